@@ -1,0 +1,1 @@
+"""Wiring between the views and the document."""

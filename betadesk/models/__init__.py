@@ -1,0 +1,1 @@
+"""The open study, as Qt objects that tell when it changes."""
