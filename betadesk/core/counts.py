@@ -23,3 +23,8 @@ class Counts:
     @property
     def failures(self) -> int:
         return self.trials - self.successes
+
+
+def check_trials(trials: int) -> None:
+    """Refuse a number of trials that no counts could have."""
+    Counts(0, trials)

@@ -5,6 +5,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from betadesk.core.counts import Counts
+
 Floats = NDArray[np.float64]
 
 _HALF_LOG_TWO_PI = 0.5 * math.log(2 * math.pi)
@@ -30,6 +32,19 @@ def log_density(alpha: float, beta: float, x: Floats) -> Floats:
         - log_x
         - log_rest
     )
+
+
+def log_density_ratio(alpha: float | Floats, beta: float | Floats, anchor: float | Floats, x: Floats) -> Floats:
+    """ln of the Beta(alpha, beta) density at each 0 < x < 1 over that at `anchor`."""
+    gap = x - anchor
+    rates = _log_ratio(gap / anchor, np.log(x) - np.log(anchor))
+    rests = _log_ratio(-gap / (1 - anchor), np.log1p(-x) - np.log1p(-anchor))
+    return (alpha - 1) * rates + (beta - 1) * rests
+
+
+def log_likelihood(counts: Counts, x: Floats) -> Floats:
+    """ln of C(n, k)·x^k·(1 − x)^(n − k) at each 0 < x < 1: the Beta(k + 1, n − k + 1) density over n + 1."""
+    return log_density(counts.successes + 1, counts.failures + 1, x) - math.log1p(counts.trials)
 
 
 def _log_ratio(excess: Floats, far_from_one: Floats) -> Floats:

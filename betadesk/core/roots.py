@@ -37,3 +37,38 @@ def find_root(function: Callable[[float], float], low: float, high: float, toler
         else:
             fraction = 0.5
         fraction = min(max(fraction, least_step), 1 - least_step)
+
+
+def find_root_near(
+    rising: Callable[[float], float], guess: float, low: float, high: float, tolerance: float = 1e-13
+) -> float:
+    """`find_root` for a rising function whose root is likely within a few units of `guess`, but may be far off."""
+    rising = remembering(rising)
+    near = min(max(guess, low), high)
+    step = -1.0 if rising(near) > 0 else 1.0
+    while True:
+        far = min(max(near + step, low), high)
+        if far == near:
+            return near
+        if rising(far) * step >= 0:
+            return find_root(rising, min(near, far), max(near, far), tolerance)
+        near, step = far, 3 * step
+
+
+def find_peak_near(
+    function: Callable[[float], float], guess: float, low: float, high: float, step: float, tolerance: float
+) -> float:
+    """The peak that lies uphill of `guess`: where `function` is equally high one `step` to either side."""
+    return find_root_near(lambda x: function(x - step) - function(x + step), guess, low, high, tolerance)
+
+
+def remembering(function: Callable[[float], float]) -> Callable[[float], float]:
+    """Like functools.cache, which takes longer to set up than a short search takes to run."""
+    known: dict[float, float] = {}
+
+    def recall(x: float) -> float:
+        if x not in known:
+            known[x] = function(x)
+        return known[x]
+
+    return recall
