@@ -1,11 +1,23 @@
 """Beta distributions from statements about a rate."""
 
 import math
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
 import numpy as np
+from scipy.special import betainc
 
+from betadesk.core import fitting
 from betadesk.core.beta import Beta
 from betadesk.core.roots import find_root
+
+# The limits on a prior's shapes, with room for rounding.
+_LEAST_SHAPE, _MOST_SHAPE = 0.999e-6, 1.001e10
+_LOG_STRENGTHS = np.concatenate(([-25.0, -12, -8, -6], np.arange(-4, 8, 0.125), np.arange(8, 23.5, 1.0)))
+
+
+class StatementError(ValueError):
+    """No Beta matches what was said. The message is for the person who said it."""
 
 
 def largest_sd(mean: float) -> float:
@@ -15,15 +27,19 @@ def largest_sd(mean: float) -> float:
 
 def from_mean_worth(mean: float, worth: float) -> Beta:
     """The Beta with this mean and α + β = worth."""
-    if not 0 < mean < 1 or worth <= 0:
-        raise ValueError("The mean lies strictly between 0 and 1, and the worth is positive.")
+    _check_inside("The mean", mean)
+    if not 0 < worth < math.inf:
+        raise StatementError("The belief must be worth more than 0 trials.")
     return Beta(mean * worth, (1 - mean) * worth)
 
 
 def from_mean_sd(mean: float, sd: float) -> Beta:
     """The Beta with these moments: α + β = mean·(1 − mean)/sd² − 1."""
-    if not (0 < mean < 1 and 0 < sd < largest_sd(mean)):
-        raise ValueError("The mean lies strictly between 0 and 1, and the SD between 0 and √(mean·(1 − mean)).")
+    _check_inside("The mean", mean)
+    if not 0 < sd < largest_sd(mean):
+        raise StatementError(
+            f"With a mean of {_percent(mean)}, the SD must be more than 0% and less than {_percent(largest_sd(mean))}."
+        )
     return from_mean_worth(mean, (mean / sd) * ((1 - mean) / sd) - 1)
 
 
@@ -36,3 +52,110 @@ def from_mean_density(mean: float, density: float, least_worth: float, most_wort
 
     log_worth = find_root(miss, math.log(least_worth), math.log(most_worth), tolerance=1e-9)
     return from_mean_worth(mean, math.exp(log_worth))
+
+
+def from_quantiles(probabilities: Sequence[float], values: Sequence[float]) -> Beta:
+    """The Beta with P(rate ≤ value) = probability: exact for two pairs, least squares on the CDF for more."""
+    if len(probabilities) != len(values):
+        raise StatementError("Give one chance for each rate.")
+    _check_inside("Each chance", *probabilities)
+    _check_inside("Each rate", *values)
+    pairs = sorted(set(zip(values, probabilities, strict=True)))
+    if len(pairs) < 2:
+        raise StatementError("Give at least two different rates, each with the chance that the true rate is below it.")
+    for (lower, chance), (higher, next_chance) in pairwise(pairs):
+        if lower == higher:
+            raise StatementError(f"There are two different chances of being below {_percent(lower)}. Keep one.")
+        if next_chance <= chance:
+            raise StatementError(
+                f"The chance of being below {_percent(higher)} must be more than {_percent(chance)}, "
+                f"which is the chance that you gave for being below {_percent(lower)}."
+            )
+    rates, chances = zip(*pairs, strict=True)
+    return _within_limits((fitting.through_two if len(pairs) == 2 else fitting.closest)(chances, rates))
+
+
+def from_range(low: float, high: float, mass: float) -> Beta:
+    """The Beta of greatest entropy with P(low ≤ rate ≤ high) = mass."""
+    if not 0 <= low < high <= 1:
+        raise StatementError("The range must run from a lower rate to a higher one, between 0% and 100%.")
+    if low == 0 and high == 1:
+        raise StatementError("Every rate lies between 0% and 100%. Choose a narrower range.")
+    _check_inside("How sure you are", mass)
+    if math.isclose(mass, high - low, rel_tol=1e-12):
+        return Beta(1.0, 1.0)
+    return _within_limits(fitting.vaguest(low, high, mass))
+
+
+def from_mode(mode: float, bound: float, mass_above: float) -> Beta:
+    """The Beta(1 + s·mode, 1 + s·(1 − mode)) with P(rate > bound) = mass_above; the stronger one if two fit."""
+    if not 0 <= mode <= 1:
+        raise StatementError("The most likely rate must be between 0% and 100%.")
+    _check_inside("The rate that you compare with", bound)
+    _check_inside("How sure you are", mass_above)
+    if mode == bound == 0.5:
+        raise StatementError("A most likely rate of 50% always leaves half above 50%. Compare with another rate.")
+
+    def belief(log_strength: float) -> Beta:
+        strength = math.exp(log_strength)
+        return Beta(1 + strength * mode, 1 + strength * (1 - mode))
+
+    # As the belief grows stronger the mass can first move away from the mode's side, so look for the last crossing.
+    strengths = np.exp(_LOG_STRENGTHS)
+    above = 1 - betainc(1 + strengths * mode, 1 + strengths * (1 - mode), bound)
+    crossings = np.flatnonzero(np.diff(above > mass_above))
+    if crossings.size:
+        weaker, stronger = _LOG_STRENGTHS[crossings[-1] :][:2].tolist()
+        return belief(find_root(lambda log_strength: belief(log_strength).sf(bound) - mass_above, weaker, stronger))
+    if math.isclose(mass_above, 1 - bound, rel_tol=1e-9):
+        return Beta(1.0, 1.0)
+    raise StatementError(_what_a_mode_allows(mode, bound, float(above.min()), float(above.max())))
+
+
+def from_chips(chips: Sequence[int]) -> Beta:
+    """The Beta whose CDF is closest, in least squares, to the share of chips below each edge of equal bins on 0 to 1.
+
+    With one or two bins filled, ever sharper curves fit ever better. The Beta then has the mean and SD of the chips,
+    each spread evenly over its bin.
+    """
+    if any(count < 0 for count in chips):
+        raise StatementError("A bin cannot hold fewer than no chips.")
+    total, bins = sum(chips), len(chips)
+    if not total:
+        raise StatementError("Place at least one chip, on the rates that you find most believable.")
+    if sum(count > 0 for count in chips) > 2:
+        shares = [below / total for below in accumulate(chips[:-1])]
+        return fitting.closest(shares, [edge / bins for edge in range(1, bins)])
+    centres = (np.arange(bins) + 0.5) / bins
+    mean = float(np.average(centres, weights=chips))
+    return from_mean_sd(mean, math.sqrt(np.average((centres - mean) ** 2, weights=chips) + 1 / (12 * bins**2)))
+
+
+def _what_a_mode_allows(mode: float, bound: float, least_above: float, most_above: float) -> str:
+    side, least, most = (
+        ("above", least_above, most_above) if bound <= mode else ("below", 1 - most_above, 1 - least_above)
+    )
+    allowed = f"more than {_percent(least)}" if most > 1 - 1e-9 else f"between {_percent(least)} and {_percent(most)}"
+    return (
+        f"If the most likely rate is {_percent(mode)}, you must be {allowed} sure that it is {side} {_percent(bound)}."
+    )
+
+
+def _check_inside(subject: str, *shares: float) -> None:
+    if not all(0 < share < 1 for share in shares):
+        raise StatementError(f"{subject} must be more than 0% and less than 100%.")
+
+
+def _within_limits(belief: Beta) -> Beta:
+    if max(belief.alpha, belief.beta) > _MOST_SHAPE:
+        raise StatementError("That is more certain than ten billion trials could make you. Allow a wider range.")
+    if min(belief.alpha, belief.beta) < _LEAST_SHAPE:
+        raise StatementError("That leaves almost no chance for the rates in between. Give them a larger one.")
+    return belief
+
+
+def _percent(share: float) -> str:
+    """With four digits of the share or of what it lacks to 100%, whichever is smaller."""
+    nearest_edge = min(share, 1 - share)
+    decimals = min(1 - math.floor(math.log10(nearest_edge)), 12) if nearest_edge > 0 else 1
+    return f"{100 * share:.{decimals}f}".rstrip("0").rstrip(".") + "%"

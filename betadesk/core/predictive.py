@@ -43,7 +43,7 @@ def log_cut_beta_binomial(
 
 def _beta_steps(trials: int, alpha: float, beta: float) -> Floats:
     k = np.arange(float(trials))
-    return np.subtract(np.log((alpha + k) / (k + 1)), np.log((beta + (trials - k - 1)) / (trials - k)))
+    return np.asarray(np.log((alpha + k) / (k + 1)) - np.log((beta + (trials - k - 1)) / (trials - k)))
 
 
 def _chain(steps: Floats, rate: float) -> Floats:

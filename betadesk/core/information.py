@@ -1,0 +1,134 @@
+"""How much trials teach, and how well a prior foresaw them."""
+
+import math
+
+import numpy as np
+from scipy.special import entr
+
+from betadesk.core.beta import Beta
+from betadesk.core.chances import count_knots, log_chances
+from betadesk.core.counts import Counts, check_trials
+from betadesk.core.density import Floats
+from betadesk.core.distribution import Distribution, ImproperError, outside
+from betadesk.core.point import Point
+from betadesk.core.quadrature import sum_rule
+from betadesk.core.roots import find_peak_near
+
+_BIT = math.log(2)
+_MOST_LISTED = 4000
+
+
+def divergence(prior: Distribution, counts: Counts) -> float:
+    """How far the counts moved the belief: the Kullback–Leibler divergence of posterior from prior, in bits.
+
+    Posterior ÷ prior is likelihood ÷ evidence, so it is the posterior mean of ln P(k | rate), less ln P(k).
+    """
+    log_evidence = prior.log_evidence(counts)
+    fit = sum(weight * _mean_log_likelihood(leaf, counts) for weight, leaf in prior.update(counts).leaves())
+    return max(fit - log_evidence, 0.0) / _BIT if counts.trials else 0.0
+
+
+def expected_gain(prior: Distribution, trials: int) -> float:
+    """The `divergence` that the prior expects of this many trials, in bits.
+
+    It is the mutual information of rate and count: the entropy of the count, less its mean entropy given the rate.
+    """
+    _check(prior, trials)
+    if not trials or not prior.sd():
+        return 0.0
+    noise = sum(weight * _mean_binomial_entropy(leaf, trials) for weight, leaf in prior.leaves())
+    return max(_count_entropy(prior, trials) - noise, 0.0) / _BIT
+
+
+def best_symmetric_shape(trials: int) -> float:
+    """The a, from 10⁻⁶ up, for which Beta(a, a) has the greatest `expected_gain`. It nears ½ as trials grow."""
+    if trials < 1:
+        raise ValueError("Without trials, no prior gains anything.")
+
+    def gain(log_shape: float) -> float:
+        return expected_gain(Beta(math.exp(log_shape), math.exp(log_shape)), trials)
+
+    return math.exp(find_peak_near(gain, math.log(0.5), math.log(1e-6), 0.0, step=0.02, tolerance=1e-3))
+
+
+def surprise(prior: Distribution, counts: Counts) -> float:
+    """The prior's chance of a count at least as extreme as this one: min(P(K ≤ k), P(K ≥ k)). Small is surprising.
+
+    For a mixture it is the weighted mean of that over the leaves, so that a count in a gap between peaks is
+    surprising too. It is 0 for impossible counts.
+    """
+    _check(prior, counts.trials)
+    return min(sum(weight * _smaller_tail(leaf, counts) for weight, leaf in prior.leaves()), 1.0)
+
+
+def prediction_interval(distribution: Distribution, trials: int, level: float) -> tuple[int, int]:
+    """The narrowest range of successes that leaves at most (1 − level)/2 on each side. Every count is listed."""
+    tail = outside(level) / 2 * (1 + 1e-9)
+    chances = distribution.predictive(trials)
+    below, above = (int(np.count_nonzero(side.cumsum() <= tail)) for side in (chances, chances[::-1]))
+    return min(below, trials - above), max(below, trials - above)
+
+
+def _check(prior: Distribution, trials: int) -> None:
+    check_trials(trials)
+    if not prior.is_proper:
+        raise ImproperError("An improper prior predicts nothing: its area is infinite.")
+
+
+def _mean_log_likelihood(leaf: Beta | Point, counts: Counts) -> float:
+    if isinstance(leaf, Point):
+        return leaf.log_evidence(counts)
+    panels = leaf.panels
+    rates, rests = panels.log_ratios()
+    change = panels.weights @ (counts.successes * rates + counts.failures * rests)
+    return Point(panels.anchor).log_evidence(counts) + float(change)
+
+
+def _count_entropy(prior: Distribution, trials: int) -> float:
+    if trials <= _MOST_LISTED:
+        return float(entr(prior.predictive(trials)).sum())
+    knots = [knot for _, leaf in prior.leaves() for knot in count_knots(leaf, trials)]
+    successes, weights = sum_rule(0, trials, knots, edge=48, order=8)
+    chances = np.zeros_like(successes)
+    for weight, leaf in prior.leaves():
+        share = np.exp(log_chances(leaf, successes, trials))
+        # Scaling to a sum of 1 removes the rounding error that all the counts have in common.
+        chances += weight * share / (weights @ share)
+    return float(weights @ entr(chances))
+
+
+def _mean_binomial_entropy(leaf: Beta | Point, trials: int) -> float:
+    if isinstance(leaf, Point):
+        return float(_binomial_entropy(np.array([min(leaf.value, 1 - leaf.value)]), trials)[0])
+    panels = leaf.panels
+    rates, rests = panels.log_ratios()
+    nearer_edge = np.minimum(panels.anchor * np.exp(rates), (1 - panels.anchor) * np.exp(rests))
+    matter = (panels.weights > 1e-14) & (nearer_edge * trials > 1e-14)
+    return float(panels.weights[matter] @ _binomial_entropy(nearer_edge[matter], trials))
+
+
+def _binomial_entropy(rates: Floats, trials: int) -> Floats:
+    """For rates up to ½: the sum itself while the variance v is small, else its series in 1/v."""
+    entropies = np.zeros_like(rates)
+    spread = rates * (1 - rates)
+    wide = trials * spread > 40
+    s, v = spread[wide], trials * spread[wide]
+    series = ((1 - 4 * s) / 12 + ((1 - 4 * s + 2 * s * s) / 24 + 19 / 360 * (1 - 4 * s) / v) / v) / v
+    entropies[wide] = 0.5 * np.log(2 * math.pi * math.e * v) - series
+
+    narrow = ~wide & (rates > 0)
+    x, k = rates[narrow, None], np.arange(min(trials, 130) + 1.0)
+    log_choose = np.append(0.0, np.log((trials - k[:-1]) / k[1:]).cumsum())
+    logs = np.maximum(log_choose + k * np.log(x) + (trials - k) * np.log1p(-x), -100.0)
+    entropies[narrow] = -(np.exp(logs) * logs).sum(axis=1)
+    return entropies
+
+
+def _smaller_tail(leaf: Beta | Point, counts: Counts) -> float:
+    k, trials = counts.successes, counts.trials
+    knots = count_knots(leaf, trials)
+    (fewer, fewer_weights), (more, more_weights) = (
+        sum_rule(first, last, knots, edge=8, order=4) for first, last in ((0, k), (k, trials))
+    )
+    chances = np.exp(log_chances(leaf, np.concatenate((fewer, more)), trials))
+    return float(min(fewer_weights @ chances[: len(fewer)], more_weights @ chances[len(fewer) :]))
