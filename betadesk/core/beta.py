@@ -175,7 +175,7 @@ class Beta(Distribution):
     def _bounded_hdi(self, level: float) -> tuple[Interval, ...]:
         if len(self._runs) == 1 and self._runs[0].direction:
             return (self._from_edge(level, falls=self._runs[0].direction < 0),)
-        return densest_set(self._runs, self.mass_between, level, 1.0)
+        return densest_set(self._runs, self.cdf, level)
 
     def _from_edge(self, level: float, falls: bool) -> Interval:
         return (self.low, self.quantile(level)) if falls else (self.quantile(1 - level), self.high)
@@ -199,6 +199,6 @@ class Beta(Distribution):
         return find_runs([self.hump()], self._landmarks)
 
     def _proper_shapes(self) -> tuple[float, float]:
-        if not self.is_proper:
+        if not ((self.alpha and self.beta) or self.is_proper):
             raise ImproperError(f"Beta({self.alpha:g}, {self.beta:g}) is improper: its area is infinite.")
         return self.alpha, self.beta

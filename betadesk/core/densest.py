@@ -29,14 +29,14 @@ class _Slope(NamedTuple):
         return find_rate(lambda rate: direction * (log_height(rate) - line), rates)
 
 
-def densest_set(
-    runs: Sequence[Run], mass_between: Callable[[float, float], float], mass: float, total: float
-) -> tuple[Interval, ...]:
-    """The pieces of greatest density that hold `mass` out of the curve's `total`.
+def densest_set(runs: Sequence[Run], area_below: Callable[[float], float], mass: float) -> tuple[Interval, ...]:
+    """The pieces of greatest density that hold `mass`, for a curve with these runs and this running area.
 
     A flat stretch that is needed only in part is taken from the side of its higher neighbours, else from its middle.
     """
     slopes = [slope for index in range(len(runs)) for slope in _slopes(runs, index)]
+    area_below = remembering(area_below)
+    total = area_below(1.0)
     spare = max(total - mass, TINY)
 
     def pieces(shores: Sequence[float]) -> tuple[Interval, ...]:
@@ -45,7 +45,7 @@ def densest_set(
 
     def shortfall(shores: Sequence[float]) -> float:
         """ln of the mass left out over that which may be. It is close to linear in the line, which saves steps."""
-        left_out = total - sum(mass_between(*piece) for piece in pieces(shores))
+        left_out = total - sum(area_below(high) - area_below(low) for low, high in pieces(shores))
         return math.log(max(left_out / spare, 1e-3))
 
     shores_by_line: dict[float, list[float]] = {}

@@ -155,7 +155,7 @@ def _within_limits(belief: Beta) -> Beta:
 
 
 def _percent(share: float) -> str:
-    """With four digits of the share or of what it lacks to 100%, whichever is smaller."""
+    """With as many decimals as it takes to tell the share from 0% and from 100%."""
     nearest_edge = min(share, 1 - share)
     decimals = min(1 - math.floor(math.log10(nearest_edge)), 12) if nearest_edge > 0 else 1
     return f"{100 * share:.{decimals}f}".rstrip("0").rstrip(".") + "%"

@@ -16,6 +16,7 @@ _Place = tuple[float, float]
 _Misses = Callable[[_Place], list[float]]
 
 _REACH = 40.0
+_UNIFORM = 0.0, math.log(2)
 
 
 def through_two(probabilities: Sequence[float], values: Sequence[float]) -> Beta:
@@ -37,7 +38,7 @@ def closest(probabilities: Sequence[float], values: Sequence[float]) -> Beta:
     inner = [(p, value) for p, value in zip(probabilities, values, strict=True) if 0 < p < 1]
     pairs = [(inner[0], inner[-1]), *pairwise(inner)]
     widest, *others = (_rough_fit((p, q), (x, y)) for (p, x), (q, y) in pairs if p < q)
-    starts = [widest, *sorted(others, key=cost)[:2]]
+    starts = [widest, _UNIFORM, *sorted(others, key=cost)[:2]]
     return Beta(*_shapes(min((_descend(misses, start) for start in starts), key=cost)))
 
 
@@ -59,7 +60,7 @@ def vaguest(low: float, high: float, mass: float) -> Beta:
 
     # Asked for less mass than a flat density has there, the rest can go mostly left or mostly right.
     guesses = (0.0,) if mass > high - low else (-4.0, 0.0, 4.0)
-    splits = [find_peak_near(lambda split: entropy(fit(split)), guess, -25, 25, 1e-3, 1e-7) for guess in guesses]
+    splits = [find_peak_near(lambda split: entropy(fit(split)), guess, -25, 25, 1e-3, 1e-6) for guess in guesses]
     return max(map(fit, splits), key=entropy)
 
 
@@ -92,7 +93,7 @@ def _vaguest_below(value: float, probability: float) -> Beta:
         return Beta(*_shapes((centre, log_worth)))
 
     guess = math.log(1 + max(probability / value, (1 - probability) / (1 - value)))
-    return fit(find_peak_near(lambda log_worth: entropy(fit(log_worth)), guess, -_REACH, _REACH, 1e-3, 1e-7))
+    return fit(find_peak_near(lambda log_worth: entropy(fit(log_worth)), guess, -_REACH, _REACH, 1e-3, 1e-6))
 
 
 def _shapes(place: _Place) -> tuple[float, float]:

@@ -140,11 +140,11 @@ class Mixture(Distribution):
             if needed <= _ROUNDING:
                 return merged(pieces)
 
-        def mass_between(low: float, high: float) -> float:
-            return sum(weight * beta.mass_between(low, high) for weight, beta in self._betas)
+        def area_below(x: float) -> float:
+            return sum([weight * beta.cdf(x) for weight, beta in self._betas])
 
         if self._betas:
-            pieces += densest_set(self._runs, mass_between, needed, sum(weight for weight, _ in self._betas))
+            pieces += densest_set(self._runs, area_below, needed)
         return merged(pieces)
 
     def _average(self, answer: Callable[[Distribution], float]) -> float:
@@ -152,15 +152,21 @@ class Mixture(Distribution):
         return math.fsum([weight * answer(leaf) for weight, leaf in self._leaves]) / self._total
 
     def _excess(self, x: float, p: float) -> float:
-        """cdf(x) − p. A leaf that is nearly all below x counts as its weight less its tail, so that no tail is lost."""
-        passed = ahead = partial = 0.0
+        """cdf(x) − p, to the digits of the leaves' tails even when those are all that is left to decide it."""
+        total = tails = 0.0
         for weight, leaf in self._leaves:
             below = leaf.cdf(x)
-            if below > 1 - 1e-5:
-                passed, partial = passed + weight, partial - weight * leaf.sf(x)
+            total += weight * below
+            tails += weight * below * (1 - below)
+        if tails > 1e-5:
+            return total - p
+        passed = ahead = tails = 0.0
+        for weight, leaf in self._leaves:
+            if (below := leaf.cdf(x)) > 0.5:
+                passed, tails = passed + weight, tails - weight * leaf.sf(x)
             else:
-                ahead, partial = ahead + weight, partial + weight * below
-        return (passed - p if p <= 0.5 else (1 - p) - ahead) + partial
+                ahead, tails = ahead + weight, tails + weight * below
+        return (passed - p if p <= 0.5 else (1 - p) - ahead) + tails
 
     @cached_property
     def _leaves(self) -> Leaves:

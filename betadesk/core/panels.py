@@ -49,7 +49,8 @@ class Panels:
         self._shape, self._other = (beta, alpha) if self._mirrored else (alpha, beta)
         self._low, self._high = low, high
 
-        start, end = sorted((self._shift(low), self._shift(high)))
+        self._ends = self._shift(low, self.anchor), self._shift(high, self.anchor)
+        start, end = sorted(self._ends)
         self._knots = [*reversed(self._march(start)), 0.0, *self._march(end)]
         self._shifts, widths = panel_rule(np.array(self._knots), _ORDER)
         masses = widths * self._heights(self._shifts)
@@ -76,21 +77,26 @@ class Panels:
 
     def tail(self, x: float, upper: bool) -> float:
         """P(rate > x) if `upper`, else P(rate ≤ x)."""
-        shift, onwards = self._shift(min(max(x, self._low), self._high)), upper != self._mirrored
-        if not self._knots[0] < shift < self._knots[-1]:
-            return float(onwards == (shift <= self._knots[0]))
-        panel = bisect_right(self._knots, shift) - 1
+        if not self._low < x < self._high:
+            return float(upper == (x <= self._low))
+        shift, onwards = self._shift(x, self.anchor), upper != self._mirrored
+        if not self._knots[0] <= shift <= self._knots[-1]:
+            return float(onwards == (shift < self._knots[0]))
+        panel = min(bisect_right(self._knots, shift), len(self._knots) - 1) - 1
         whole, knot = (self._after, panel + 1) if onwards else (self._before, panel)
         nodes, weights = unit_rule(_ORDER)
         width = self._knots[knot] - shift
+        if self._knots[knot] == self._ends[upper]:
+            # Next to a bound, the difference of two shifts has few digits left.
+            width = self._shift(self._high if upper else self._low, origin=x)
         part = abs(width) * float(weights.dot(self._heights(shift + width * nodes)))
         return min((whole[knot] + part) / self._area, 1.0)
 
     def _heights(self, shifts: Floats) -> Floats:
         return np.exp(log_kernel(self._shape, self._shape + self._other, self._near, shifts))
 
-    def _shift(self, x: float) -> float:
-        rates, rests = log_ratios(x, self.anchor) if 0 < x < 1 else (math.copysign(math.inf, x - 0.5), 0.0)
+    def _shift(self, x: float, origin: float) -> float:
+        rates, rests = log_ratios(x, origin) if 0 < x < 1 else (math.copysign(math.inf, x - 0.5), 0.0)
         return rests - rates if self._mirrored else rates - rests
 
     def _march(self, end: float) -> list[float]:

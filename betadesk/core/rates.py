@@ -32,7 +32,7 @@ def log_ratios(rate: float, anchor: float) -> tuple[float, float]:
 def find_rate(rising: Callable[[float], float], landmarks: Sequence[float]) -> float:
     """Where a rising function reaches zero between the first and last of the sorted `landmarks`, else the nearer end.
 
-    The landmarks only narrow the search; the result is as exact as a float allows.
+    The landmarks only narrow the search; the result has 12 digits of their spacing.
     """
     index = bisect_left(landmarks, 0.0, key=rising)
     if index in (0, len(landmarks)):
@@ -40,7 +40,7 @@ def find_rate(rising: Callable[[float], float], landmarks: Sequence[float]) -> f
     start, end = landmarks[index - 1], landmarks[index]
     low, high = inside(start), inside(end)
     if high < 4 * low and 1 - low < 4 * (1 - high):
-        found = find_root(rising, low, high, tolerance=0.0)
+        found = find_root(rising, low, high, tolerance=1e-13 * (high - low))
     else:
         ends = {log_odds(low): low, log_odds(high): high}
 

@@ -1,0 +1,93 @@
+import math
+
+import mpmath as mp
+import numpy as np
+import pytest
+from scipy import integrate, special, stats
+
+from betadesk.core import Beta, Counts, ImproperError, Mixture, Point
+from betadesk.core.information import best_symmetric_shape, divergence, expected_gain, prediction_interval, surprise
+
+BIT = math.log(2)
+COIN_OR_CHEAT = Mixture([1, 1], [Point(0.25), Point(0.75)])
+
+
+@pytest.mark.parametrize(("a", "b", "k", "n"), [(1, 1, 7, 10), (1e-6, 0.5, 0, 40), (12, 12, 3 * 10**9, 10**10)])
+def test_the_divergence_of_a_beta_has_its_closed_form(a, b, k, n):
+    with mp.workdps(40):
+        c, d = mp.mpf(a) + k, mp.mpf(b) + n - k
+        nats = mp.log(mp.beta(a, b) / mp.beta(c, d)) + k * mp.psi(0, c) + (n - k) * mp.psi(0, d) - n * mp.psi(0, c + d)
+    assert divergence(Beta(a, b), Counts(k, n)) == pytest.approx(float(nats) / BIT, rel=1e-7)
+
+
+def test_the_divergence_of_other_kinds_has_its_closed_form():
+    assert divergence(Point(0.3), Counts(9, 10)) == 0
+    assert divergence(COIN_OR_CHEAT, Counts(900, 1000)) == pytest.approx(1)
+    # From 2 to 8x on 0 to ½.
+    assert divergence(Beta(1, 1, 0, 0.5), Counts(1, 1)) == pytest.approx(1 - 0.5 / BIT)
+
+
+@pytest.mark.parametrize(("shape", "bits"), [(0.5, 3.003), (1, 2.742), (12, 1.184)])
+def test_the_expected_gain_of_a_hundred_trials(shape, bits):
+    assert expected_gain(Beta(shape, shape), 100) == pytest.approx(bits, abs=5e-4)
+
+
+@pytest.mark.parametrize(("a", "b", "n"), [(0.5, 0.5, 300), (0.01, 3, 50_000), (3000, 200, 50_000)])
+def test_the_expected_gain_is_the_mean_divergence_over_every_count(a, b, n):
+    k = np.arange(n + 1)
+    c, d = a + k, b + n - k
+    nats = special.betaln(a, b) - special.betaln(c, d) + k * special.psi(c) + (n - k) * special.psi(d)
+    expected = stats.betabinom.pmf(k, n, a, b) @ (nats - n * special.psi(c + d)) / BIT
+    assert expected_gain(Beta(a, b), n) == pytest.approx(expected, abs=2e-6)
+
+
+@pytest.mark.parametrize(("low", "high"), [(0, 1), (0.7, 1), (0.2, 0.6)])
+def test_the_expected_gain_of_ten_billion_trials_is_at_its_asymptote(low, high):
+    # Clarke and Barron: ½·ln(n / 2πe) + the entropy of the prior + the mean of ½·ln(Fisher information).
+    fisher = integrate.quad(lambda x: -0.5 * math.log(x * (1 - x)), low, high)[0] / (high - low)
+    nats = 0.5 * math.log(1e10 / (2 * math.pi * math.e)) + math.log(high - low) + fisher
+    assert expected_gain(Beta(1, 1, low, high), 10**10) == pytest.approx(nats / BIT, abs=1e-4)
+
+
+def test_a_list_of_values_can_teach_no_more_than_its_entropy():
+    assert expected_gain(COIN_OR_CHEAT, 1) == pytest.approx(1 - stats.entropy([1, 3], base=2))
+    assert expected_gain(COIN_OR_CHEAT, 10**10) == pytest.approx(1, abs=1e-4)
+    assert expected_gain(Point(0.3), 100) == expected_gain(Beta(1, 1), 0) == 0
+
+
+@pytest.mark.parametrize(("trials", "shape"), [(1, 0), (10, 0.21), (100, 0.38), (10_000, 0.48), (10**10, 0.5)])
+def test_the_best_symmetric_shape_rises_to_that_of_jeffreys(trials, shape):
+    assert best_symmetric_shape(trials) == pytest.approx(shape, abs=0.005)
+
+
+@pytest.mark.parametrize(("a", "b", "k"), [(12, 12, 300), (12, 12, 2990), (0.01, 5, 1), (900, 100, 2000), (2, 2, 0)])
+def test_surprise_is_the_smaller_tail_of_the_beta_binomial(a, b, k):
+    chances = stats.betabinom.pmf(np.arange(3001), 3000, a, b)
+    expected = min(chances[: k + 1].sum(), chances[k:].sum())
+    assert surprise(Beta(a, b), Counts(k, 3000)) == pytest.approx(expected, rel=3e-3, abs=0)
+
+
+def test_surprise_at_ten_billion_trials():
+    counts = Counts(3 * 10**9, 10**10)
+    assert surprise(Beta(2, 1), counts) == pytest.approx(0.09, rel=3e-3)
+    assert surprise(Beta(1, 1, 0.2, 0.6), counts) == pytest.approx(0.25, rel=3e-3)
+    assert surprise(Point(0.30002), counts) == pytest.approx(stats.binom.cdf(3 * 10**9, 10**10, 0.30002), rel=3e-3)
+
+
+def test_a_count_between_two_peaks_is_surprising():
+    assert surprise(COIN_OR_CHEAT, Counts(50, 100)) == pytest.approx(stats.binom.cdf(50, 100, 0.75), rel=3e-3)
+    assert surprise(Point(0), Counts(1, 500)) == 0
+    assert surprise(Beta(2, 3, 0.1, 0.5), Counts(0, 0)) == pytest.approx(1)
+
+
+def test_a_prediction_interval_leaves_no_more_than_its_share_on_each_side():
+    assert prediction_interval(Point(0.5), 100, 0.95) == stats.binom.interval(0.95, 100, 0.5)
+    assert prediction_interval(Beta(1, 1), 19, 0.9) == (1, 18)
+    assert prediction_interval(Point(1), 5, 0.9) == (5, 5)
+
+
+def test_an_improper_prior_is_refused():
+    haldane, counts = Beta(0, 0), Counts(3, 10)
+    for measure, data in ((divergence, counts), (surprise, counts), (expected_gain, 10)):
+        with pytest.raises(ImproperError):
+            measure(haldane, data)
