@@ -117,9 +117,12 @@ class Rows:
         }
         return replace(self, **columns)
 
+    def in_group(self, name: str) -> "Rows":
+        return replace(self.filled(group_codes=0), group_names=(name,))
+
     def counted(self) -> NDArray[np.bool_]:
         """Which rows enter the results: those that are ticked and complete."""
-        return self.included & (self.successes != BLANK) & (self.trials != BLANK)
+        return self.included & (np.minimum(self.successes, self.trials) > BLANK)
 
     @cached_property
     def tally(self) -> Tally:

@@ -1,0 +1,78 @@
+"""The open study, its file and its undo history."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from betadesk.study.study import Study
+
+UNTITLED = "Untitled"
+
+
+class Document(QObject):
+    study_changed = Signal()
+    file_changed = Signal()
+    replaced = Signal()
+    """Another study has taken the place of the open one."""
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.undo_stack = QUndoStack(self)
+        self.study = Study()
+        self.path: Path | None = None
+        self.name = UNTITLED
+        self._saved: Study | None = self.study
+        self._step_is_open = False
+
+    @property
+    def is_modified(self) -> bool:
+        return self.study != self._saved
+
+    def change(self, study: Study, action: str, continues: bool = False) -> None:
+        """One undo step called `action`. A change that `continues` a drag joins the step that began it."""
+        if study != self.study:
+            self.undo_stack.push(_Change(self, study, action, continues))
+        elif not continues:
+            self.end_step()
+
+    def end_step(self) -> None:
+        """A new gesture has begun, so what follows must not join the newest undo step."""
+        self._step_is_open = False
+
+    def reset(self, study: Study, path: Path | None = None, name: str = UNTITLED, saved: bool = True) -> None:
+        self.undo_stack.clear()
+        self.study = study
+        self.mark_saved(study if saved else None, path, name)
+        self.replaced.emit()
+        self.study_changed.emit()
+
+    def mark_saved(self, study: Study | None, path: Path | None, name: str = UNTITLED) -> None:
+        self._saved, self.path, self.name = study, path, path.stem if path else name
+        self.file_changed.emit()
+
+    def _show(self, study: Study, step_is_open: bool) -> None:
+        self.study, self._step_is_open = study, step_is_open
+        self.study_changed.emit()
+
+
+class _Change(QUndoCommand):
+    def __init__(self, document: Document, after: Study, action: str, continues: bool) -> None:
+        super().__init__(action)
+        self._document, self._before, self._after = document, document.study, after
+        self._joins = continues and document._step_is_open
+
+    def id(self) -> int:
+        return 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not (isinstance(other, _Change) and other._joins and other.text() == self.text()):
+            return False
+        self._after = other._after
+        return True
+
+    def redo(self) -> None:
+        self._document._show(self._after, step_is_open=True)
+
+    def undo(self) -> None:
+        self._document._show(self._before, step_is_open=False)

@@ -1,0 +1,84 @@
+"""A description of a figure. One plot widget draws any of them."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from msgspec import Struct
+
+from betadesk.core import Floats, Interval
+
+Style = Literal["prior", "likelihood", "posterior", "guide"] | int
+"""A colour and line style: one of the fixed roles, or the number of a series."""
+
+
+class Axis(Struct, frozen=True):
+    """`low` to `high` has to be in view. The plot may show more, but nothing beyond `limits`.
+
+    On a "log" axis these and the marks' coordinates are powers of ten. A "names" axis has `names` at 0, 1, 2 …
+    """
+
+    label: str
+    low: float
+    high: float
+    scale: Literal["rate", "plain", "count", "log", "names"] = "plain"
+    limits: Interval = (-1e300, 1e300)
+    names: tuple[str, ...] = ()
+
+
+class Mark(Struct, frozen=True):
+    """Something drawn. It is in the legend if it has a label."""
+
+    label: str
+    style: Style
+
+
+class Curve(Mark, frozen=True):
+    """`sample(low, high)` gives well-placed points for that stretch of x. `shaded` stretches are filled beneath."""
+
+    sample: Callable[[float, float], tuple[Floats, Floats]]
+    shaded: tuple[Interval, ...] = ()
+    shade_label: str = ""
+
+
+class Band(Mark, frozen=True):
+    x: Floats
+    low: Floats
+    high: Floats
+
+
+class Stems(Mark, frozen=True):
+    """Probabilities of single values. They have a scale of their own, apart from the y axis."""
+
+    x: tuple[float, ...]
+    chances: tuple[float, ...]
+
+
+class Whiskers(Mark, frozen=True):
+    """An estimate and the pieces of its interval, lying at height `y`."""
+
+    y: float
+    estimate: float
+    pieces: tuple[Interval, ...]
+
+
+class Rule(Mark, frozen=True):
+    """A line right across the plot."""
+
+    at: float
+    upright: bool = True
+
+
+class Figure(Struct, frozen=True):
+    """`span` is a stretch of x, and `handle` a point, that the user can drag. `readout` says what lies at an x."""
+
+    x: Axis
+    y: Axis
+    marks: tuple[Mark, ...]
+    span: Interval | None = None
+    handle: tuple[float, float] | None = None
+    readout: Callable[[float], str] | None = None
+
+
+def line(label: str, style: Style, x: Floats, y: Floats) -> Curve:
+    """A curve through fixed points."""
+    return Curve(label, style, lambda low, high: (x, y))

@@ -1,0 +1,35 @@
+"""What a question gives back. The tabs, the clipboard and the command line all show these."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from betadesk.study.figure import Figure
+
+
+class Table(Struct, frozen=True):
+    """Text cells. The first cell of a row names it."""
+
+    headings: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+    def as_text(self) -> str:
+        """With tabs between the cells, so that a spreadsheet takes it apart."""
+        return "\n".join(map("\t".join, (self.headings, *self.rows)))
+
+
+class Finding(Struct, frozen=True):
+    """`answer` is the result in plain words, or what is needed for one. `basis` says what it rests on.
+
+    `values()` gives the results unrounded, for other programs.
+    """
+
+    answer: str
+    basis: str = ""
+    table: Table | None = None
+    figure: Figure | None = None
+    values: Callable[[], dict[str, Any]] = dict
+
+    def as_text(self) -> str:
+        return f"{self.answer}\n{self.basis}\n\n{self.table.as_text() if self.table else ''}".strip()

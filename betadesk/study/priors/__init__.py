@@ -1,0 +1,1 @@
+"""Prior beliefs, as the user described them."""

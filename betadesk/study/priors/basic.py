@@ -1,0 +1,123 @@
+"""Descriptions that name a Beta distribution outright."""
+
+from typing import ClassVar, Literal, Self
+
+from betadesk.core import Beta, elicitation
+from betadesk.study.inputs import INNER_RATE, SIZE, SPREAD, Input, Number, OpenChoice, Option
+from betadesk.study.priors.description import LEAST_SHAPE, Description
+from betadesk.study.refusal import Refusal
+from betadesk.study.shown_numbers import percent, plain, shape
+
+_STANDARD_OPTIONS = (
+    Option("jeffreys", "Jeffreys", "Leaves the most to the data. Use it if you are unsure what to choose."),
+    Option("uniform", "Uniform", "Every rate is equally likely. Use it for a prior that is easy to explain."),
+    Option("haldane", "Haldane", "Has no weight at all. Use it to get the observed proportion as the estimate."),
+    Option("near-haldane", "Near-Haldane", "Has almost no weight. Use it for Haldane with an interval in every case."),
+)
+_LARGEST_EPSILON = 0.1
+
+
+class Standard(Description, frozen=True, tag="standard"):
+    title: ClassVar[str] = "A standard prior"
+
+    name: Literal["jeffreys", "uniform", "haldane", "near-haldane"] = "jeffreys"
+    epsilon: float = 0.001
+
+    def belief(self) -> Beta:
+        if not LEAST_SHAPE <= self.epsilon <= _LARGEST_EPSILON:
+            raise Refusal(f"Epsilon lies between {plain(LEAST_SHAPE)} and {_LARGEST_EPSILON}.")
+        both = {"jeffreys": 0.5, "uniform": 1.0, "haldane": 0.0, "near-haldane": self.epsilon}[self.name]
+        return Beta(both, both)
+
+    def inputs(self) -> tuple[Input, ...]:
+        choice = OpenChoice("name", "Standard prior", self.name, options=_STANDARD_OPTIONS)
+        epsilon = Number("epsilon", "Epsilon (ε)", self.epsilon, "The prior is Beta(ε, ε).", quantity=SIZE)
+        return (choice, epsilon) if self.name == "near-haldane" else (choice,)
+
+    def words(self) -> str:
+        return next(option.label for option in _STANDARD_OPTIONS if option.value == self.name)
+
+
+class Shapes(Description, frozen=True, tag="shapes"):
+    title: ClassVar[str] = "Shapes (Alpha and Beta)"
+
+    alpha: float = 1.0
+    beta: float = 1.0
+
+    def belief(self) -> Beta:
+        return Beta(max(self.alpha, 1e-300), max(self.beta, 1e-300))
+
+    def inputs(self) -> tuple[Input, ...]:
+        # Alpha and Beta are on show for every description.
+        return ()
+
+    def words(self) -> str:
+        return ""
+
+    @classmethod
+    def like(cls, belief: Beta) -> Self:
+        return cls(belief.alpha, belief.beta)
+
+
+class MeanAndSpread(Description, frozen=True, tag="mean-and-spread"):
+    title: ClassVar[str] = "Mean and spread"
+
+    mean: float = 0.5
+    sd: float = 0.1
+
+    def belief(self) -> Beta:
+        largest = elicitation.largest_sd(_checked_mean(self.mean))
+        if not 1e-100 < self.sd < largest:
+            raise Refusal(f"With a mean of {percent(self.mean)}, the SD must be above 0 and below {percent(largest)}.")
+        return elicitation.from_mean_sd(self.mean, self.sd)
+
+    def inputs(self) -> tuple[Input, ...]:
+        spread = "Standard deviation: how far from the mean the rate could easily be."
+        return (
+            Number("mean", "Mean", self.mean, "The rate that you expect.", quantity=INNER_RATE, slider=True),
+            Number("sd", "Spread (SD)", self.sd, spread, quantity=SPREAD, slider=True),
+        )
+
+    def words(self) -> str:
+        return f"mean {percent(self.mean)} and SD {percent(self.sd)}"
+
+    @classmethod
+    def like(cls, belief: Beta) -> Self:
+        return cls(belief.mean(), belief.sd())
+
+
+class GuessAndWorth(Description, frozen=True, tag="guess-and-worth"):
+    title: ClassVar[str] = "Best guess and its worth"
+
+    guess: float = 0.5
+    worth: float = 10.0
+
+    def belief(self) -> Beta:
+        if self.worth <= 0:
+            raise Refusal("The guess must be worth more than 0 trials.")
+        return elicitation.from_mean_worth(_checked_mean(self.guess), self.worth)
+
+    def inputs(self) -> tuple[Input, ...]:
+        worth = "Your guess counts for as much as this many trials would."
+        return (
+            Number("guess", "My best guess is", self.guess, "The prior's mean.", quantity=INNER_RATE, slider=True),
+            Number("worth", "Worth, in trials", self.worth, worth, quantity=SIZE, slider=True),
+        )
+
+    def words(self) -> str:
+        return f"a guess of {percent(self.guess)} worth {trials_worth(self.worth)}"
+
+    @classmethod
+    def like(cls, belief: Beta) -> Self:
+        return cls(belief.mean(), belief.worth)
+
+
+def trials_worth(worth: float) -> str:
+    number = f"{worth:,.0f}" if worth >= 100 else shape(worth) if worth < 0.01 else plain(worth, 3)
+    return f"{number} trial{'' if number == '1' else 's'}"
+
+
+def _checked_mean(mean: float) -> float:
+    if not 0 < mean < 1:
+        raise Refusal("The mean must be above 0% and below 100%.")
+    return mean

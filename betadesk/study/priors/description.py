@@ -1,0 +1,54 @@
+from typing import ClassVar, Self
+
+from msgspec import Struct
+
+from betadesk.core import Beta, Distribution
+from betadesk.study.inputs import Input
+from betadesk.study.refusal import Refusal
+from betadesk.study.shown_numbers import plain
+
+LEAST_SHAPE = 1e-6
+MOST_SHAPE = 1e10
+
+
+class Description(Struct, frozen=True, tag_field="kind", forbid_unknown_fields=True):
+    """One way of saying a belief. Every field has a default, and the names of its inputs are those of its fields."""
+
+    title: ClassVar[str]
+
+    def belief(self) -> Distribution:
+        """Raises `Refusal` or `StatementError` if the description is impossible."""
+        raise NotImplementedError
+
+    def inputs(self) -> tuple[Input, ...]:
+        raise NotImplementedError
+
+    def words(self) -> str:
+        """A phrase for the results, such as "mean 50% and SD 10%"."""
+        raise NotImplementedError
+
+    def remark(self) -> str:
+        """Anything that the user should know about how the description was read."""
+        return ""
+
+    @classmethod
+    def like(cls, belief: Beta) -> Self:
+        """The description of this kind that comes nearest to a proper belief."""
+        return cls()
+
+
+def within_limits(belief: Beta) -> Beta:
+    # The slack lets a shape at a limit survive the trip through a mean and an SD.
+    if min(belief.alpha, belief.beta) < LEAST_SHAPE * (1 - 1e-9):
+        raise Refusal(
+            f"That is too vague: Alpha and Beta must each be at least {plain(LEAST_SHAPE)}. "
+            "For zero in both, choose Haldane among the standard priors."
+        )
+    if max(belief.alpha, belief.beta) > MOST_SHAPE * (1 + 1e-9):
+        raise Refusal(f"That is too sharp: Alpha and Beta can each be at most {MOST_SHAPE:,.0f}.")
+    return belief
+
+
+def check_rates(*rates: float) -> None:
+    if not all(0 <= rate <= 1 for rate in rates):
+        raise Refusal("Rates and probabilities lie between 0% and 100%.")

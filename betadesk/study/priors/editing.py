@@ -1,0 +1,176 @@
+"""The controls of the Prior dock, and what each does to a prior. `index` picks the part that is being edited."""
+
+import math
+from contextlib import suppress
+from typing import Any
+
+from msgspec.structs import replace
+
+from betadesk.core import Beta, Distribution, Point, elicitation, information
+from betadesk.study.inputs import (
+    INNER_RATE,
+    RATE,
+    SIZE,
+    Action,
+    Choice,
+    Input,
+    Number,
+    Option,
+    Toggle,
+    rounded,
+    rounded_rate,
+)
+from betadesk.study.priors.basic import GuessAndWorth, MeanAndSpread, Shapes, trials_worth
+from betadesk.study.priors.description import LEAST_SHAPE, MOST_SHAPE
+from betadesk.study.priors.prior import DESCRIPTIONS, AnyDescription, Part, Prior
+from betadesk.study.priors.values import ListOfValues
+from betadesk.study.refusal import Refusal
+
+_KINDS = tuple(Option(kind, kind.title) for kind in DESCRIPTIONS)
+_FIRST_DOUBT = 0.1
+_TRIALS_IN_FEEDBACK = 20
+
+
+def main_inputs(prior: Prior, index: int) -> tuple[Input, ...]:
+    part = prior.parts[index]
+    inputs: list[Input] = []
+    if len(prior.parts) > 1:
+        options = tuple(Option(at, f"{at + 1}: {each.words()}") for at, each in enumerate(prior.parts))
+        inputs += (
+            Choice("part", "Part", index, "The part of the mixture that you are editing.", options=options),
+            Number("part_weight", "Weight of this part", part.weight, quantity=INNER_RATE, slider=True),
+        )
+    inputs += (Choice("kind", "Describe it by", type(part.description), options=_KINDS), *part.description.inputs())
+    if isinstance(belief := part.uncut_belief(), Beta):
+        slider = isinstance(part.description, Shapes)
+        tip = "The prior is a Beta distribution. {} acts like a number of {} that you have already seen."
+        inputs += (
+            Number("alpha", "Alpha", belief.alpha, tip.format("Alpha", "successes"), quantity=SIZE, slider=slider),
+            Number("beta", "Beta", belief.beta, tip.format("Beta", "failures"), quantity=SIZE, slider=slider),
+        )
+    return tuple(inputs)
+
+
+def further_inputs(prior: Prior, index: int) -> tuple[Input, ...]:
+    part = prior.parts[index]
+    tip = "Mixes in a uniform part, which takes over if the data contradict you."
+    inputs: list[Input] = [Toggle("doubting", "Allow that I may be wrong", prior.doubt > 0, tip)]
+    if prior.doubt:
+        inputs.append(Number("doubt", "Chance that I am wrong", prior.doubt, quantity=INNER_RATE, slider=True))
+    if isinstance(part.uncut_belief(), Beta):
+        inputs.append(Toggle("bounded", "Only a range is possible", bool(part.bounds), "Rules out every other rate."))
+    if part.bounds:
+        inputs += (
+            Number("lowest", "Lowest possible rate", part.bounds[0], quantity=RATE, slider=True),
+            Number("highest", "Highest possible rate", part.bounds[1], quantity=RATE, slider=True),
+        )
+    inputs.append(Action("add_part", "Mix in another belief", None, "The prior becomes a weighted mixture of parts."))
+    if len(prior.parts) > 1:
+        inputs.append(Action("remove_part", "Remove this part", None))
+    return tuple(inputs)
+
+
+def feedback(prior: Prior, index: int) -> str:
+    """What the prior amounts to, in plain words."""
+    belief = prior.belief()
+    if not belief.is_proper:
+        return "Worth 0 trials. This prior is improper: it cannot be drawn, and it predicts nothing."
+    worth = "No data can change it" if math.isinf(belief.worth) else f"Worth {trials_worth(belief.worth)}"
+    low, high = information.prediction_interval(belief, _TRIALS_IN_FEEDBACK, 0.95)
+    ends = [f"fewer than {low}"] * (low > 0) + [f"more than {high}"] * (high < _TRIALS_IN_FEEDBACK)
+    surprise = (
+        f"You would be surprised by {' or '.join(ends)} successes in {_TRIALS_IN_FEEDBACK}."
+        if ends
+        else f"No result in {_TRIALS_IN_FEEDBACK} trials would surprise you."
+    )
+    return f"{worth}. {surprise} {prior.parts[index].description.remark()}".strip()
+
+
+def edited(prior: Prior, index: int, name: str, value: Any) -> Prior:
+    part = prior.parts[index]
+    low, high = part.bounds or (0.0, 1.0)
+    match name:
+        case "doubting":
+            return replace(prior, doubt=_FIRST_DOUBT if value else 0.0)
+        case "doubt":
+            return replace(prior, doubt=value)
+        case "add_part":
+            grown = replace(prior, parts=(*prior.parts, Part(MeanAndSpread(0.75, 0.08), weight=0.0)))
+            return _reweighted(grown, len(prior.parts), 1 / len(grown.parts))
+        case "remove_part":
+            rest = _reweighted(prior, index, 0).parts
+            return replace(prior, parts=rest[:index] + rest[index + 1 :])
+        case "part_weight":
+            return _reweighted(prior, index, value)
+        case "kind":
+            part = _described_as(part, value)
+        case "alpha" | "beta":
+            part = _reshaped(part, name, value)
+        case "handle":
+            part = _through(part, *value)
+        case "bounded":
+            part = replace(part, bounds=(low, high) if value else None)
+        case "lowest":
+            part = replace(part, bounds=(value, high))
+        case "highest":
+            part = replace(part, bounds=(low, value))
+        case _:
+            part = replace(part, description=replace(part.description, **{name: value}))
+    return replace(prior, parts=(*prior.parts[:index], part, *prior.parts[index + 1 :]))
+
+
+def prior_from(name: str, belief: Distribution) -> Prior:
+    """A prior that is exactly this belief."""
+    if not belief.is_proper:
+        raise Refusal("This posterior is improper, so it cannot serve as a prior. Add trials or choose another prior.")
+    leaves = belief.leaves()
+    parts = [
+        Part(Shapes.like(leaf), weight, None if (leaf.low, leaf.high) == (0, 1) else (leaf.low, leaf.high))
+        for weight, leaf in leaves
+        if isinstance(leaf, Beta)
+    ]
+    if points := [(weight, leaf.value) for weight, leaf in leaves if isinstance(leaf, Point)]:
+        total = sum(weight for weight, _ in points)
+        parts.append(Part(ListOfValues(tuple((weight / total, value) for weight, value in points)), min(total, 1)))
+    return Prior(name, tuple(parts))
+
+
+def _reweighted(prior: Prior, index: int, weight: float) -> Prior:
+    """The other parts share the rest in the proportions that they had."""
+    others = [part.weight for at, part in enumerate(prior.parts) if at != index]
+    weights = [(1 - weight) * (each / sum(others) if sum(others) else 1 / len(others)) for each in others]
+    weights.insert(index, weight)
+    parts = tuple(replace(part, weight=each) for part, each in zip(prior.parts, weights, strict=True))
+    return replace(prior, parts=parts)
+
+
+def _described_as(part: Part, kind: type[AnyDescription]) -> Part:
+    if type(part.description) is kind:
+        return part
+    belief, bounds = part.uncut_belief(), part.bounds if isinstance(kind().belief(), Beta) else None
+    if isinstance(belief, Beta) and belief.is_proper:
+        with suppress(Refusal):
+            return Part(kind.like(belief), part.weight, bounds)
+    return Part(kind(), part.weight, bounds)
+
+
+def _reshaped(part: Part, name: str, value: float) -> Part:
+    belief = part.uncut_belief()
+    # Haldane's other shape cannot stay at zero.
+    shapes = Shapes.like(belief) if isinstance(belief, Beta) and belief.is_proper else Shapes(value, value)
+    reshaped = replace(part, description=replace(shapes, **{name: value}))
+    kind = type(part.description)
+    # Means lose their digits next to 100%, so they would not give these shapes back.
+    if kind in (MeanAndSpread, GuessAndWorth) and reshaped.uncut_belief().mean() < 1 - 1e-6:
+        return _described_as(reshaped, kind)
+    return reshaped
+
+
+def _through(part: Part, rate: float, density: float) -> Part:
+    """The part whose curve passes through a dragged point, at its mean. Its numbers are kept round."""
+    mean = rounded_rate(min(max(rate, 1e-9), 1 - 1e-9), 3)
+    gap = min(mean, 1 - mean)
+    worth = elicitation.from_mean_density(mean, density, max(0.1, 2 * LEAST_SHAPE / gap), MOST_SHAPE / 2).worth
+    dragged = replace(part, description=GuessAndWorth(mean, rounded(worth, 3)))
+    kind = type(part.description)
+    return _described_as(dragged, kind) if kind in (MeanAndSpread, Shapes) else dragged

@@ -1,0 +1,123 @@
+"""A named prior: one or more described parts, each perhaps cut to a range."""
+
+from functools import lru_cache
+from typing import get_args
+
+from msgspec import Struct
+
+from betadesk.core import Beta, Distribution, Mixture
+from betadesk.core.elicitation import StatementError
+from betadesk.study.outcomes import check_name
+from betadesk.study.priors.basic import GuessAndWorth, MeanAndSpread, Shapes, Standard
+from betadesk.study.priors.description import Description, check_rates, within_limits
+from betadesk.study.priors.statements import ChipsInBins, EarlierStudy, LikeliestAndBound, Quantiles, SureRange
+from betadesk.study.priors.values import ListOfValues, OneValue
+from betadesk.study.refusal import Refusal
+from betadesk.study.shown_numbers import percent, shape
+
+AnyDescription = (
+    Standard
+    | GuessAndWorth
+    | MeanAndSpread
+    | SureRange
+    | LikeliestAndBound
+    | Quantiles
+    | EarlierStudy
+    | ChipsInBins
+    | Shapes
+    | OneValue
+    | ListOfValues
+)
+DESCRIPTIONS: tuple[type[AnyDescription], ...] = get_args(AnyDescription)
+
+MOST_PARTS = 8
+DEFAULT_NAME = "My prior"
+_NARROWEST_BOUNDS = 1e-9
+
+
+@lru_cache(maxsize=256)
+def _believed(description: Description) -> Distribution:
+    try:
+        belief = description.belief()
+    except StatementError as error:
+        raise Refusal(str(error)) from error
+    return within_limits(belief) if isinstance(belief, Beta) and belief.worth else belief
+
+
+@lru_cache(maxsize=256)
+def _cut(uncut: Distribution, low: float, high: float) -> Beta:
+    if not isinstance(uncut, Beta) or not uncut.is_proper:
+        raise Refusal("Haldane and exact values cannot be cut to a range. Untick the range first.")
+    if high - low < _NARROWEST_BOUNDS:
+        raise Refusal("The lower end of the range must be below the upper end.")
+    return Beta(uncut.alpha, uncut.beta, low, high)
+
+
+class Part(Struct, frozen=True, forbid_unknown_fields=True):
+    description: AnyDescription = Standard()
+    weight: float = 1.0
+    bounds: tuple[float, float] | None = None
+
+    def __post_init__(self) -> None:
+        check_rates(self.weight, *(self.bounds or ()))
+        self.belief()
+
+    def uncut_belief(self) -> Distribution:
+        return _believed(self.description)
+
+    def belief(self) -> Distribution:
+        uncut = self.uncut_belief()
+        return _cut(uncut, *self.bounds) if self.bounds else uncut
+
+    def words(self) -> str:
+        uncut = self.uncut_belief()
+        phrases = (
+            self.description.words(),
+            f"Beta({shape(uncut.alpha)}, {shape(uncut.beta)})" if isinstance(uncut, Beta) else "",
+            f"cut to {percent(self.bounds[0])}–{percent(self.bounds[1])}" if self.bounds else "",
+        )
+        return ", ".join(filter(None, phrases))
+
+
+class Prior(Struct, frozen=True, forbid_unknown_fields=True):
+    """`doubt` is the weight of a uniform part that allows for all the others being wrong."""
+
+    name: str = DEFAULT_NAME
+    parts: tuple[Part, ...] = (Part(),)
+    doubt: float = 0.0
+
+    def __post_init__(self) -> None:
+        check_name(self.name, "A prior")
+        if not 1 <= len(self.parts) <= MOST_PARTS:
+            raise Refusal(f"A prior has from 1 to {MOST_PARTS} parts.")
+        if not 0 <= self.doubt < 1:
+            raise Refusal("The chance that you are wrong must be below 100%.")
+        if not sum(part.weight for part in self.parts):
+            raise Refusal("At least one part needs a weight above 0%.")
+        if self.is_mixed and not all(part.belief().is_proper for part in self.parts):
+            raise Refusal("Haldane has no weight to share, so it cannot be mixed. Near-Haldane can.")
+
+    @property
+    def is_mixed(self) -> bool:
+        return len(self.parts) > 1 or self.doubt > 0
+
+    def weighted_parts(self) -> list[tuple[float, Part]]:
+        """Every part, that for the doubt included, with weights that sum to 1."""
+        scale = (1 - self.doubt) / sum(part.weight for part in self.parts)
+        vague = [(self.doubt, Part(Standard("uniform")))] if self.doubt else []
+        return [(part.weight * scale, part) for part in self.parts] + vague
+
+    def belief(self) -> Distribution:
+        return _mixed(self) if self.is_mixed else self.parts[0].belief()
+
+    def words(self) -> str:
+        """The prior as it was described, without its name."""
+        if not self.is_mixed:
+            return self.parts[0].words()
+        return " + ".join(f"{percent(weight, 3)} of [{part.words()}]" for weight, part in self.weighted_parts())
+
+
+@lru_cache(maxsize=64)
+def _mixed(prior: Prior) -> Mixture:
+    weighted = prior.weighted_parts()
+    return Mixture([weight for weight, _ in weighted], [part.belief() for _, part in weighted])

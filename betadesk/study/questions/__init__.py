@@ -1,0 +1,5 @@
+"""One module for each tab."""
+
+from betadesk.study.questions.estimate import ESTIMATE
+
+QUESTIONS = (ESTIMATE,)

@@ -1,0 +1,116 @@
+"""Numbers as the user reads them. Digits follow the uncertainty, and only 0 and 1 themselves print as 0 and 1."""
+
+import math
+from typing import NamedTuple
+
+from betadesk.core import ABOVE_ZERO, BELOW_ONE, Distribution
+
+PPM_BELOW = 1e-3
+_FINEST_DECIMALS = 15
+# Digits are added to tell a value from 0 or 1 down to this many decimals. Closer than that, a bound is given.
+_EDGE_DECIMALS = 6
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+class RateFormat(NamedTuple):
+    """How to print the rates of one distribution."""
+
+    decimals: int = 3
+    in_ppm: bool = False
+
+    @classmethod
+    def of(cls, belief: Distribution) -> "RateFormat":
+        mean, sd = belief.mean(), belief.sd()
+        spread = sd or min(mean, 1 - mean) / 10 or 1
+        # Two digits of the SD, or three where it starts with a 1.
+        decimals = min(max(math.ceil(math.log10(20 / spread)), 3), _FINEST_DECIMALS)
+        return cls(decimals, in_ppm=0 < mean + 2 * sd < PPM_BELOW)
+
+    def cell(self, rate: float) -> str:
+        """For a table: 0.304, or 35 ppm."""
+        shift, unit = (6, " ppm") if self.in_ppm else (0, "")
+        if 0 < rate < 10.0 ** -max(self.decimals, _EDGE_DECIMALS):
+            return "< 10⁻³⁰⁰" if rate < 1e-300 else scientific(rate * 10**shift) + unit
+        return _apart_from_the_edges(rate, self.decimals, shift, ("< ", "> ")) + unit
+
+    def words(self, rate: float) -> str:
+        """For a sentence, with one digit fewer: 30%, or 35 ppm."""
+        shift, unit = (6, " ppm") if self.in_ppm else (2, "%")
+        return _apart_from_the_edges(rate, self.decimals - 1, shift, ("less than ", "more than ")) + unit
+
+
+def _apart_from_the_edges(rate: float, decimals: int, shift: int, bounds: tuple[str, str]) -> str:
+    gap, bound = min(rate, 1 - rate), ""
+    finest = max(decimals, _EDGE_DECIMALS)
+    if gap == 0:
+        decimals = 0
+    elif gap < 10.0**-finest:
+        decimals = finest
+        rate, bound = (10.0**-finest, bounds[0]) if rate < 0.5 else (1 - 10.0**-finest, bounds[1])
+    elif gap < 10.0**-decimals:
+        decimals = min(1 - math.floor(math.log10(gap)), _FINEST_DECIMALS)
+    return f"{bound}{rate * 10**shift:.{max(decimals - shift, 0)}f}"
+
+
+def off_the_edges(value: float) -> float:
+    """For a value that is known to be neither 0 nor 1, but may have been rounded to either."""
+    return min(max(value, ABOVE_ZERO), BELOW_ONE)
+
+
+def _chance_decimals(probability: float) -> int:
+    gap = min(probability, 1 - probability)
+    return min(max(1 - math.floor(math.log10(gap)), 3), _EDGE_DECIMALS) if gap > 0 else 3
+
+
+def chance_cell(probability: float) -> str:
+    """0.564, 0.053, 0.99922."""
+    return RateFormat(_chance_decimals(probability)).cell(probability)
+
+
+def chance_words(probability: float) -> str:
+    """56.4%, 5.3%, 99.922%."""
+    return RateFormat(_chance_decimals(probability) + 1).words(probability)
+
+
+def scientific(value: float, digits: int = 2) -> str:
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    return f"{mantissa} × {_ten_to(int(exponent))}"
+
+
+def power_of_ten(exponent: int) -> str:
+    """0.001, 1,000, 10⁶."""
+    return f"{10**exponent:,}" if -4 < exponent < 5 else _ten_to(exponent)
+
+
+def _ten_to(exponent: int) -> str:
+    return "10" + str(exponent).translate(_SUPERSCRIPTS)
+
+
+def plain(value: float, digits: int = 4) -> str:
+    """Without an exponent or trailing zeros, to about `digits` digits: 12, 0.5, 42.57, 0.000001, 1234567."""
+    if value == 0:
+        return "0"
+    decimals = min(max(digits - 1 - math.floor(math.log10(abs(value))), 0), _FINEST_DECIMALS + 5)
+    return f"{value:.{decimals}f}".rstrip("0").rstrip(".") if decimals else f"{value:.0f}"
+
+
+def shape(value: float) -> str:
+    """Alpha or beta. It keeps two decimals however large, so that 1130.5 is not mistaken for 1130."""
+    return plain(value) if value < 10 else f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def percent(value: float, digits: int = 4) -> str:
+    """A rate or a level as it was entered: 50%, 12.5%, 35 ppm, 99.9999%."""
+    if 0 < value < PPM_BELOW:
+        return plain(value * 1e6, digits) + " ppm"
+    if 0.99 < value < 1:
+        digits += -2 - math.floor(math.log10(1 - value))
+    return plain(value * 100, min(digits, 16)) + "%"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(items: list[str], last: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)

@@ -1,0 +1,67 @@
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from betadesk.core import Counts, Distribution
+from betadesk.study.outcomes import Outcomes
+from betadesk.study.priors.prior import DEFAULT_NAME, Prior
+from betadesk.study.refusal import Refusal
+from betadesk.study.settings import EstimateSettings, RobustnessSettings
+from betadesk.study.trials import TrialTable
+
+MOST_PRIORS = 6
+_NO_TRIALS = TrialTable()
+
+
+class Study(Struct, frozen=True, forbid_unknown_fields=True):
+    """All of the user's work. Its fields, and theirs, are also the study file's: see the manual before renaming one."""
+
+    outcomes: Outcomes = Outcomes()
+    priors: tuple[Prior, ...] = (Prior(),)
+    active: int = 0
+    estimate: EstimateSettings = EstimateSettings()
+    robustness: RobustnessSettings = RobustnessSettings()
+    trials: TrialTable = _NO_TRIALS
+
+    def __post_init__(self) -> None:
+        if not 1 <= len(self.priors) <= MOST_PRIORS:
+            raise Refusal(f"A study has from 1 to {MOST_PRIORS} priors.")
+        if not 0 <= self.active < len(self.priors):
+            raise Refusal("The active prior is not one of the study's priors.")
+        if len({prior.name.casefold() for prior in self.priors}) < len(self.priors):
+            raise Refusal("Each prior needs a name of its own.")
+
+    @property
+    def prior(self) -> Prior:
+        return self.priors[self.active]
+
+    @property
+    def counts(self) -> Counts:
+        return self.trials.counts
+
+    def posterior(self) -> Distribution:
+        return self.prior.belief().update(self.counts)
+
+    def prior_words(self) -> str:
+        named = len(self.priors) > 1 or self.prior.name != DEFAULT_NAME
+        return f"{self.prior.name} ({self.prior.words()})" if named else self.prior.words()
+
+    def with_settings(self, tab: str, **changes: Any) -> "Study":
+        return replace(self, **{tab: replace(getattr(self, tab), **changes)})
+
+    def with_prior(self, prior: Prior) -> "Study":
+        """With `prior` in place of the active one."""
+        return replace(self, priors=(*self.priors[: self.active], prior, *self.priors[self.active + 1 :]))
+
+    def with_added_prior(self, prior: Prior) -> "Study":
+        """With `prior` added and active, under a name that is still free."""
+        taken = {each.name.casefold() for each in self.priors}
+        stem = prior.name.rstrip("0123456789 ")[:50] or "Prior"
+        names = (prior.name, *(f"{stem} {number}" for number in range(2, len(taken) + 3)))
+        name = next(name for name in names if name.casefold() not in taken)
+        return replace(self, priors=(*self.priors, replace(prior, name=name)), active=len(self.priors))
+
+    def without_active_prior(self) -> "Study":
+        priors = self.priors[: self.active] + self.priors[self.active + 1 :]
+        return replace(self, priors=priors, active=max(self.active - 1, 0))

@@ -1,0 +1,53 @@
+"""A strip across the top of the window, for news that needs no modal box."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+
+from betadesk.views import theme
+from betadesk.views.text import Note, tool_button
+
+
+class Banner(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.is_problem = False
+        self.label = Note()
+        self.label.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.buttons = QPushButton(), QPushButton()
+        self._offers: dict[str, Callable[[], object]] = {}
+        dismiss = tool_button("×", "Dismiss the message", "Dismiss", flat=True)
+        dismiss.clicked.connect(self.hide)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(12, 4, 4, 4)
+        row.addWidget(self.label, 1)
+        for button in self.buttons:
+            button.clicked.connect(lambda _, button=button: self._offers[button.text()]())
+            row.addWidget(button)
+        row.addWidget(dismiss)
+        self.hide()
+
+    def say(self, text: str, problem: bool = False, offers: dict[str, Callable[[], object]] | None = None) -> None:
+        self.is_problem = problem
+        self.label.setText(text)
+        self._offers = offers or {}
+        for button, title in zip(self.buttons, [*self._offers, "", ""], strict=False):
+            button.setText(title)
+            button.setVisible(bool(title))
+        self.show()
+        self.update()
+
+    def clear_problem(self) -> None:
+        if self.is_problem:
+            self.hide()
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        colour = (
+            theme.problem_text(self.palette()) if self.is_problem else theme.pen("posterior", self.palette()).color()
+        )
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.tint(colour, 36))
+            painter.fillRect(0, 0, 4, self.height(), colour)

@@ -1,0 +1,53 @@
+"""The few modal questions."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+_Button = QMessageBox.StandardButton
+
+
+class FileType(NamedTuple):
+    name: str
+    suffixes: tuple[str, ...]
+
+    def as_filter(self) -> str:
+        return f"{self.name} ({' '.join('*' + suffix for suffix in self.suffixes)})"
+
+
+def ask(parent: QWidget, question: str, buttons: _Button, default: _Button) -> _Button:
+    box = QMessageBox(QMessageBox.Icon.Question, "BetaDesk", question, buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(default)
+    answer = _Button(box.exec())
+    box.deleteLater()
+    return answer
+
+
+def path_to_open(parent: QWidget, title: str, folder: Path, types: Sequence[FileType]) -> Path | None:
+    readable = FileType("All that BetaDesk reads", tuple(suffix for each in types for suffix in each.suffixes))
+    filters = ";;".join([each.as_filter() for each in (readable, *types)] + ["All files (*)"])
+    chosen, _ = QFileDialog.getOpenFileName(parent, title, str(folder), filters)
+    return Path(chosen) if chosen else None
+
+
+def path_to_save(parent: QWidget, title: str, suggested: Path, types: Sequence[FileType]) -> Path | None:
+    """The path always ends in the suffix of one of `types`."""
+    filters = {each.as_filter(): each for each in types}
+    chosen, used = QFileDialog.getSaveFileName(parent, title, str(suggested), ";;".join(filters))
+    if not chosen:
+        return None
+    path = Path(chosen)
+    wanted = filters.get(used, types[0]).suffixes[0]
+    known = any(path.suffix.lower() in each.suffixes for each in types)
+    # A type picked from the list wins over the suggested ending, which some dialogs leave in place.
+    if known and (path.suffix != suggested.suffix or wanted == types[0].suffixes[0]):
+        return path
+    path = path.with_suffix(wanted) if known else path.with_name(path.name + wanted)
+    question = f"“{path.name}” already exists. Replace it?"
+    return (
+        None if path.exists() and ask(parent, question, _Button.Yes | _Button.No, _Button.No) != _Button.Yes else path
+    )

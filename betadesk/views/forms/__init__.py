@@ -1,0 +1,1 @@
+"""Forms built from descriptions of their inputs."""

@@ -1,0 +1,182 @@
+"""One widget for each kind of input."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QCheckBox,
+    QComboBox,
+    QGridLayout,
+    QLabel,
+    QPushButton,
+    QRadioButton,
+    QToolButton,
+    QWidget,
+)
+
+from betadesk.study.inputs import INNER_RATE, RATE, Action, Choice, Input, Number, OpenChoice, Option, Pairs, Toggle
+from betadesk.views import theme
+from betadesk.views.forms.fields import DropDown, NumberField, StopSlider
+from betadesk.views.text import Note, as_tooltip, tool_button, without_mnemonics
+
+_SHORT_OPTION = 12
+
+
+class Control(QWidget):
+    """`stacked` controls stand one above another in a dock. The others flow along a line."""
+
+    value_requested = Signal(object, bool)
+    refused = Signal(str)
+
+    def __init__(self, described: Any, stacked: bool) -> None:
+        super().__init__(toolTip=as_tooltip(described.tip))
+        self.grid = QGridLayout(self)
+        self.grid.setContentsMargins(0, 0, 0, 0)
+        self.grid.setVerticalSpacing(1)
+        self.stacked, self.shown = stacked, described
+        self.build(described)
+        self.show_input(described)
+
+    def build(self, described: Any) -> None:
+        raise NotImplementedError
+
+    def show_input(self, described: Any) -> None:
+        raise NotImplementedError
+
+    def request(self, value: Any) -> None:
+        self.value_requested.emit(value, False)
+        # If that was refused, the widget has to go back to the value that holds.
+        self.show_input(self.shown)
+
+    def add_label(self, described: Input, span: int = 1) -> None:
+        if described.label:
+            label = QLabel(described.label, textFormat=Qt.TextFormat.PlainText, wordWrap=self.stacked)
+            self.grid.addWidget(label, 0, 0, 1, span)
+
+
+def _name(described: Input) -> str:
+    return described.label or described.tip
+
+
+class NumberControl(Control):
+    def build(self, described: Number) -> None:
+        self.add_label(described)
+        self.field = NumberField(described.quantity, _name(described))
+        self.field.value_requested.connect(self.value_requested)
+        self.field.refused.connect(self.refused)
+        self.grid.addWidget(self.field, 0, 1)
+        self.slider: StopSlider | None = None
+
+    def show_input(self, described: Number) -> None:
+        self.field.show_value(described.value)
+        if described.slider and not self.slider:
+            self.slider = StopSlider(described.quantity.stops, f"{_name(described)} slider")
+            self.slider.value_requested.connect(self.value_requested)
+            self.grid.addWidget(self.slider, *((1, 0, 1, 2) if self.stacked else (0, 2, 1, 1)))
+        if self.slider:
+            self.slider.setVisible(described.slider)
+            self.slider.show_value(described.value)
+
+
+class ToggleControl(Control):
+    def build(self, described: Toggle) -> None:
+        self.box = QCheckBox(without_mnemonics(described.label))
+        self.box.clicked.connect(self.request)
+        self.grid.addWidget(self.box)
+
+    def show_input(self, described: Toggle) -> None:
+        self.box.setChecked(described.value)
+
+
+class ActionControl(Control):
+    def build(self, described: Action) -> None:
+        self.button = QPushButton(without_mnemonics(described.label))
+        self.button.clicked.connect(lambda: self.request(self.shown.value))
+        self.grid.addWidget(self.button)
+
+    def show_input(self, described: Action) -> None:
+        pass
+
+
+class ChoiceControl(Control):
+    def build(self, described: Choice) -> None:
+        self.box = DropDown(_name(described))
+        self.box.activated.connect(lambda index: self.request(self._options[index].value))
+        self._options: tuple[Option, ...] = ()
+        longest = max(len(option.label) for option in described.options)
+        below_label = self.stacked and longest > _SHORT_OPTION
+        if below_label or longest > 3 * _SHORT_OPTION:
+            self.box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            self.box.setMinimumContentsLength(_SHORT_OPTION * (1 if self.stacked else 2))
+        else:
+            self.box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.add_label(described)
+        self.grid.addWidget(self.box, *((1, 0) if below_label else (0, 1)))
+        self.grid.setColumnStretch(0, 1)
+
+    def show_input(self, described: Choice) -> None:
+        if described.options != self._options:
+            self._options = described.options
+            self.box.clear()
+            self.box.addItems([option.label for option in self._options])
+            for index, option in enumerate(self._options):
+                if option.explanation:
+                    self.box.setItemData(index, as_tooltip(option.explanation), Qt.ItemDataRole.ToolTipRole)
+        self.box.setCurrentIndex([option.value for option in self._options].index(described.value))
+
+
+class OpenChoiceControl(Control):
+    def build(self, described: OpenChoice) -> None:
+        self.buttons = QButtonGroup(self)
+        self.buttons.idClicked.connect(lambda index: self.request(self.shown.options[index].value))
+        for index, option in enumerate(described.options):
+            button = QRadioButton(option.label)
+            button.setAccessibleDescription(option.explanation)
+            explanation = Note(option.explanation, theme.quiet_text)
+            explanation.setContentsMargins(20, 0, 0, 4)
+            self.buttons.addButton(button, index)
+            self.grid.addWidget(button)
+            self.grid.addWidget(explanation)
+
+    def show_input(self, described: OpenChoice) -> None:
+        self.buttons.button([option.value for option in described.options].index(described.value)).setChecked(True)
+
+
+class PairsControl(Control):
+    def build(self, described: Pairs) -> None:
+        self.add_label(described, span=4)
+        self.lines: list[tuple[NumberField, QLabel, NumberField, QToolButton]] = []
+        self.add_button = QPushButton("Add a line")
+        self.add_button.clicked.connect(lambda: self.request((*self.shown.value, self.shown.spare)))
+        self.grid.addWidget(self.add_button, 99, 0, 1, 4)
+        self.grid.setHorizontalSpacing(3)
+        self.grid.setVerticalSpacing(3)
+
+    def show_input(self, described: Pairs) -> None:
+        while len(self.lines) < len(described.value):
+            self._add_line(len(self.lines))
+        for index, line in enumerate(self.lines):
+            for widget in line:
+                widget.setVisible(index < len(described.value))
+        for (first, link, second, _), pair in zip(self.lines, described.value, strict=False):
+            first.show_value(pair[0])
+            link.setText(described.link)
+            second.show_value(pair[1])
+
+    def _add_line(self, index: int) -> None:
+        fields = NumberField(INNER_RATE, f"Chance {index + 1}"), NumberField(RATE, f"Value {index + 1}")
+        for side, field in enumerate(fields):
+            field.hide_arrows()
+            field.value_requested.connect(lambda value, held, side=side: self._change(index, side, value, held))
+            field.refused.connect(self.refused)
+        remove = tool_button("×", f"Remove line {index + 1}", "Remove", flat=True)
+        remove.clicked.connect(lambda: self.request(self.shown.value[:index] + self.shown.value[index + 1 :]))
+        self.lines.append((fields[0], QLabel(alignment=Qt.AlignmentFlag.AlignCenter), fields[1], remove))
+        for column, widget in enumerate(self.lines[-1]):
+            self.grid.addWidget(widget, index + 1, column)
+
+    def _change(self, index: int, side: int, value: float, continues: bool) -> None:
+        pairs = [list(pair) for pair in self.shown.value]
+        pairs[index][side] = value
+        self.value_requested.emit(tuple(map(tuple, pairs)), continues)

@@ -1,0 +1,177 @@
+"""Fields that request a value and show only what they are given."""
+
+from bisect import bisect_left
+
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLineEdit, QSizePolicy, QSlider, QWidget
+
+from betadesk.study.inputs import Quantity
+from betadesk.study.refusal import Refusal
+
+_SHORTCUT_OVERRIDE = QEvent.Type.ShortcutOverride
+_BOTH_WAYS = QAbstractSpinBox.StepEnabledFlag.StepUpEnabled | QAbstractSpinBox.StepEnabledFlag.StepDownEnabled
+
+
+def is_undo_for_the_study(event: QEvent, editor: QLineEdit) -> bool:
+    """Text fields claim Undo and Redo for themselves, even when nothing has been typed in them."""
+    return (
+        event.type() == _SHORTCUT_OVERRIDE
+        and isinstance(event, QKeyEvent)
+        and not editor.isModified()
+        and (event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo))
+    )
+
+
+class NumberField(QAbstractSpinBox):
+    """What is typed is requested on Enter or on leaving the field, and a step at once."""
+
+    value_requested = Signal(object, bool)
+    """The value, and whether it continues a held key."""
+    refused = Signal(str)
+
+    def __init__(self, quantity: Quantity, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._quantity = quantity
+        self._value: float = 0
+        self._held = False
+        self._room, self._frame_width = len("99.99%"), 36
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.editingFinished.connect(self._request_typed)
+
+    def value(self) -> float:
+        return self._value
+
+    def hide_arrows(self) -> None:
+        self.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+        self._frame_width = 16
+
+    def show_value(self, value: float) -> None:
+        self._value = value
+        text = self._quantity.show(value)
+        if text != self.lineEdit().text() or self.lineEdit().isModified():
+            self.lineEdit().setText(text)
+        if len(text) > self._room:
+            self._room = len(text)
+            self.updateGeometry()
+
+    def _request_typed(self) -> None:
+        if not self.lineEdit().isModified():
+            return
+        text = self.lineEdit().text()
+        self.show_value(self._value)
+        try:
+            self.value_requested.emit(self._quantity.read(text), False)
+        except Refusal as refusal:
+            self.refused.emit(str(refusal))
+
+    def stepBy(self, steps: int) -> None:
+        self._request_typed()
+        self.value_requested.emit(self._quantity.step(self._value, steps), self._held)
+        self.selectAll()
+
+    def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
+        return _BOTH_WAYS
+
+    def sizeHint(self) -> QSize:
+        width = self.fontMetrics().horizontalAdvance("0") * self._room + self._frame_width
+        return QSize(width, super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.show_value(self._value)
+        self._held = event.isAutoRepeat()
+        super().keyPressEvent(event)
+        self._held = False
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.selectAll()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if _takes_the_wheel(self, event):
+            super().wheelEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        return not is_undo_for_the_study(event, self.lineEdit()) and super().event(event)
+
+
+class TextField(QLineEdit):
+    text_requested = Signal(str)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._text = ""
+        self.editingFinished.connect(self._request_typed)
+
+    def show_text(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            self.setText(text)
+
+    def _request_typed(self) -> None:
+        typed = self.text().strip()
+        self.setText(self._text)
+        if typed != self._text:
+            self.text_requested.emit(typed)
+
+    def event(self, event: QEvent) -> bool:
+        return not is_undo_for_the_study(event, self) and super().event(event)
+
+
+class StopSlider(QSlider):
+    value_requested = Signal(object, bool)
+    """The value, and whether it continues a drag."""
+
+    def __init__(self, stops: tuple[float, ...], name: str) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName(name)
+        self.setMaximum(len(stops) - 1)
+        self._stops, self._shown, self._dragged = stops, 0, False
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.actionTriggered.connect(self._request)
+        self.sliderReleased.connect(self._settle)
+
+    def show_value(self, value: float) -> None:
+        above = min(bisect_left(self._stops, value), len(self._stops) - 1)
+        self._shown = min({max(above - 1, 0), above}, key=lambda stop: abs(self._stops[stop] - value))
+        if not self.isSliderDown():
+            self.setValue(self._shown)
+
+    def _request(self) -> None:
+        continues, self._dragged = self._dragged, self.isSliderDown()
+        self.value_requested.emit(self._stops[self.sliderPosition()], continues)
+        if not self._dragged:
+            self.setSliderPosition(self._shown)
+
+    def _settle(self) -> None:
+        self._dragged = False
+        self.setValue(self._shown)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if _takes_the_wheel(self, event):
+            super().wheelEvent(event)
+
+
+class DropDown(QComboBox):
+    def __init__(self, name: str) -> None:
+        super().__init__(maxVisibleItems=20)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if _takes_the_wheel(self, event):
+            super().wheelEvent(event)
+
+
+def _takes_the_wheel(widget: QWidget, event: QWheelEvent) -> bool:
+    """Scrolling past a control must not change it."""
+    event.setAccepted(widget.hasFocus())
+    return widget.hasFocus()

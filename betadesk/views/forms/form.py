@@ -1,0 +1,82 @@
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLayout, QVBoxLayout, QWidget
+
+from betadesk.study import inputs
+from betadesk.views.focus import order_by_layout
+from betadesk.views.forms import controls
+from betadesk.views.forms.chips import ChipsControl
+from betadesk.views.forms.flow_layout import FlowLayout
+from betadesk.views.text import Problem
+
+_CONTROLS: dict[type[inputs.Input], type[controls.Control]] = {
+    inputs.Number: controls.NumberControl,
+    inputs.Toggle: controls.ToggleControl,
+    inputs.Action: controls.ActionControl,
+    inputs.Choice: controls.ChoiceControl,
+    inputs.OpenChoice: controls.OpenChoiceControl,
+    inputs.Pairs: controls.PairsControl,
+    inputs.Chips: ChipsControl,
+}
+
+
+class Form(QWidget):
+    """Shows a list of inputs. A control lives on while it is hidden, so none loses focus or dies in mid-signal."""
+
+    change_requested = Signal(str, object, bool)
+    """An input's name, its new value, and whether this continues a drag."""
+
+    def __init__(self, stacked: bool) -> None:
+        super().__init__()
+        self._stacked = stacked
+        self._controls: dict[tuple[Any, ...], controls.Control] = {}
+        self._on_show: list[controls.Control] = []
+        self.problem = Problem()
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._places: QLayout = self._column
+        if not stacked:
+            self._places = FlowLayout()
+            self._column.addLayout(self._places)
+        self._column.addWidget(self.problem)
+
+    def show_inputs(self, described: tuple[inputs.Input, ...]) -> None:
+        self.problem.say("")
+        wanted = [self._control_for(each) for each in described]
+        if wanted == self._on_show:
+            return
+        for control in self._on_show:
+            self._places.removeWidget(control)
+            if control not in wanted:
+                control.hide()
+        for control in wanted:
+            self._places.addWidget(control)
+            control.show()
+        self._on_show = wanted
+        order_by_layout(self.window())
+
+    def refuse(self, name: str, reason: str) -> None:
+        """Say why a change was refused, beneath the control that it came from."""
+        if self._stacked:
+            self._column.removeWidget(self.problem)
+            causes = [self._column.indexOf(control) for control in self._on_show if control.shown.name == name]
+            self._column.insertWidget(causes[0] + 1 if causes else -1, self.problem)
+        self.problem.say(reason)
+
+    def _control_for(self, described: inputs.Input) -> controls.Control:
+        key = type(described), described.name, described.label, described.tip, getattr(described, "quantity", None)
+        control = self._controls.get(key)
+        if control is None:
+            control = self._controls[key] = _CONTROLS[type(described)](described, self._stacked)
+            control.value_requested.connect(partial(self._pass_on, described.name))
+            control.refused.connect(partial(self.refuse, described.name))
+        elif control.shown != described:
+            control.shown = described
+            control.show_input(described)
+        return control
+
+    def _pass_on(self, name: str, value: Any, continues: bool) -> None:
+        self.problem.say("")
+        self.change_requested.emit(name, value, continues)

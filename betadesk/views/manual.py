@@ -1,0 +1,70 @@
+"""The manual, shown offline."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QTextCursor, QTextDocument, QTextFormat
+from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QListWidget, QTextBrowser, QWidget
+
+from betadesk.manual import Page
+from betadesk.views.text import named
+
+
+class ManualWindow(QDialog):
+    def __init__(self, pages: list[Page], parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Manual")
+        self._pages = pages
+        self.search = named(QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search the manual")
+        self.contents = named(QListWidget(), "Pages")
+        self.contents.addItems([page.title for page in pages])
+        self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 30)
+        self.browser = named(QTextBrowser(openLinks=False), "Page")
+        self.browser.document().setDocumentMargin(14)
+        self.search.textChanged.connect(self._narrow)
+        self.search.returnPressed.connect(self._find_next)
+        self.contents.currentRowChanged.connect(self._show)
+        self.browser.anchorClicked.connect(lambda url: self.turn_to(Path(url.path()).stem))
+
+        layout = QGridLayout(self)
+        layout.addWidget(self.search, 0, 0)
+        layout.addWidget(self.contents, 1, 0)
+        layout.addWidget(self.browser, 0, 1, 2, 1)
+        layout.setColumnStretch(1, 1)
+        self.resize(1000, 640)
+
+    def turn_to(self, name: str) -> None:
+        names = [page.path.stem for page in self._pages]
+        if name in names:
+            self.search.clear()
+            self.contents.setCurrentRow(names.index(name))
+
+    def _show(self, row: int) -> None:
+        if row >= 0:
+            self.browser.setSource(
+                QUrl.fromLocalFile(self._pages[row].path), QTextDocument.ResourceType.MarkdownResource
+            )
+            self._fit_pictures()
+            self._find_next()
+
+    def _fit_pictures(self) -> None:
+        cursor = QTextCursor(self.browser.document())
+        while not (cursor := self.browser.document().find("\ufffc", cursor)).isNull():
+            picture = cursor.charFormat().toImageFormat()
+            picture.setProperty(QTextFormat.Property.ImageWidth, 700)
+            cursor.setCharFormat(picture)
+
+    def _narrow(self, words: str) -> None:
+        found = [all(word in page.text.casefold() for word in words.casefold().split()) for page in self._pages]
+        for row, is_found in enumerate(found):
+            self.contents.setRowHidden(row, not is_found)
+        if any(found) and not found[self.contents.currentRow()]:
+            self.contents.setCurrentRow(found.index(True))
+        self.browser.moveCursor(QTextCursor.MoveOperation.Start)
+        self._find_next()
+
+    def _find_next(self) -> None:
+        for word in self.search.text().split()[:1]:
+            if not self.browser.find(word):
+                self.browser.moveCursor(QTextCursor.MoveOperation.Start)
+                self.browser.find(word)

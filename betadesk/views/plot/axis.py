@@ -1,0 +1,101 @@
+"""An axis whose ticks read as percentages, ppm, counts, powers of ten or names."""
+
+import html
+import math
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QPalette
+
+from betadesk.study.figure import Axis
+from betadesk.study.shown_numbers import PPM_BELOW, plain, power_of_ten, scientific
+from betadesk.views import theme
+
+_TICK = 4
+_LONGEST_NAME = 22
+
+
+class FigureAxis(pg.AxisItem):  # type: ignore[misc]
+    def __init__(self, side: str) -> None:
+        self._axis = Axis("", 0, 1)
+        self._metrics = QFontMetrics(QFont())
+        super().__init__(side, maxTickLength=_TICK)
+        # Left on, or turned off after a label is set, this would print 0.5 as "500".
+        self.enableAutoSIPrefix(False)
+        # Ticks are spaced to suit their labels, and those at the ends have room to overhang.
+        self.setStyle(hideOverlappingLabels=False, textFillLimits=[(0, 2)])
+
+    def set_look(self, palette: QPalette, font: QFont) -> None:
+        self._metrics = QFontMetrics(font)
+        self.setPen(theme.quiet_text(palette))
+        self.setTextPen(palette.text().color())
+        self.setTickFont(font)
+        self.label.setFont(font)
+        self._arrange()
+
+    def show_axis(self, axis: Axis) -> None:
+        before, self._axis = self._axis, axis
+        if (axis.label, axis.scale, axis.names) != (before.label, before.scale, before.names):
+            self._arrange()
+
+    def _arrange(self) -> None:
+        # A fixed size keeps the plot still while the tick labels change.
+        line, letter = self._metrics.height(), self._metrics.averageCharWidth()
+        self.setLabel(html.escape(self._axis.label), color=self.textPen().color().name())
+        if self.orientation == "bottom":
+            self.setHeight(2 * line + 16)
+        elif self._axis.names:
+            widest = max(self._metrics.horizontalAdvance(name[: _LONGEST_NAME + 5]) for name in self._axis.names[:500])
+            self.setWidth(min(widest, _LONGEST_NAME * letter) + 16)
+        else:
+            self.setWidth(
+                line + self._metrics.horizontalAdvance("0000 ppm" if self._axis.scale == "rate" else "50,000") + 20
+            )
+        self.picture = None
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        # pyqtgraph drops a tick label that overhangs this, and allows too little for "100%".
+        bounds: QRectF = super().boundingRect()
+        return bounds.adjusted(-15, 0, 15, 0) if self.orientation == "bottom" else bounds
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        """One level of round ticks, as close together as their labels allow."""
+        low, high = sorted((low, high))
+        if not high > low or size <= 0 or (self._axis.scale == "names" and not self._axis.names):
+            return []
+        decade = math.floor(math.log10((high - low) / size * self._metrics.height()))
+        whole = self._axis.scale in ("count", "names", "log")
+        for spacing in (unit * 10.0**power for power in range(decade, decade + 3) for unit in (1, 2, 5)):
+            spacing = max(spacing, 1) if whole else spacing
+            if spacing / (high - low) * size >= self._room_for_a_label(high, spacing):
+                break
+        steps = range(math.ceil(low / spacing - 1e-6), math.floor(high / spacing + 1e-6) + 1)
+        return [(spacing, [step * spacing for step in steps])]
+
+    def _room_for_a_label(self, value: float, spacing: float) -> float:
+        if self.orientation == "bottom":
+            return self._metrics.horizontalAdvance(self._tick_text(value, spacing)) + 2 * self._metrics.height()
+        return self._metrics.height() * (1 if self._axis.names else 2.6)
+
+    def tickStrings(self, values: list[float], _scale: Any, spacing: float) -> list[str]:
+        return [self._tick_text(value, spacing) for value in values]
+
+    def _tick_text(self, value: float, spacing: float) -> str:
+        match self._axis.scale:
+            case "rate":
+                in_ppm = max(map(abs, self.range)) < 2 * PPM_BELOW
+                factor, unit = (1e6, " ppm") if in_ppm else (100, "%")
+                decimals = max(-math.floor(math.log10(spacing * factor) + 1e-9), 0)
+                return f"{value * factor + 0.0:.{decimals}f}{unit}".replace("-", "−")
+            case "log":
+                return power_of_ten(round(value))
+            case "names":
+                name = self._axis.names[round(value)] if 0 <= round(value) < len(self._axis.names) else ""
+                room = _LONGEST_NAME * self._metrics.averageCharWidth()
+                return self._metrics.elidedText(name, Qt.TextElideMode.ElideRight, room)
+            case _ if self.orientation == "left" and value and not 1e-4 <= abs(value) < 1e5:
+                return scientific(value).replace(".0 ", " ").replace(" ", "")
+            case _:
+                return f"{value:,.0f}" if spacing >= 1 else plain(value, 10)

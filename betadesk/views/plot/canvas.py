@@ -1,0 +1,171 @@
+"""The area between the axes, and how each kind of mark is painted on it."""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPalette, QPen, QPolygonF
+
+from betadesk.core import Floats
+from betadesk.study.figure import Band, Curve, Figure, Mark, Rule, Stems, Whiskers
+from betadesk.study.shown_numbers import RateFormat, off_the_edges
+from betadesk.views import theme
+
+HANDLE_RADIUS = 6
+_OVERSHOOT = 20
+_STEM_GAP = 7
+_STEM_LABELS = RateFormat()
+
+
+class Canvas(pg.ViewBox):  # type: ignore[misc]
+    """Paints a figure's marks in pixels, so that they neither vanish at a deep zoom nor cost an item each."""
+
+    def __init__(self) -> None:
+        super().__init__(enableMenu=False, defaultPadding=0)
+        self.disableAutoRange()
+        self.setMouseEnabled(x=True, y=False)
+        self.figure: Figure | None = None
+        self.colours = QPalette()
+        self.pointer_x: float | None = None
+        self._samples: dict[int, tuple[Floats, Floats]] = {}
+        self.sigXRangeChanged.connect(self._forget_samples)
+
+    def show_figure(self, figure: Figure | None) -> None:
+        self.figure = figure
+        self._forget_samples()
+        self.update()
+
+    def samples(self, curve: Curve) -> tuple[Floats, Floats]:
+        """The points of a curve for the stretch in view."""
+        if id(curve) not in self._samples:
+            self._samples[id(curve)] = curve.sample(*self.state["viewRange"][0])
+        return self._samples[id(curve)]
+
+    def pixel_x(self, x: Any) -> Any:
+        low, high = self.state["viewRange"][0]
+        return (x - low) / (high - low) * self.width()
+
+    def pixel_y(self, y: Any) -> Any:
+        low, high = self.state["viewRange"][1]
+        return (high - y) / (high - low) * self.height()
+
+    def value_at(self, pixel: QPointF) -> tuple[float, float]:
+        (left, right), (bottom, top) = self.state["viewRange"]
+        return left + pixel.x() / self.width() * (right - left), top - pixel.y() / self.height() * (top - bottom)
+
+    def handle_pixel(self) -> QPointF | None:
+        """Where the handle is drawn: kept inside the plot vertically, and None if it is off to the side."""
+        if not (self.figure and self.figure.handle and 0 <= (x := self.pixel_x(self.figure.handle[0])) <= self.width()):
+            return None
+        margin = HANDLE_RADIUS + 1
+        return QPointF(x, min(max(self.pixel_y(self.figure.handle[1]), margin), self.height() - margin))
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        if not self.figure:
+            return
+        painter.save()
+        painter.setClipRect(self.rect(), Qt.ClipOperation.IntersectClip)
+        if self.figure.span:
+            self._paint_span(painter, *self.figure.span)
+        for mark in self.figure.marks:
+            self._paint_fills(painter, mark)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for mark in self.figure.marks:
+            self._paint_lines(painter, mark)
+        self._paint_stems(painter, [mark for mark in self.figure.marks if isinstance(mark, Stems)])
+        if handle := self.handle_pixel():
+            paint_handle(painter, handle, self.colours)
+        if self.pointer_x is not None:
+            painter.setPen(theme.tint(self.colours.text().color(), 90))
+            painter.drawLine(QLineF(self.pointer_x, 0, self.pointer_x, self.height()))
+        painter.restore()
+
+    def _forget_samples(self, *_: Any) -> None:
+        self._samples.clear()
+
+    def _polygon(self, x: Floats, y: Floats) -> QPolygonF:
+        # Points far outside would make dashed lines very slow, and an infinite peak would not be drawn at all.
+        across = np.clip(self.pixel_x(x), -1e5, 1e5)
+        down = np.clip(self.pixel_y(y), -_OVERSHOOT * self.height(), (_OVERSHOOT + 1) * self.height())
+        polygon: QPolygonF = pg.functions.arrayToQPolygonF(across, down)
+        return polygon
+
+    def _paint_fills(self, painter: QPainter, mark: Mark) -> None:
+        outlines = []
+        if isinstance(mark, Band):
+            outlines.append((np.concatenate([mark.x, mark.x[::-1]]), np.concatenate([mark.low, mark.high[::-1]])))
+        elif isinstance(mark, Curve):
+            x, y = self.samples(mark)
+            for low, high in mark.shaded:
+                if (under := (x >= low) & (x <= high)).any():
+                    part = x[under]
+                    outlines.append((np.concatenate([part[:1], part, part[-1:]]), np.concatenate([[0], y[under], [0]])))
+        for outline in outlines:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.tint(theme.pen(mark.style, self.colours).color()))
+            painter.drawPolygon(self._polygon(*outline))
+
+    def _paint_lines(self, painter: QPainter, mark: Mark) -> None:
+        pen = theme.pen(mark.style, self.colours)
+        painter.setPen(pen)
+        if isinstance(mark, Curve):
+            painter.drawPolyline(self._polygon(*self.samples(mark)))
+        elif isinstance(mark, Rule) and mark.upright:
+            x = self._near_x(mark.at)
+            painter.drawLine(QLineF(x, 0, x, self.height()))
+        elif isinstance(mark, Rule):
+            painter.drawLine(QLineF(0, self.pixel_y(mark.at), self.width(), self.pixel_y(mark.at)))
+        elif isinstance(mark, Whiskers):
+            y = self.pixel_y(mark.y)
+            painter.setPen(QPen(pen.color(), theme.LINE_WIDTH))
+            painter.setBrush(pen.color())
+            for low, high in mark.pieces:
+                painter.drawLine(QLineF(self._near_x(low), y, self._near_x(high), y))
+            painter.drawEllipse(QPointF(self._near_x(mark.estimate), y), 3, 3)
+
+    def _near_x(self, x: float) -> float:
+        return float(min(max(self.pixel_x(x), -_OVERSHOOT), self.width() + _OVERSHOOT))
+
+    def _paint_stems(self, painter: QPainter, marks: list[Stems]) -> None:
+        """Side by side where they share a value, each with its probability written at its tip if there is room."""
+        metrics, taken = painter.fontMetrics(), list[QRectF]()
+        reach = self.height() - 2 * metrics.height()
+        for order, mark in reversed(list(enumerate(marks))):
+            pen, shift = theme.pen(mark.style, self.colours), (order - (len(marks) - 1) / 2) * _STEM_GAP
+            for value, chance in zip(mark.x, mark.chances, strict=True):
+                x = self._near_x(value) + shift
+                if 0 <= self.pixel_x(value) <= self.width():
+                    x = min(max(x, 4 + order * _STEM_GAP), self.width() - 4 - (len(marks) - 1 - order) * _STEM_GAP)
+                tip = QPointF(x, self.height() - chance * reach)
+                painter.setPen(pen)
+                painter.drawLine(QLineF(QPointF(x, self.height()), tip))
+                paint_dot(painter, tip, pen.color())
+                text = _STEM_LABELS.words(off_the_edges(chance) if len(mark.x) > 1 else chance)
+                box = QRectF(x + 6, tip.y() - metrics.height(), metrics.horizontalAdvance(text), metrics.height())
+                if (shift < 0 and x > box.width() + 6) or (x < self.width() < box.right()):
+                    box.moveRight(x - 6)
+                if not any(box.intersects(other) for other in taken):
+                    taken.append(box)
+                    painter.setPen(pen.color())
+                    painter.drawText(box, text)
+
+    def _paint_span(self, painter: QPainter, low: float, high: float) -> None:
+        ink, height = self.colours.text().color(), self.height()
+        left, right = self._near_x(low), self._near_x(high)
+        painter.fillRect(QRectF(left, 0, right - left, height), theme.mixed(self.colours.base().color(), ink, 0.06))
+        for x in (left, right):
+            painter.fillRect(QRectF(x - 0.5, 0, 1, height), theme.quiet_text(self.colours))
+            painter.fillRect(QRectF(x - 3, 8, 7, 22), theme.quiet_text(self.colours))
+
+
+def paint_dot(painter: QPainter, centre: QPointF, colour: QColor) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawEllipse(centre, 4, 4)
+
+
+def paint_handle(painter: QPainter, centre: QPointF, palette: QPalette) -> None:
+    painter.setPen(QPen(theme.pen("prior", palette).color(), theme.LINE_WIDTH))
+    painter.setBrush(palette.base())
+    painter.drawEllipse(centre, HANDLE_RADIUS - 1, HANDLE_RADIUS - 1)

@@ -1,0 +1,69 @@
+"""A figure's legend, axes and marks, laid out together."""
+
+import pyqtgraph as pg
+from msgspec.structs import replace
+from PySide6.QtGui import QFont, QPalette
+from PySide6.QtWidgets import QGraphicsItem
+
+from betadesk.study.figure import Curve, Figure
+from betadesk.views.plot.axis import FigureAxis
+from betadesk.views.plot.canvas import Canvas
+from betadesk.views.plot.framing import framed
+from betadesk.views.plot.legend import Legend, entries_of
+
+_DEEPEST_ZOOM = 1e-14
+
+
+class Drawing(pg.GraphicsLayout):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__()
+        self.canvas, self.legend = Canvas(), Legend()
+        self.x_axis, self.y_axis = FigureAxis("bottom"), FigureAxis("left")
+        self.addItem(self.legend, 0, 0, colspan=2)
+        self.addItem(self.y_axis, 1, 0)
+        self.addItem(self.canvas, 1, 1)
+        self.addItem(self.x_axis, 2, 1)
+        self.x_axis.linkToView(self.canvas)
+        self.y_axis.linkToView(self.canvas)
+        self.setSpacing(0)
+        self.setContentsMargins(8, 8, 30, 4)
+        self.zoomed_by_user = False
+        self._units: tuple[str, ...] = ()
+
+    def cache_the_frame(self) -> None:
+        """For the screen, where the marks change far more often than the text around them."""
+        for item in (self.legend, self.x_axis, self.y_axis, self.x_axis.label, self.y_axis.label):
+            item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+
+    def set_look(self, palette: QPalette, font: QFont) -> None:
+        self.canvas.colours = palette
+        for item in (self.legend, self.x_axis, self.y_axis):
+            item.set_look(palette, font)
+
+    def show_figure(self, figure: Figure) -> None:
+        self.canvas.show_figure(figure)
+        self.legend.show_entries(entries_of(figure))
+        self.x_axis.show_axis(figure.x)
+        self.y_axis.show_axis(figure.y)
+
+    def frame(self, hold: bool = True) -> None:
+        """Bring the figure into view, apart from a stretch of x that the user has chosen."""
+        figure = self.canvas.figure
+        if not figure:
+            return
+        units = figure.x.scale, figure.y.scale, figure.y.label
+        if units != self._units:
+            self._units, self.zoomed_by_user, hold = units, False, False
+        low, high = figure.x.limits
+        if self.canvas.state["limits"]["xLimits"] != [low, high]:
+            self.canvas.setLimits(xMin=low, xMax=high, minXRange=_DEEPEST_ZOOM)
+
+        shown_x, shown_y = map(tuple, self.canvas.state["viewRange"])
+        if not self.zoomed_by_user and (x := framed(figure.x, shown_x if hold else None)) != shown_x:
+            self.canvas.setXRange(*x)
+        y_axis = figure.y
+        if self.zoomed_by_user and y_axis.scale == "plain" and y_axis.low == 0:
+            heights = [self.canvas.samples(mark)[1].max(initial=0) for mark in figure.marks if isinstance(mark, Curve)]
+            y_axis = replace(y_axis, high=min(y_axis.high, max([*heights, y_axis.high * 1e-30])))
+        if (y := framed(y_axis, shown_y if hold else None)) != shown_y:
+            self.canvas.setYRange(*y)

@@ -1,0 +1,197 @@
+"""The live plot: zooming, dragging and the read-out."""
+
+from typing import Any, Literal
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPalette, QResizeEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QWidget
+
+from betadesk.study.figure import Figure
+from betadesk.study.inputs import rounded_to_step
+from betadesk.views.plot.canvas import HANDLE_RADIUS
+from betadesk.views.plot.drawing import Drawing
+from betadesk.views.text import Note, tool_button
+
+_Grip = Literal["handle", "from", "to"]
+_REACH = HANDLE_RADIUS + 4
+_ZOOM_STEP = 1.5
+
+
+class FigurePlot(pg.GraphicsView):  # type: ignore[misc]
+    handle_move_requested = Signal(object, bool)
+    """The point to which the handle was dragged, and whether this continues a drag."""
+    span_end_requested = Signal(str, object, bool)
+    """The end ("from" or "to"), its new place, and whether this continues a drag."""
+
+    drawing: Drawing | None = None
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Plot")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAcceptDrops(False)
+        self.setMinimumHeight(200)
+        self.drawing = self._drawing = Drawing()
+        self._drawing.cache_the_frame()
+        self.setCentralItem(self._drawing)
+        self.canvas = self._drawing.canvas
+        self.canvas.sigRangeChangedManually.connect(self._keep_the_users_zoom)
+        self._grip: _Grip | None = None
+        self._moved = False
+
+        self.readout = Note(parent=self)
+        self.readout.setWordWrap(False)
+        self.readout.setFrameShape(QFrame.Shape.StyledPanel)
+        self.readout.setAutoFillBackground(True)
+        self.readout.setBackgroundRole(QPalette.ColorRole.Window)
+        self.readout.setMargin(4)
+        self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.readout.hide()
+
+        self._buttons = QWidget(self)
+        row = QHBoxLayout(self._buttons)
+        row.setContentsMargins(0, 0, 4, 2)
+        row.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        self.whole_button = tool_button("Show 0–100%", tip="Show every possible rate")
+        self.fit_button = tool_button("Zoom to fit", tip="Let the plot choose its range again")
+        for button, action in ((self.whole_button, self.show_whole_range), (self.fit_button, self.zoom_to_fit)):
+            button.clicked.connect(action)
+            row.addWidget(button)
+        self._follow_the_look()
+
+    def show_figure(self, figure: Figure) -> None:
+        self._drawing.show_figure(figure)
+        if not self._grip:
+            self._frame()
+        self._hide_readout()
+
+    def zoom_to_fit(self) -> None:
+        self._drawing.zoomed_by_user = False
+        self._frame(hold=False)
+
+    def show_whole_range(self) -> None:
+        if self.canvas.figure and self.canvas.figure.x.scale == "rate":
+            self.canvas.setXRange(*self.canvas.figure.x.limits)
+            self._keep_the_users_zoom()
+
+    def zoom(self, steps: int) -> None:
+        self.canvas.scaleBy(x=_ZOOM_STEP**-steps)
+        self._keep_the_users_zoom()
+
+    def point_of(self, x: float, y: float) -> QPoint:
+        """Where a point of the figure lies in this widget."""
+        pixel = QPointF(self.canvas.pixel_x(x), self.canvas.pixel_y(y))
+        point: QPoint = self.mapFromScene(self.canvas.mapToScene(pixel))
+        return point
+
+    def _keep_the_users_zoom(self, *_: Any) -> None:
+        self._drawing.zoomed_by_user = True
+        self._frame()
+
+    def _frame(self, hold: bool = True) -> None:
+        self._drawing.frame(hold)
+        x = self.canvas.figure.x if self.canvas.figure else None
+        partial = bool(x and x.scale == "rate" and x.limits == (0, 1) and self.canvas.state["viewRange"][0] != [0, 1])
+        wanted = partial, self._drawing.zoomed_by_user
+        if wanted != (not self.whole_button.isHidden(), not self.fit_button.isHidden()):
+            self.whole_button.setVisible(wanted[0])
+            self.fit_button.setVisible(wanted[1])
+            self._place_buttons()
+
+    def _place_buttons(self) -> None:
+        self._buttons.adjustSize()
+        self._buttons.move(self.width() - self._buttons.width(), self.height() - self._buttons.height())
+
+    def _follow_the_look(self) -> None:
+        self.setBackground(self.palette().base().color())
+        self._drawing.set_look(self.palette(), self.font())
+
+    def _pixel(self, event: QMouseEvent) -> QPointF:
+        pixel: QPointF = self.canvas.mapFromScene(self.mapToScene(event.position().toPoint()))
+        return pixel
+
+    def _grip_at(self, pixel: QPointF) -> _Grip | None:
+        figure = self.canvas.figure
+        if (handle := self.canvas.handle_pixel()) and (handle - pixel).manhattanLength() <= 1.5 * _REACH:
+            return "handle"
+        if figure and figure.span and 0 <= pixel.y() <= self.canvas.height():
+            left, right = map(self.canvas.pixel_x, figure.span)
+            if min(abs(pixel.x() - left), abs(pixel.x() - right)) <= _REACH:
+                return "from" if pixel.x() < (left + right) / 2 else "to"
+        return None
+
+    def _drag_to(self, pixel: QPointF) -> None:
+        (low, high), (x, y) = self.canvas.state["viewRange"][0], self.canvas.value_at(pixel)
+        step = (high - low) / self.canvas.width()
+        if self._grip == "handle":
+            x = rounded_to_step(min(max(x, low + 3 * step), high - 3 * step), step)
+            self.handle_move_requested.emit((x, y), self._moved)
+        else:
+            self.span_end_requested.emit(self._grip, rounded_to_step(min(max(x, low), high), step), self._moved)
+        self._moved = True
+
+    def _show_readout(self, pixel: QPointF, beside: QPoint) -> None:
+        figure = self.canvas.figure
+        if not (figure and figure.readout and self.canvas.rect().contains(pixel)):
+            self._hide_readout()
+            return
+        self.readout.setText(figure.readout(self.canvas.value_at(pixel)[0]))
+        self.readout.adjustSize()
+        fits_right = beside.x() + 16 + self.readout.width() < self.width()
+        left = beside.x() + 16 if fits_right else max(beside.x() - 16 - self.readout.width(), 0)
+        self.readout.move(left, min(beside.y() + 16, self.height() - self.readout.height()))
+        self.readout.show()
+        self.canvas.pointer_x = pixel.x()
+        self.canvas.update()
+
+    def _hide_readout(self) -> None:
+        if self.canvas.pointer_x is not None:
+            self.readout.hide()
+            self.canvas.pointer_x = None
+            self.canvas.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._hide_readout()
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._grip, self._moved = self._grip_at(self._pixel(event)), False
+        if not self._grip:
+            super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        pixel = self._pixel(event)
+        if self._grip:
+            self._drag_to(pixel)
+            return
+        super().mouseMoveEvent(event)
+        grip = self._grip_at(pixel)
+        shapes = {None: Qt.CursorShape.ArrowCursor, "handle": Qt.CursorShape.SizeAllCursor}
+        self.viewport().setCursor(shapes.get(grip, Qt.CursorShape.SizeHorCursor))
+        if grip or event.buttons():
+            self._hide_readout()
+        else:
+            self._show_readout(pixel, event.position().toPoint())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._grip:
+            self._grip = None
+            self._frame()
+        else:
+            super().mouseReleaseEvent(event)
+
+    def mouseDoubleClickEvent(self, _: QMouseEvent) -> None:
+        self.zoom_to_fit()
+
+    def leaveEvent(self, _: QEvent) -> None:
+        self._hide_readout()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event:
+            self._place_buttons()
+
+    def changeEvent(self, event: QEvent) -> None:
+        # pyqtgraph's constructor causes these events too, before there is a drawing.
+        if self.drawing and event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
+            self._follow_the_look()
+        super().changeEvent(event)

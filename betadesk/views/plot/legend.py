@@ -1,0 +1,88 @@
+"""The key to a figure. It has a strip of its own above the plot, so it never hides a curve."""
+
+from typing import Any, Literal, NamedTuple
+
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPalette
+
+from betadesk.study.figure import Band, Curve, Figure, Stems, Style, Whiskers
+from betadesk.views import theme
+from betadesk.views.plot.canvas import paint_dot, paint_handle
+
+_SAMPLE_WIDTH = 28
+_GAP = 14
+
+
+class Entry(NamedTuple):
+    label: str
+    style: Style
+    sample: Literal["line", "area", "dot", "handle"]
+
+
+def entries_of(figure: Figure) -> list[Entry]:
+    entries = []
+    for mark in figure.marks:
+        if mark.label:
+            dotted = isinstance(mark, Stems | Whiskers)
+            entries.append(
+                Entry(mark.label, mark.style, "area" if isinstance(mark, Band) else "dot" if dotted else "line")
+            )
+        if isinstance(mark, Curve) and mark.shade_label:
+            entries.append(Entry(mark.shade_label, mark.style, "area"))
+    return entries + ([Entry("Drag the prior", "prior", "handle")] if figure.handle else [])
+
+
+class Legend(pg.GraphicsWidget):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: list[Entry] = []
+        self._palette, self._font = QPalette(), QFont()
+        self._boxes: list[QRectF] = []
+
+    def set_look(self, palette: QPalette, font: QFont) -> None:
+        self._palette, self._font = palette, font
+        self._arrange()
+
+    def show_entries(self, entries: list[Entry]) -> None:
+        if entries != self.entries:
+            self.entries = entries
+            self._arrange()
+
+    def resizeEvent(self, _: Any) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        metrics = QFontMetricsF(self._font)
+        x, y, line = 0.0, 0.0, metrics.height() + 3
+        self._boxes = []
+        for entry in self.entries:
+            width = min(_SAMPLE_WIDTH + 6 + metrics.horizontalAdvance(entry.label), self.width())
+            if x and x + width > self.width():
+                x, y = 0, y + line
+            self._boxes.append(QRectF(x, y, width, line))
+            x += width + _GAP
+        self.setFixedHeight(y + line + metrics.height() / 2)
+        self.update()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(self._font)
+        for entry, box in zip(self.entries, self._boxes, strict=True):
+            pen, y = theme.pen(entry.style, self._palette), box.center().y()
+            near_label = QPointF(box.left() + _SAMPLE_WIDTH - 7, y)
+            if entry.sample == "line":
+                painter.setPen(pen)
+                painter.drawLine(QLineF(box.left(), y, box.left() + _SAMPLE_WIDTH, y))
+            elif entry.sample == "area":
+                painter.fillRect(QRectF(box.left() + 8, y - 6, _SAMPLE_WIDTH - 8, 12), theme.tint(pen.color(), 80))
+            elif entry.sample == "dot":
+                painter.setPen(pen)
+                painter.drawLine(QLineF(QPointF(box.left(), y), near_label))
+                paint_dot(painter, near_label, pen.color())
+            else:
+                paint_handle(painter, near_label, self._palette)
+            painter.setPen(self._palette.text().color())
+            room = box.adjusted(_SAMPLE_WIDTH + 5, 0, 1, 0)
+            label = painter.fontMetrics().elidedText(entry.label, Qt.TextElideMode.ElideRight, round(room.width()) + 1)
+            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, label)

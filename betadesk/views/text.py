@@ -1,0 +1,109 @@
+"""Labels that keep the user's words as plain text."""
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
+
+from betadesk.views import theme
+
+Widget = TypeVar("Widget", bound=QWidget)
+
+
+def without_mnemonics(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def as_tooltip(text: str) -> str:
+    """Tooltips guess at rich text, and wrap only when they find it."""
+    return f"<p>{html.escape(text)}</p>" if text else ""
+
+
+def named(widget: Widget, name: str, tip: str = "") -> Widget:
+    """Give a widget its name for screen readers, and perhaps a tooltip."""
+    widget.setAccessibleName(name)
+    widget.setToolTip(as_tooltip(tip))
+    return widget
+
+
+def tool_button(text: str, name: str = "", tip: str = "", flat: bool = False) -> QToolButton:
+    button = named(QToolButton(autoRaise=flat), name or text, tip)
+    button.setText(text)
+    return button
+
+
+class Note(QLabel):
+    """Wrapped plain text, in a colour that follows the palette."""
+
+    def __init__(
+        self, text: str = "", colour: Callable[[QPalette], QColor] | None = None, parent: QWidget | None = None
+    ) -> None:
+        super().__init__(text, parent, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self._colour = colour
+        self.setAlignment(Qt.AlignmentFlag.AlignTop)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._colour and (colour := self._colour(QGuiApplication.palette())) != self.palette().windowText().color():
+            palette = QPalette()
+            palette.setColor(QPalette.ColorRole.WindowText, colour)
+            self.setPalette(palette)
+        super().paintEvent(event)
+
+
+class Problem(Note):
+    """Says why an entry was refused, and takes no room until then."""
+
+    def __init__(self) -> None:
+        super().__init__(colour=theme.problem_text)
+        self.setAccessibleDescription("Problem")
+        self.hide()
+
+    def say(self, message: str) -> None:
+        if message or not self.isHidden():
+            self.setText(message)
+            self.setVisible(bool(message))
+
+
+class LiveText(QWidget):
+    """Text that changes with every frame.
+
+    A wrapped QLabel lays out the whole window again at each change. This does so only when it needs another line.
+    """
+
+    def __init__(self, lines: int = 1, scale: float = 1, colour: Callable[[QPalette], QColor] | None = None) -> None:
+        super().__init__()
+        self._lines, self._scale = lines, scale
+        self.label = Note(colour=colour, parent=self)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self._scale_font()
+
+    def text(self) -> str:
+        return self.label.text()
+
+    def set_text(self, text: str) -> None:
+        if text != self.label.text():
+            self.label.setText(text)
+            self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.label.resize(event.size())
+        self._fit()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._scale_font()
+
+    def _scale_font(self) -> None:
+        font = QFont()
+        font.setPointSizeF(self.font().pointSizeF() * self._scale)
+        self.label.setFont(font)
+        self._fit()
+
+    def _fit(self) -> None:
+        needed = max(self.label.heightForWidth(self.width()), self._lines * (self.label.fontMetrics().height() + 1))
+        # Shrinking in mid-drag would move things under the pointer.
+        if needed > self.maximumHeight() or (needed < self.maximumHeight() and not QGuiApplication.mouseButtons()):
+            self.setFixedHeight(needed)

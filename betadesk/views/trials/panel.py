@@ -1,0 +1,53 @@
+"""The content of the Trials dock."""
+
+from PySide6.QtCore import QAbstractItemModel, Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QSizePolicy, QWidget
+
+from betadesk.study.outcomes import Outcomes
+from betadesk.views.forms.fields import TextField
+from betadesk.views.text import LiveText, Problem, as_tooltip, named, without_mnemonics
+from betadesk.views.trials.grid import TrialsGrid
+
+_SIDES = ("success", "failure")
+_LONGEST_ON_A_BUTTON = 16
+
+
+class TrialsPanel(QWidget):
+    trial_requested = Signal(bool)
+    """Whether it is a success."""
+    rename_requested = Signal(str, str)
+    """The outcome ("success" or "failure") and its new name."""
+
+    def __init__(self, model: QAbstractItemModel) -> None:
+        super().__init__()
+        self.names = [TextField(f"Name of a {side}") for side in _SIDES]
+        self.buttons = [named(QPushButton(), f"Add a {side}") for side in _SIDES]
+        self.problem = Problem()
+        self.grid = TrialsGrid(model)
+        self.totals = LiveText(scale=1.1)
+
+        layout = QGridLayout(self)
+        for column, side in enumerate(_SIDES):
+            layout.addWidget(QLabel(f"Call a {side}"), 0, column)
+            layout.addWidget(self.names[column], 1, column)
+            layout.setColumnStretch(column, 1)
+            self.names[column].text_requested.connect(lambda name, side=side: self.rename_requested.emit(side, name))
+        layout.addWidget(self.problem, 2, 0, 1, 2)
+        for column, button in enumerate(self.buttons):
+            button.setMinimumHeight(3 * self.fontMetrics().height() + 8)
+            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            button.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+            button.clicked.connect(lambda _, success=column == 0: self.trial_requested.emit(success))
+            layout.addWidget(button, 3, column)
+        layout.addWidget(self.grid, 4, 0, 1, 2)
+        layout.addWidget(self.totals, 5, 0, 1, 2)
+
+    def show_outcomes(self, outcomes: Outcomes) -> None:
+        self.problem.say("")
+        names = outcomes.success, outcomes.failure
+        for field, button, name, key in zip(self.names, self.buttons, names, outcomes.keys(), strict=True):
+            field.show_text(name)
+            short = name if len(name) <= _LONGEST_ON_A_BUTTON else name[: _LONGEST_ON_A_BUTTON - 1] + "…"
+            button.setText(f"+ {without_mnemonics(short)}\n(key {key})")
+            button.setToolTip(as_tooltip(f"Add one trial with the outcome “{name}”"))
+            button.setAccessibleDescription(name)

@@ -1,0 +1,85 @@
+"""The main window: two docks around the tabs."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QAbstractItemModel, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedLayout, QTabBar, QVBoxLayout, QWidget
+
+from betadesk.views.banner import Banner
+from betadesk.views.focus import order_by_layout
+from betadesk.views.prior_panel import PriorPanel
+from betadesk.views.question_tab import QuestionTab
+from betadesk.views.text import named
+from betadesk.views.trials.panel import TrialsPanel
+from betadesk.views.welcome import Welcome
+
+_FIRST_SIZE = QSize(1280, 800)
+_LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
+
+
+class MainWindow(QMainWindow):
+    open_requested = Signal(Path)
+    close_requested = Signal(QCloseEvent)
+
+    def __init__(self, trials_model: QAbstractItemModel, tab_titles: list[str]) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.banner, self.recovery_banner, self.welcome = Banner(), Banner(), Welcome()
+        self.prior_panel, self.trials_panel = PriorPanel(), TrialsPanel(trials_model)
+        self.tab_bar = named(QTabBar(expanding=False, documentMode=True), "Questions")
+        for title in tab_titles:
+            self.tab_bar.addTab(title)
+        self._pages = QStackedLayout()
+
+        centre = QWidget()
+        column = QVBoxLayout(centre)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(2)
+        for widget in (self.recovery_banner, self.banner, self.welcome, self.tab_bar):
+            column.addWidget(widget)
+        column.addLayout(self._pages, 1)
+        self.setCentralWidget(centre)
+        self.docks = self._dock("Prior", self.prior_panel), self._dock("Trials", self.trials_panel)
+        self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 30)))
+        self.reset_layout()
+
+    def reset_layout(self) -> None:
+        for dock, side in zip(self.docks, (_LEFT, _RIGHT), strict=True):
+            dock.setFloating(False)
+            self.addDockWidget(side, dock)
+            dock.show()
+        letter = self.fontMetrics().horizontalAdvance("0")
+        self.resizeDocks(self.docks, [33 * letter, 40 * letter], Qt.Orientation.Horizontal)
+
+    def show_page(self, page: QuestionTab) -> None:
+        if self._pages.indexOf(page) < 0:
+            self._pages.addWidget(page)
+            order_by_layout(self)
+        self._pages.setCurrentWidget(page)
+
+    def panes(self) -> list[QWidget]:
+        """From left to right, which is the order for Tab. A floating dock is a window with an order of its own."""
+        panes = self.prior_panel, self.centralWidget(), self.trials_panel
+        return [pane for pane in panes if pane and pane.window() is self]
+
+    def _dock(self, title: str, content: QWidget) -> QDockWidget:
+        dock = QDockWidget(title, self)
+        dock.setObjectName(title)
+        dock.setAllowedAreas(_LEFT | _RIGHT)
+        dock.setWidget(content)
+        return dock
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if len(files) == 1:
+            self.open_requested.emit(files[0])
+        else:
+            self.banner.say("Drop one file at a time.", problem=True)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.close_requested.emit(event)
