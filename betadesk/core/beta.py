@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import betainc, betaincc
+from scipy.special import cython_special
 
 from betadesk.core.counts import Counts, check_trials
 from betadesk.core.curve import Hump, Run, find_landmarks, find_peaks, find_runs
@@ -126,12 +126,12 @@ class Beta(Distribution):
     def cdf(self, x: float) -> float:
         if self.is_bounded:
             return self.panels.tail(x, upper=False)
-        return float(betainc(*self._proper_shapes(), min(max(x, 0.0), 1.0)))
+        return cython_special.betainc(*self._scalar_arguments(x))
 
     def sf(self, x: float) -> float:
         if self.is_bounded:
             return self.panels.tail(x, upper=True)
-        return float(betaincc(*self._proper_shapes(), min(max(x, 0.0), 1.0)))
+        return cython_special.betaincc(*self._scalar_arguments(x))
 
     def mass_below(self, x: float) -> float:
         return self.cdf(x)
@@ -197,6 +197,11 @@ class Beta(Distribution):
     @cached_property
     def _runs(self) -> list[Run]:
         return find_runs([self.hump()], self._landmarks)
+
+    def _scalar_arguments(self, x: float) -> tuple[float, float, float]:
+        """For scipy's scalar functions, which cost a third of what its ufuncs do but take only floats."""
+        alpha, beta = self._proper_shapes()
+        return float(alpha), float(beta), 0.0 if x < 0 else 1.0 if x > 1 else float(x)
 
     def _proper_shapes(self) -> tuple[float, float]:
         if not ((self.alpha and self.beta) or self.is_proper):

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import expit
 
 from betadesk.core.density import Floats, log_density_ratio
-from betadesk.core.rates import find_rate, inside, log_odds, log_ratios
+from betadesk.core.rates import find_rate, inside, log_odds, log_ratios, spanning
 from betadesk.core.roots import remembering
 
 _SPREADS = np.concatenate((np.arange(0.15, 4, 0.3), (4.5, 5, 6, 7, 9, 12, 20, 40)))
@@ -65,7 +65,7 @@ def find_runs(humps: Sequence[Hump], landmarks: Sequence[float]) -> list[Run]:
     runs = []
     for low, high in pairwise(sorted({end for hump in humps for end in (hump.low, hump.high)})):
         if present := [hump for hump in humps if hump.covers(low, high)]:
-            runs += _smooth_runs(present, [rate for rate in landmarks if low <= rate <= high])
+            runs += _smooth_runs(present, spanning(landmarks, low, high))
     return runs
 
 
@@ -102,7 +102,7 @@ def _smooth_runs(humps: Sequence[Hump], rates: list[float]) -> list[Run]:
             turns.append(_find_turn(sloping, before, after, new))
             directions.append(new)
     return [
-        Run([start, *(rate for rate in rates if start < rate < end), end], direction, log_height)
+        Run(spanning(rates, start, end), direction, log_height)
         for (start, end), direction in zip(pairwise([*turns, rates[-1]]), directions, strict=True)
     ]
 

@@ -1,6 +1,7 @@
 """The highest-density set of a curve of any shape: lower a water line until what stands above it holds the mass."""
 
 import math
+from bisect import insort
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -18,15 +19,18 @@ class _Slope(NamedTuple):
     run: Run
     top: float
     foot: float
+    known_rates: list[float]
 
     def shore(self, line: float) -> float:
-        """The rate at which the log density passes `line`."""
-        rates, direction, log_height = self.run
+        """The rate at which the log density passes `line`. Each answer narrows the search for the next."""
+        _, direction, log_height = self.run
         if log_height(self.foot) >= line:
             return self.foot
         if log_height(self.top) < line or not direction:
             return self.top
-        return find_rate(lambda rate: direction * (log_height(rate) - line), rates)
+        shore = find_rate(lambda rate: direction * (log_height(rate) - line), self.known_rates)
+        insort(self.known_rates, shore)
+        return shore
 
 
 def densest_set(runs: Sequence[Run], area_below: Callable[[float], float], mass: float) -> tuple[Interval, ...]:
@@ -109,5 +113,5 @@ def _slopes(runs: Sequence[Run], index: int) -> list[_Slope]:
     left, right = (drop_beyond(runs, index, side) <= 0 for side in (-1, 1))
     if run.direction or left != right:
         falls = run.direction < 0 if run.direction else left
-        return [_Slope(run, start, end) if falls else _Slope(run, end, start)]
-    return [_Slope(run, edge, middle) if left else _Slope(run, middle, edge) for edge in (start, end)]
+        return [_Slope(run, *((start, end) if falls else (end, start)), list(run.rates))]
+    return [_Slope(run, edge, middle, []) if left else _Slope(run, middle, edge, []) for edge in (start, end)]

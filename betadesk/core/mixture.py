@@ -21,7 +21,7 @@ from betadesk.core.distribution import (
     outside,
 )
 from betadesk.core.point import Point
-from betadesk.core.rates import find_rate
+from betadesk.core.rates import find_rate, spanning
 from betadesk.core.roots import remembering
 
 # Weights such as 0.1 + 0.2 and 0.3 are meant to be equal.
@@ -127,7 +127,7 @@ class Mixture(Distribution):
         if not index or excess(stop) - self._atoms.get(stop, 0.0) <= slack:
             return stop
         start, before = self._stops[index - 1], math.nextafter(stop, 0.0) if stop in self._atoms else stop
-        found = find_rate(excess, [start, *(rate for rate in self._landmarks if start < rate < before), before])
+        found = find_rate(excess, spanning(self._landmarks, start, before))
         return stop if found == before else found
 
     def hdi(self, level: float) -> tuple[Interval, ...]:

@@ -1,7 +1,7 @@
 """Arithmetic and searches on rates that keep their digits next to 0 and next to 1."""
 
 import math
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 
 from betadesk.core.roots import find_root
@@ -13,7 +13,7 @@ TINY = 1e-300
 
 def inside(rate: float) -> float:
     """The nearest rate at which logarithms and ratios are safe."""
-    return min(max(rate, TINY), BELOW_ONE)
+    return TINY if rate < TINY else BELOW_ONE if rate > BELOW_ONE else rate
 
 
 def log_odds(rate: float) -> float:
@@ -27,6 +27,11 @@ def log_ratios(rate: float, anchor: float) -> tuple[float, float]:
         math.log1p(gap / anchor) if gap > -0.5 * anchor else math.log(rate) - math.log(anchor),
         math.log1p(-gap / rest) if gap < 0.5 * rest else math.log((1 - rate) / rest),
     )
+
+
+def spanning(landmarks: Sequence[float], start: float, end: float) -> list[float]:
+    """`start`, the sorted landmarks strictly between it and `end`, and `end`."""
+    return [start, *landmarks[bisect_right(landmarks, start) : bisect_left(landmarks, end)], end]
 
 
 def find_rate(rising: Callable[[float], float], landmarks: Sequence[float]) -> float:
