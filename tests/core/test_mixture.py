@@ -97,7 +97,9 @@ def test_modes_and_hdi_of_two_peaks_match_high_precision():
     def density(x):
         return 0.6 * x**4 * (1 - x) ** 19 / mp.beta(5, 20) + 0.4 * x**29 * (1 - x) ** 9 / mp.beta(30, 10)
 
-    peaks = [float(mp.findroot(lambda x: mp.diff(density, x), (start, start + 0.001), tol=1e-24)) for start in (0.17, 0.76)]
+    peaks = [
+        float(mp.findroot(lambda x: mp.diff(density, x), (start, start + 0.001), tol=1e-24)) for start in (0.17, 0.76)
+    ]
     assert belief.modes() == pytest.approx(peaks, rel=5e-9)
     pieces = belief.hdi(0.9)
     heights = [float(density(end)) for piece in pieces for end in piece]
