@@ -86,7 +86,8 @@ class Beta(Distribution):
             return np.exp(log_beta_binomial(trials, *self._proper_shapes()))
         extremes = self.log_evidence(Counts(0, trials)), self.log_evidence(Counts(trials, trials))
         flows = self._log_flow(self.low, trials), self._log_flow(self.high, trials)
-        return np.exp(log_cut_beta_binomial(self.alpha, self.beta, self.mean(), extremes, flows))
+        shapes, bounds = (self.alpha, self.beta), (self.low, self.high)
+        return np.exp(log_cut_beta_binomial(shapes, bounds, self.mean(), extremes, flows))
 
     def mean(self) -> float:
         """α / (α + β), unless it is bounded."""

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from betadesk.core.density import Floats
-from betadesk.core.rates import TINY
+from betadesk.core.rates import TINY, log_ratios
 
 
 def log_binomial(trials: int, rate: float) -> Floats:
@@ -20,7 +20,11 @@ def log_beta_binomial(trials: int, alpha: float, beta: float) -> Floats:
 
 
 def log_cut_beta_binomial(
-    alpha: float, beta: float, mean: float, log_extremes: tuple[float, float], log_flows: tuple[Floats, Floats]
+    shapes: tuple[float, float],
+    bounds: tuple[float, float],
+    mean: float,
+    log_extremes: tuple[float, float],
+    log_flows: tuple[Floats, Floats],
 ) -> Floats:
     """ln P(k) for k = 0…n under a cut Beta, given ln P(0) and ln P(n).
 
@@ -30,11 +34,15 @@ def log_cut_beta_binomial(
     """
     at_low, at_high = (flow[:-1] for flow in log_flows)
     trials = len(at_low)
-    alpha, beta = max(alpha, TINY), max(beta, TINY)
+    alpha, beta = (max(shape, TINY) for shape in shapes)
     uncut = _chain(_beta_steps(trials, alpha, beta), mean)
-    gaps = at_high - at_low
+    gaps, k = at_high - at_low, np.arange(trials)
+    if bounds[0] > 0 and bounds[1] < 1:
+        # The flows at bounds that are close together share most of their digits.
+        rates, rests = log_ratios(*bounds)
+        gaps = -(alpha + k) * rates - (beta + (trials - k - 1)) * rests
     steps = np.maximum(at_low, at_high) + np.log(np.maximum(-np.expm1(-np.abs(gaps)), TINY))
-    steps -= np.log(alpha + np.arange(trials)) + uncut[:-1]
+    steps -= np.log(alpha + k) + uncut[:-1]
     turn = int(np.count_nonzero(gaps < 0))
     rising = np.logaddexp.accumulate(np.append(log_extremes[0] - uncut[0], steps[:turn]))
     falling = np.logaddexp.accumulate(np.append(log_extremes[1] - uncut[-1], steps[turn:][::-1]))

@@ -53,6 +53,10 @@ def test_a_million_trials_under_a_cut_uniform_are_equally_likely_well_inside_the
     assert np.allclose(chances[710_000:890_000], 5 / (10**6 + 1), rtol=5e-9, atol=0)
 
 
+def test_a_sliver_of_a_range_predicts_like_a_point():
+    assert Beta(3, 4, 0.5, 0.5 + 1e-14).predictive(3) == pytest.approx([1 / 8, 3 / 8, 3 / 8, 1 / 8], rel=5e-9)
+
+
 def test_data_far_outside_the_range_pile_up_at_the_bound():
     posterior = Beta(1, 1, 0.7, 1).update(Counts(1130, 2130))
     assert posterior.mean() == pytest.approx(0.70058, abs=5e-6)
