@@ -2,7 +2,7 @@
 
 from betadesk.core.beta import Beta
 from betadesk.core.counts import MAX_TRIALS, Counts
-from betadesk.core.density import Floats
+from betadesk.core.density import Floats, Ints
 from betadesk.core.distribution import ContradictionError, Distribution, ImproperError, Interval
 from betadesk.core.mixture import Mixture
 from betadesk.core.point import Point
@@ -19,6 +19,7 @@ __all__ = [
     "Floats",
     "ImproperError",
     "Interval",
+    "Ints",
     "Mixture",
     "Point",
 ]

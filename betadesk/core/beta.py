@@ -13,10 +13,8 @@ from betadesk.core.distribution import Distribution, ImproperError, Interval, Le
 from betadesk.core.panels import Panels, find_anchor
 from betadesk.core.predictive import log_beta_binomial, log_binomial, log_cut_beta_binomial
 from betadesk.core.quantiles import equal_density_ends, log_odds_quantile, to_rate
-from betadesk.core.rates import ABOVE_ZERO, BELOW_ONE, find_rate
+from betadesk.core.rates import find_rate
 from betadesk.core.roots import remembering
-
-__all__ = ["ABOVE_ZERO", "BELOW_ONE", "Beta", "ImproperError", "Interval"]
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from scipy.special import betaln, xlog1py, xlogy
 
 from betadesk.core.beta import Beta
 from betadesk.core.counts import Counts
-from betadesk.core.density import Floats, log_density_ratio
+from betadesk.core.density import Floats, Ints, log_density_ratio
 from betadesk.core.panels import log_kernel
 from betadesk.core.point import Point
 from betadesk.core.quadrature import unit_rule
@@ -25,13 +25,13 @@ def log_chances(leaf: Beta | Point, successes: Floats, trials: int) -> Floats:
     if isinstance(leaf, Point):
         return _log_binomial_chances(leaf.value, successes, trials)
     if leaf.is_bounded:
-        return _log_cut_chances(leaf, successes, trials)
+        return log_cut_chances(leaf, successes, trials)
     ratio = betaln(leaf.alpha + successes, leaf.beta + failures) - betaln(leaf.alpha, leaf.beta)
-    return np.asarray(_log_choose(successes, trials) + ratio)
+    return np.asarray(log_choose(successes, trials) + ratio)
 
 
-def _log_binomial_chances(rates: float | Floats, successes: Floats, trials: int) -> Floats:
-    return np.asarray(_log_choose(successes, trials) + xlogy(successes, rates) + xlog1py(trials - successes, -rates))
+def _log_binomial_chances(rates: float | Floats, successes: Floats, trials: int | Ints) -> Floats:
+    return np.asarray(log_choose(successes, trials) + xlogy(successes, rates) + xlog1py(trials - successes, -rates))
 
 
 def count_knots(leaf: Beta | Point, trials: int) -> list[float]:
@@ -47,20 +47,21 @@ def count_knots(leaf: Beta | Point, trials: int) -> list[float]:
     return knots
 
 
-def _log_choose(successes: Floats, trials: int) -> Floats:
-    return np.asarray(-math.log1p(trials) - betaln(successes + 1, trials - successes + 1))
+def log_choose(successes: Floats, trials: int | Ints) -> Floats:
+    return np.asarray(-np.log1p(trials) - betaln(successes + 1, trials - successes + 1))
 
 
-def _log_cut_chances(prior: Beta, successes: Floats, trials: int) -> Floats:
+def log_cut_chances(prior: Beta, successes: Floats, trials: int | Ints) -> Floats:
     """Likelihood × prior at each posterior's anchor, times the area of that posterior relative to its anchor."""
     logs = np.empty_like(successes)
-    for extreme in (0, trials):
-        # Only these posteriors can have a shape below 1, and so a tail too long for one panel.
-        if (found := successes == extreme).any():
-            logs[found] = prior.log_evidence(Counts(extreme, trials))
+    trials = np.broadcast_to(trials, successes.shape)
     inner = (successes > 0) & (successes < trials)
-    k, total = successes[inner], prior.alpha + prior.beta + trials
+    # Only the others' posteriors can have a shape below 1, and so a tail too long for one panel.
+    for index in np.flatnonzero(~inner):
+        logs[index] = prior.log_evidence(Counts(int(successes[index]), int(trials[index])))
+    k, trials = successes[inner], trials[inner]
     alpha, beta = prior.alpha + k, prior.beta + (trials - k)
+    total = alpha + beta
     anchor = np.clip(alpha / total, prior.low, prior.high)
     rest = 1 - anchor
     first, last = (_shifts_to(bound, anchor) for bound in (prior.low, prior.high))
@@ -80,7 +81,7 @@ def _shifts_to(bound: float, anchors: Floats) -> Floats:
     return log_density_ratio(2, 0, anchors, np.full_like(anchors, bound))
 
 
-def _side_area(shape: Floats, total: float, anchor: Floats, end: Floats, side: int) -> Floats:
+def _side_area(shape: Floats, total: Floats, anchor: Floats, end: Floats, side: int) -> Floats:
     """The area under `log_kernel` from the anchor to `end`, or to where Newton's method finds it negligible."""
     bend = total * anchor * (1 - anchor)
     reach = side * np.minimum(1 / (np.abs(shape - total * anchor) / _FALL + np.sqrt(bend / (2 * _FALL))), 5.0)
@@ -90,5 +91,5 @@ def _side_area(shape: Floats, total: float, anchor: Floats, end: Floats, side: i
         step = (log_kernel(shape, total, anchor, reach) + _FALL) / np.maximum(slope, 0.1)
         reach = side * np.clip(np.abs(reach) + step, 0, np.minimum(np.abs(end), 50))
     nodes, weights = unit_rule(16)
-    heights = np.exp(log_kernel(shape[:, None], total, anchor[:, None], reach[:, None] * nodes))
+    heights = np.exp(log_kernel(shape[:, None], total[:, None], anchor[:, None], reach[:, None] * nodes))
     return np.asarray(np.abs(reach) * (heights @ weights))

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from betadesk.core.counts import Counts
 
 Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
 
 _HALF_LOG_TWO_PI = 0.5 * math.log(2 * math.pi)
 

@@ -63,10 +63,15 @@ def surprise(prior: Distribution, counts: Counts) -> float:
 
 def prediction_interval(distribution: Distribution, trials: int, level: float) -> tuple[int, int]:
     """The narrowest range of successes that leaves at most (1 − level)/2 on each side. Every count is listed."""
-    tail = outside(level) / 2 * (1 + 1e-9)
-    chances = distribution.predictive(trials)
-    below, above = (int(np.count_nonzero(side.cumsum() <= tail)) for side in (chances, chances[::-1]))
-    return min(below, trials - above), max(below, trials - above)
+    return central_counts(distribution.predictive(trials), level)[0]
+
+
+def central_counts(chances: Floats, *levels: float) -> list[tuple[int, int]]:
+    """The prediction interval at each level, from the chances of all the counts."""
+    tails = [outside(level) / 2 * (1 + 1e-9) for level in levels]
+    below, above = (side.cumsum().searchsorted(tails, "right").tolist() for side in (chances, chances[::-1]))
+    ends = zip(below, (len(chances) - 1 - count for count in above), strict=True)
+    return [(min(pair), max(pair)) for pair in ends]
 
 
 def _check(prior: Distribution, trials: int) -> None:

@@ -24,7 +24,7 @@ def find_anchor(alpha: float, beta: float, low: float, high: float) -> float:
     return min(max(peak, low, 1e-200), high, BELOW_ONE)
 
 
-def log_kernel(alpha: float | Floats, total: float, anchor: float | Floats, shifts: Floats) -> Floats:
+def log_kernel(alpha: float | Floats, total: float | Floats, anchor: float | Floats, shifts: Floats) -> Floats:
     """ln of x^α·(1 − x)^(total − α) over its value at an anchor ≤ ½, where x is the anchor shifted in log odds."""
     return alpha * shifts - total * _log_rest_shrinkage(anchor, shifts)
 

@@ -2,8 +2,10 @@
 
 import math
 
+import numpy as np
 from scipy.special import betainc, betaincc, betainccinv, betaincinv, betaln, expit, log_expit
 
+from betadesk.core.density import Floats
 from betadesk.core.roots import find_root
 
 _LOG_TINY = math.log(1e-300)
@@ -17,6 +19,18 @@ def log_odds_quantile(alpha: float, beta: float, below: float) -> float:
     if below <= betainc(alpha, beta, 0.5):
         return _in_lower_half(alpha, beta, below, upper_tail=False)
     return -_in_lower_half(beta, alpha, below, upper_tail=True)
+
+
+def quantiles(alphas: Floats, betas: Floats, below: float) -> Floats:
+    """The same quantile of many Betas, to about 10 digits. Where scipy's fails the check, the careful one is used."""
+    rates = betaincinv(alphas, betas, below)
+    gap = 1e-10 * np.minimum(rates, 1 - rates) + 1e-15 * rates
+    right = (betainc(alphas, betas, rates - gap) <= below) & (
+        below <= betainc(alphas, betas, np.minimum(rates + gap, 1))
+    )
+    for index in np.flatnonzero(~right):
+        rates[index] = to_rate(log_odds_quantile(alphas[index], betas[index], below))
+    return np.asarray(rates)
 
 
 def to_rate(log_odds: float) -> float:

@@ -26,9 +26,8 @@ def cell_texts(row: Row, outcomes: Outcomes) -> tuple[str, ...]:
     return "", outcome, successes, trials, row.group, row.note
 
 
-def typed_into(row: Row | None, column: Column, text: str, outcomes: Outcomes) -> Row:
-    """The row after `text` is typed into it. None is the empty row at the end of the table."""
-    typed, is_new, row = text.strip(), row is None, row or Row()
+def typed_into(row: Row, column: Column, text: str, outcomes: Outcomes) -> Row:
+    typed = text.strip()
     if column == Column.NOTE:
         return row._replace(note=typed)
     if column == Column.GROUP:
@@ -46,7 +45,7 @@ def typed_into(row: Row | None, column: Column, text: str, outcomes: Outcomes) -
     else:
         successes = read_count(typed) if typed else BLANK
         # A batch is typed from left to right, so its trials are still to come.
-        if (is_new or (row.successes, trials) == (BLANK, 1)) and successes > 1:
+        if (row.successes, trials) == (BLANK, 1) and successes > 1:
             trials = BLANK
 
     if max(successes, trials) > MAX_TRIALS:

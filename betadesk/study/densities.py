@@ -1,18 +1,22 @@
 """How a belief about a rate is drawn."""
 
 from collections.abc import Sequence
+from functools import lru_cache, partial
 
 import numpy as np
 
 from betadesk.core import ABOVE_ZERO, BELOW_ONE, Beta, Distribution, Floats, Interval, Point
-from betadesk.study.figure import Axis, Curve, Mark, Stems, Style
+from betadesk.study.figure import Axis, Curve, Mark, Stems, Style, Whiskers
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.shown_numbers import RateFormat, chance_words, plain
 from betadesk.study.summary import honest_chance
 
+LIKELIHOOD = "Likelihood (unit area)"
+
 _ACROSS_THE_VIEW = np.linspace(0, 1, 49)
 _AROUND_THE_MEAN = np.sinh(np.linspace(-1.7, 1.7, 61)) * 2.4
 _NEXT_TO_AN_EDGE = np.array([-1e-9, 1e-9, 1e-5, 2e-4, 1e-3, 2.5e-3, 5e-3, 9e-3, 0.014, 0.03])
+_INVISIBLE = 5e-4
 _ZOOM_BELOW_WIDTH = 0.15
 # An infinite peak is cut off at this many times the height at the mean.
 _POLE_HEIGHT = 3.5
@@ -43,18 +47,8 @@ def belief_marks(
     label: str, style: Style, belief: Distribution, shaded: Sequence[Interval] = (), shade_label: str = ""
 ) -> list[Mark]:
     """A curve for the density, and stems for any single values."""
-    parts = [part for _, part in _smooth_parts(belief)]
-
-    def sample(low: float, high: float) -> tuple[Floats, Floats]:
-        width = high - low
-        places = [low + width * _ACROSS_THE_VIEW, np.ravel(shaded)]
-        for part in parts:
-            near_edges = width * _NEXT_TO_AN_EDGE
-            places += (part.mean() + part.sd() * _AROUND_THE_MEAN, part.low + near_edges, part.high - near_edges)
-        rates = np.sort(np.concatenate(places))
-        rates = rates[(rates >= low) & (rates <= high)]
-        return rates, density(belief, rates)
-
+    parts = _smooth_parts(belief)
+    sample = partial(_sample, belief, tuple(shaded))
     marks: list[Mark] = [Curve(label, style, sample, tuple(shaded), shade_label)] if parts else []
     if chances := atoms(belief):
         marks.append(
@@ -63,6 +57,23 @@ def belief_marks(
     return marks
 
 
+@lru_cache(maxsize=32)
+def _sample(belief: Distribution, shaded: tuple[Interval, ...], low: float, high: float) -> tuple[Floats, Floats]:
+    width = high - low
+    places = [low + width * _ACROSS_THE_VIEW, np.ravel(shaded)]
+    for _, part in _smooth_parts(belief):
+        near_edges = width * _NEXT_TO_AN_EDGE
+        places += (part.mean() + part.sd() * _AROUND_THE_MEAN, part.low + near_edges, part.high - near_edges)
+    rates = np.sort(np.concatenate(places))
+    rates = rates[(rates >= low) & (rates <= high)]
+    heights = density(belief, rates)
+    # Tails that lie flat on the axis would only clutter it, and take as long to draw as the rest.
+    seen = np.flatnonzero(heights >= _INVISIBLE * min(heights.max(), peak(belief)))
+    kept = slice(max(seen[0] - 1, 0), seen[-1] + 2)
+    return rates[kept], heights[kept]
+
+
+@lru_cache(maxsize=32)
 def peak(belief: Distribution) -> float:
     """How high the y axis has to reach to show this density."""
     heights = [0.0]
@@ -85,7 +96,22 @@ def rate_axis(outcomes: Outcomes, *beliefs: Distribution) -> Axis:
     low, high = min((low for low, _ in reaches), default=0), max((high for _, high in reaches), default=1)
     if not 0 < high - low < _ZOOM_BELOW_WIDTH:
         low, high = 0, 1
+    return rate_axis_between(outcomes, low, high)
+
+
+def rate_axis_between(outcomes: Outcomes, low: float, high: float) -> Axis:
     return Axis(outcomes.rate.replace("r", "R", 1), low, high, "rate", (0, 1))
+
+
+def whiskers_axis(outcomes: Outcomes, marks: Sequence[Mark]) -> Axis:
+    ends = [x for mark in marks if isinstance(mark, Whiskers) for x in (mark.estimate, *sum(mark.pieces, ()))]
+    return rate_axis_between(outcomes, min(ends, default=0), max(ends, default=1))
+
+
+def shared_top(beliefs: Sequence[Distribution]) -> float:
+    """Room for every density, but not so much that it flattens the last, which is the one that matters."""
+    peaks = [peak(belief) for belief in beliefs] or [0]
+    return min(max(peaks), 2.5 * peaks[-1]) if peaks[-1] else max(peaks)
 
 
 def density_axis(top: float) -> Axis:

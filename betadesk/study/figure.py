@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from betadesk.core import Floats, Interval
 
@@ -41,9 +42,9 @@ class Curve(Mark, frozen=True):
 
 
 class Band(Mark, frozen=True):
-    x: Floats
-    low: Floats
-    high: Floats
+    """`sample(low, high)` gives the x, the lower y and the upper y."""
+
+    sample: Callable[[float, float], tuple[Floats, Floats, Floats]]
 
 
 class Stems(Mark, frozen=True):
@@ -78,7 +79,16 @@ class Figure(Struct, frozen=True):
     handle: tuple[float, float] | None = None
     readout: Callable[[float], str] | None = None
 
+    def without_handle(self) -> "Figure":
+        return replace(self, handle=None)
+
 
 def line(label: str, style: Style, x: Floats, y: Floats) -> Curve:
     """A curve through fixed points."""
     return Curve(label, style, lambda low, high: (x, y))
+
+
+def names_axis(names: list[str]) -> Axis:
+    """The names from the bottom up."""
+    ends = -0.6, len(names) - 0.4
+    return Axis("", *ends, "names", ends, tuple(names))

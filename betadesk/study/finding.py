@@ -13,6 +13,8 @@ class Table(Struct, frozen=True):
 
     headings: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
+    text_columns: int = 1
+    """How many columns hold words, which are set to the left. Numbers are set to the right."""
 
     def as_text(self) -> str:
         """With tabs between the cells, so that a spreadsheet takes it apart."""
@@ -22,13 +24,15 @@ class Table(Struct, frozen=True):
 class Finding(Struct, frozen=True):
     """`answer` is the result in plain words, or what is needed for one. `basis` says what it rests on.
 
-    `values()` gives the results unrounded, for other programs.
+    `workings()` gives the steps that lead to it, and `values()` gives the results unrounded, for other programs.
     """
 
     answer: str
     basis: str = ""
     table: Table | None = None
     figure: Figure | None = None
+    is_answered: bool = True
+    workings: Callable[[], Table] | None = None
     values: Callable[[], dict[str, Any]] = dict
 
     def as_text(self) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from betadesk.core import Distribution
+from betadesk.core import Distribution, Interval
 from betadesk.study import shown_numbers, typed_numbers
 
 
@@ -82,6 +82,12 @@ class Number(Input, frozen=True, kw_only=True):
     slider: bool = False
 
 
+class Steps(Input, frozen=True, kw_only=True):
+    """A position from 0 to `last`, with a slider and a play button."""
+
+    last: int
+
+
 class Toggle(Input, frozen=True):
     pass
 
@@ -118,3 +124,16 @@ class Chips(Input, frozen=True, kw_only=True):
 
     most: int
     fitted: Distribution
+
+
+def choice(name: str, label: str, value: Any, labels: dict[Any, str], tip: str = "") -> Choice:
+    return Choice(name, label, value, tip, options=tuple(Option(*option) for option in labels.items()))
+
+
+def span_inputs(span: Interval) -> tuple[Input, ...]:
+    return Number("from", "from", span[0], quantity=RATE), Number("to", "to", span[1], quantity=RATE)
+
+
+def moved_end(span: Interval, end: str, value: float) -> Interval:
+    """An end that passes the other takes it along, so that the two can be typed in either order."""
+    return (value, max(span[1], value)) if end == "from" else (min(span[0], value), value)

@@ -1,36 +1,75 @@
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from betadesk.core import ContradictionError
 from betadesk.study.finding import Finding
-from betadesk.study.inputs import Input
+from betadesk.study.inputs import Input, choice
 from betadesk.study.study import Study
 from betadesk.study.summary import basis
 
+NEEDS_TRIALS = "This needs some trials. Enter them on the right, or open a file."
+NEEDS_PROPER = "This needs a proper posterior. Under the Haldane prior that takes a success and a failure."
+
+
+class Needs(Exception):
+    """A question cannot be answered yet. The message says what it needs."""
+
+
+class View(Struct, frozen=True):
+    """One way of looking at a question: a pure function from a study to a finding, and its controls."""
+
+    title: str
+    find: Callable[[Study], Finding]
+    inputs: Callable[[Study], tuple[Input, ...]] = lambda study: ()
+
 
 class Question(Struct, frozen=True):
-    """A pure function from a study to a finding, and the controls of its tab.
+    """A tab.
 
-    `key` names the field of the study that holds its settings, and its page of the manual. A change to an input
-    goes to the setting of the same name, unless `edit` gives a study for it.
+    `key` names the field of the study that holds its settings, and its page of the manual. A change to an input goes
+    to the setting of the same name, unless `edit` gives a study for it. The views see only the group that is shown,
+    unless the question `compares_groups`.
     """
 
     key: str
     title: str
-    find: Callable[[Study], Finding]
-    inputs: Callable[[Study], tuple[Input, ...]]
+    views: Mapping[str, View]
     edit: Callable[[Study, str, Any], Study | None] = lambda study, name, value: None
+    first_view: Callable[[Study], str] = lambda study: ""
+    compares_groups: bool = False
+
+    def view_key(self, study: Study) -> str:
+        return getattr(getattr(study, self.key), "view", None) or self.first_view(study)
+
+    def seen(self, study: Study) -> Study:
+        return study if self.compares_groups else study.in_view()
 
     def ask(self, study: Study) -> Finding:
+        seen = self.seen(study)
         try:
-            return self.find(study)
+            finding = self.views[self.view_key(study)].find(seen)
+        except Needs as need:
+            return Finding(str(need), is_answered=False)
         except ContradictionError:
-            return Finding(
-                "The prior says that these trials could not have happened. Choose a prior that allows other rates.",
-                basis(study),
-            )
+            reason = "The prior says that these trials could not have happened. Choose one that allows other rates."
+            return Finding(reason, basis(seen), is_answered=False)
+        # Dragging changes the active prior, so a group's own prior has no handle.
+        if finding.figure and seen.active != study.active:
+            return replace(finding, figure=finding.figure.without_handle())
+        return finding
+
+    def inputs(self, study: Study) -> tuple[Input, ...]:
+        key = self.view_key(study)
+        picker = choice("view", "", key, {key: view.title for key, view in self.views.items()}, "What to show")
+        return (picker,) * (len(self.views) > 1) + self.views[key].inputs(self.seen(study))
 
     def edited(self, study: Study, name: str, value: Any) -> Study:
         return self.edit(study, name, value) or study.with_settings(self.key, **{name: value})
+
+
+def need_trials(study: Study) -> None:
+    if not study.counts.trials:
+        raise Needs(NEEDS_TRIALS)

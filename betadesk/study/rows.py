@@ -120,6 +120,9 @@ class Rows:
     def in_group(self, name: str) -> "Rows":
         return replace(self.filled(group_codes=0), group_names=(name,))
 
+    def is_in(self, group: str) -> NDArray[np.bool_]:
+        return np.equal(self.group_codes, self.group_names.index(group) if group in self.group_names else -1)
+
     def counted(self) -> NDArray[np.bool_]:
         """Which rows enter the results: those that are ticked and complete."""
         return self.included & (np.minimum(self.successes, self.trials) > BLANK)

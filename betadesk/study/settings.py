@@ -6,6 +6,10 @@ from msgspec import Struct
 
 from betadesk.study.refusal import Refusal
 
+MOST_PINS = 6
+MOST_FLIPS = 100_000
+MOST_PREDICTED = 1_000_000
+
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     pass
@@ -36,9 +40,79 @@ class EstimateSettings(Settings, frozen=True):
 
 
 class RobustnessSettings(Settings, frozen=True):
-    view: Literal["posteriors", "intervals", "average", "weight", "information"] = "posteriors"
+    view: Literal["posteriors", "intervals", "average", "weight", "tipping", "information"] = "posteriors"
     side: Literal["above", "below"] = "above"
     threshold: float = 0.5
 
     def __post_init__(self) -> None:
         check_inner(self.threshold, "The value")
+
+
+class SequenceSettings(Settings, frozen=True):
+    """Steps count rows: 0 is the prior, and None follows the last row."""
+
+    view: Literal["path", "replay", "models", "coin"] = "path"
+    step: int | None = None
+    pins: tuple[int, ...] = ()
+    coin_rate: float | None = None
+    coin_is_secret: bool = True
+    flips: int = 10
+
+    def __post_init__(self) -> None:
+        if min((self.step or 0, *self.pins)) < 0:
+            raise Refusal("Rows are counted from 0, which is the prior.")
+        if len(self.pins) > MOST_PINS:
+            raise Refusal(f"Up to {MOST_PINS} steps can be pinned.")
+        if not 1 <= self.flips <= MOST_FLIPS:
+            raise Refusal(f"The coin can be flipped from 1 to {MOST_FLIPS:,} times at once.")
+        check_range(self.coin_rate or 0, 1)
+
+
+class HypothesisSettings(Settings, frozen=True):
+    """`odds` are those of the alternative against the null before the data. `rivals` name two of the priors."""
+
+    view: Literal["value", "rivals", "equivalence", "sequence", "width"] = "value"
+    value: float = 0.5
+    side: Literal["either", "above", "below"] = "either"
+    odds: float = 1.0
+    threshold: float = 10.0
+    region: tuple[float, float] | None = None
+    rivals: tuple[str, str] = ("", "")
+
+    def __post_init__(self) -> None:
+        check_inner(self.value, "The tested value")
+        if not 1e-9 <= self.odds <= 1e9:
+            raise Refusal("The odds must be above 0, and at most a billion.")
+        if not 1 < self.threshold <= 1e9:
+            raise Refusal("The threshold must be above 1, and at most a billion.")
+        if self.region:
+            check_range(*self.region)
+
+
+class PredictSettings(Settings, frozen=True):
+    trials: int = 10
+    relation: Literal["at least", "at most", "exactly"] = "at least"
+    successes: int = 5
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.trials <= MOST_PREDICTED:
+            raise Refusal(f"From 1 to {MOST_PREDICTED:,} trials can be predicted.")
+        if not 0 <= self.successes <= self.trials:
+            raise Refusal(f"{self.trials:,} trials have from 0 to {self.trials:,} successes.")
+
+
+class GroupSettings(Settings, frozen=True):
+    """`shown` is the group that the other tabs show, or None for all rows pooled. `priors` pairs groups with the names
+    of their own priors."""
+
+    shown: str | None = None
+    priors: tuple[tuple[str, str], ...] = ()
+    view: Literal["all", "pair", "difference", "pooled"] | None = None
+    pair: tuple[str, str] = ("", "")
+    better: Literal["higher", "lower"] = "higher"
+    margin: float = 0.0
+    order: Literal["table", "name", "estimate", "trials"] = "table"
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.margin < 1:
+            raise Refusal("The margin must be below 100%.")

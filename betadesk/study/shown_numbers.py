@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+from scipy.special import expit
+
 from betadesk.core import ABOVE_ZERO, BELOW_ONE, Distribution
 
 PPM_BELOW = 1e-3
@@ -75,6 +77,23 @@ def chance_words(probability: float) -> str:
 def scientific(value: float, digits: int = 2) -> str:
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     return f"{mantissa} × {_ten_to(int(exponent))}"
+
+
+def from_log(log_value: float) -> str:
+    """A positive number given by its natural logarithm, so that none overflows: 0.0123, 39.67, 2.28 × 10¹⁵⁹⁶."""
+    if math.isinf(log_value):
+        return "0" if log_value < 0 else "unbounded"
+    power = log_value / math.log(10)
+    if -4 < power < 5:
+        value = math.exp(log_value)
+        return f"{value:,.0f}" if value >= 1000 else f"{value:.2f}" if value >= 1 else plain(value, 3)
+    exponent = math.floor(power + 0.0002)  # 9.996 rounds to 1.00 of the next power
+    return f"{10 ** (power - exponent):.2f} × {_ten_to(exponent)}"
+
+
+def chance_from_log_odds(log_odds: float) -> float:
+    chance = float(expit(log_odds))
+    return chance if math.isinf(log_odds) else off_the_edges(chance)
 
 
 def power_of_ten(exponent: int) -> str:

@@ -7,7 +7,15 @@ from betadesk.core import Counts, Distribution
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.priors.prior import DEFAULT_NAME, Prior
 from betadesk.study.refusal import Refusal
-from betadesk.study.settings import EstimateSettings, RobustnessSettings
+from betadesk.study.rows import Rows
+from betadesk.study.settings import (
+    EstimateSettings,
+    GroupSettings,
+    HypothesisSettings,
+    PredictSettings,
+    RobustnessSettings,
+    SequenceSettings,
+)
 from betadesk.study.trials import TrialTable
 
 MOST_PRIORS = 6
@@ -17,11 +25,21 @@ _NO_TRIALS = TrialTable()
 class Study(Struct, frozen=True, forbid_unknown_fields=True):
     """All of the user's work. Its fields, and theirs, are also the study file's: see the manual before renaming one."""
 
+    title: str = ""
+    notes: str = ""
+    tab: str = "estimate"
+    """The tab on which the study opens."""
+    report: tuple[str, ...] | None = None
+    """The findings that the user has ticked for reports."""
     outcomes: Outcomes = Outcomes()
     priors: tuple[Prior, ...] = (Prior(),)
     active: int = 0
     estimate: EstimateSettings = EstimateSettings()
+    sequence: SequenceSettings = SequenceSettings()
+    test: HypothesisSettings = HypothesisSettings()
     robustness: RobustnessSettings = RobustnessSettings()
+    predict: PredictSettings = PredictSettings()
+    groups: GroupSettings = GroupSettings()
     trials: TrialTable = _NO_TRIALS
 
     def __post_init__(self) -> None:
@@ -40,6 +58,29 @@ class Study(Struct, frozen=True, forbid_unknown_fields=True):
     def counts(self) -> Counts:
         return self.trials.counts
 
+    @property
+    def current_group(self) -> str:
+        """Where new rows go: the group that is shown, or else that of the last row."""
+        if self.groups.shown is not None or not len(self.trials):
+            return self.groups.shown or ""
+        return self.trials.row(len(self.trials) - 1).group
+
+    def prior_index(self, name: str, otherwise: int) -> int:
+        return next((index for index, prior in enumerate(self.priors) if prior.name == name), otherwise)
+
+    def prior_index_for(self, group: str) -> int:
+        return self.prior_index(dict(self.groups.priors).get(group, ""), self.active)
+
+    def in_view(self) -> "Study":
+        """Only the group that is shown, under its prior."""
+        if (group := self.groups.shown) is None:
+            return self
+        return replace(self, trials=self.trials.of_group(group), active=self.prior_index_for(group))
+
+    def with_rows(self, rows: Rows) -> "Study":
+        """With `rows` added at the end, in the current group."""
+        return replace(self, trials=self.trials.appended(rows.in_group(self.current_group)))
+
     def posterior(self) -> Distribution:
         return self.prior.belief().update(self.counts)
 
@@ -54,6 +95,16 @@ class Study(Struct, frozen=True, forbid_unknown_fields=True):
         """With `prior` in place of the active one."""
         return replace(self, priors=(*self.priors[: self.active], prior, *self.priors[self.active + 1 :]))
 
+    def with_prior_renamed(self, name: str) -> "Study":
+        def renamed(each: str) -> str:
+            return name if each == self.prior.name else each
+
+        return (
+            self.with_prior(replace(self.prior, name=name))
+            .with_settings("test", rivals=tuple(map(renamed, self.test.rivals)))
+            .with_settings("groups", priors=tuple((group, renamed(prior)) for group, prior in self.groups.priors))
+        )
+
     def with_added_prior(self, prior: Prior) -> "Study":
         """With `prior` added and active, under a name that is still free."""
         taken = {each.name.casefold() for each in self.priors}
@@ -64,4 +115,5 @@ class Study(Struct, frozen=True, forbid_unknown_fields=True):
 
     def without_active_prior(self) -> "Study":
         priors = self.priors[: self.active] + self.priors[self.active + 1 :]
-        return replace(self, priors=priors, active=max(self.active - 1, 0))
+        assigned = tuple(pair for pair in self.groups.priors if pair[1] != self.prior.name)
+        return replace(self, priors=priors, active=max(self.active - 1, 0)).with_settings("groups", priors=assigned)

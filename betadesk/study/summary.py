@@ -1,10 +1,13 @@
 """A belief's estimate and interval, and the phrases for them that every question shares."""
 
+import math
+from functools import lru_cache
 from typing import NamedTuple
 
-from betadesk.core import Counts, Distribution, Interval, Point
+from betadesk.core import Counts, Distribution, Interval, Mixture, Point
+from betadesk.study.figure import Mark, Style, Whiskers
 from betadesk.study.settings import EstimateSettings
-from betadesk.study.shown_numbers import RateFormat, counted, listed, off_the_edges, percent
+from betadesk.study.shown_numbers import RateFormat, chance_cell, counted, listed, off_the_edges, percent
 from betadesk.study.study import Study
 
 NO_NUMBER = "—"
@@ -19,6 +22,7 @@ class Summary(NamedTuple):
     format: RateFormat
 
     @classmethod
+    @lru_cache(maxsize=32)
     def of(cls, belief: Distribution, settings: EstimateSettings) -> "Summary":
         if not belief.is_proper:
             return cls(belief, belief.mean() if belief.worth else None, (), RateFormat())
@@ -36,6 +40,9 @@ class Summary(NamedTuple):
             for low, high in pieces
         )
         return cls(belief, honest(belief, belief.mean()), pieces, RateFormat.of(belief))
+
+    def whiskers(self, style: Style, y: float, label: str = "") -> list[Mark]:
+        return [] if self.mean is None else [Whiskers(label, style, y, self.mean, self.pieces)]
 
     def mean_cell(self) -> str:
         return NO_NUMBER if self.mean is None else self.format.cell(self.mean)
@@ -76,35 +83,66 @@ def honest_chance(belief: Distribution, chance: float, low: float, high: float, 
     return off_the_edges(chance) if within and beyond else float(within)
 
 
+def span_chances(belief: Distribution, low: float, high: float) -> tuple[float, float, float]:
+    """Below, inside and above a range."""
+    return (
+        honest_chance(belief, belief.mass_below(low), -1, low),
+        honest_chance(belief, belief.mass_between(low, high), low, high, closed=True),
+        honest_chance(belief, belief.sf(high), high, 2),
+    )
+
+
+def weight_cell(mixture: Mixture, index: int) -> str:
+    possible = [log_weight > -math.inf for log_weight in mixture.log_weights]
+    weight = float(mixture.weights[index])
+    return chance_cell(off_the_edges(weight) if possible[index] and sum(possible) > 1 else weight)
+
+
+def interval_heading(settings: EstimateSettings) -> str:
+    return f"{percent(settings.level)} {'interval' if settings.kind == 'central' else 'HDI'}"
+
+
 def interval_name(settings: EstimateSettings) -> str:
     return (
         f"{percent(settings.level)} {'central interval' if settings.kind == 'central' else 'highest-density interval'}"
     )
 
 
-def _asides(study: Study) -> str:
+def asides(study: Study) -> str:
     """Whatever the user has to know about the rows behind a total."""
     tally = study.trials.tally
     kinds = {"simulated": tally.simulated, "missing": tally.missing, "unticked": tally.unticked}
-    asides = ", ".join(f"{counted(rows, 'row')} {kind}" for kind, rows in kinds.items() if rows)
-    return f" ({asides})" if asides else ""
+    remarks = ", ".join(f"{counted(rows, 'row')} {kind}" for kind, rows in kinds.items() if rows)
+    return f" ({remarks})" if remarks else ""
+
+
+def group_name(group: str) -> str:
+    return group or "(no group)"
 
 
 def fraction(counts: Counts) -> str:
     return f"{counts.successes:,} of {counts.trials:,}"
 
 
+def scope(study: Study) -> str:
+    if study.groups.shown is not None:
+        return f" in group “{group_name(study.groups.shown)}”"
+    return ", all groups pooled" if study.trials.has_groups else ""
+
+
 def running_totals(study: Study) -> str:
     counts = study.trials.counts
     if not counts.trials:
-        return f"No trials yet{_asides(study)}"
+        return f"No trials yet{asides(study)}"
     return (
-        f"{fraction(counts)} “{study.outcomes.success}”, {percent(counts.successes / counts.trials, 3)}{_asides(study)}"
+        f"{fraction(counts)} “{study.outcomes.success}”, {percent(counts.successes / counts.trials, 3)}{asides(study)}"
     )
 
 
 def basis(study: Study, *others: str, prior: bool = True) -> str:
     """The line under an answer that says what it rests on."""
-    items = [f"Data: {fraction(study.counts)}{_asides(study)}"] if len(study.trials) else []
+    items = (
+        [f"Data: {fraction(study.counts)}{scope(study)}{asides(study)}"] if len(study.trials) or scope(study) else []
+    )
     items += [f"Prior: {study.prior_words()}"] if prior else []
     return "  ·  ".join((*items, *others))

@@ -1,16 +1,21 @@
 """The table of trials."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache, reduce
 from itertools import accumulate
+from weakref import ref
 
-from betadesk.core import MAX_TRIALS, Counts
+import numpy as np
+
+from betadesk.core import MAX_TRIALS, Counts, Ints
 from betadesk.study.refusal import Refusal
 from betadesk.study.rows import Row, Rows, Tally
 
 MAX_ROWS = 2_000_000
 MAX_GROUPS = 10_000
+
+Totals = dict[str, tuple[int, int]]
 
 # Edits split pieces. Small neighbours are joined again, and large ones are cut so that a split is cheap to count.
 _SMALL_PIECE = 256
@@ -25,6 +30,7 @@ class TrialTable:
 
     def __init__(self, *pieces: Rows) -> None:
         self._pieces = tuple(_evened(pieces))
+        self._base: ref[TrialTable] | None = None
         self._starts = (0, *accumulate(map(len, self._pieces)))
         self.tally = Tally(*map(sum, zip(*(piece.tally for piece in self._pieces), strict=True)))
         if len(self) > MAX_ROWS:
@@ -45,31 +51,54 @@ class TrialTable:
         return Rows.join(self._pieces)
 
     @cached_property
-    def groups(self) -> dict[str, Counts]:
-        """The counts of each group, in order of first appearance. Rows without a group come under ""."""
-        totals: dict[str, tuple[int, int]] = {}
-        for piece in self._pieces:
-            for name, (successes, trials) in piece.group_totals.items():
-                earlier = totals.get(name, (0, 0))
-                totals[name] = earlier[0] + successes, earlier[1] + trials
-        return {name: Counts(*total) for name, total in totals.items()}
+    def has_groups(self) -> bool:
+        return any(any(piece.group_names) and any(piece.group_totals) for piece in self._pieces)
+
+    @property
+    def groups(self) -> Totals:
+        """The successes and trials of each group, in order of first appearance. Rows without one come under ""."""
+        if not self.has_groups:
+            return {}
+        # While trials are being added, only the last piece is new.
+        return _merged(_totals_of(self._pieces[:-1]), self._pieces[-1])
+
+    def of_group(self, name: str) -> "TrialTable":
+        return _group_table(self, name)
+
+    def rows_of_group(self, name: str) -> Ints:
+        """Where the rows of `of_group` stand in this table."""
+        return np.flatnonzero(np.concatenate([piece.is_in(name) for piece in self._pieces]))
+
+    def running_totals(self) -> tuple[Ints, Ints]:
+        """The successes and the trials after 0, 1, 2 … rows."""
+        return _running_totals(self._pieces)
 
     def spliced(self, start: int, stop: int, *new: Rows) -> "TrialTable":
         """The table with rows `start` up to `stop` replaced by `new`."""
         return TrialTable(*self.between(0, start), *new, *self.between(stop, len(self)))
 
     def appended(self, *new: Rows) -> "TrialTable":
-        return TrialTable(*self._pieces, *new)
+        table = TrialTable(*self._pieces, *new)
+        table._base = ref(self)
+        return table
+
+    def extends(self, other: "TrialTable") -> bool:
+        """Whether this table was made by appending rows to `other`."""
+        return self._base is not None and self._base() is other
 
     def changed(self, spans: Iterable[range], change: Callable[[Rows], Rows]) -> "TrialTable":
         """The table with `change` applied once to every row in `spans`, which may overlap."""
-        pieces: list[Rows] = []
+        return TrialTable(*(change(piece) if inside else piece for piece, inside in self._split(spans)))
+
+    def only(self, spans: Iterable[range]) -> "TrialTable":
+        return TrialTable(*(piece for piece, inside in self._split(spans) if inside))
+
+    def _split(self, spans: Iterable[range]) -> Iterator[tuple[Rows, bool]]:
         done = 0
-        for span in sorted(spans, key=lambda span: span.start):
-            pieces += self.between(done, span.start)
-            pieces += map(change, self.between(max(done, span.start), span.stop))
+        for span in (*sorted(spans, key=lambda span: span.start), range(len(self), len(self))):
+            yield from ((piece, False) for piece in self.between(done, span.start))
+            yield from ((piece, True) for piece in self.between(max(done, span.start), span.stop))
             done = max(done, span.stop)
-        return TrialTable(*pieces, *self.between(done, len(self)))
 
     def between(self, start: int, stop: int) -> list[Rows]:
         """The pieces that make up rows `start` up to `stop`."""
@@ -93,3 +122,39 @@ def _evened(pieces: Iterable[Rows]) -> list[Rows]:
         else:
             evened.append(piece)
     return evened
+
+
+# These are kept here rather than on the tables, of which the undo history holds thousands.
+@lru_cache(maxsize=2)
+def _running_totals(pieces: tuple[Rows, ...]) -> tuple[Ints, Ints]:
+    counted = [piece.counted() for piece in pieces]
+    successes, trials = (
+        np.concatenate(
+            [[0], *(getattr(piece, name) * mask for piece, mask in zip(pieces, counted, strict=True))]
+        ).cumsum()
+        for name in ("successes", "trials")
+    )
+    return successes, trials
+
+
+@lru_cache(maxsize=4)
+def _totals_of(pieces: tuple[Rows, ...]) -> Totals:
+    return reduce(_merged, pieces, {})
+
+
+def _merged(totals: Totals, piece: Rows) -> Totals:
+    merged = dict(totals)
+    for name, (successes, trials) in piece.group_totals.items():
+        earlier = merged.get(name, (0, 0))
+        merged[name] = earlier[0] + successes, earlier[1] + trials
+    return merged
+
+
+@lru_cache(maxsize=2)
+def _group_table(table: TrialTable, name: str) -> TrialTable:
+    return TrialTable(*(_group_rows(piece, name) for piece in table.between(0, len(table))))
+
+
+@lru_cache(maxsize=256)
+def _group_rows(piece: Rows, name: str) -> Rows:
+    return piece[piece.is_in(name)].in_group(name)

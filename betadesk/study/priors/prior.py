@@ -80,11 +80,13 @@ class Part(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Prior(Struct, frozen=True, forbid_unknown_fields=True):
-    """`doubt` is the weight of a uniform part that allows for all the others being wrong."""
+    """`doubt` is the weight of a uniform part that allows for all the others being wrong. `credence` is this
+    prior's weight, relative to the study's others, when they are averaged."""
 
     name: str = DEFAULT_NAME
     parts: tuple[Part, ...] = (Part(),)
     doubt: float = 0.0
+    credence: float = 1.0
 
     def __post_init__(self) -> None:
         check_name(self.name, "A prior")
@@ -92,6 +94,8 @@ class Prior(Struct, frozen=True, forbid_unknown_fields=True):
             raise Refusal(f"A prior has from 1 to {MOST_PARTS} parts.")
         if not 0 <= self.doubt < 1:
             raise Refusal("The chance that you are wrong must be below 100%.")
+        if not 1e-9 <= self.credence <= 1e9:
+            raise Refusal("The weight of a prior must be above 0, and at most a billion.")
         if not sum(part.weight for part in self.parts):
             raise Refusal("At least one part needs a weight above 0%.")
         if self.is_mixed and not all(part.belief().is_proper for part in self.parts):

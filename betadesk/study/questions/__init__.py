@@ -1,5 +1,9 @@
-"""One module for each tab."""
+"""One module or package for each tab."""
 
 from betadesk.study.questions.estimate import ESTIMATE
+from betadesk.study.questions.predict import PREDICT
+from betadesk.study.questions.robustness import ROBUSTNESS
+from betadesk.study.questions.sequence import SEQUENCE
+from betadesk.study.questions.testing import TEST
 
-QUESTIONS = (ESTIMATE,)
+QUESTIONS = (ESTIMATE, SEQUENCE, TEST, ROBUSTNESS, PREDICT)

@@ -1,17 +1,37 @@
 """What is the rate, and how sure can I be?"""
 
-import math
 from typing import Any
 
-from betadesk.core import Beta, Distribution, Mixture, information
+from betadesk.core import Beta, Distribution, Interval, Mixture, information
 from betadesk.study import densities
 from betadesk.study.figure import Figure, Mark
 from betadesk.study.finding import Finding, Table
-from betadesk.study.inputs import INNER_RATE, RATE, Choice, Input, Number, Option, Toggle
-from betadesk.study.question import Question
-from betadesk.study.shown_numbers import chance_cell, chance_words, off_the_edges, percent
+from betadesk.study.inputs import (
+    INNER_RATE,
+    Choice,
+    Input,
+    Number,
+    Option,
+    Toggle,
+    moved_end,
+    rounded_to_step,
+    span_inputs,
+)
+from betadesk.study.question import Question, View
+from betadesk.study.questions.workings import workings
+from betadesk.study.shown_numbers import chance_cell, chance_words, percent
 from betadesk.study.study import Study
-from betadesk.study.summary import NO_NUMBER, Summary, basis, honest, honest_chance, interval_name
+from betadesk.study.summary import (
+    NO_NUMBER,
+    Summary,
+    basis,
+    honest,
+    honest_chance,
+    interval_heading,
+    interval_name,
+    span_chances,
+    weight_cell,
+)
 
 _SURPRISING = 0.002
 _KINDS = (
@@ -20,7 +40,7 @@ _KINDS = (
 )
 
 
-def _find(study: Study) -> Finding:
+def find(study: Study) -> Finding:
     prior = Summary.of(study.prior.belief(), study.estimate)
     posterior = Summary.of(study.posterior(), study.estimate) if study.counts.trials else prior
     sentences = _answer(study, posterior), _span_sentence(study, posterior), _surprise(study, prior.belief)
@@ -29,6 +49,7 @@ def _find(study: Study) -> Finding:
         basis=basis(study, f"Mean and {interval_name(study.estimate)}"),
         table=_table(study, prior, posterior),
         figure=_figure(study, prior.belief, posterior),
+        workings=lambda: workings(study),
         values=lambda: {
             "level": study.estimate.level,
             "interval_kind": study.estimate.kind,
@@ -58,19 +79,11 @@ def _answer(study: Study, posterior: Summary) -> str:
     )
 
 
-def _span_chances(belief: Distribution, low: float, high: float) -> tuple[float, float, float]:
-    return (
-        honest_chance(belief, belief.mass_below(low), -1, low),
-        honest_chance(belief, belief.mass_between(low, high), low, high, closed=True),
-        honest_chance(belief, belief.sf(high), high, 2),
-    )
-
-
 def _span_sentence(study: Study, posterior: Summary) -> str:
     span = study.estimate.span
     if not span or not posterior.belief.is_proper:
         return ""
-    below, inside, above = map(chance_words, _span_chances(posterior.belief, *span))
+    below, inside, above = map(chance_words, span_chances(posterior.belief, *span))
     return f"The chance that it is {percent(span[0])} to {percent(span[1])} is {inside} (below {below}, above {above})."
 
 
@@ -90,14 +103,13 @@ def _column(study: Study, summary: Summary) -> list[str]:
         " and ".join(map(cell, belief.modes())) or "none (flat)",
         cell(belief.sd()),
         summary.interval_cell(),
-        *(map(chance_cell, _span_chances(belief, *span)) if span else ()),
+        *(map(chance_cell, span_chances(belief, *span)) if span else ()),
     ]
 
 
 def _table(study: Study, prior: Summary, posterior: Summary) -> Table:
     counts, span = study.counts, study.estimate.span
-    kind = "interval" if study.estimate.kind == "central" else "HDI"
-    names = ["Mean", "Median", "Mode", "SD", f"{percent(study.estimate.level)} {kind}"]
+    names = ["Mean", "Median", "Mode", "SD", interval_heading(study.estimate)]
     if span:
         low, high = map(percent, span)
         names += (f"Chance below {low}", f"Chance of {low} to {high}", f"Chance above {high}")
@@ -124,12 +136,6 @@ def _weight_rows(study: Study, beliefs: list[Distribution]) -> list[tuple[str, .
     return rows
 
 
-def weight_cell(mixture: Mixture, index: int) -> str:
-    possible = [log_weight > -math.inf for log_weight in mixture.log_weights]
-    weight = float(mixture.weights[index])
-    return chance_cell(off_the_edges(weight) if possible[index] and sum(possible) > 1 else weight)
-
-
 def _figure(study: Study, prior: Distribution, posterior: Summary) -> Figure:
     counts = study.counts
     shade = posterior.pieces, interval_name(study.estimate)
@@ -139,19 +145,15 @@ def _figure(study: Study, prior: Distribution, posterior: Summary) -> Figure:
         marks += densities.belief_marks("Prior", "prior", prior, *(() if counts.trials else shade))
     if counts.trials:
         beliefs |= {"Likelihood": Beta(1, 1).update(counts), "Posterior": posterior.belief}
-        marks += densities.belief_marks("Likelihood (unit area)", "likelihood", beliefs["Likelihood"])
+        marks += densities.belief_marks(densities.LIKELIHOOD, "likelihood", beliefs["Likelihood"])
         if posterior.belief.is_proper:
             marks += densities.belief_marks("Posterior", "posterior", posterior.belief, *shade)
     drawn = {name: belief for name, belief in beliefs.items() if belief.is_proper}
     main = list(drawn.values())[-1:]
-
-    # The other curves get room too, but not so much that they flatten the one that matters.
-    peaks = [densities.peak(belief) for belief in drawn.values()] or [0]
-    top = min(max(peaks), 2.5 * peaks[-1]) if peaks[-1] else max(peaks)
     draggable = isinstance(prior, Beta) and prior.is_proper and not study.prior.parts[0].bounds
     return Figure(
         densities.rate_axis(study.outcomes, *main),
-        densities.density_axis(top),
+        densities.density_axis(densities.shared_top(list(drawn.values()))),
         tuple(marks),
         span=study.estimate.span,
         handle=(prior.mean(), densities.density_at(prior, prior.mean())) if draggable else None,
@@ -165,7 +167,7 @@ def _values(study: Study, summary: Summary) -> dict[str, Any]:
     if belief.is_proper:
         values |= {"median": belief.median(), "modes": belief.modes(), "sd": belief.sd()}
         if span := study.estimate.span:
-            values |= dict(zip(("below", "inside", "above"), _span_chances(belief, *span), strict=True))
+            values |= dict(zip(("below", "inside", "above"), span_chances(belief, *span), strict=True))
     if isinstance(belief, Beta):
         values |= {"alpha": belief.alpha, "beta": belief.beta}
     return values
@@ -179,33 +181,23 @@ def _inputs(study: Study) -> tuple[Input, ...]:
         Choice("kind", "", settings.kind, "Kind of interval", options=_KINDS),
         Toggle("spanned", "Chance of a range", bool(settings.span), "Type its ends, or drag them on the plot."),
     )
-    if settings.span:
-        low, high = settings.span
-        inputs += (Number("from", "from", low, quantity=RATE), Number("to", "to", high, quantity=RATE))
-    return inputs
+    return inputs + (span_inputs(settings.span) if settings.span else ())
 
 
 def _edit(study: Study, name: str, value: Any) -> Study | None:
-    low, high = study.estimate.span or (0, 1)
-    match name:
-        case "spanned":
-            span = _first_span(study) if value else None
-        # An end that passes the other takes it along, so that the two can be typed in either order.
-        case "from":
-            span = value, max(high, value)
-        case "to":
-            span = min(low, value), value
-        case _:
-            return None
-    return study.with_settings("estimate", span=span)
+    if name == "spanned":
+        return study.with_settings("estimate", span=_first_span(study) if value else None)
+    if name in ("from", "to"):
+        return study.with_settings("estimate", span=moved_end(study.estimate.span or (0, 1), name, value))
+    return None
 
 
-def _first_span(study: Study) -> tuple[float, float]:
+def _first_span(study: Study) -> Interval:
     """A range that is in view and worth looking at."""
     figure = ESTIMATE.ask(study).figure
     low, high = (figure.x.low, figure.x.high) if figure else (0, 1)
-    decimals = 1 - math.floor(math.log10(high - low) + 0.5)
-    return round(low + 0.4 * (high - low), decimals + 1), round(low + 0.6 * (high - low), decimals + 1)
+    width = high - low
+    return rounded_to_step(low + 0.4 * width, width / 30), rounded_to_step(low + 0.6 * width, width / 30)
 
 
-ESTIMATE = Question("estimate", "Estimate", _find, _inputs, _edit)
+ESTIMATE = Question("estimate", "Estimate", {"": View("", find, _inputs)}, _edit)

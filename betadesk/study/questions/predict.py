@@ -1,0 +1,147 @@
+"""What will the next trials bring?"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from betadesk.core import Distribution, Floats, Point
+from betadesk.core.information import central_counts
+from betadesk.study.figure import Axis, Curve, Figure, Mark, Whiskers
+from betadesk.study.finding import Finding, Table
+from betadesk.study.inputs import COUNT, Input, Number, choice
+from betadesk.study.question import NEEDS_PROPER, Needs, Question, View
+from betadesk.study.settings import PredictSettings
+from betadesk.study.shown_numbers import RateFormat, chance_cell, chance_words, counted, off_the_edges, percent, plain
+from betadesk.study.study import Study
+from betadesk.study.summary import basis, honest
+
+_MOST_BARS = 120
+_CURVE_POINTS = 240
+_RELATIONS = ("at least", "at most", "exactly")
+
+
+class _Forecast(NamedTuple):
+    belief: Distribution
+    chances: Floats
+    interval: tuple[int, int]
+    reach: tuple[int, int]
+    """The counts that are likely enough to be seen in a plot."""
+
+    @classmethod
+    def of(cls, belief: Distribution, study: Study) -> "_Forecast":
+        chances = belief.predictive(study.predict.trials)
+        return cls(belief, chances, *central_counts(chances, study.estimate.level, 0.9998))
+
+    def chance_of(self, first: int, last: int) -> float:
+        chance = min(float(self.chances[first : last + 1].sum()), 1.0)
+        if (first, last) == (0, len(self.chances) - 1):
+            return 1.0
+        settled = all(leaf in (Point(0), Point(1)) for _, leaf in self.belief.leaves())
+        return chance if settled else off_the_edges(chance)
+
+    def sample(self, low: float, high: float) -> tuple[Floats, Floats]:
+        """The outline of a bar for each count, or a curve through the tops where bars would be too thin."""
+        first, last = max(math.floor(low), 0), min(math.ceil(high), len(self.chances) - 1)
+        if last - first <= _MOST_BARS:
+            edges = np.repeat(np.arange(first, last + 2) - 0.5, 2)
+            return edges, np.concatenate([[0], np.repeat(self.chances[first : last + 1], 2), [0]])
+        places = np.concatenate([np.linspace(*ends, _CURVE_POINTS) for ends in ((first, last), self.reach)])
+        counts = np.unique(np.clip(places, first, last).round().astype(int))
+        return counts.astype(float), self.chances[counts]
+
+
+def _event(settings: PredictSettings, relation: str) -> tuple[int, int]:
+    j = settings.successes
+    return {"at least": (j, settings.trials), "at most": (0, j), "exactly": (j, j)}[relation]
+
+
+def _find(study: Study) -> Finding:
+    settings, success = study.predict, study.outcomes.success
+    prior, posterior = study.prior.belief(), study.posterior()
+    if not posterior.is_proper:
+        raise Needs(NEEDS_PROPER)
+    beliefs = {"Before the data": prior} if prior.is_proper else {}
+    beliefs |= {"After the data": posterior} if study.counts.trials else {}
+    forecasts = {name: _Forecast.of(belief, study) for name, belief in beliefs.items()}
+    main = list(forecasts.values())[-1]
+    (low, high), level = main.interval, percent(study.estimate.level)
+    event = f"{settings.relation} {settings.successes:,}"
+    chance = main.chance_of(*_event(settings, settings.relation))
+    next_one = honest(posterior, posterior.mean())
+    next_words = RateFormat.of(posterior).words(next_one) if next_one < 0.001 else chance_words(next_one)
+    expected = f"{low:,}" if low == high else f"{low:,} to {high:,}"
+    return Finding(
+        f"The chance that the next trial is “{success}” is {next_words}. In the next "
+        f"{counted(settings.trials, 'trial')}, expect {expected} (with at least {level} probability). "
+        f"The chance of {event} is {chance_words(chance)}.",
+        basis(study, f"{level} central prediction interval"),
+        _table(study, forecasts),
+        _figure(study, forecasts, event),
+        values=lambda: {"next": next_one, "trials": settings.trials, "interval": main.interval, event: chance},
+    )
+
+
+def _table(study: Study, forecasts: dict[str, _Forecast]) -> Table:
+    settings = study.predict
+    names = [f"Next trial is “{study.outcomes.success}”", f"Expected in {settings.trials:,}"]
+    names += [f"{percent(study.estimate.level)} prediction interval"]
+    names += [f"Chance of {relation} {settings.successes:,}" for relation in _RELATIONS]
+    columns = [
+        (
+            RateFormat.of(each.belief).cell(honest(each.belief, each.belief.mean())),
+            plain(each.belief.mean() * settings.trials, 3),
+            "{:,} to {:,}".format(*each.interval),
+            *(chance_cell(each.chance_of(*_event(settings, relation))) for relation in _RELATIONS),
+        )
+        for each in forecasts.values()
+    ]
+    return Table(("", *forecasts), tuple(zip(names, *columns, strict=True)))
+
+
+def _figure(study: Study, forecasts: dict[str, _Forecast], event: str) -> Figure:
+    settings, (*others, (name, main)) = study.predict, forecasts.items()
+    style: Any = "posterior" if study.counts.trials else "prior"
+    first, last = _event(settings, settings.relation)
+    low, high = (0, settings.trials) if settings.trials <= 30 else main.reach
+    peak = float(main.chances.max())
+    top = min(max(float(each.chances[low : high + 1].max()) for each in forecasts.values()), 2 * peak)
+    interval = main.interval[0] - 0.5, main.interval[1] + 0.5
+    marks: list[Mark] = [Curve(other, "prior", forecast.sample) for other, forecast in others]
+    marks += (
+        Curve(name, style, main.sample, ((first - 0.5, last + 0.5),), event.capitalize()),
+        Whiskers("Prediction interval", style, 1.08 * top, main.belief.mean() * settings.trials, (interval,)),
+    )
+
+    def readout(x: float) -> str:
+        count = min(max(round(x), 0), settings.trials)
+        lines = (f"{label}: {chance_words(each.chance_of(count, count))}" for label, each in forecasts.items())
+        return "\n".join((f"Exactly {count:,}", *lines))
+
+    label = f"“{study.outcomes.success}” in the next {counted(settings.trials, 'trial')}"
+    return Figure(
+        Axis(label, low - 0.5, high + 0.5, "count", (-0.5, settings.trials + 0.5)),
+        Axis("Probability", 0, 1.12 * top, "rate", (0, 1.15)),
+        tuple(marks),
+        readout=readout,
+    )
+
+
+def _inputs(study: Study) -> tuple[Input, ...]:
+    settings = study.predict
+    return (
+        Number("trials", "Trials to come", settings.trials, quantity=COUNT),
+        choice("relation", "Chance of", settings.relation, {relation: relation for relation in _RELATIONS}),
+        Number("successes", "", settings.successes, "Number of successes", quantity=COUNT),
+    )
+
+
+def _edit(study: Study, name: str, value: Any) -> Study | None:
+    if name != "trials":
+        return None
+    # The count in question keeps its share, so it never exceeds the trials.
+    share = study.predict.successes / study.predict.trials
+    return study.with_settings("predict", trials=value, successes=round(share * value))
+
+
+PREDICT = Question("predict", "Predict", {"": View("", _find, _inputs)}, _edit)

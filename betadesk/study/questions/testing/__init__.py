@@ -1,0 +1,34 @@
+"""Is the rate this value?"""
+
+from typing import Any
+
+from betadesk.study.inputs import moved_end
+from betadesk.study.priors.basic import Standard
+from betadesk.study.priors.prior import Part, Prior
+from betadesk.study.question import Question, View
+from betadesk.study.questions.testing import bayes_factor, equivalence, hypotheses, rivals, sensitivity
+from betadesk.study.study import Study
+
+
+def _edit(study: Study, name: str, value: Any) -> Study | None:
+    match name:
+        case "from" | "to":
+            return study.with_settings("test", region=moved_end(equivalence.region(study), name, value))
+        case "value":
+            return study.with_settings("test", value=value, region=None)
+        case "first" | "second":
+            first, second = (prior.name for prior in rivals.chosen(study))
+            return study.with_settings("test", rivals=(value, second) if name == "first" else (first, value))
+        case "use_uniform":
+            return study.with_added_prior(Prior("Uniform", (Part(Standard("uniform")),)))
+    return None
+
+
+_VIEWS = {
+    "value": View("Bayes factor", bayes_factor.find, bayes_factor.inputs),
+    "equivalence": View("Practically equal?", equivalence.find, equivalence.inputs),
+    "sequence": View("As the trials came in", sensitivity.over_trials, sensitivity.over_trials_inputs),
+    "width": View("As the prior varies", sensitivity.over_widths, hypotheses.hypothesis_inputs),
+    "rivals": View("Prior against prior", rivals.find, rivals.inputs),
+}
+TEST = Question("test", "Test", _VIEWS, _edit)

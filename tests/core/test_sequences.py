@@ -1,0 +1,81 @@
+import math
+from fractions import Fraction
+
+import mpmath as mp
+import numpy as np
+import pytest
+from scipy import stats
+
+from betadesk.core import Beta, Counts, Mixture, Point, sequences
+from betadesk.core.hypotheses import alternative_to, support_interval
+
+OUTCOMES = [0, 0, 1, 0, 0, 1, 1, 1, 0, 1, 1]
+
+
+def uniform_evidence(outcomes):
+    return Fraction(1, (len(outcomes) + 1) * math.comb(len(outcomes), sum(outcomes)))
+
+
+def test_the_change_model_is_the_average_over_every_place():
+    terms = [uniform_evidence(OUTCOMES[:at]) * uniform_evidence(OUTCOMES[at:]) for at in range(1, len(OUTCOMES))]
+    nexts = [Fraction(sum(OUTCOMES[at:]) + 1, len(OUTCOMES) - at + 2) for at in range(1, len(OUTCOMES))]
+    model, places = sequences.changing_rate(Beta(1, 1), np.array(OUTCOMES), lambda _: None)
+    assert model.log_evidence == pytest.approx(math.log(sum(terms) / len(terms)))
+    assert places == pytest.approx([float(term / sum(terms)) for term in terms])
+    assert model.next_success == pytest.approx(float(sum(map(math.prod, zip(terms, nexts, strict=True))) / sum(terms)))
+
+
+def test_the_dependence_model_has_a_rate_after_each_outcome():
+    after = [[now for last, now in zip(OUTCOMES, OUTCOMES[1:], strict=False) if last == side] for side in (0, 1)]  # noqa: RUF007
+    model = sequences.dependent_outcomes(Beta(1, 1), np.array(OUTCOMES))
+    assert model.log_evidence == pytest.approx(math.log(uniform_evidence(after[0]) * uniform_evidence(after[1]) / 2))
+    assert model.next_success == pytest.approx((sum(after[1]) + 1) / (len(after[1]) + 2))
+
+
+@pytest.mark.parametrize(("k", "n"), [(0, 0), (0, 5), (5, 5), (3, 9), (1130, 2130)])
+def test_a_sequences_evidence_under_a_mixture_of_every_kind(k, n):
+    prior = Mixture([0.2, 0.3, 0.5], [Point(0.4), Beta(2, 3), Beta(0.5, 0.5, 0.7, 1)])
+    cut = mp.betainc(n - k + 0.5, k + 0.5, 0, 0.3) / mp.betainc(0.5, 0.5, 0.7, 1)
+    exact = (
+        0.2 * mp.mpf(0.4) ** k * mp.mpf(0.6) ** (n - k) + 0.3 * mp.beta(2 + k, 3 + n - k) / mp.beta(2, 3) + 0.5 * cut
+    )
+    got = sequences.log_sequence_evidence(prior, np.array([k]), np.array([n]))[0]
+    assert got == pytest.approx(float(mp.log(exact)), abs=1e-6)
+
+
+def test_the_quick_way_for_long_sequences_is_as_accurate():
+    trials = np.arange(1_000_001)
+    got = sequences.log_sequence_evidence(Beta(0.5, 2), trials // 3, trials)[-1]
+    assert got == pytest.approx(float(mp.log(mp.beta(333_333.5, 666_669) / mp.beta(0.5, 2))), abs=1e-6)
+
+
+def test_many_intervals_at_once_include_the_case_that_scipy_gets_wrong():
+    lows, highs = sequences.central_intervals(Beta(1, 1), np.array([0, 999]), np.array([0, 10_088]), 0.95)
+    assert [*lows, *highs] == pytest.approx([0.025, 0.09335, 0.975, 0.10501], abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "groups", "expected"),
+    [
+        ([1] * 10 + [0] * 10, [0] * 20, True),
+        (([0] * 4 + [1] * 4) * 3, [0] * 8 + [1] * 8 + [2] * 8, True),
+        ([1, 1, 0], [0] * 3, False),
+        ([1] * 20, [0] * 20, False),
+        (OUTCOMES * 2, [0] * 22, False),
+    ],
+)
+def test_sorted_rows_are_recognised(outcomes, groups, expected):
+    assert sequences.looks_sorted(np.array(outcomes), np.array(groups, np.int32)) is expected
+
+
+def test_a_one_sided_alternative_reweights_the_parts_that_it_cuts():
+    above = alternative_to(Mixture([1, 1, 1], [Beta(1, 1), Point(0.9), Point(0.5)]), 0.5, "above")
+    assert above.mean() == pytest.approx((0.5 * 0.75 + 0.9) / 1.5)
+    assert alternative_to(Beta(1, 1, 0.7, 1), 0.5, "below") is None
+
+
+def test_the_support_interval_ends_where_the_likelihood_equals_the_evidence():
+    ends = support_interval(Beta(1, 1), Counts(32, 48))
+    assert ends[0] < 2 / 3 < ends[1]
+    assert stats.binom.pmf(32, 48, ends) == pytest.approx([1 / 49, 1 / 49])
+    assert support_interval(Beta(1, 1), Counts(0, 9)) == pytest.approx((0, 1 - 0.1 ** (1 / 9)))
