@@ -1,0 +1,98 @@
+"""The cells of a file, whatever its format, handed over a block of rows at a time."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
+from typing import NamedTuple
+
+from betadesk.files.importing.mapping import quoted
+from betadesk.files.importing.words import is_total
+from betadesk.study.refusal import Refusal
+from betadesk.study.trials import MAX_ROWS
+
+MAX_BYTES = 500_000_000
+HEAD_ROWS = 1000
+
+Progress = Callable[[float], object]
+"""Is told the fraction done, and may raise to cancel."""
+
+
+class Block(NamedTuple):
+    """The wanted columns of some consecutive rows. `ignored` and `totals` are positions within the block."""
+
+    columns: Sequence[list[str]]
+    ignored: Sequence[int] = ()
+    totals: Sequence[int] = ()
+    last_row: Sequence[str] = ()
+
+
+class Grid(ABC):
+    head: list[list[str]]
+    """The first rows, from which the layout is worked out."""
+    header: bool | None = None
+    """Whether there is a header row, where the format itself says."""
+    separator = ""
+    encoding: str | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+
+    @abstractmethod
+    def blocks(self, start: int, width: int, wanted: Sequence[int], progress: Progress) -> Iterator[Block]:
+        """Every row from `start` on, taken to have `width` cells."""
+
+
+def cell_text(value: object) -> str:
+    """A typed cell as text. Whole numbers arrive as floats."""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value)
+
+
+def is_ignored(row: Sequence[str], width: int) -> bool:
+    """Whether the row is empty or a comment. A lone empty cell is a missing value, and "#N/A" or "#7" is data."""
+    if not "".join(row).strip(" \t\xa0\0\x1a"):
+        return width > 1 or list(row) != [""]
+    first = row[0].lstrip()
+    if not first.startswith(("#", "```")):
+        return False
+    is_value = first[1:2].isdigit() or (first[1:2].isalpha() and first.isupper())
+    return not is_value and (len(row) != width or not any(row[1:]))
+
+
+def needs_care(text: str) -> bool:
+    """A quick test of a block's text for anything that may be a comment, a total or a line of spaces."""
+    return any(sign in text for sign in ("#", "`", "\x1a", "otal", "OTAL", "\n ")) or text.startswith(" ")
+
+
+def block_of(rows: list[list[str]], start: int, width: int, wanted: Sequence[int], careful: bool) -> Block:
+    """The block for `rows`, which follow `start` earlier ones. Short rows are filled up in place."""
+    ignored, totals, last_row = [], [], rows[-1]
+    if careful or set(map(len, rows)) != {width} or not all(map(any, rows)):
+        last_row = []
+        labels = {cell for cell in set().union(*rows) if "total" in cell.lower() and is_total(cell)}
+        for position, row in enumerate(rows):
+            if is_ignored(row, width):
+                ignored.append(position)
+                rows[position] = [""] * width
+                continue
+            if len(row) > width and (surplus := [cell for cell in row[width:] if cell.strip()]):
+                raise Refusal(
+                    f"Row {start + position + 1} has more cells than the table has columns: {quoted(*surplus)} is "
+                    "left over. Put quotation marks around any value that contains the separator."
+                )
+            if not labels.isdisjoint(row):
+                totals.append(position)
+            row += [""] * (width - len(row))
+            last_row = row
+    return Block([list(map(itemgetter(column), rows)) for column in wanted], ignored, totals, last_row)
+
+
+def check_rows(count: int) -> None:
+    # The margin is for headings and empty rows. The table itself holds the exact limit.
+    if count > MAX_ROWS + HEAD_ROWS:
+        raise Refusal(f"This has more than {MAX_ROWS:,} rows. Add them up first: a row can stand for a whole batch.")
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Refusal(f"This holds {size / 1e6:,.0f} MB of data. BetaDesk reads up to {MAX_BYTES // 10**6} MB.")

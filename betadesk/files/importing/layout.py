@@ -1,0 +1,168 @@
+"""Finds the header and the first row of data among the first rows of a file."""
+
+import re
+from collections import Counter
+from itertools import zip_longest
+from typing import NamedTuple
+
+from betadesk.files.importing import names
+from betadesk.files.importing.exported import exported_outcomes
+from betadesk.files.importing.grid import is_ignored
+from betadesk.files.importing.words import MISSING, family_of, is_outcome_word, key, tidy
+
+_MOST_TITLES = 50
+_KIND_ROWS = 200
+# Each of these is as good a name for a column as it is a value in it.
+_NAME_OR_VALUE = ("y", "correct", "success")
+
+
+class Layout(NamedTuple):
+    columns: tuple[str, ...]
+    start: int
+    """How many rows come before the data."""
+    header: list[str] | None
+    extra_headings: list[int]
+    """The numbers of rows that are left out although they might be taken for data."""
+    doubtful_cell: str | None = None
+    """The first cell of a single column, if it could as well be its name as its first value."""
+
+
+class _Kind:
+    """What a column holds lower down, against which a row at the top stands out as a heading."""
+
+    def __init__(self, cells: tuple[str, ...]) -> None:
+        keys = [word for word in map(key, cells) if word not in MISSING]
+        self.keys, most = set(keys), 0.6 * len(keys)
+        self.is_numeric = sum(map(_is_numeric, keys)) > most
+        self.is_binary = self.is_numeric and self.keys <= {"0", "1"}
+        family = family_of(self.keys)
+        self.family = family if family and sum(word in family.words for word in keys) > most else None
+
+    def fits(self, cell: str) -> bool | None:
+        """Whether the cell is like the column's values, or None if there is no telling."""
+        word = key(cell)
+        if word in MISSING:
+            return None
+        if self.is_numeric:
+            return _is_numeric(word)
+        if self.family:
+            is_third_value = word not in self.keys and len(self.keys) > 1
+            return word in self.family.words and not (is_third_value and word in (*_NAME_OR_VALUE, "0", "1"))
+        return word in self.keys or None
+
+
+def _is_numeric(word: str) -> bool:
+    """Dates and times count too."""
+    return bool(re.fullmatch(r"[-+.$€£]?\d[-+\d.,:/ '’%etz]*", word))
+
+
+def find_layout(head: list[list[str]], has_header: bool | None) -> Layout:
+    if head and exported_outcomes(head[0]) and has_header is not False:
+        return Layout(_unique(head[0]), 1, head[0], [])
+    filled = {
+        index: row for index, row in enumerate(head) if not is_ignored(row, 0) or _is_commented_header(head, index)
+    }
+    filled = {index: row for index, row in filled.items() if not row[0].startswith("sep=")}
+    if not filled:
+        return Layout((), len(head), None, [])
+    rows = list(filled.values())
+    body = rows[min(len(rows) // 2, _MOST_TITLES) :][:_KIND_ROWS] if len(rows) > 1 else []
+    width = Counter(map(len, body or rows)).most_common(1)[0][0]
+    kinds = [_Kind(cells) for cells in zip_longest(*body, fillvalue="")]
+    top = dict(list(filled.items())[: min(len(rows) // 2 + 1, _MOST_TITLES)])
+    fits = {index: [kind.fits(cell) for kind, cell in zip(kinds, row, strict=False)] for index, row in top.items()}
+
+    first_data = next((index for index in top if _is_data(top[index], fits[index], kinds, width)), max(top) + 1)
+    above = {index: row for index, row in top.items() if index < first_data}
+    if len(rows) == 1 and all(_is_numeric(word) or is_outcome_word(word) for word in map(key, rows[0])):
+        above = {}
+    at = _header_position(above, width)
+    if has_header is False or (at is None and not has_header):
+        start = next((index for index, row in filled.items() if index not in above or not _is_title(row, width)), 0)
+        width = max(map(len, body or rows))
+        is_doubtful = width == 1 and has_header is None and len(rows) > 1 and filled[start][0] in _doubtful_spellings()
+        return Layout(_unique([""] * width), start, None, [], filled[start][0] if is_doubtful else None)
+
+    at = next((index for index, row in top.items() if not _is_title(row, width)), min(top)) if at is None else at
+    header, start = head[at], at + 1
+    while start in fits and _is_extra_heading(head[start : start + 2], fits[start]):
+        start += 1
+    left_out = [index + 1 for index in top if at < index < start or (index < at and True in fits[index])]
+    data = [row for index, row in filled.items() if index >= start]
+    is_doubtful = width == 1 and has_header is None and _may_be_other_outcome(header[0], data)
+    return Layout(_unique(_aligned(header, data, width)), start, header, left_out, header[0] if is_doubtful else None)
+
+
+def _doubtful_spellings() -> set[str]:
+    return {*_NAME_OR_VALUE, "Correct", "Success"}
+
+
+def _is_commented_header(head: list[list[str]], index: int) -> bool:
+    """Whether a row such as "#,outcome" or "#3,yes" only looks like a comment: it is as wide as the next."""
+    row, neighbours = head[index], head[index + 1 : index + 2] or head[index - 1 : index]
+    return len(row) > 1 and " " not in row[0].strip() and any(not is_ignored(row, len(other)) for other in neighbours)
+
+
+def _is_title(row: list[str], width: int) -> bool:
+    return width > 1 and sum(map(bool, map(str.strip, row))) == 1 and not _is_numeric(key("".join(row)))
+
+
+def _is_data(row: list[str], fits: list[bool | None], kinds: list[_Kind], width: int) -> bool:
+    # Column names may be numbers: years above columns of 0 and 1, or 0, 1, 2 after a blank corner.
+    odd_numbers = sum(
+        kind.is_binary and key(cell) not in {"0", "1", *MISSING} for kind, cell in zip(kinds, row, strict=False)
+    )
+    is_numbering = width > 1 and row == ["", *map(str, range(width - 1))]
+    return True in fits and False not in fits and odd_numbers < 2 and not is_numbering and 2 * len(row) > width
+
+
+def _header_position(above: dict[int, list[str]], width: int) -> int | None:
+    """Of the rows above the data, the first with the most names, preferring names that are known."""
+
+    def merit(index: int) -> tuple[int, bool, bool]:
+        cells = {cell for cell in map(str.strip, above[index][: width + 1]) if cell}
+        is_named = any(names.is_known(cell) and len(cell.split()) < 3 for cell in cells)
+        is_last_group = all(later in above for later in range(index, max(above)))
+        return min(len(cells), width), is_last_group, is_named
+
+    candidates = [
+        index
+        for index, row in above.items()
+        if not _is_title(row, width) or (width == 2 and index + 1 not in above and len(row[0].split()) < 2)
+    ]
+    candidates = [index for index in candidates if not MISSING.issuperset(map(key, above[index]))]
+    return max(candidates, key=merit, default=None)
+
+
+def _is_extra_heading(rows: list[list[str]], fits: list[bool | None]) -> bool:
+    """Whether the first of `rows` holds units or a survey's questions. One odd value is not enough to say so."""
+    if any(cell.startswith('{"ImportId"') for row in rows for cell in row):
+        return True
+    misfits = [cell.strip() for cell, fit in zip(rows[0], fits, strict=False) if fit is False]
+    is_wordy = any(re.fullmatch(r"\(.*\)|\[.*\]|.* .*\?|-{3,}", cell) for cell in misfits)
+    return True not in fits and (len(misfits) > 1 or is_wordy)
+
+
+def _may_be_other_outcome(name: str, data: list[list[str]]) -> bool:
+    """As with "Died" above a column that is all "Cured"."""
+    values = {key(row[0]) for row in data} - MISSING
+    is_open = len(values) == 1 and not any(_is_numeric(word) or is_outcome_word(word) for word in values)
+    return is_open and not names.is_known(name)
+
+
+def _aligned(header: list[str], data: list[list[str]], width: int) -> list[str]:
+    """A name for each column. R writes no name above its row names, which leaves the header one short."""
+    is_one_short = len(header) == width - 1 and any(row[-1].strip() for row in data if len(row) == width)
+    if is_one_short and len({row[0] for row in data}) == len(data) and key(header[0]) not in ("id", "trial"):
+        return ["", *header]
+    return header + [""] * (width - len(header))
+
+
+def _unique(header: list[str]) -> tuple[str, ...]:
+    taken: dict[str, str] = {}
+    for position, cell in enumerate(header, 1):
+        name = tidy(cell) or f"Column {position}"
+        while name.casefold() in taken:
+            name += f" ({position})"
+        taken[name.casefold()] = name
+    return tuple(taken.values())

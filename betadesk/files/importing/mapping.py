@@ -1,0 +1,62 @@
+"""What an import is told, and what it answers."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from betadesk.study.outcomes import Outcomes
+from betadesk.study.refusal import Refusal
+from betadesk.study.trials import TrialTable
+
+
+class Mapping(Struct, frozen=True, kw_only=True):
+    """Which columns and values make the trials. None and () mean "not said"; a column of "" means "there is none"."""
+
+    outcome: str | None = None
+    success: tuple[str, ...] = ()
+    failure: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
+    weight: str | None = None
+    successes: str | None = None
+    trials: str | None = None
+    failures: str | None = None
+    group: str | None = None
+    running_totals: bool | None = None
+    skip_impossible: bool = False
+    decimal_mark: Literal[".", ","] | None = None
+
+    @property
+    def count_columns(self) -> list[str]:
+        """The columns of a layout with a batch in each row."""
+        return [name for name in (self.successes, self.failures, self.trials) if name]
+
+
+class Undecided(Refusal):
+    """A question that the user can settle. `guess` is the likeliest answer, but never guesses what a success is."""
+
+    def __init__(self, message: str, guess: Mapping) -> None:
+        super().__init__(message)
+        self.guess = guess
+
+
+class Imported(NamedTuple):
+    table: TrialTable
+    outcomes: Outcomes | None
+    mapping: Mapping
+    summary: str
+
+
+def quoted(*values: str) -> str:
+    """Values from a file, made short enough for a one-line message."""
+    lines = [" ".join(value[:200].split()) for value in values[:8]]
+    return _listed([f"“{line if len(line) <= 60 else line[:59] + '…'}”" for line in lines], len(values))
+
+
+def rows_named(numbers: Sequence[int]) -> str:
+    return ("row " if len(numbers) == 1 else "rows ") + _listed([str(number) for number in numbers[:5]], len(numbers))
+
+
+def _listed(shown: list[str], total: int) -> str:
+    *first, last = [*shown, f"{total - len(shown):,} more"] if total > len(shown) else shown or ["nothing"]
+    return f"{', '.join(first)} and {last}" if first else last

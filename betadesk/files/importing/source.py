@@ -1,0 +1,138 @@
+"""A table that has been opened but not yet understood."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from betadesk.files.importing.grid import Grid, Progress, check_rows, is_ignored
+from betadesk.files.importing.layout import find_layout
+from betadesk.files.importing.mapping import quoted
+from betadesk.files.importing.words import is_total, key, tidy
+from betadesk.study.refusal import Refusal
+from betadesk.study.trials import MAX_GROUPS
+
+PREVIEW_ROWS = 50
+# Room for every group in several spellings.
+_MOST_SPELLINGS = 5 * MAX_GROUPS
+
+
+@dataclass(frozen=True)
+class Column:
+    """Row i holds `cells[codes[i]]`, so a value is interpreted once however often it occurs."""
+
+    name: str
+    cells: list[str]
+    codes: NDArray[np.int32]
+
+    def cell(self, row: int) -> str:
+        return self.cells[self.codes.item(row)]
+
+    def part(self, rows: slice) -> "Column":
+        used, codes = np.unique(self.codes[rows], return_inverse=True)
+        return Column(self.name, [self.cells[code] for code in used.tolist()], codes.astype(np.int32))
+
+    def mapped(self, meaning: Callable[[str], Any], kind: DTypeLike) -> NDArray[Any]:
+        return np.fromiter(map(meaning, self.cells), kind, len(self.cells))[self.codes]
+
+    def spellings(self, rows: NDArray[np.bool_], same: Callable[[str], str] = key) -> dict[str, Counter[str]]:
+        """How often each value occurs in these rows in each of its spellings, the commonest value first."""
+        if len(self.cells) > _MOST_SPELLINGS:
+            raise Refusal(f"Column {quoted(self.name)} has more than {MAX_GROUPS:,} different values.")
+        found: dict[str, Counter[str]] = {}
+        counts = np.bincount(self.codes if rows.all() else self.codes[rows], minlength=len(self.cells))
+        for cell, count in zip(self.cells, counts.tolist(), strict=True):
+            if count:
+                found.setdefault(same(cell), Counter())[tidy(cell)] += count
+        return dict(sorted(found.items(), key=lambda item: -item[1].total()))
+
+
+def usual(spellings: Counter[str]) -> str:
+    return spellings.most_common(1)[0][0]
+
+
+class Scan(NamedTuple):
+    """Whole columns, with what was seen of the rows on the way."""
+
+    columns: dict[str, Column]
+    is_data: NDArray[np.bool_]
+    """False for empty rows and comments."""
+    totals: list[int]
+    """The rows with a label such as "Total"."""
+    last_row: Sequence[str]
+
+
+class _Coder(dict[str, int]):
+    def __init__(self) -> None:
+        self.cells: list[str] = []
+        self.pieces = [np.empty(0, np.int32)]
+
+    def __missing__(self, cell: str) -> int:
+        # Remembering a million different values would save nothing, and stall other threads as the table grows.
+        if len(self) > _MOST_SPELLINGS:
+            self.clear()
+        self[cell] = code = len(self.cells)
+        self.cells.append(cell)
+        return code
+
+    def add(self, cells: list[str]) -> None:
+        self.pieces.append(np.fromiter(map(self.__getitem__, cells), np.int32, len(cells)))
+
+
+class Source:
+    """Only the first rows are read on opening. Columns are read in full when asked for, and the latest are kept."""
+
+    def __init__(self, name: str, grid: Grid, header: bool | None = None) -> None:
+        self.name, self.grid = name, grid
+        self.sheets, self.sheet, self.encoding = grid.sheets, grid.sheet, grid.encoding
+        self.layout = find_layout(grid.head, header if grid.header is None else grid.header)
+        self.columns, self.has_header = self.layout.columns, self.layout.header is not None
+        width = len(self.columns)
+        rows = (row for row in grid.head[self.layout.start :] if not is_ignored(row, width))
+        self.sample = [(row + [""] * width)[:width] for row in rows]
+        self._scanned: Scan | None = None
+
+    @cached_property
+    def preview(self) -> list[list[str]]:
+        return self.sample[:PREVIEW_ROWS]
+
+    def row_number(self, row: int) -> int:
+        """The number that a spreadsheet shows beside this row of data."""
+        return self.layout.start + int(row) + 1
+
+    def column_named(self, name: str) -> str | None:
+        matches = (column for column in self.columns if key(column) == key(name))
+        return name if name in self.columns else next(matches, None)
+
+    def values(self, column: str, progress: Progress | None = None) -> dict[str, int]:
+        """The column's different values with their counts, commonest first. Case and spaces make no difference."""
+        scan = self.scan([column], progress)
+        return {usual(found): found.total() for found in scan.columns[column].spellings(scan.is_data).values()}
+
+    def scan(self, names: Iterable[str], progress: Progress | None = None) -> Scan:
+        coders = {name: _Coder() for name in names}
+        if (scanned := self._scanned) and scanned.columns.keys() >= coders.keys():
+            return scanned
+        wanted = [self.columns.index(name) for name in coders]
+        count, last_row = 0, list[str]()
+        ignored: list[int] = []
+        totals: list[int] = []
+        for block in self.grid.blocks(self.layout.start, len(self.columns), wanted, progress or (lambda _: None)):
+            for coder, cells in zip(coders.values(), block.columns, strict=True):
+                coder.add(cells)
+            ignored += (count + position for position in block.ignored)
+            totals += (count + position for position in block.totals)
+            last_row = list(block.last_row) or last_row
+            count += len(block.columns[0])
+            check_rows(count)
+        is_data = np.ones(count, bool)
+        is_data[ignored] = False
+        if any(map(is_total, last_row)) and (last := int(np.flatnonzero(is_data)[-1])) not in totals[-1:]:
+            totals.append(last)
+        columns = {name: Column(name, coder.cells, np.concatenate(coder.pieces)) for name, coder in coders.items()}
+        self._scanned = Scan(columns, is_data, totals, last_row)
+        return self._scanned

@@ -1,0 +1,123 @@
+"""Text with a separator between its cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, suppress
+from itertools import chain, islice
+from typing import TextIO
+
+from betadesk.files.importing.grid import HEAD_ROWS, Block, Grid, Progress, block_of, is_ignored, needs_care
+from betadesk.files.importing.numerals import readings
+from betadesk.files.importing.runs import run_of
+from betadesk.files.importing.words import is_outcome_word, key
+from betadesk.study.refusal import Refusal
+
+_LONGEST_LINE = 1_000_000
+_HEAD_SIZE = 300_000
+# Small blocks stay in the processor's cache, and let other threads run in between.
+_BLOCK_SIZE = 16_384
+
+Opener = Callable[[], AbstractContextManager[TextIO]]
+
+
+class TextGrid(Grid):
+    """Reads its text anew on each pass, so a large file is never in memory. `size` only scales the progress."""
+
+    def __init__(self, opener: Opener, size: int, encoding: str | None = None) -> None:
+        self._open, self._size, self.encoding = opener, size, encoding
+        with opener() as stream:
+            text = stream.read(_HEAD_SIZE) + _line(stream)
+            is_whole = not stream.read(1)
+        if is_whole and (run := run_of(text)):
+            text = "\n".join(run)
+            self._open, self.header = lambda: io.StringIO(text), False
+        lines = list(islice(io.StringIO(text, newline=""), HEAD_ROWS))
+        self.separator = _separator(lines[:100])
+        self.head = _leniently(lines, self.separator)
+
+    def blocks(self, start: int, width: int, wanted: Sequence[int], progress: Progress) -> Iterator[Block]:
+        with self._open() as stream:
+            further_lines = iter(lambda: _line(stream), "")
+            _leniently(further_lines, self.separator, start)
+            done = 0
+            while text := stream.read(_BLOCK_SIZE) + _line(stream):
+                careful = needs_care(text)
+                block = None if careful else self._plain_block(text, width, wanted)
+                block = block or block_of(self._rows(text, further_lines, start, width), start, width, wanted, careful)
+                start += len(block.columns[0])
+                done += len(text)
+                progress(min(done / self._size, 1))
+                yield block
+
+    def _plain_block(self, text: str, width: int, wanted: Sequence[int]) -> Block | None:
+        """Splits regular rows without quotation marks all at once, which is much faster than parsing them."""
+        separator = self.separator
+        if '"' in text or separator == " ":
+            return None
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if not text.endswith("\n") or f"\n{separator * (width - 1)}\n" in f"\n{text}":
+            return None
+        # Each line end becomes a cell, so a row of the wrong length shows as a line end out of step.
+        marked = text.replace("\n", f"{separator}\n{separator}")
+        cells, step, count = marked.split(separator), width + 1, (len(marked) - len(text)) // 2
+        cells.pop()
+        if len(cells) != count * step or cells[width::step].count("\n") != count:
+            return None
+        return Block([cells[column::step] for column in wanted], last_row=cells[-step:-1])
+
+    def _rows(self, text: str, further_lines: Iterator[str], start: int, width: int) -> list[list[str]]:
+        lines = io.StringIO(text, newline="").readlines()
+        # A quoted cell can span lines, and so run on past the end of `text`.
+        reader = csv.reader(
+            chain(lines, further_lines), delimiter=self.separator, skipinitialspace=width > 1, strict=True
+        )
+        rows: list[list[str]] = []
+        try:
+            rows.extend(islice(reader, len(lines)))
+        except csv.Error:
+            raise Refusal(
+                f"Row {start + len(rows) + 1} has a quotation mark that is not closed at the end of its cell, "
+                "or a cell that is far too long."
+            ) from None
+        return rows
+
+
+def _line(stream: TextIO) -> str:
+    line = stream.readline(_LONGEST_LINE)
+    if len(line) == _LONGEST_LINE:
+        raise Refusal(f"This is not a table: it has a line of more than {_LONGEST_LINE:,} characters.")
+    return line
+
+
+def _leniently(lines: Iterable[str], separator: str, count: int = HEAD_ROWS) -> list[list[str]]:
+    rows: list[list[str]] = []
+    # The full pass reports a faulty row.
+    with suppress(csv.Error):
+        rows.extend(islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), count))
+    return rows
+
+
+def _separator(lines: list[str]) -> str:
+    """The separator that splits the most lines, and most evenly. Ties go against the comma, which may be decimal."""
+    if lines and (declared := re.fullmatch(r'"?sep=([,;|\t])"?\s*', lines[0])):
+        return declared[1]
+    lines = [line for line in lines if not is_ignored([line.strip()], 2)]
+
+    def fit(separator: str) -> tuple[float, float]:
+        rows = _leniently([line.strip() for line in lines] if separator == " " else lines, separator)
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        # Titles above the table say nothing against a separator that splits all that follows.
+        titles = next((position for position, row in enumerate(rows[:-2]) if len(row) > 1), 0)
+        is_used = 2 * widths.total() > len(rows) - titles
+        return (widths.total() / len(rows), max(widths.values()) / len(rows)) if is_used else (0, 0)
+
+    best = max("\t;|,", key=fit)
+    if fit(best)[0]:
+        return best
+    # Spaces also part the words of one value, as in "Did well".
+    last_words = map(key, lines[-1].replace('"', "").split() if lines else ())
+    return " " if fit(" ")[1] > 0.6 and any(readings(word) or is_outcome_word(word) for word in last_words) else "\t"

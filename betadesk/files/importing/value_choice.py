@@ -1,0 +1,87 @@
+"""Decides which values of an outcome column are successes, failures and missing."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from betadesk.files.importing.mapping import Mapping, Undecided, quoted
+from betadesk.files.importing.source import Column, Source, usual
+from betadesk.files.importing.words import MISSING, family_of, key
+from betadesk.study.outcomes import LONGEST_NAME, Outcomes
+from betadesk.study.refusal import Refusal
+from betadesk.study.rows import BLANK
+
+_MISSING_CODE = re.compile(r"-?9{2,}|-9|#.*|\?")
+_NAMELESS = {"1", "0", "true", "false", "wahr", "falsch", "vrai", "faux", "verdadero", "falso"}
+
+
+def with_values(source: Source, column: Column, rows: NDArray[np.bool_], mapping: Mapping) -> Mapping:
+    """`mapping` with a meaning for every value in these rows. Only custom or the user makes a value a success."""
+    success, failure, missing = (set(map(key, said)) for said in (mapping.success, mapping.failure, mapping.missing))
+    if twice := success & failure | missing & (success | failure):
+        raise Refusal(f"{quoted(*sorted(twice))} can be only one of success, failure and missing.")
+    spelled = {word: usual(found) for word, found in column.spellings(rows).items()}
+    said = success | failure
+    unsaid = [word for word in spelled if word not in said | missing and word not in MISSING]
+
+    found_success: list[str] = []
+    found_failure: list[str] = []
+    if (family := family_of({*said, *unsaid})) and all(word in family.words for word in said):
+        # The user may count the "no" as the success.
+        is_reversed = bool(success & set(family.failure) or failure & set(family.success))
+        sides = [[word for word in unsaid if word in side] for side in family]
+        found_success, found_failure = reversed(sides) if is_reversed else sides
+    is_last_value = len(unsaid) == 1 and not said.isdisjoint(spelled) and not _MISSING_CODE.fullmatch(unsaid[0])
+    if is_last_value and not found_success + found_failure:
+        found_success = found_failure = unsaid
+    mapping = replace(
+        mapping,
+        success=mapping.success or tuple(spelled[word] for word in found_success),
+        failure=mapping.failure or tuple(spelled[word] for word in found_failure),
+    )
+    explained = set(map(key, mapping.success + mapping.failure))
+    unexpected = [word for word in unsaid if word not in explained]
+    if not unexpected:
+        return mapping
+
+    choices = quoted(*(spelled[word] for word in spelled if word not in MISSING))
+    if explained.isdisjoint(spelled):
+        absent = f", but no {quoted(*mapping.success, *mapping.failure)}" if said else ""
+        message = f"Column {quoted(column.name)} holds {choices}{absent}. Say which value counts as a success."
+        raise Undecided(message, replace(mapping, success=(), failure=()))
+    rarest = unexpected[-1]
+    row = int(np.argmax(rows & column.mapped(lambda cell: key(cell) == rarest, bool)))
+    if not mapping.failure and mapping.success and not _MISSING_CODE.fullmatch(unexpected[0]):
+        mapping = replace(mapping, failure=(spelled[unexpected.pop(0)],))
+    raise Undecided(
+        f"Row {source.row_number(row)} has {quoted(spelled[rarest])} in column {quoted(column.name)}, which holds "
+        f"{choices}. Say whether it is a success, a failure or missing.",
+        replace(mapping, missing=(*mapping.missing, *(spelled[word] for word in unexpected))),
+    )
+
+
+def successes_of(column: Column, mapping: Mapping) -> NDArray[np.int64]:
+    """1, 0 or blank for each row."""
+    meanings = dict.fromkeys(map(key, mapping.success), 1) | dict.fromkeys(map(key, mapping.failure), 0)
+    return column.mapped(lambda cell: meanings.get(key(cell), BLANK), np.int64)
+
+
+def outcomes_named(success: Iterable[str], failure: Iterable[str]) -> Outcomes | None:
+    """Names for the outcomes from the file's words for them, unless those say nothing, as 1 and TRUE do."""
+    sides = [list(success), list(failure)]
+    keys = {key(value) for side in sides for value in side}
+    if not keys or any(word in _NAMELESS or not any(map(str.isalpha, word)) for word in keys):
+        return None
+    if (family := family_of(keys)) and all(word in family.words for word in keys):
+        is_reversed = any(key(value) in family.failure for value in sides[0])
+        is_reversed |= any(key(value) in family.success for value in sides[1])
+        for side, words in zip(sides, reversed(family) if is_reversed else family, strict=True):
+            side[:] = [value for value in side if len(value) > 1][:1] or [words[0].capitalize()]
+    yes, no = (" or ".join(side) for side in sides)
+    try:
+        return Outcomes((yes or f"Not {no}")[:LONGEST_NAME], (no or f"Not {yes}")[:LONGEST_NAME])
+    except Refusal:
+        return None

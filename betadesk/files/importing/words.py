@@ -1,0 +1,79 @@
+"""What the words in cells mean."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from typing import NamedTuple
+
+from betadesk.files.importing.numerals import readings
+
+MISSING = frozenset({"", ".", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "null", "#null!", "missing"})
+
+_INVISIBLE = dict.fromkeys(map(ord, "\0\x1a\u200b\u200e\u200f\ufeff"))
+_TOTAL = re.compile(
+    r"((grand|sub|overall)[ -]?)?totals?( ?\(.*\))?|.+ total"
+    r"|sum|summe|gesamt|insgesamt|totale|totaal|somme|suma|razem|overall|итого|всего|合计|合計"
+)
+
+
+class Family(NamedTuple):
+    """Spellings of one pair of outcomes, of which custom makes the first the success."""
+
+    success: list[str]
+    failure: list[str]
+
+    @property
+    def words(self) -> list[str]:
+        return self.success + self.failure
+
+
+FAMILIES = tuple(
+    Family(*(side.split() for side in pair.split("/")))
+    for pair in (
+        "yes y 1 true t ja j oui sí si sì sim да 是 wahr vrai verdadero / no n 0 false f nein nee non não нет 否"
+        " falsch faux falso",
+        "correct right / incorrect wrong error",
+        "success successes successful s / failure failures fail failed unsuccessful f",
+        "pass passed passes p / fail failed fails f",
+        "heads head h / tails tail t",
+        "hit hits / miss misses",
+        "win won wins w / loss lost lose losses l",
+        "positive pos + / negative neg -",
+        "present / absent",
+        "✓ ✔ / ✗ ✘",
+    )
+)
+_OUTCOME_WORDS = {word for family in FAMILIES for word in family.words}
+
+
+def tidy(cell: str) -> str:
+    """The cell without stray spaces and invisible characters."""
+    return " ".join(unicodedata.normalize("NFC", cell).translate(_INVISIBLE).split())
+
+
+def key(cell: str) -> str:
+    """One spelling for all the ways to write a value: "Yes " and "YES" give "yes", "1.0" and "1,0" give "1"."""
+    if cell.isascii() and cell.isalnum() and (cell.isalpha() or (cell.isdigit() and cell[0] != "0")):
+        return cell.lower()
+    text = tidy(unicodedata.normalize("NFKC", cell)).casefold()
+    values = readings(text)
+    if len(values) == 1 and (value := values.pop()) == int(value):
+        return str(int(value))
+    return text
+
+
+def family_of(keys: Collection[str]) -> Family | None:
+    """The family that explains most of these values, unless an equally good one disagrees: is T true, or tails?"""
+    fits = [[word for word in family.words if word in keys] for family in FAMILIES]
+    most = max(map(len, fits))
+    best = [(family, fit) for family, fit in zip(FAMILIES, fits, strict=True) if len(fit) == most]
+    meanings = {frozenset((word, word in family.success) for word in fit) for family, fit in best}
+    return best[0][0] if most and len(meanings) == 1 else None
+
+
+def is_outcome_word(word: str) -> bool:
+    return word in _OUTCOME_WORDS
+
+
+def is_total(cell: str) -> bool:
+    return bool(_TOTAL.fullmatch(cell.strip(" :*").casefold()))
