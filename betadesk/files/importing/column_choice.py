@@ -116,6 +116,8 @@ def _outcome(profiles: list[_Profile], mapping: Mapping) -> _Profile:
         return binary[0]
     candidates = [p for p in binary if not p.is_descriptor]
     named = [p for p in profiles if p.is_named_outcome and (p in binary or len(p.values) <= 5)]
+    if len(named) == 1 and not binary and not said and not named[0].is_counts:
+        return named[0]
     two_valued = [p for p in profiles if len(p.values) == 2 and not p.is_descriptor]
     if (
         len(named) == 1

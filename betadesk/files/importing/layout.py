@@ -14,6 +14,7 @@ _MOST_TITLES = 50
 _KIND_ROWS = 200
 # Each of these is as good a name for a column as it is a value in it.
 _NAME_OR_VALUE = ("y", "correct", "success")
+_DOUBTFUL_SPELLINGS = {*_NAME_OR_VALUE, "Correct", "Success"}
 
 
 class Layout(NamedTuple):
@@ -28,14 +29,16 @@ class Layout(NamedTuple):
 
 
 class _Kind:
-    """What a column holds lower down, against which a row at the top stands out as a heading."""
+    """What a column holds from `body_start` down, against which a row at the top stands out as a heading."""
 
-    def __init__(self, cells: tuple[str, ...]) -> None:
-        keys = [word for word in map(key, cells) if word not in MISSING]
-        self.keys, most = set(keys), 0.6 * len(keys)
+    def __init__(self, cells: tuple[str, ...], body_start: int) -> None:
+        words = list(map(key, cells))
+        self.uses = Counter(word for word in words if word not in MISSING)
+        keys = [word for word in words[body_start:] if word not in MISSING]
+        most = 0.6 * len(keys)
         self.is_numeric = sum(map(_is_numeric, keys)) > most
-        self.is_binary = self.is_numeric and self.keys <= {"0", "1"}
-        family = family_of(self.keys)
+        self.is_binary = self.is_numeric and set(keys) <= {"0", "1"}
+        family = family_of(set(keys))
         self.family = family if family and sum(word in family.words for word in keys) > most else None
 
     def fits(self, cell: str) -> bool | None:
@@ -46,9 +49,9 @@ class _Kind:
         if self.is_numeric:
             return _is_numeric(word)
         if self.family:
-            is_third_value = word not in self.keys and len(self.keys) > 1
+            is_third_value = self.uses[word] == 1 and sum(other in self.uses for other in self.family.words) > 2
             return word in self.family.words and not (is_third_value and word in (*_NAME_OR_VALUE, "0", "1"))
-        return word in self.keys or None
+        return self.uses[word] > 1 or None
 
 
 def _is_numeric(word: str) -> bool:
@@ -66,9 +69,10 @@ def find_layout(head: list[list[str]], has_header: bool | None) -> Layout:
     if not filled:
         return Layout((), len(head), None, [])
     rows = list(filled.values())
-    body = rows[min(len(rows) // 2, _MOST_TITLES) :][:_KIND_ROWS] if len(rows) > 1 else []
+    body_start = min(len(rows) // 2, _MOST_TITLES) or 1
+    body = rows[body_start:_KIND_ROWS]
     width = Counter(map(len, body or rows)).most_common(1)[0][0]
-    kinds = [_Kind(cells) for cells in zip_longest(*body, fillvalue="")]
+    kinds = [_Kind(cells, body_start) for cells in zip_longest(*rows[:_KIND_ROWS], fillvalue="")]
     top = dict(list(filled.items())[: min(len(rows) // 2 + 1, _MOST_TITLES)])
     fits = {index: [kind.fits(cell) for kind, cell in zip(kinds, row, strict=False)] for index, row in top.items()}
 
@@ -80,7 +84,7 @@ def find_layout(head: list[list[str]], has_header: bool | None) -> Layout:
     if has_header is False or (at is None and not has_header):
         start = next((index for index, row in filled.items() if index not in above or not _is_title(row, width)), 0)
         width = max(map(len, body or rows))
-        is_doubtful = width == 1 and has_header is None and len(rows) > 1 and filled[start][0] in _doubtful_spellings()
+        is_doubtful = width == 1 and has_header is None and filled[start][0] in _DOUBTFUL_SPELLINGS
         return Layout(_unique([""] * width), start, None, [], filled[start][0] if is_doubtful else None)
 
     at = next((index for index, row in top.items() if not _is_title(row, width)), min(top)) if at is None else at
@@ -91,10 +95,6 @@ def find_layout(head: list[list[str]], has_header: bool | None) -> Layout:
     data = [row for index, row in filled.items() if index >= start]
     is_doubtful = width == 1 and has_header is None and _may_be_other_outcome(header[0], data)
     return Layout(_unique(_aligned(header, data, width)), start, header, left_out, header[0] if is_doubtful else None)
-
-
-def _doubtful_spellings() -> set[str]:
-    return {*_NAME_OR_VALUE, "Correct", "Success"}
 
 
 def _is_commented_header(head: list[list[str]], index: int) -> bool:
@@ -140,7 +140,8 @@ def _is_extra_heading(rows: list[list[str]], fits: list[bool | None]) -> bool:
         return True
     misfits = [cell.strip() for cell, fit in zip(rows[0], fits, strict=False) if fit is False]
     is_wordy = any(re.fullmatch(r"\(.*\)|\[.*\]|.* .*\?|-{3,}", cell) for cell in misfits)
-    return True not in fits and (len(misfits) > 1 or is_wordy)
+    stands_alone = len(misfits) == 1 and len(rows[0]) > 2 and "".join(rows[0]).strip() == misfits[0]
+    return True not in fits and (len(misfits) > 1 or is_wordy or stands_alone)
 
 
 def _may_be_other_outcome(name: str, data: list[list[str]]) -> bool:

@@ -61,11 +61,11 @@ def _grid(path: Path, sheet: str | None, encoding: str | None) -> Grid:
         return SpssGrid(path)
     import chardet
 
-    # A file that starts as plain ASCII may have an accent further down.
-    encoding = encoding or chardet.detect(sample, prefer_superset=True, exclude_encodings=["ascii"])["encoding"]
+    encoding = encoding or chardet.detect(sample, prefer_superset=False)["encoding"]
     if not encoding:
         raise Refusal(f"“{path.name}” is not a table. BetaDesk reads CSV and other text, spreadsheets and SPSS data.")
-    return _text_grid(path, encoding)
+    # A file that starts as plain ASCII may have an accent further down.
+    return _text_grid(path, "utf-8" if encoding == "ascii" else encoding)
 
 
 def _text_grid(path: Path, encoding: str) -> TextGrid:

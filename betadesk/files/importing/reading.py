@@ -1,6 +1,7 @@
 """Reads the trials of a source under a mapping, and says what was counted."""
 
-from typing import Any
+import dataclasses
+import unicodedata
 
 import numpy as np
 from msgspec.structs import replace
@@ -12,9 +13,10 @@ from betadesk.files.importing.counting import Batches, Mask
 from betadesk.files.importing.exported import exported_outcomes, unguarded
 from betadesk.files.importing.grid import Progress
 from betadesk.files.importing.mapping import Imported, Mapping, Undecided, quoted, rows_named
+from betadesk.files.importing.numerals import is_count
 from betadesk.files.importing.source import Column, Scan, Source, usual
 from betadesk.files.importing.value_choice import outcomes_named, successes_of, with_values
-from betadesk.files.importing.words import FAMILIES, key, tidy
+from betadesk.files.importing.words import FAMILIES, is_total, key, tidy
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.refusal import Refusal
 from betadesk.study.rows import BLANK, Rows
@@ -84,18 +86,8 @@ class _Reading:
     def _outcome_rows(self) -> Batches:
         scan, mapping = self.scan, self.mapping
         column = scan.columns[mapping.outcome or ""]
-        # A row that says "total" beside an outcome that is in use is a trial, unless it is the one closing sum.
         if scan.totals:
-            unlabelled = self.kept.copy()
-            unlabelled[scan.totals] = False
-            in_use = column.spellings(unlabelled).keys() - {""}
-            words = {row: key(column.cell(row)) for row in scan.totals}
-            is_closing = not self.kept[scan.totals[0] + 1 :].any()
-            is_sum = {
-                word: not word or word.isdecimal() or word == key(" ".join(scan.last_row)) for word in words.values()
-            }
-            sums = [row for row, word in words.items() if is_sum[word] and (is_closing or word not in in_use)]
-            self._leave_out(sums, "total")
+            self._leave_out(self._sums_in(column), "total")
         self.mapping = mapping = with_values(self.source, column, self.kept, mapping)
         successes = successes_of(column, mapping)
         if not mapping.weight:
@@ -106,6 +98,16 @@ class _Reading:
         if len(remaining := [row for row in scan.totals if self.kept[row]]) > 1:
             self._leave_out(counting.total_rows(scan._replace(is_data=self.kept, totals=remaining), batches), "total")
         return batches
+
+    def _sums_in(self, column: Column) -> list[int]:
+        """The rows labelled "total" that are no trials. The word may also name a group, beside a real outcome."""
+        totals, unlabelled = self.scan.totals, self.kept.copy()
+        unlabelled[totals] = False
+        in_use = (column.spellings(unlabelled).keys() | {"0", "1"}) - {""}
+        only_closes = not self.kept[totals[0] + 1 :].any()
+        words = {row: key(column.cell(row)) for row in totals}
+        sums = {row: word for row, word in words.items() if not word or is_count(word) or is_total(word)}
+        return [row for row, word in sums.items() if only_closes or word not in in_use]
 
     def _count_rows(self) -> Batches:
         batches = counting.batches_of(self.source, self.scan, self.mapping)
@@ -165,12 +167,12 @@ class _Reading:
         piece, kept = rows[span], self.kept[span]
         if self.exported:
             included, _, notes, simulated = (self.scan.columns[name] for name in self.source.columns[3:7])
-            others: dict[str, Any] = {
-                "included": self._ticks(included, span, blank=True),
-                "simulated": self._ticks(simulated, span, blank=False),
-                "notes": notes.part(span).mapped(self._text, object),
-            }
-            piece = Rows(**{**vars(piece), **others})
+            piece = dataclasses.replace(
+                piece,
+                included=self._ticks(included, span, blank=True),
+                simulated=self._ticks(simulated, span, blank=False),
+                notes=notes.part(span).mapped(self._text, object),
+            )
         return piece if kept.all() else piece[kept]
 
     def _ticks(self, column: Column, span: slice, blank: bool) -> Mask:
@@ -221,4 +223,4 @@ class _Reading:
 def _group_key(cell: str) -> str:
     # In short codes, such as the genotypes AA and Aa, case is the meaning.
     name = tidy(cell)
-    return name if len(name) < 3 else name.casefold()
+    return name if len(name) < 3 else unicodedata.normalize("NFKC", name).casefold()

@@ -17,7 +17,8 @@ def run_of(text: str) -> list[str] | None:
     if _are_strung_together(tokens, words):
         return list("".join(tokens))
     if len(lines) == 1:
-        is_run = len(words) < len(tokens) or any(map(is_outcome_word, words))
+        known = sum(map(is_outcome_word, words))
+        is_run = len(tokens) > 1 and (len(words) < len(tokens) or 2 * known > len(words))
     else:
         # Lines of equal length are a table, in which only one column may be the outcome.
         is_uneven = len(set(map(len, parted))) > 1 and len(parted[0]) > 3 and "\t" not in text

@@ -9,6 +9,8 @@ from contextlib import AbstractContextManager, suppress
 from itertools import chain, islice
 from typing import TextIO
 
+import numpy as np
+
 from betadesk.files.importing.grid import HEAD_ROWS, Block, Grid, Progress, block_of, is_ignored, needs_care
 from betadesk.files.importing.numerals import readings
 from betadesk.files.importing.runs import run_of
@@ -53,13 +55,15 @@ class TextGrid(Grid):
                 yield block
 
     def _plain_block(self, text: str, width: int, wanted: Sequence[int]) -> Block | None:
-        """Splits regular rows without quotation marks all at once, which is much faster than parsing them."""
+        """Splits regular rows all at once, which is much faster than parsing them."""
         separator = self.separator
-        if '"' in text or separator == " ":
+        if separator == " ":
             return None
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
-        if not text.endswith("\n") or f"\n{separator * (width - 1)}\n" in f"\n{text}":
+        if '"' in text:
+            text = _without_needless_quotes(text, separator)
+        if '"' in text or not text.endswith("\n") or f"\n{separator * (width - 1)}\n" in f"\n{text}":
             return None
         # Each line end becomes a cell, so a row of the wrong length shows as a line end out of step.
         marked = text.replace("\n", f"{separator}\n{separator}")
@@ -84,6 +88,18 @@ class TextGrid(Grid):
                 "or a cell that is far too long."
             ) from None
         return rows
+
+
+def _without_needless_quotes(text: str, separator: str) -> str:
+    """Drops the quotation marks if all of them only enclose whole, plain cells. Otherwise changes nothing."""
+    data = f"\n{text}\n".encode()
+    codes = np.frombuffer(data, np.uint8)
+    is_quote, is_border = codes == ord('"'), (codes == ord(separator)) | (codes == ord("\n"))
+    is_inside = np.logical_xor.accumulate(is_quote)
+    opens, closes = is_quote & is_inside, is_quote & ~is_inside
+    if (is_inside & is_border).any() or (opens[1:] & ~is_border[:-1]).any() or (closes[:-1] & ~is_border[1:]).any():
+        return text
+    return data.translate(None, b'"')[1:-1].decode()
 
 
 def _line(stream: TextIO) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from betadesk.files.importing.grid import (
     HEAD_ROWS,
@@ -18,13 +18,30 @@ from betadesk.files.importing.grid import (
     check_rows,
 )
 from betadesk.files.importing.mapping import quoted
+from betadesk.files.importing.words import is_outcome_word, key
 from betadesk.study.refusal import Refusal
 
 _BLOCK_CELLS = 20_000
 
 
+def _load(workbook: CalamineWorkbook, name: str) -> CalamineSheet:
+    try:
+        return workbook.get_sheet_by_name(name, load_merged_cells=False)
+    except CalamineError as fault:
+        if "limit" not in str(fault):
+            raise
+        raise Refusal(f"Sheet {quoted(name)} spans too many cells. Copy the table alone to a new workbook.") from None
+
+
+def _has_data(cells: CalamineSheet) -> bool:
+    """False for a cover sheet: it has no numbers, no outcomes and nothing that repeats."""
+    top = [cell for row in cells.to_python(nrows=50) for cell in row if cell != ""]
+    has_values = any(isinstance(cell, int | float) or is_outcome_word(key(str(cell))) for cell in top)
+    return cells.height > 1 and (has_values or len(set(top)) < len(top))
+
+
 class WorkbookGrid(Grid):
-    """Without a `sheet`, takes the first visible one that has any cells."""
+    """Without a `sheet`, takes the first visible one that looks like data."""
 
     def __init__(self, path: Path, sheet: str | None) -> None:
         with path.open("rb") as file:
@@ -43,11 +60,15 @@ class WorkbookGrid(Grid):
         self.sheets = tuple(entry.name for entry in sorted(found, key=lambda e: e.visible != SheetVisibleEnum.Visible))
         if sheet is not None and sheet not in self.sheets:
             raise Refusal(f"There is no sheet {quoted(sheet)}. The workbook has {quoted(*self.sheets)}.")
+        filled = None
         for name in self.sheets if sheet is None else [sheet]:
-            cells = workbook.get_sheet_by_name(name, load_merged_cells=False)
-            if cells.height or sheet:
+            cells = _load(workbook, name)
+            if sheet or _has_data(cells):
                 return cells
-        raise Refusal("The workbook is empty.")
+            filled = filled or (cells if cells.height else None)
+        if filled is None:
+            raise Refusal("The workbook is empty.")
+        return filled
 
     def _rows(self) -> Iterator[list[str]]:
         for row in self._cells.iter_rows(preserve_errors=True) if self._cells.height else ():
