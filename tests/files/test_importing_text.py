@@ -33,6 +33,7 @@ EVIDENT = {
     "group called total": ("knee,cured\ntotal,1\npartial,0\ntotal,1\n", (2, 3, 0)),
     "subtotals": ("site,k,n\na,1,9\nb,2,5\nSubtotal,3,14\nc,4,6\nSubtotal,4,6\nTotal,7,20\n", (7, 20, 0)),
     "unlabelled total": ("site,k,n\na,1,9\nb,2,5\n,3,14\n", (3, 14, 0)),
+    "total called all": ("site,k,n\na,1,9\nb,2,5\nAll,3,14\n", (3, 14, 0)),
     "rare successes": ("successes,trials\n0,20\n1,15\n0,30\n", (1, 65, 0)),
     "successes and failures": ("heads,tails\n14,12\n3,4\n", (17, 33, 0)),
     "frequencies": ("outcome,count\n1,30\n0,70\n", (30, 100, 0)),
@@ -58,6 +59,7 @@ def test_an_evident_table_needs_no_questions(text, expected):
     [
         ("y\n1\n0\n9999\n1\n", "Row 4 has “9999”", (2, 3, 1)),
         ("y\nmaybe\n1\n0\n1\n", "Row 2 has “maybe”", (2, 3, 1)),
+        ("1,maybe\n2,yes\n3,no\n4,yes\n", "Row 1 has “maybe”", (2, 3, 1)),
         ("k,n\n3,10\n73,25\n", "Row 3 is impossible: 73 of 25", (3, 10, 0)),
         ("k,n\n3,10\n2.5,25\n4,5\n", "“2.5” in column “k”", (7, 15, 0)),
         ("successes,failures,trials\n3,7,10\n1,1,5\n", "do not make 5", (3, 10, 0)),
@@ -77,7 +79,14 @@ def test_a_doubt_is_named_and_its_guess_settles_it(text, named, expected_from_gu
 
 @pytest.mark.parametrize(
     "text",
-    ["outcome\nCured\nDied\nCured\n", "sex,fate\n1,Cured\n0,Died\n1,Died\n", "TTTT", "ABABB", "id,sex\n1,0\n2,1\n3,1"],
+    [
+        "outcome\nCured\nDied\nCured\n",
+        "sex,fate\n1,Cured\n0,Died\n1,Died\n",
+        "TTTT",
+        "smoker,fate\n1,Cured\n0,Died\n1,Left\n1,Cured\n",
+        "ABABB",
+        "id,sex\n1,0\n2,1\n3,1",
+    ],
 )
 def test_success_is_never_guessed(text):
     with pytest.raises(Undecided) as caught:

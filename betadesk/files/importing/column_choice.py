@@ -31,6 +31,7 @@ class _Profile:
         known = [count for word, count in self.values.items() if family and word in family.words]
         is_mostly_known = sum(known) > 0.6 * len(present) or len(known) > max(1, len(self.values) - 2)
         self.is_binary = is_mostly_known and not self.is_index
+        self.is_choice = len(self.values) == 2 or (len(self.values) == 3 < len(present) and not self.is_counts)
         self.is_named_outcome = names.suggests(name, names.OUTCOME)
         self.is_descriptor = names.suggests(name, names.DESCRIPTOR) and not self.is_named_outcome
 
@@ -118,19 +119,19 @@ def _outcome(profiles: list[_Profile], mapping: Mapping) -> _Profile:
     named = [p for p in profiles if p.is_named_outcome and (p in binary or len(p.values) <= 5)]
     if len(named) == 1 and not binary and not said and not named[0].is_counts:
         return named[0]
-    two_valued = [p for p in profiles if len(p.values) == 2 and not p.is_descriptor]
+    choices = [p for p in profiles if p.is_choice and not p.is_descriptor]
     if (
         len(named) == 1
         and named[0] in binary
         and (named == candidates or names.says(named[0].name, names.SURE_OUTCOME))
     ):
         return named[0]
-    if not named and len(binary) == len(candidates) == 1 and two_valued in ([], candidates):
+    if not named and len(binary) == len(candidates) == 1 and choices in ([], candidates):
         # A constant among other columns is more often a setting than an outcome.
         others = [p for p in profiles if p.values and not p.is_descriptor and not p.is_index]
-        if two_valued or others == candidates:
+        if choices or others == candidates:
             return candidates[0]
-    likely = list(dict.fromkeys([p for p in named if p in binary] + named + candidates + two_valued + binary))
+    likely = list(dict.fromkeys([p for p in named if p in binary] + named + candidates + choices + binary))
     guess = None if candidates or said or mapping.weight else _likely_counts(profiles, mapping)
     raise Undecided(
         "It is not evident which column holds the outcomes, or which columns count successes and trials. "

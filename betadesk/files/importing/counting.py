@@ -113,7 +113,7 @@ def total_rows(scan: Scan, batches: Batches) -> list[int]:
     last = len(scan.is_data) - 1 - int(np.argmax(scan.is_data[::-1]))
     if scan.totals == [last]:
         return scan.totals
-    is_unlabelled = not scan.totals and scan.last_row and not scan.last_row[0].strip() and complete.sum() > 2
+    is_unlabelled = not scan.totals and scan.last_row and key(scan.last_row[0]) in ("", "all") and complete.sum() > 2
     suspects = [last] if is_unlabelled else scan.totals
     if not suspects:
         return []

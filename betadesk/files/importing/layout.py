@@ -113,7 +113,10 @@ def _is_data(row: list[str], fits: list[bool | None], kinds: list[_Kind], width:
         kind.is_binary and key(cell) not in {"0", "1", *MISSING} for kind, cell in zip(kinds, row, strict=False)
     )
     is_numbering = width > 1 and row == ["", *map(str, range(width - 1))]
-    return True in fits and False not in fits and odd_numbers < 2 and not is_numbering and 2 * len(row) > width
+    # Without a header, a first row such as "1,maybe" is a trial with an odd value.
+    is_numbered = fits[:1] == [True] and key(row[0]) == "1" and not any(map(names.is_known, row))
+    is_like_data = True in fits and fits.count(False) <= int(is_numbered)
+    return is_like_data and odd_numbers < 2 and not is_numbering and 2 * len(row) > width
 
 
 def _header_position(above: dict[int, list[str]], width: int) -> int | None:
