@@ -1,0 +1,181 @@
+"""The distribution of a gap between two independent rates, on any scale."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+from scipy.special import cython_special
+
+from betadesk.core.density import Floats
+from betadesk.core.distribution import Distribution, Interval, check_probability, outside
+from betadesk.core.groups.knots import LADDER, ORDER, STRAIGHT, to_log_odds
+from betadesk.core.groups.table import DEEP, Table, Tables
+from betadesk.core.quadrature import panel_rule
+from betadesk.core.rates import BELOW_ONE, TINY
+from betadesk.core.roots import find_root
+
+SMALL_CHANCE = 1e-6
+_ROUNDING = 1e-14
+
+
+class Contrast(ABC):
+    """A comparison of a first rate X with a second rate Y whose gap is h(X) − h(Y), for a rising scale h.
+
+    P(gap ≤ g) = ∫ f_Y(y)·F_X(h⁻¹(h(y) + g)) dy, on panels cut at the knots of both so that neither can be missed.
+    """
+
+    _widest_gap: float
+
+    def __init__(self, first: Distribution, second: Distribution) -> None:
+        self.first, self.second = first, second
+        self._tables = Tables(first), Tables(second)
+        self._atoms: dict[float, float] = {}
+        for x, x_weight in self._tables[0].atoms.items():
+            for y, y_weight in self._tables[1].atoms.items():
+                # As decimals, so that 0.4 − 0.1 is the 0.3 that a user would ask about.
+                value = self._compare(Fraction(str(x)), Fraction(str(y)))
+                self._atoms[value] = self._atoms.get(value, 0.0) + x_weight * y_weight
+
+    def atoms(self) -> dict[float, float]:
+        """The values that come from a point in each belief, with their probabilities."""
+        return dict(sorted(self._atoms.items()))
+
+    def cdf(self, x: float) -> float:
+        """P(value ≤ x)."""
+        return self._tail(x, upper=False)
+
+    def sf(self, x: float) -> float:
+        """P(value > x), accurate however small."""
+        return self._tail(x, upper=True)
+
+    def quantile(self, p: float) -> float:
+        """The least value x with P(value ≤ x) ≥ p."""
+        check_probability(p)
+        if p in (0, 1):
+            return self._compare(Fraction(str(self.first.quantile(p))), Fraction(str(self.second.quantile(1 - p))))
+        upper, area = p > 0.5, min(p, 1 - p)
+        for value, weight in sorted(self._atoms.items()):
+            if self.cdf(value) - weight < p * (1 - _ROUNDING) <= self.cdf(value):
+                return value
+        tables = self._tables if area > SMALL_CHANCE else self._deep_tables
+        score = cython_special.ndtri(float(area))
+
+        def miss(gap: float) -> float:
+            """In normal scores, on which the tails are nearly straight."""
+            tail = self._spread_tail(tables, gap, upper) + self._atom_tail(self._to_value(gap), upper)
+            excess = cython_special.ndtri(min(max(tail, TINY), BELOW_ONE)) - score
+            return -excess if upper else excess
+
+        return self._to_value(_search(miss, *self._guess(-score if upper else score), self._widest_gap))
+
+    def median(self) -> float:
+        return self.quantile(0.5)
+
+    def central_interval(self, level: float) -> Interval:
+        tail = outside(level) / 2
+        return self.quantile(tail), self.quantile(1 - tail)
+
+    @abstractmethod
+    def _compare(self, x: Fraction, y: Fraction) -> float:
+        """The value for two known rates."""
+
+    @abstractmethod
+    def _scale(self, t: Floats) -> Floats:
+        """h at these log odds."""
+
+    @abstractmethod
+    def _shifted(self, t: Floats, gap: float) -> Floats:
+        """The log odds that lie `gap` above these on the scale h: at or far beyond ±700 where there is no such rate."""
+
+    @abstractmethod
+    def _to_gap(self, value: float) -> float: ...
+
+    @abstractmethod
+    def _to_value(self, gap: float) -> float: ...
+
+    @cached_property
+    def _deep_tables(self) -> tuple[Tables, Tables]:
+        return Tables(self.first, DEEP), Tables(self.second, DEEP)
+
+    def _tail(self, value: float, upper: bool) -> float:
+        gap, atoms = self._to_gap(value), self._atom_tail(value, upper)
+        if gap >= self._widest_gap or gap < -self._widest_gap:
+            return float(upper == (gap < 0))
+        tail = atoms + self._spread_tail(self._tables, gap, upper)
+        if tail < SMALL_CHANCE:
+            tail = atoms + self._spread_tail(self._deep_tables, gap, upper)
+        return min(tail, 1.0)
+
+    def _atom_tail(self, value: float, upper: bool) -> float:
+        return sum([weight for atom, weight in self._atoms.items() if (atom > value) == upper])
+
+    def _spread_tail(self, tables: tuple[Tables, Tables], gap: float, upper: bool) -> float:
+        """The part of a tail in which at least one of the rates is not an atom."""
+        first, second = tables
+        total = 0.0
+        for y_weight, y in second.parts:
+            for x_weight, x in first.parts:
+                nodes, weights = panel_rule(self._knots(x, y, gap), ORDER)
+                tails = x.tail(self._moved(nodes, gap), upper)
+                total += x_weight * y_weight * float(np.vdot(weights * y.density(nodes), tails))
+        for known, other, shift, side in ((second, first, gap, upper), (first, second, -gap, not upper)):
+            for rate, weight in known.atoms.items():
+                t = self._moved(np.array([to_log_odds(rate)]), shift)
+                total += weight * sum(share * float(table.tail(t, side)[0]) for share, table in other.parts)
+        return total
+
+    def _knots(self, x: Table, y: Table, gap: float) -> Floats:
+        own, others = y.knots, x.knots
+        if 0 < abs(gap) < 1e-6 and max(-x.first, x.last, -y.first, y.last) > STRAIGHT:
+            # Long tails have wide panels, too wide where the distance to an edge is about as small as the gap.
+            ladder = LADDER + math.log(abs(gap))
+            own, others = (np.concatenate((knots, ladder, -ladder)) for knots in (own, others))
+        knots = np.concatenate((own, self._moved(others, -gap)))
+        knots.sort()
+        return knots[knots.searchsorted(y.first) : knots.searchsorted(y.last, "right")]
+
+    def _moved(self, t: Floats, gap: float) -> Floats:
+        return self._shifted(t, gap) if gap else t
+
+    def _guess(self, score: float) -> tuple[float, float]:
+        """The gap at a normal score, and its slope, by adding the two sides' margins in quadrature."""
+        if not all(tables.parts for tables in self._tables):
+            return 0.0, 0.1
+        x, y = (max(tables.parts, key=lambda part: part[0])[1] for tables in self._tables)
+        scores = np.array([0.0, score, score + 0.2])
+        xs, ys = self._scale(x.rough_quantiles(scores)), self._scale(y.rough_quantiles(-scores))
+        _, here, onward = np.copysign(np.hypot(xs - xs[0], ys - ys[0]), scores).tolist()
+        return float(xs[0] - ys[0]) + here, (onward - here) / 0.2
+
+
+def _search(miss: Callable[[float], float], gap: float, slope: float, widest: float) -> float:
+    """Where a rising `miss` reaches zero: a few secant steps if they settle, else a search that cannot fail."""
+    low, high = -widest, widest
+    gap, previous = min(max(gap, low), high), None
+    for _ in range(12):
+        error = miss(gap)
+        low, high = (gap, high) if error < 0 else (low, gap)
+        if previous:
+            if error == previous[1]:
+                break
+            slope = (gap - previous[0]) / (error - previous[1])
+            if abs(error) < 1e-6 and abs(error * previous[1]) < 1e-9 and low <= gap - error * slope <= high:
+                return gap - error * slope
+        elif abs(error) < 1e-12 and slope > 0:
+            # A second point tells a true root from a stretch on which the CDF stands still.
+            previous, gap = (gap, error), gap - 1e-7 * slope
+            continue
+        previous, gap = (gap, error), gap - error * slope
+        if not low < gap < high:
+            gap = (low + high) / 2
+
+    def unfolded(s: float) -> float:
+        """Gaps of every size and both signs, evenly spread."""
+        return math.sinh(s) * 1e-290
+
+    ends = (math.asinh(end / 1e-290) for end in (low, high))
+    found = unfolded(find_root(lambda s: miss(unfolded(s)) + 1e-12, *ends, tolerance=1e-12))
+    return min(max(found, low), high) if abs(found) > TINY else 0.0

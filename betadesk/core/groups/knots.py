@@ -1,0 +1,52 @@
+"""Where to cut the log odds into panels, so that a low-order Gauss rule integrates a density on each."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from betadesk.core.density import Floats
+from betadesk.core.groups.progress import Progress
+
+ORDER = 8
+WIDEST = 2.0
+# Beyond these log odds every log density is straight, so that panels may double.
+STRAIGHT = 50.0
+LADDER = np.arange(-STRAIGHT, STRAIGHT + 1, WIDEST)
+
+
+def to_log_odds(rate: float) -> float:
+    return math.log(rate) - math.log1p(-rate) if 0 < rate < 1 else math.copysign(math.inf, rate - 0.5)
+
+
+def march(shape: Callable[[float], tuple[float, float]], peak: float, low: float, high: float, depth: float) -> Floats:
+    """Knots on both sides of a peak, out to the bounds or to where the log density has fallen by `depth`.
+
+    `shape` gives the slope and the bend of the log density, both without their signs.
+    """
+    knots, at_peak = [peak], shape(peak)
+    for end in (low, high):
+        t, fall, (slope, bend) = peak, 0.0, at_peak
+        while t != end and fall < depth:
+            room = abs(t) - STRAIGHT if (end > t) == (t > 0) else (abs(t) - STRAIGHT) / 2
+            step = min(max(WIDEST, room), 1 / (math.hypot(slope / 8, math.sqrt(bend) / 2) + 1e-300))
+            t = min(t + step, end) if end > t else max(t - step, end)
+            previous, (slope, bend) = slope, shape(t)
+            fall += step * (0.6 * previous + 0.4 * slope)
+            knots.append(t)
+        knots.reverse()
+    return np.array(knots[::-1])
+
+
+def shared_knots(starts: Floats, ends: Floats, widths: Floats, first: float, progress: Progress = None) -> Floats:
+    """Few knots from `first` to the last end, such that no panel that overlaps a stretch exceeds that one's width."""
+    knots, last = [first], ends.max()
+    while (t := knots[-1]) < last:
+        if len(knots) % 8 == 1:
+            if progress:
+                progress((t - first) / (last - first))
+            ahead = ends > t
+            starts, ends, widths = starts[ahead], ends[ahead], widths[ahead]
+        reach = np.maximum(t + widths, starts).min(where=ends > t, initial=last)
+        knots.append(max(float(reach), math.nextafter(t, math.inf)))
+    return np.array(knots)

@@ -1,0 +1,19 @@
+"""How many trials a goal needs, and when to stop."""
+
+from betadesk.core.planning.demonstration import Demonstration, demonstrations
+from betadesk.core.planning.goal import chance_of_success
+from betadesk.core.planning.monitoring import MAX_MONITORED, Characteristics, Look, Monitoring, plan_monitoring
+from betadesk.core.planning.precision import Precision, TrialsNeeded
+
+__all__ = [
+    "MAX_MONITORED",
+    "Characteristics",
+    "Demonstration",
+    "Look",
+    "Monitoring",
+    "Precision",
+    "TrialsNeeded",
+    "chance_of_success",
+    "demonstrations",
+    "plan_monitoring",
+]

@@ -1,0 +1,63 @@
+"""The goal of showing that a rate is above, or below, a target."""
+
+from dataclasses import dataclass
+
+from betadesk.core.counts import Counts, check_trials
+from betadesk.core.distribution import ContradictionError, Distribution, ImproperError
+from betadesk.core.planning.counting import chance_of_at_least, first_true
+
+
+@dataclass(frozen=True)
+class Goal:
+    """Met when P(rate > target), or P(rate < target) if not `above`, exceeds the certainty.
+
+    A favourable outcome is a success if `above`, and otherwise a failure. Under any prior, one more can only help.
+    """
+
+    prior: Distribution
+    target: float
+    certainty: float
+    above: bool
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.target <= 1:
+            raise ValueError("The target is a rate between 0 and 1.")
+        if not 0 < self.certainty < 1:
+            raise ValueError("The certainty lies strictly between 0 and 1.")
+
+    def favourable(self, counts: Counts) -> int:
+        return counts.successes if self.above else counts.failures
+
+    def is_met(self, favourable: int, trials: int) -> bool:
+        try:
+            belief = self.prior.update(Counts(favourable if self.above else trials - favourable, trials))
+        except ContradictionError:
+            # These counts cannot happen; this answer keeps the rule monotone for searches.
+            return all(self._convinces(leaf) for _, leaf in self.prior.leaves())
+        return self._convinces(belief)
+
+    def _convinces(self, belief: Distribution) -> bool:
+        return (belief.sf(self.target) if self.above else belief.mass_below(self.target)) > self.certainty
+
+
+def belief_so_far(prior: Distribution, counts: Counts) -> Distribution:
+    belief = prior.update(counts)
+    if not belief.is_proper:
+        raise ImproperError("Planning with an improper prior needs at least one success and one failure so far.")
+    return belief
+
+
+def trials_left(counts: Counts, total: int) -> int:
+    check_trials(total)
+    if total < counts.trials:
+        raise ValueError(f"There are already {counts.trials:,} trials, which is more than the {total:,} planned.")
+    return total - counts.trials
+
+
+def chance_of_success(
+    prior: Distribution, counts: Counts, total: int, target: float, certainty: float, *, above: bool = True
+) -> float:
+    """The chance that P(rate > target), or P(rate < target), exceeds `certainty` once `total` trials are in."""
+    goal, belief, left = Goal(prior, target, certainty, above), belief_so_far(prior, counts), trials_left(counts, total)
+    needed = first_true(lambda more: goal.is_met(goal.favourable(counts) + more, total), 0, left + 1)
+    return chance_of_at_least(belief, left, needed, successes=above)
