@@ -172,10 +172,15 @@ def _search(miss: Callable[[float], float], gap: float, slope: float, widest: fl
         if not low < gap < high:
             gap = (low + high) / 2
 
+    if miss(high) < 0:
+        return high
+    if low == -widest and miss(low) >= 0:
+        return low
+
     def unfolded(s: float) -> float:
         """Gaps of every size and both signs, evenly spread."""
         return math.sinh(s) * 1e-290
 
-    ends = (math.asinh(end / 1e-290) for end in (low, high))
-    found = unfolded(find_root(lambda s: miss(unfolded(s)) + 1e-12, *ends, tolerance=1e-12))
+    start, end = (math.asinh(end / 1e-290) for end in (low, high))
+    found = unfolded(find_root(lambda s: miss(unfolded(s)) + 1e-12, start, end, tolerance=1e-12))
     return min(max(found, low), high) if abs(found) > TINY else 0.0

@@ -20,7 +20,7 @@ def shapes_at(log_odds: Floats, worth: float | Floats) -> tuple[Floats, Floats]:
     return worth * expit(log_odds), worth * expit(-log_odds)
 
 
-def log_kernel_drop(a: Floats, b: Floats, rate: Floats, rest: Floats) -> Floats:
+def log_kernel_drop(a: Floats, b: Floats, rate: float | Floats, rest: float | Floats) -> Floats:
     """ln of x^a·(1 − x)^b at x = `rate` = 1 − `rest`, over its greatest value. Its terms are small near the peak."""
     total, excess = a + b, b * rate - a * rest
     drop = np.zeros(excess.shape)
@@ -77,7 +77,7 @@ class Likelihood:
             else:
                 up, down, both = (
                     (gammaln(shape + values) - gammaln(shape)) @ copies
-                    for shape, (values, copies) in zip((a[rows], b[rows], worth), self._margins, strict=True)
+                    for shape, (values, copies) in zip((a[rows], b[rows], np.array(worth)), self._margins, strict=True)
                 )
                 logs[rows] = up + down - both - self._log_peak
         return logs

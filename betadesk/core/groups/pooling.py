@@ -79,7 +79,14 @@ class _Rule:
     """The nodes of all rows that matter, side by side."""
 
     def __init__(self, rows: list[Row]) -> None:
-        kept = [(row, mask) for row in rows if (mask := row.log_masses > -DEPTH - 4).any()]
+        # A node of little mass can still carry the mean, when nearly all the mass lies next to 0.
+        moments = [row.log_masses + log_expit(row.log_odds) for row in rows]
+        log_mean = np.logaddexp.reduce(np.concatenate(moments, axis=None))
+        masks = [
+            (row.log_masses > -DEPTH - 4) | (moment > log_mean - DEPTH - 2)
+            for row, moment in zip(rows, moments, strict=True)
+        ]
+        kept = [(row, mask) for row, mask in zip(rows, masks, strict=True) if mask.any()]
         log_odds = np.concatenate([row.log_odds[mask] for row, mask in kept])
         self._log_masses = np.concatenate([row.log_masses[mask] for row, mask in kept])
         self._worths = np.concatenate([np.full(mask.sum(), row.worth) for row, mask in kept])
@@ -140,16 +147,11 @@ class _Rule:
         for side, (a, b) in zip((-1, 1), self._row_ends, strict=True):
             a, b = a[:, None] + successes, b[:, None] + failures
             spreads.append(np.sqrt(1 / a + 1 / b))
-            towards, away = (a, b) if side < 0 else (b, a)
+            towards = a if side < 0 else b
             reach = np.sqrt(2 * depths) * spreads[-1] + depths / towards
-            # Where a shape is tiny the formula above is far too cautious on the other side.
-            reach = np.minimum(
-                reach,
-                np.log1p(towards / away)
-                + 2 * depths / towards
-                + np.log(4 + 4 * depths / towards)
-                + np.log1p(away / towards),
-            )
+            cap = np.log(2 + a / b + b / a) + np.log(4 + 4 * depths / towards) + 2 * depths / towards
+            # Where a shape is tiny that reach is far too cautious on the other side.
+            reach = np.minimum(reach, cap)
             ends.append(np.clip(np.log(a / b) + side * reach, -_FAR[-1], _FAR[-1]).ravel())
         widths = np.minimum(2.5 * np.minimum(*spreads), WIDEST).ravel()
         starts, stops = (np.clip(end, -40, 40) for end in ends)

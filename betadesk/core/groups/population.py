@@ -122,7 +122,7 @@ class _Part:
 
     def _greatest_worth(self) -> float:
         """The κ above which the groups differ by less than the uncertainty in μ."""
-        trials = self._likelihood.successes + self._likelihood.failures + 1
+        trials: float = self._likelihood.successes + self._likelihood.failures + 1
         if isinstance(self._leaf, Point):
             return 1e3 * trials
         trials += self._leaf.alpha + self._leaf.beta

@@ -151,7 +151,7 @@ def plan_monitoring(
 
     def boundary(threshold: float | None, inclusive: bool, progress: Progress) -> list[int]:
         """At each look, the least favourable count whose chance passes the threshold. A trial raises it by 0 or 1."""
-        found, least, before = [], 0, -1
+        found, least, before, limit = [], 0, -1, threshold or 0.0
         for index, n in enumerate(looks):
 
             def passes(k: int, n: int = n, done: float = index / len(looks)) -> bool:
@@ -159,7 +159,6 @@ def plan_monitoring(
                     progress(done)
                 return outlook.chance(k, n) >= limit if inclusive else outlook.chance(k, n) > limit
 
-            limit = threshold or 0.0
             least, before = -1 if threshold is None else first_true(passes, least, least + n - before), n
             found.append(least)
         return found
