@@ -29,7 +29,9 @@ def march(shape: Callable[[float], tuple[float, float]], peak: float, low: float
         t, fall, (slope, bend) = peak, 0.0, at_peak
         while t != end and fall < depth:
             room = abs(t) - STRAIGHT if (end > t) == (t > 0) else (abs(t) - STRAIGHT) / 2
-            step = min(max(WIDEST, room), 1 / (math.hypot(slope / 8, math.sqrt(bend) / 2) + 1e-300))
+            # Against a bound, a density and the tail that multiplies it both fall steeply from the start.
+            allowed = 8 if fall > 4 else 5
+            step = min(max(WIDEST, room), 1 / (math.hypot(slope / allowed, math.sqrt(bend) / 2) + 1e-300))
             t = min(t + step, end) if end > t else max(t - step, end)
             previous, (slope, bend) = slope, shape(t)
             fall += step * (0.6 * previous + 0.4 * slope)
