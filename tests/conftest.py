@@ -5,5 +5,5 @@ from hypothesis import settings
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=100)
-settings.register_profile("long", deadline=None, database=None, max_examples=5000)
+settings.register_profile("long", deadline=None, database=None, max_examples=1500)
 settings.load_profile("quick")

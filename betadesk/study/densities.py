@@ -14,7 +14,7 @@ from betadesk.study.summary import honest_chance
 LIKELIHOOD = "Likelihood (unit area)"
 
 _ACROSS_THE_VIEW = np.linspace(0, 1, 49)
-_AROUND_THE_MEAN = np.sinh(np.linspace(-1.7, 1.7, 61)) * 2.4
+_AROUND_THE_MEAN = np.sinh(np.linspace(-1.7, 1.7, 85)) * 2.4
 _NEXT_TO_AN_EDGE = np.array([-1e-9, 1e-9, 1e-5, 2e-4, 1e-3, 2.5e-3, 5e-3, 9e-3, 0.014, 0.03])
 _INVISIBLE = 5e-4
 _ZOOM_BELOW_WIDTH = 0.15

@@ -60,6 +60,7 @@ class Whiskers(Mark, frozen=True):
     y: float
     estimate: float
     pieces: tuple[Interval, ...]
+    hollow: bool = False
 
 
 class Rule(Mark, frozen=True):

@@ -88,6 +88,10 @@ class Steps(Input, frozen=True, kw_only=True):
     last: int
 
 
+class Text(Input, frozen=True):
+    pass
+
+
 class Toggle(Input, frozen=True):
     pass
 

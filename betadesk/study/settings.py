@@ -1,12 +1,16 @@
 """The choices that the user has made on each tab."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct
 
+from betadesk.core.planning import MAX_MONITORED
 from betadesk.study.refusal import Refusal
+from betadesk.study.typed_numbers import read_count
 
 MOST_PINS = 6
+MOST_LOOKS = 1000
 MOST_FLIPS = 100_000
 MOST_PREDICTED = 1_000_000
 
@@ -116,3 +120,45 @@ class GroupSettings(Settings, frozen=True):
     def __post_init__(self) -> None:
         if not 0 <= self.margin < 1:
             raise Refusal("The margin must be below 100%.")
+
+
+class PlanSettings(Settings, frozen=True):
+    """`assurance` is the chance of reaching `width`. `futility` and `early_success` are chances of final success."""
+
+    view: Literal["precision", "demonstration", "monitoring", "operating"] = "precision"
+    width: float = 0.2
+    assurance: float = 0.8
+    side: Literal["above", "below"] = "above"
+    target: float = 0.8
+    certainty: float = 0.9
+    true_rate: float = 0.9
+    maximum: int = 40
+    looks: str = "every 10"
+    futility: float = 0.1
+    early_success: float | None = None
+
+    def __post_init__(self) -> None:
+        named = {"The width": self.width, "The chance": self.assurance, "The target": self.target}
+        for subject, rate in (named | {"The certainty": self.certainty}).items():
+            check_inner(rate, subject)
+        check_range(self.true_rate, 1)
+        if not 1 <= self.maximum <= MAX_MONITORED:
+            raise Refusal(f"A monitored study has from 1 to {MAX_MONITORED:,} trials.")
+        if not 0 <= self.futility < (1 if self.early_success is None else self.early_success) <= 1:
+            raise Refusal("The threshold for futility must be below that for success, and below 100%.")
+        if self.early_success is not None:
+            check_inner(self.early_success, "The threshold for success")
+        self.look_points()
+
+    def look_points(self) -> tuple[int, ...]:
+        """Looks at or beyond the maximum are left out."""
+        words = re.split(r"[;\s]+|,(?!\d{3}\b)", self.looks.lower().replace("and", " "))
+        counts = [read_count(word) for word in words if word not in ("", "every", "none")]
+        if 0 in counts or ("every" in words and len(counts) != 1):
+            raise Refusal("Type the looks like “10, 20, 30” or “every 5”.")
+        points = range(counts[0], self.maximum, counts[0]) if "every" in words else sorted(set(counts))
+        if len(points) > MOST_LOOKS:
+            raise Refusal(
+                f"That makes {len(points):,} looks, and a plan can have up to {MOST_LOOKS:,}. Look less often."
+            )
+        return tuple(point for point in points if point < self.maximum)

@@ -22,8 +22,11 @@ class RateFormat(NamedTuple):
 
     @classmethod
     def of(cls, belief: Distribution) -> "RateFormat":
-        mean, sd = belief.mean(), belief.sd()
-        spread = sd or min(mean, 1 - mean) / 10 or 1
+        return cls.around(belief.mean(), belief.sd())
+
+    @classmethod
+    def around(cls, mean: float, sd: float) -> "RateFormat":
+        spread = max(sd or min(mean, 1 - mean) / 10 or 1, 1e-300)
         # Two digits of the SD, or three where it starts with a 1.
         decimals = min(max(math.ceil(math.log10(20 / spread)), 3), _FINEST_DECIMALS)
         return cls(decimals, in_ppm=0 < mean + 2 * sd < PPM_BELOW)
@@ -64,9 +67,9 @@ def _chance_decimals(probability: float) -> int:
     return min(max(1 - math.floor(math.log10(gap)), 3), _EDGE_DECIMALS) if gap > 0 else 3
 
 
-def chance_cell(probability: float) -> str:
+def chance_cell(probability: float, digits: int = 3) -> str:
     """0.564, 0.053, 0.99922."""
-    return RateFormat(_chance_decimals(probability)).cell(probability)
+    return RateFormat(max(_chance_decimals(probability), digits)).cell(probability)
 
 
 def chance_words(probability: float) -> str:

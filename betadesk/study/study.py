@@ -12,6 +12,7 @@ from betadesk.study.settings import (
     EstimateSettings,
     GroupSettings,
     HypothesisSettings,
+    PlanSettings,
     PredictSettings,
     RobustnessSettings,
     SequenceSettings,
@@ -40,6 +41,7 @@ class Study(Struct, frozen=True, forbid_unknown_fields=True):
     robustness: RobustnessSettings = RobustnessSettings()
     predict: PredictSettings = PredictSettings()
     groups: GroupSettings = GroupSettings()
+    plan: PlanSettings = PlanSettings()
     trials: TrialTable = _NO_TRIALS
 
     def __post_init__(self) -> None:
@@ -85,8 +87,9 @@ class Study(Struct, frozen=True, forbid_unknown_fields=True):
         return self.prior.belief().update(self.counts)
 
     def prior_words(self) -> str:
-        named = len(self.priors) > 1 or self.prior.name != DEFAULT_NAME
-        return f"{self.prior.name} ({self.prior.words()})" if named else self.prior.words()
+        name, words = self.prior.name, self.prior.words()
+        goes_without_saying = (name == DEFAULT_NAME and len(self.priors) == 1) or words.startswith(f"{name},")
+        return words if goes_without_saying else f"“{name}”, {words}"
 
     def with_settings(self, tab: str, **changes: Any) -> "Study":
         return replace(self, **{tab: replace(getattr(self, tab), **changes)})

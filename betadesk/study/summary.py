@@ -145,4 +145,8 @@ def basis(study: Study, *others: str, prior: bool = True) -> str:
         [f"Data: {fraction(study.counts)}{scope(study)}{asides(study)}"] if len(study.trials) or scope(study) else []
     )
     items += [f"Prior: {study.prior_words()}"] if prior else []
-    return "  ·  ".join((*items, *others))
+    return joined(*items, *others)
+
+
+def joined(*items: str) -> str:
+    return "  ·  ".join(items)

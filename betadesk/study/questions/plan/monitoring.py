@@ -1,0 +1,167 @@
+"""A study of at most so many trials, with looks along the way at which it may stop."""
+
+from functools import lru_cache
+
+import numpy as np
+from msgspec.structs import replace
+
+from betadesk.core import Counts, Distribution
+from betadesk.core.planning import Look, Monitoring, chance_of_success, plan_monitoring
+from betadesk.study import progress
+from betadesk.study.figure import Axis, Figure, Mark, Rule, Style, Whiskers, line
+from betadesk.study.finding import Finding, Table
+from betadesk.study.inputs import COUNT, INNER_RATE, RATE, Input, Number, Text, Toggle
+from betadesk.study.question import Needs
+from betadesk.study.questions.plan import goal
+from betadesk.study.questions.sequence.steps import MOST_POINTS, spread_steps
+from betadesk.study.settings import PlanSettings
+from betadesk.study.shown_numbers import chance_cell, chance_words, off_the_edges, percent
+from betadesk.study.study import Study
+from betadesk.study.summary import NO_NUMBER, basis, fraction
+
+
+@lru_cache(maxsize=4)
+def _planned(prior: Distribution, plan: PlanSettings) -> Monitoring:
+    rules = plan.look_points(), plan.futility or None, plan.early_success
+    above = plan.side == "above"
+    return plan_monitoring(
+        prior, plan.maximum, plan.target, plan.certainty, *rules, above=above, progress=progress.tell
+    )
+
+
+def _plan(study: Study) -> tuple[Monitoring, int]:
+    """The plan, and the successes that it needs in the end."""
+    goal.need_belief(study)
+    if study.counts.trials > study.plan.maximum:
+        raise Needs(f"The table already has {study.counts.trials:,} trials. Raise the maximum to at least that.")
+    plan = _planned(study.prior.belief(), replace(study.plan, view="monitoring", true_rate=0.5))
+    if plan.needed is None:
+        raise Needs(f"No result in {plan.total:,} trials could show {goal.claim(study)}. Raise the maximum.")
+    return plan, plan.needed
+
+
+def _standing(plan: Monitoring, counts: Counts) -> str:
+    sign = 1 if plan.above else -1
+    look = next((look for look in plan.looks if look.trials >= counts.trials), None)
+    if look is None:
+        return ""
+    if look.trials > counts.trials:
+        return f" The next look is at {look.trials:,} trials."
+    if look.futility is not None and sign * counts.successes <= sign * look.futility:
+        return " This is a look, and the table says: stop for futility."
+    if look.success is not None and sign * counts.successes >= sign * look.success:
+        return " This is a look, and the table says: stop for success."
+    return " This is a look, and the table says: go on."
+
+
+def stopping_table(study: Study) -> Finding:
+    (plan, needed), settings, counts = _plan(study), study.plan, study.counts
+    good, bad = ("or more", "or fewer") if plan.above else ("or fewer", "or more")
+    chance = chance_of_success(
+        study.prior.belief(), counts, plan.total, settings.target, settings.certainty, above=plan.above
+    )
+    fewest, most = counts.successes, counts.successes + plan.total - counts.trials
+    is_open = fewest < needed <= most if plan.above else fewest <= needed < most
+    chance = off_the_edges(chance) if is_open else round(chance)
+    where = f"At {fraction(counts)}" if counts.trials else "At the start"
+    final = Look(plan.total, needed - 1 if plan.above else needed + 1, needed)
+
+    def cell(count: int | None, side: str) -> str:
+        return f"{count:,} {side}" if count is not None and 0 <= count <= plan.total else NO_NUMBER
+
+    rows = tuple(
+        (f"{look.trials:,}{' (the end)' * (look is final)}", cell(look.futility, bad), cell(look.success, good))
+        for look in (*plan.looks, final)
+    )
+    success = f"“{study.outcomes.success}”"
+    return Finding(
+        f"Success in the end takes {needed:,} {success} {good} in {plan.total:,}. {where}, the chance of that is "
+        f"{chance_words(chance)}.{_standing(plan, counts)}",
+        basis(study, f"Success: showing {goal.claim(study)}"),
+        Table(
+            ("After trials", f"Futile with {success}", f"Success with {success}"),
+            (*rows, ("Chance of success now", "", chance_cell(chance, digits=4))),
+        ),
+        _boundaries(study, (*plan.looks, final)),
+        values=lambda: {"needed": needed, "chance_of_success": chance, "looks": [vars(look) for look in plan.looks]},
+    )
+
+
+def _boundaries(study: Study, looks: tuple[Look, ...]) -> Figure:
+    marks: list[Mark] = []
+    highest, total = study.counts.successes, looks[-1].trials
+    kinds: dict[str, tuple[str, Style]] = {"futility": ("Stop for futility", 1), "success": ("Success", "likelihood")}
+    for kind, (label, style) in kinds.items():
+        points = [(look.trials, count) for look in looks if (count := getattr(look, kind)) is not None and count >= 0]
+        if points:
+            marks.append(line("", style, *np.array(points, float).T))
+            marks += (Whiskers(label, style, count, trials, (), hollow=kind == "success") for trials, count in points)
+            highest = max(highest, *(count for _, count in points))
+    if study.counts.trials:
+        steps = spread_steps(0, len(study.trials), MOST_POINTS)
+        successes, trials = (totals[steps].astype(float) for totals in study.trials.running_totals())
+        marks += (
+            line("Your trials", "posterior", trials, successes),
+            Whiskers("", "posterior", successes[-1], trials[-1], ()),
+        )
+    x = Axis("Trials", 0, total * 1.02, "count", (0, total * 1.02))
+    return Figure(x, Axis(f"“{study.outcomes.success}” so far", 0, max(highest, 1), "count", (0, 1e300)), tuple(marks))
+
+
+def performance(study: Study) -> Finding:
+    (plan, _), settings = _plan(study), study.plan
+    named = np.array(list(dict.fromkeys([settings.target, settings.true_rate])))
+    starts = {"": Counts(0, 0)} | ({", from here": study.counts} if study.counts.trials else {})
+    rows = []
+    for start, counts in starts.items():
+        at = plan.characteristics(named, counts, progress.tell)
+        for rate, *chances, trials in zip(named, at.success, at.early_stop, at.expected_trials, strict=True):
+            rows.append(
+                (f"{percent(rate)}{start}", *(chance_cell(_unsure(each)) for each in chances), f"{trials:,.1f}")
+            )
+    rates, x = goal.true_rates(study, plan.total, 60)
+    curves = plan.characteristics(rates, progress=progress.tell)
+    chosen = plan.characteristics(np.array([settings.true_rate]))
+    marks = (
+        Rule("Target", "guide", settings.target),
+        line("Success", "posterior", rates, curves.success),
+        line("Stopping early", 1, rates, curves.early_stop),
+        line("Expected trials ÷ maximum", 2, rates, curves.expected_trials / plan.total),
+    )
+    return Finding(
+        f"If the true rate is {percent(settings.true_rate)}, this plan ends in success with a chance of "
+        f"{chance_words(_unsure(chosen.success[0]))}, stops early with a chance of "
+        f"{chance_words(_unsure(chosen.early_stop[0]))}, and takes {chosen.expected_trials[0]:,.1f} trials on average.",
+        basis(
+            study,
+            f"Success: showing {goal.claim(study)}",
+            f"At most {plan.total:,} trials, looks: {settings.looks or 'none'}",
+        ),
+        Table(("True rate", "Success", "Stops early", "Expected trials"), tuple(rows)),
+        Figure(x, goal.chance_axis("Probability, or share"), marks),
+    )
+
+
+def _unsure(chance: float) -> float:
+    """A sum of many terms can round to 1 or above. Only one with no terms at all is exactly 0."""
+    return off_the_edges(float(chance)) if chance else 0.0
+
+
+def inputs(study: Study) -> tuple[Input, ...]:
+    plan = study.plan
+    futility = "Stop at a look if the chance of success in the end is below this. 0% never stops."
+    early = "Stop at a look if the chance of success in the end is above a threshold."
+    found: tuple[Input, ...] = (
+        *goal.goal_inputs(study),
+        Number("maximum", "At most", plan.maximum, "The most trials", quantity=COUNT),
+        Text("looks", "Look at", plan.looks, "Numbers of trials, such as “10, 20, 30” or “every 5”"),
+        Number("futility", "Futile below", plan.futility, futility, quantity=RATE),
+        Toggle("stops_for_success", "Stop for success", plan.early_success is not None, early),
+    )
+    if plan.early_success is None:
+        return found
+    return *found, Number("early_success", "above", plan.early_success, early, quantity=INNER_RATE)
+
+
+def performance_inputs(study: Study) -> tuple[Input, ...]:
+    return (goal.true_rate_input(study),)
