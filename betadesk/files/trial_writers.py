@@ -25,6 +25,15 @@ def as_csv(table: TrialTable, outcomes: Outcomes) -> bytes:
         return data.getvalue()
 
 
+def as_cells(table: TrialTable, outcomes: Outcomes) -> str:
+    """For the clipboard."""
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    writer.writerow(exported_header(outcomes))
+    writer.writerows(_records(table, guarded))
+    return text.getvalue()
+
+
 def as_xlsx(table: TrialTable, outcomes: Outcomes) -> bytes:
     import xlsxwriter
 

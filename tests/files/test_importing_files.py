@@ -1,4 +1,3 @@
-import struct
 import zipfile
 from contextlib import suppress
 
@@ -8,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from betadesk.files.importing import Mapping, Undecided, open_source, read_trials, text_source
+from betadesk.self_test import spss_bytes
 from betadesk.study.refusal import Refusal
 
 
@@ -18,14 +18,6 @@ def write_workbook(path, **sheets):
             for position, row in enumerate(rows):
                 sheet.write_row(position + 2, 1, row)
     return path
-
-
-def spss_bytes(values):
-    """An uncompressed file with one variable, FATE: 1 is labelled Yes, 2 is No, and 9 is declared missing."""
-    header = b"$FL2" + b" " * 60 + struct.pack("<5id", 2, 1, 0, 0, len(values), 100) + b"01 Jan 2000:00:00" + b" " * 67
-    variable = struct.pack("<6i8sd", 2, 0, 0, 1, 0x050800, 0x050800, b"FATE    ", 9)
-    labels = struct.pack("<2idB7sdB7s3i", 3, 2, 1, 3, b"Yes    ", 2, 2, b"No     ", 4, 1, 1)
-    return header + variable + labels + struct.pack(f"<2i{len(values)}d", 999, 0, *values)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -120,9 +120,9 @@ def test_the_summary_tells_what_was_left_out():
 
 def test_groups_are_used_only_when_asked_for():
     text = "site,y\nLyon,1\nlyon ,0\nAA,1\nAa,0\nLyon,1\n"
-    assert list(read(text).table.groups) == [""]
+    assert list(read(text).table.groups) == []
     groups = read(text, group="SITE").table.groups
-    assert {name: (c.successes, c.trials) for name, c in groups.items()} == {"Lyon": (2, 3), "AA": (1, 1), "Aa": (0, 1)}
+    assert groups == {"Lyon": (2, 3), "AA": (1, 1), "Aa": (0, 1)}
 
 
 def test_running_totals_run_within_each_group():

@@ -2,13 +2,12 @@
 
 from betadesk.files.importing.grid import Progress
 from betadesk.files.importing.mapping import Imported, Mapping, Undecided
-from betadesk.files.importing.opening import FILE_TYPES, FileType, open_source, text_source
+from betadesk.files.importing.opening import FILE_TYPES, open_source, text_source
 from betadesk.files.importing.reading import read_trials
 from betadesk.files.importing.source import Source
 
 __all__ = [
     "FILE_TYPES",
-    "FileType",
     "Imported",
     "Mapping",
     "Progress",

@@ -4,8 +4,9 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import TextIO
 
+from betadesk.files.file_type import FileType
 from betadesk.files.importing.grid import Grid, check_bytes
 from betadesk.files.importing.library_faults import refusing_faults
 from betadesk.files.importing.source import Source
@@ -13,11 +14,6 @@ from betadesk.files.importing.text_grid import TextGrid
 from betadesk.study.refusal import Refusal
 
 _SAMPLE_BYTES = 200_000
-
-
-class FileType(NamedTuple):
-    name: str
-    suffixes: tuple[str, ...]
 
 
 FILE_TYPES = (

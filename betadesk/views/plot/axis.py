@@ -1,18 +1,18 @@
 """An axis whose ticks read as percentages, ppm, counts, powers of ten or names."""
 
-import html
 import math
 from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPalette
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPalette, QPen
 
 from betadesk.study.figure import Axis
 from betadesk.study.shown_numbers import PPM_BELOW, plain, power_of_ten, scientific
 from betadesk.views import theme
 
 _TICK = 4
+_HALF_DECADES = (0, math.log10(3))
 _LONGEST_NAME = 22
 
 
@@ -21,17 +21,15 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
         self._axis = Axis("", 0, 1)
         self._metrics = QFontMetrics(QFont())
         super().__init__(side, maxTickLength=_TICK)
-        # Left on, or turned off after a label is set, this would print 0.5 as "500".
         self.enableAutoSIPrefix(False)
         # Ticks are spaced to suit their labels, and those at the ends have room to overhang.
         self.setStyle(hideOverlappingLabels=False, textFillLimits=[(0, 2)])
 
     def set_look(self, palette: QPalette, font: QFont) -> None:
         self._metrics = QFontMetrics(font)
-        self.setPen(theme.quiet_text(palette))
+        self.setPen(QPen(theme.quiet_text(palette), 1))
         self.setTextPen(palette.text().color())
         self.setTickFont(font)
-        self.label.setFont(font)
         self._arrange()
 
     def show_axis(self, axis: Axis) -> None:
@@ -42,7 +40,6 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
     def _arrange(self) -> None:
         # A fixed size keeps the plot still while the tick labels change.
         line, letter = self._metrics.height(), self._metrics.averageCharWidth()
-        self.setLabel(html.escape(self._axis.label), color=self.textPen().color().name())
         if self.orientation == "bottom":
             self.setHeight(2 * line + 16)
         elif self._axis.names:
@@ -52,8 +49,24 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
             self.setWidth(
                 line + self._metrics.horizontalAdvance("0000 ppm" if self._axis.scale == "rate" else "50,000") + 20
             )
-        self.picture = None
         self.update()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        # pyqtgraph goes through a QPicture, which comes out at the wrong scale on a device of another resolution.
+        if specs := self.generateDrawSpecs(painter):
+            self.drawPicture(painter, *specs)
+        # pyqtgraph's own label is HTML, and is not centred again when its text changes.
+        length, depth, edge = self.width(), self.height() - 2, Qt.AlignmentFlag.AlignBottom
+        painter.save()
+        if self.orientation == "left":
+            length, depth, edge = self.height(), self.width(), Qt.AlignmentFlag.AlignTop
+            painter.translate(0, length)
+            painter.rotate(-90)
+        painter.setPen(self.textPen())
+        painter.setFont(self.style["tickFont"] or QFont())
+        label = self._metrics.elidedText(self._axis.label, Qt.TextElideMode.ElideRight, round(length))
+        painter.drawText(QRectF(0, 0, length, depth), Qt.AlignmentFlag.AlignHCenter | edge, label)
+        painter.restore()
 
     def boundingRect(self) -> QRectF:
         # pyqtgraph drops a tick label that overhangs this, and allows too little for "100%".
@@ -65,6 +78,9 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
         low, high = sorted((low, high))
         if not high > low or size <= 0 or (self._axis.scale == "names" and not self._axis.names):
             return []
+        if self._axis.scale == "log" and max(-low, high) < 4 and size / (high - low) > 8 * self._metrics.height():
+            halves = (power + half for power in range(math.floor(low), math.ceil(high) + 1) for half in _HALF_DECADES)
+            return [(0.5, [value for value in halves if low <= value <= high])]
         decade = math.floor(math.log10((high - low) / size * self._metrics.height()))
         whole = self._axis.scale in ("count", "names", "log")
         for spacing in (unit * 10.0**power for power in range(decade, decade + 3) for unit in (1, 2, 5)):
@@ -90,7 +106,7 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
                 decimals = max(-math.floor(math.log10(spacing * factor) + 1e-9), 0)
                 return f"{value * factor + 0.0:.{decimals}f}{unit}".replace("-", "−")
             case "log":
-                return power_of_ten(round(value))
+                return power_of_ten(round(value)) if value % 1 == 0 else f"{float(plain(10**value, 1)):,g}"
             case "names":
                 name = self._axis.names[round(value)] if 0 <= round(value) < len(self._axis.names) else ""
                 room = _LONGEST_NAME * self._metrics.averageCharWidth()

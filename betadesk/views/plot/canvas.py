@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPalette, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPalette, QPen, QPolygonF
 
 from betadesk.core import Floats
 from betadesk.study.figure import Band, Curve, Figure, Mark, Rule, Stems, Whiskers
@@ -26,7 +26,7 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
         self.disableAutoRange()
         self.setMouseEnabled(x=True, y=False)
         self.figure: Figure | None = None
-        self.colours = QPalette()
+        self.colours, self.typeface = QPalette(), QFont()
         self.pointer_x: float | None = None
         self._samples: dict[int, tuple[Floats, Floats]] = {}
         self.sigXRangeChanged.connect(self._forget_samples)
@@ -65,13 +65,17 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
         if not self.figure:
             return
         painter.save()
+        painter.setFont(self.typeface)
         painter.setClipRect(self.rect(), Qt.ClipOperation.IntersectClip)
         if self.figure.span:
             self._paint_span(painter, *self.figure.span)
         for mark in self.figure.marks:
             self._paint_fills(painter, mark)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for mark in self.figure.marks:
+        # The solid line goes underneath, so that a dashed one on the same course still shows.
+        for mark in sorted(
+            self.figure.marks, key=lambda mark: not (mark.style == "posterior" and isinstance(mark, Curve))
+        ):
             self._paint_lines(painter, mark)
         self._paint_stems(painter, [mark for mark in self.figure.marks if isinstance(mark, Stems)])
         if handle := self.handle_pixel():
@@ -87,14 +91,15 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
     def _polygon(self, x: Floats, y: Floats) -> QPolygonF:
         # Points far outside would make dashed lines very slow, and an infinite peak would not be drawn at all.
         across = np.clip(self.pixel_x(x), -1e5, 1e5)
-        down = np.clip(self.pixel_y(y), -_OVERSHOOT * self.height(), (_OVERSHOOT + 1) * self.height())
+        down = np.clip(self.pixel_y(y), -2 * self.height(), 3 * self.height())
         polygon: QPolygonF = pg.functions.arrayToQPolygonF(across, down)
         return polygon
 
     def _paint_fills(self, painter: QPainter, mark: Mark) -> None:
         outlines = []
         if isinstance(mark, Band):
-            outlines.append((np.concatenate([mark.x, mark.x[::-1]]), np.concatenate([mark.low, mark.high[::-1]])))
+            x, lower, upper = mark.sample(*self.state["viewRange"][0])
+            outlines.append((np.concatenate([x, x[::-1]]), np.concatenate([lower, upper[::-1]])))
         elif isinstance(mark, Curve):
             x, y = self.samples(mark)
             for low, high in mark.shaded:
@@ -119,10 +124,10 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
         elif isinstance(mark, Whiskers):
             y = self.pixel_y(mark.y)
             painter.setPen(QPen(pen.color(), theme.LINE_WIDTH))
-            painter.setBrush(pen.color())
             for low, high in mark.pieces:
                 painter.drawLine(QLineF(self._near_x(low), y, self._near_x(high), y))
-            painter.drawEllipse(QPointF(self._near_x(mark.estimate), y), 3, 3)
+            if 0 <= (x := self.pixel_x(mark.estimate)) <= self.width():
+                paint_dot(painter, QPointF(min(max(x, 4), self.width() - 4), y), pen.color(), mark.hollow)
 
     def _near_x(self, x: float) -> float:
         return float(min(max(self.pixel_x(x), -_OVERSHOOT), self.width() + _OVERSHOOT))
@@ -159,10 +164,10 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
             painter.fillRect(QRectF(x - 3, 8, 7, 22), theme.quiet_text(self.colours))
 
 
-def paint_dot(painter: QPainter, centre: QPointF, colour: QColor) -> None:
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colour)
-    painter.drawEllipse(centre, 4, 4)
+def paint_dot(painter: QPainter, centre: QPointF, colour: QColor, hollow: bool = False) -> None:
+    painter.setPen(QPen(colour, 1.5))
+    painter.setBrush(QBrush() if hollow else QBrush(colour))
+    painter.drawEllipse(centre, 3.3, 3.3)
 
 
 def paint_handle(painter: QPainter, centre: QPointF, palette: QPalette) -> None:

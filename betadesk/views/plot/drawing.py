@@ -32,11 +32,11 @@ class Drawing(pg.GraphicsLayout):  # type: ignore[misc]
 
     def cache_the_frame(self) -> None:
         """For the screen, where the marks change far more often than the text around them."""
-        for item in (self.legend, self.x_axis, self.y_axis, self.x_axis.label, self.y_axis.label):
+        for item in (self.legend, self.x_axis, self.y_axis):
             item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
     def set_look(self, palette: QPalette, font: QFont) -> None:
-        self.canvas.colours = palette
+        self.canvas.colours, self.canvas.typeface = palette, font
         for item in (self.legend, self.x_axis, self.y_axis):
             item.set_look(palette, font)
 
@@ -45,6 +45,12 @@ class Drawing(pg.GraphicsLayout):  # type: ignore[misc]
         self.legend.show_entries(entries_of(figure))
         self.x_axis.show_axis(figure.x)
         self.y_axis.show_axis(figure.y)
+
+    def settle(self) -> None:
+        """Lay everything out now, rather than at the next event. The legend's height depends on its width."""
+        for _ in range(2):
+            self.layout.invalidate()
+            self.layout.activate()
 
     def frame(self, hold: bool = True) -> None:
         """Bring the figure into view, apart from a stretch of x that the user has chosen."""

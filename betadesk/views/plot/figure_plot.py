@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QWidget
 
+from betadesk.core import Interval
 from betadesk.study.figure import Figure
 from betadesk.study.inputs import rounded_to_step
 from betadesk.views.plot.canvas import HANDLE_RADIUS
@@ -78,6 +79,10 @@ class FigurePlot(pg.GraphicsView):  # type: ignore[misc]
     def zoom(self, steps: int) -> None:
         self.canvas.scaleBy(x=_ZOOM_STEP**-steps)
         self._keep_the_users_zoom()
+
+    def shown_range(self) -> Interval:
+        low, high = self.canvas.state["viewRange"][0]
+        return low, high
 
     def point_of(self, x: float, y: float) -> QPoint:
         """Where a point of the figure lies in this widget."""

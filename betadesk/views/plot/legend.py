@@ -6,31 +6,37 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPalette
 
-from betadesk.study.figure import Band, Curve, Figure, Stems, Style, Whiskers
+from betadesk.study.figure import Band, Curve, Figure, Mark, Stems, Style, Whiskers
 from betadesk.views import theme
 from betadesk.views.plot.canvas import paint_dot, paint_handle
 
-_SAMPLE_WIDTH = 28
-_GAP = 14
+_SAMPLE_WIDTH = 26
+_GAP = 12
+
+_Sample = Literal["line", "area", "whisker", "dot", "ring", "handle"]
 
 
 class Entry(NamedTuple):
     label: str
     style: Style
-    sample: Literal["line", "area", "dot", "handle"]
+    sample: _Sample
+
+
+def _sample_of(mark: Mark) -> _Sample:
+    if isinstance(mark, Whiskers):
+        return "ring" if mark.hollow else "whisker" if mark.pieces else "dot"
+    return "area" if isinstance(mark, Band) else "whisker" if isinstance(mark, Stems) else "line"
 
 
 def entries_of(figure: Figure) -> list[Entry]:
+    """Marks that look alike and have the same label share one."""
     entries = []
     for mark in figure.marks:
-        if mark.label:
-            dotted = isinstance(mark, Stems | Whiskers)
-            entries.append(
-                Entry(mark.label, mark.style, "area" if isinstance(mark, Band) else "dot" if dotted else "line")
-            )
-        if isinstance(mark, Curve) and mark.shade_label:
+        entries.append(Entry(mark.label, mark.style, _sample_of(mark)))
+        if isinstance(mark, Curve):
             entries.append(Entry(mark.shade_label, mark.style, "area"))
-    return entries + ([Entry("Drag the prior", "prior", "handle")] if figure.handle else [])
+    entries += [Entry("Drag the prior", "prior", "handle")] if figure.handle else []
+    return [entry for entry in dict.fromkeys(entries) if entry.label]
 
 
 class Legend(pg.GraphicsWidget):  # type: ignore[misc]
@@ -76,12 +82,13 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
                 painter.drawLine(QLineF(box.left(), y, box.left() + _SAMPLE_WIDTH, y))
             elif entry.sample == "area":
                 painter.fillRect(QRectF(box.left() + 8, y - 6, _SAMPLE_WIDTH - 8, 12), theme.tint(pen.color(), 80))
-            elif entry.sample == "dot":
-                painter.setPen(pen)
-                painter.drawLine(QLineF(QPointF(box.left(), y), near_label))
-                paint_dot(painter, near_label, pen.color())
-            else:
+            elif entry.sample == "handle":
                 paint_handle(painter, near_label, self._palette)
+            else:
+                if entry.sample == "whisker":
+                    painter.setPen(pen)
+                    painter.drawLine(QLineF(QPointF(box.left(), y), near_label))
+                paint_dot(painter, near_label, pen.color(), hollow=entry.sample == "ring")
             painter.setPen(self._palette.text().color())
             room = box.adjusted(_SAMPLE_WIDTH + 5, 0, 1, 0)
             label = painter.fontMetrics().elidedText(entry.label, Qt.TextElideMode.ElideRight, round(room.width()) + 1)

@@ -1,0 +1,20 @@
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from betadesk.study.refusal import Refusal
+from betadesk.study.shown_numbers import listed
+
+Writer = TypeVar("Writer")
+
+
+class FileType(NamedTuple):
+    name: str
+    suffixes: tuple[str, ...]
+
+
+def writer_for(path: Path, writers: Mapping[FileType, Writer]) -> Writer:
+    for file_type, writer in writers.items():
+        if path.suffix.lower() in file_type.suffixes:
+            return writer
+    raise Refusal(f"The name “{path.name}” must end in {listed([each.suffixes[0] for each in writers], 'or')}.")

@@ -1,0 +1,21 @@
+"""A finding's table as text for a spreadsheet."""
+
+import csv
+import io
+import re
+
+from betadesk.files.importing.exported import guarded
+from betadesk.study.finding import Table
+
+_NUMBER = re.compile(r"-?[\d.]+(e[-+]?\d+)?")
+
+
+def delimited(table: Table, separator: str) -> str:
+    text = io.StringIO()
+    rows = (map(_kept_as_text, cells) for cells in (table.headings, *table.rows))
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def _kept_as_text(cell: str) -> str:
+    return cell if _NUMBER.fullmatch(cell) else guarded(cell)

@@ -1,0 +1,1 @@
+"""Findings as HTML, PDF, Word and spreadsheet text."""

@@ -1,0 +1,78 @@
+"""What a report says, whatever its format."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from betadesk import __version__
+from betadesk.study import progress
+from betadesk.study.figure import Figure
+from betadesk.study.finding import Table
+from betadesk.study.paragraph import paragraph
+from betadesk.study.sections import chosen_sections
+from betadesk.study.study import Study
+
+_METHODS = (
+    "Trials are taken to be independent, with one true rate, unless a section says otherwise. Each posterior follows "
+    "from its prior by Bayes' theorem. Results come from closed forms, root finding and quadrature, without sampling. "
+    "A central interval leaves equal probability on both sides; a highest-density interval is the shortest set with "
+    "its probability. A one-sided Bayes factor sets the point null against the prior cut to that side. Groups have "
+    "independent priors unless they are partially pooled. Missing and unticked rows count for nothing."
+)
+
+
+class Heading(NamedTuple):
+    text: str
+    level: int = 2
+    on_new_page: bool = False
+
+
+class Paragraph(NamedTuple):
+    text: str
+    is_small: bool = False
+
+
+class Picture(NamedTuple):
+    figure: Figure
+    description: str
+    png: bytes = b""
+
+
+Block = Heading | Paragraph | Picture | Table
+
+
+def blocks(study: Study, name: str) -> list[Block]:
+    """The pictures are still to be drawn, since only the window's thread can do that."""
+    sections = chosen_sections(study)
+    tested = any(section.key == "test/value" for section in sections)
+    found: list[Block] = [Heading(study.title or name, level=1)]
+    found += (Paragraph(line) for line in study.notes.splitlines() if line.strip())
+    found += (
+        Heading("Summary"),
+        Paragraph(paragraph(study, tested)),
+        Heading("Data"),
+        Table(("", ""), (*_data(study),), 2),
+    )
+    priors = ((f"{prior.name}{' (active)' * (prior is study.prior)}", prior.words()) for prior in study.priors)
+    found += Heading("Priors"), Table(("Name", "As described"), tuple(priors), 2)
+    found += Heading("Methods"), Paragraph(_METHODS), Paragraph(f"Made with BetaDesk {__version__}.", is_small=True)
+    for index, section in enumerate(sections):
+        progress.tell(index / len(sections))
+        finding = section.ask(study)
+        found += Heading(section.title, on_new_page=finding.is_answered), Paragraph(finding.answer)
+        found += [Paragraph(finding.basis, is_small=True)] if finding.basis else []
+        found += [Picture(finding.figure, finding.answer)] if finding.figure else []
+        found += [finding.table] if finding.table else []
+    return found
+
+
+def _data(study: Study) -> Iterator[tuple[str, str]]:
+    tally, outcomes = study.trials.tally, study.outcomes
+    counts = {
+        "Trials": tally.trials,
+        f"Successes (“{outcomes.success}”)": tally.successes,
+        f"Failures (“{outcomes.failure}”)": tally.trials - tally.successes,
+        "Missing rows": tally.missing,
+    }
+    others = {"Unticked rows": tally.unticked, "Simulated rows": tally.simulated, "Groups": len(study.trials.groups)}
+    for name, count in (counts | {name: count for name, count in others.items() if count}).items():
+        yield name, f"{count:,}"
