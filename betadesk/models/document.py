@@ -22,6 +22,8 @@ class Document(QObject):
         self.study = Study()
         self.path: Path | None = None
         self.name = UNTITLED
+        self.opened = 0
+        """Counts the studies that have been open, so that late news of an earlier one can be told."""
         self._saved: Study | None = self.study
         self._step_is_open = False
 
@@ -43,6 +45,7 @@ class Document(QObject):
     def reset(self, study: Study, path: Path | None = None, name: str = UNTITLED, saved: bool = True) -> None:
         self.undo_stack.clear()
         self.study = study
+        self.opened += 1
         self.mark_saved(study if saved else None, path, name)
         self.replaced.emit()
         self.study_changed.emit()

@@ -59,7 +59,10 @@ class TrialsModel(QAbstractTableModel):
             return None
         if orientation != _HORIZONTAL:
             return str(section + 1)
-        return ("✓", "Outcome", self._outcomes.success, "Out of", "Group", "Note")[section]
+        name = self._outcomes.success
+        return ("✓", "Outcome", name if len(name) < len("Successes") else "Successes", "Out of", "Group", "Note")[
+            section
+        ]
 
     def data(self, index: _Index, role: int = _DISPLAY) -> Any:
         if role not in (_DISPLAY, _EDIT, _CHECK):

@@ -2,20 +2,38 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QInputDialog, QMessageBox, QWidget
+
+from betadesk.files.file_type import FileType
 
 _Button = QMessageBox.StandardButton
 
 
-class FileType(NamedTuple):
-    name: str
-    suffixes: tuple[str, ...]
+def _filter(file_type: FileType) -> str:
+    return f"{file_type.name} ({' '.join('*' + suffix for suffix in file_type.suffixes)})"
 
-    def as_filter(self) -> str:
-        return f"{self.name} ({' '.join('*' + suffix for suffix in self.suffixes)})"
+
+def button_row(dialog: QDialog, accept: str) -> QDialogButtonBox:
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    buttons.button(QDialogButtonBox.StandardButton.Ok).setText(accept)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    return buttons
+
+
+def accepted(dialog: QDialog) -> bool:
+    """Run a dialog. It can still be read afterwards, until the next event."""
+    result = dialog.exec()
+    dialog.deleteLater()
+    return result == QDialog.DialogCode.Accepted
+
+
+def ask_resolution(parent: QWidget, usual: int) -> int | None:
+    question = "Dots per inch (150 suits a slide, 300 or 600 a journal):"
+    dpi, chosen = QInputDialog.getInt(parent, "Resolution", question, usual, 50, 1200, 50)
+    return dpi if chosen else None
 
 
 def ask(parent: QWidget, question: str, buttons: _Button, default: _Button) -> _Button:
@@ -29,14 +47,14 @@ def ask(parent: QWidget, question: str, buttons: _Button, default: _Button) -> _
 
 def path_to_open(parent: QWidget, title: str, folder: Path, types: Sequence[FileType]) -> Path | None:
     readable = FileType("All that BetaDesk reads", tuple(suffix for each in types for suffix in each.suffixes))
-    filters = ";;".join([each.as_filter() for each in (readable, *types)] + ["All files (*)"])
+    filters = ";;".join([_filter(each) for each in (readable, *types)] + ["All files (*)"])
     chosen, _ = QFileDialog.getOpenFileName(parent, title, str(folder), filters)
     return Path(chosen) if chosen else None
 
 
 def path_to_save(parent: QWidget, title: str, suggested: Path, types: Sequence[FileType]) -> Path | None:
     """The path always ends in the suffix of one of `types`."""
-    filters = {each.as_filter(): each for each in types}
+    filters = {_filter(each): each for each in types}
     chosen, used = QFileDialog.getSaveFileName(parent, title, str(suggested), ";;".join(filters))
     if not chosen:
         return None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLayout, QLineEdit, QScrollArea, QWidget
 
 
 def order_by_layout(window: QWidget) -> None:
@@ -15,7 +15,7 @@ def order_by_layout(window: QWidget) -> None:
 
 def commit_typing() -> None:
     """Have the field or cell that is being typed in hand over its text, as if the user had left it."""
-    if widget := QApplication.focusWidget():
+    if isinstance(widget := QApplication.focusWidget(), QLineEdit | QAbstractSpinBox):
         widget.clearFocus()
         if widget.isVisible():
             widget.setFocus()

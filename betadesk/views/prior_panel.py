@@ -28,7 +28,9 @@ class PriorPanel(QScrollArea):
         self.form, self.further = Form(stacked=True), Form(stacked=True)
         self.problem = Problem()
         self.feedback = LiveText(lines=3)
-        self.further_button = FoldButton("More options", self.further)
+        self.further_button = FoldButton("More options")
+        self.further_button.toggled.connect(self.further.setVisible)
+        self.further.hide()
 
         top = QHBoxLayout()
         top.addWidget(self.names, 1)

@@ -1,7 +1,7 @@
 """The form that every tab has: a few controls, a plot, the answer in words, and the numbers."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 
 from betadesk.study.finding import Finding, Table
 from betadesk.views import theme
@@ -9,7 +9,7 @@ from betadesk.views.fold import FoldButton
 from betadesk.views.forms.form import Form
 from betadesk.views.numbers_table import NumbersTable
 from betadesk.views.plot.figure_plot import FigurePlot
-from betadesk.views.text import LiveText
+from betadesk.views.text import LiveText, named
 
 _NO_TABLE = Table((), ())
 
@@ -18,38 +18,74 @@ class QuestionTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.finding = Finding("")
+        self._subject: object = None
+        self._parts: tuple[bool, ...] = ()
+        self.form = Form(stacked=False)
         self.plot = FigurePlot()
         self.answer = LiveText(lines=2, scale=1.25)
         self.basis = LiveText(colour=theme.quiet_text)
-        self.form = Form(stacked=False)
         self.numbers = NumbersTable()
-        self.numbers_button = FoldButton("Numbers", self.numbers, unfolded=True)
+        self.numbers_button = FoldButton("Numbers", unfolded=True)
+        self.workings_button = FoldButton("How this was worked out")
+        self.numbers_button.toggled.connect(lambda unfolded: self._unfold(unfolded, self.workings_button))
+        self.workings_button.toggled.connect(lambda unfolded: self._unfold(unfolded, self.numbers_button))
+        self.progress = named(QProgressBar(self, textVisible=False), "Working")
+        self.progress.hide()
 
-        footing = QHBoxLayout()
-        footing.addWidget(self.basis, 1)
-        footing.addWidget(self.numbers_button, alignment=Qt.AlignmentFlag.AlignBottom)
+        folds = QHBoxLayout()
+        folds.addWidget(self.numbers_button)
+        folds.addWidget(self.workings_button)
+        folds.addStretch()
         column = QVBoxLayout(self)
-        column.setContentsMargins(6, 6, 6, 6)
+        column.setContentsMargins(6, 6, 6, 4)
+        column.setSpacing(4)
         # On top, the controls stay under the hand while the answer and the table grow and shrink.
         column.addWidget(self.form)
         column.addWidget(self.plot, 1000)
         column.addWidget(self.answer)
-        column.addLayout(footing)
-        column.addWidget(self.numbers)
+        column.addWidget(self.basis)
+        column.addLayout(folds)
+        column.addWidget(self.numbers, alignment=Qt.AlignmentFlag.AlignTop)
         column.addStretch(1)
 
-    def show_finding(self, finding: Finding) -> None:
-        before, self.finding = self.finding, finding
+    def show_finding(self, finding: Finding, subject: object) -> None:
+        """The user's zoom lasts for as long as the `subject` stays the same."""
+        self.finding = finding
         self.answer.set_text(finding.answer)
         self.basis.set_text(finding.basis)
-        self.numbers.show_table(finding.table or _NO_TABLE)
+        self._show_table()
         if finding.figure:
             self.plot.show_figure(finding.figure)
             self.plot.setAccessibleDescription(finding.answer)
-        if not before.answer or (bool(finding.figure), bool(finding.table)) != (
-            bool(before.figure),
-            bool(before.table),
-        ):
-            self.plot.setVisible(bool(finding.figure))
-            self.numbers_button.setVisible(bool(finding.table))
-            self.numbers.setVisible(bool(finding.table) and self.numbers_button.isChecked())
+            if subject != self._subject:
+                self._subject = subject
+                self.plot.zoom_to_fit()
+
+    def show_progress(self, fraction: float | None) -> None:
+        """While this shows, the finding is out of date, and is greyed."""
+        for widget in (self.answer, self.numbers):
+            widget.setEnabled(fraction is None)
+        self.progress.setVisible(fraction is not None)
+        if fraction is not None:
+            self.progress.setGeometry(6, self.form.geometry().bottom() + 2, self.width() - 12, 8)
+            self.progress.setMaximum(100 if fraction else 0)
+            self.progress.setValue(round(100 * fraction))
+            self.progress.raise_()
+
+    def _unfold(self, unfolded: bool, other: FoldButton) -> None:
+        if unfolded:
+            other.setChecked(False)
+        self._show_table()
+
+    def _show_table(self) -> None:
+        finding = self.finding
+        table = finding.table if self.numbers_button.isChecked() else None
+        if finding.workings and self.workings_button.isChecked():
+            table = finding.workings()
+        self.numbers.show_table(table or _NO_TABLE)
+        parts = tuple(map(bool, (finding.figure, finding.table, finding.workings, table)))
+        if parts != self._parts:
+            self._parts = parts
+            widgets: tuple[QWidget, ...] = self.plot, self.numbers_button, self.workings_button, self.numbers
+            for widget, visible in zip(widgets, parts, strict=True):
+                widget.setVisible(visible)

@@ -25,7 +25,8 @@ class MainWindow(QMainWindow):
     def __init__(self, trials_model: QAbstractItemModel, tab_titles: list[str]) -> None:
         super().__init__()
         self.setAcceptDrops(True)
-        self.banner, self.recovery_banner, self.welcome = Banner(), Banner(), Welcome()
+        self.banner, self.recovery_banner, self.progress_banner, self.notes_banner = (Banner() for _ in range(4))
+        self.welcome = Welcome()
         self.prior_panel, self.trials_panel = PriorPanel(), TrialsPanel(trials_model)
         self.tab_bar = named(QTabBar(expanding=False, documentMode=True), "Questions")
         for title in tab_titles:
@@ -36,21 +37,34 @@ class MainWindow(QMainWindow):
         column = QVBoxLayout(centre)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(2)
-        for widget in (self.recovery_banner, self.banner, self.welcome, self.tab_bar):
+        for widget in (
+            self.recovery_banner,
+            self.progress_banner,
+            self.banner,
+            self.notes_banner,
+            self.welcome,
+            self.tab_bar,
+        ):
             column.addWidget(widget)
         column.addLayout(self._pages, 1)
         self.setCentralWidget(centre)
         self.docks = self._dock("Prior", self.prior_panel), self._dock("Trials", self.trials_panel)
         self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 30)))
         self.reset_layout()
+        self.trials_panel.group_column_changed.connect(self.reset_widths)
 
     def reset_layout(self) -> None:
         for dock, side in zip(self.docks, (_LEFT, _RIGHT), strict=True):
             dock.setFloating(False)
             self.addDockWidget(side, dock)
             dock.show()
+        self.reset_widths()
+
+    def reset_widths(self) -> None:
         letter = self.fontMetrics().horizontalAdvance("0")
-        self.resizeDocks(self.docks, [33 * letter, 40 * letter], Qt.Orientation.Horizontal)
+        trials = 42 if self.trials_panel.group_form.isHidden() else 50
+        widths = [min(letters * letter, self.width() * letters // 150) for letters in (32, trials)]
+        self.resizeDocks(self.docks, widths, Qt.Orientation.Horizontal)
 
     def show_page(self, page: QuestionTab) -> None:
         if self._pages.indexOf(page) < 0:

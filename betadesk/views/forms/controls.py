@@ -15,9 +15,21 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from betadesk.study.inputs import INNER_RATE, RATE, Action, Choice, Input, Number, OpenChoice, Option, Pairs, Toggle
+from betadesk.study.inputs import (
+    INNER_RATE,
+    RATE,
+    Action,
+    Choice,
+    Input,
+    Number,
+    OpenChoice,
+    Option,
+    Pairs,
+    Text,
+    Toggle,
+)
 from betadesk.views import theme
-from betadesk.views.forms.fields import DropDown, NumberField, StopSlider
+from betadesk.views.forms.fields import DropDown, NumberField, StopSlider, TextField
 from betadesk.views.text import Note, as_tooltip, tool_button, without_mnemonics
 
 _SHORT_OPTION = 12
@@ -77,6 +89,18 @@ class NumberControl(Control):
         if self.slider:
             self.slider.setVisible(described.slider)
             self.slider.show_value(described.value)
+
+
+class TextControl(Control):
+    def build(self, described: Text) -> None:
+        self.add_label(described)
+        self.field = TextField(_name(described))
+        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 13)
+        self.field.text_requested.connect(self.request)
+        self.grid.addWidget(self.field, 0, 1)
+
+    def show_input(self, described: Text) -> None:
+        self.field.show_text(described.value)
 
 
 class ToggleControl(Control):

@@ -13,12 +13,12 @@ _SHORTCUT_OVERRIDE = QEvent.Type.ShortcutOverride
 _BOTH_WAYS = QAbstractSpinBox.StepEnabledFlag.StepUpEnabled | QAbstractSpinBox.StepEnabledFlag.StepDownEnabled
 
 
-def is_undo_for_the_study(event: QEvent, editor: QLineEdit) -> bool:
+def is_undo_for_the_study(event: QEvent, is_being_typed_in: bool) -> bool:
     """Text fields claim Undo and Redo for themselves, even when nothing has been typed in them."""
     return (
         event.type() == _SHORTCUT_OVERRIDE
         and isinstance(event, QKeyEvent)
-        and not editor.isModified()
+        and not is_being_typed_in
         and (event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo))
     )
 
@@ -29,6 +29,7 @@ class NumberField(QAbstractSpinBox):
     value_requested = Signal(object, bool)
     """The value, and whether it continues a held key."""
     refused = Signal(str)
+    _typed: str | None = None
 
     def __init__(self, quantity: Quantity, name: str) -> None:
         super().__init__()
@@ -40,6 +41,7 @@ class NumberField(QAbstractSpinBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.lineEdit().textEdited.connect(self._note_typing)
         self.editingFinished.connect(self._request_typed)
 
     def value(self) -> float:
@@ -50,18 +52,20 @@ class NumberField(QAbstractSpinBox):
         self._frame_width = 16
 
     def show_value(self, value: float) -> None:
-        self._value = value
+        self._value, self._typed = value, None
         text = self._quantity.show(value)
-        if text != self.lineEdit().text() or self.lineEdit().isModified():
+        if text != self.lineEdit().text():
             self.lineEdit().setText(text)
         if len(text) > self._room:
             self._room = len(text)
             self.updateGeometry()
 
+    def _note_typing(self, text: str) -> None:
+        self._typed = text
+
     def _request_typed(self) -> None:
-        if not self.lineEdit().isModified():
+        if (text := self._typed) is None:
             return
-        text = self.lineEdit().text()
         self.show_value(self._value)
         try:
             self.value_requested.emit(self._quantity.read(text), False)
@@ -99,7 +103,7 @@ class NumberField(QAbstractSpinBox):
             super().wheelEvent(event)
 
     def event(self, event: QEvent) -> bool:
-        return not is_undo_for_the_study(event, self.lineEdit()) and super().event(event)
+        return not is_undo_for_the_study(event, self._typed is not None) and super().event(event)
 
 
 class TextField(QLineEdit):
@@ -123,7 +127,7 @@ class TextField(QLineEdit):
             self.text_requested.emit(typed)
 
     def event(self, event: QEvent) -> bool:
-        return not is_undo_for_the_study(event, self) and super().event(event)
+        return not is_undo_for_the_study(event, self.isModified()) and super().event(event)
 
 
 class StopSlider(QSlider):

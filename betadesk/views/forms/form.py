@@ -9,16 +9,19 @@ from betadesk.views.focus import order_by_layout
 from betadesk.views.forms import controls
 from betadesk.views.forms.chips import ChipsControl
 from betadesk.views.forms.flow_layout import FlowLayout
+from betadesk.views.forms.player import StepsControl
 from betadesk.views.text import Problem
 
 _CONTROLS: dict[type[inputs.Input], type[controls.Control]] = {
     inputs.Number: controls.NumberControl,
+    inputs.Text: controls.TextControl,
     inputs.Toggle: controls.ToggleControl,
     inputs.Action: controls.ActionControl,
     inputs.Choice: controls.ChoiceControl,
     inputs.OpenChoice: controls.OpenChoiceControl,
     inputs.Pairs: controls.PairsControl,
     inputs.Chips: ChipsControl,
+    inputs.Steps: StepsControl,
 }
 
 

@@ -1,6 +1,6 @@
 """Headers that stay quick when a million rows are selected: Qt's own ask about every selected cell to paint one."""
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyleOptionHeader
 
@@ -31,6 +31,10 @@ class RowNumbers(QHeaderView):
         self.setSectionsClickable(True)
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setMinimumSectionSize(1)
+
+    def sizeHint(self) -> QSize:
+        # Qt's own asks the model about two hundred rows whenever one is added.
+        return QSize(self.minimumWidth(), 0)
 
     def paintEvent(self, _: QPaintEvent) -> None:
         first, height, width = self.logicalIndexAt(0), self.defaultSectionSize(), self.width() - 5

@@ -1,31 +1,48 @@
 """How the table of trials looks."""
 
+import math
+
 from PySide6.QtCore import QAbstractItemModel, QEvent, QRect, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QStyle, QStyleOptionViewItem, QTableView
 
 from betadesk.study.cell_edits import Column, cell_texts
 from betadesk.study.outcomes import Outcomes
-from betadesk.study.rows import BLANK
+from betadesk.study.rows import BLANK, Row
 from betadesk.study.trials import TrialTable
 from betadesk.views import theme
 from betadesk.views.trials.headers import ColumnHeader, RowNumbers
 
 _LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
 _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
-_COUNTS = (Column.SUCCESSES, Column.TRIALS)
-_DIGITS_WIDE = {Column.OUTCOME: 9, Column.SUCCESSES: 6, Column.TRIALS: 6, Column.GROUP: 7, Column.NOTE: 5}
+_COLUMNS = tuple(Column)
+_DIGITS_WIDE = {Column.OUTCOME: 10, Column.SUCCESSES: 9, Column.TRIALS: 6, Column.GROUP: 8, Column.NOTE: 2}
 _PADDING = 4
+_MOST_STRIPS = 300
+# The styles' own scroll bars take as long to paint as the whole table.
+_FLAT_SCROLL_BAR = """
+QScrollBar { background: transparent; }
+QScrollBar:vertical { width: 12px; }
+QScrollBar:horizontal { height: 12px; }
+QScrollBar::handle { background: rgba(128, 128, 128, 170); margin: 2px; }
+QScrollBar::handle:vertical { min-height: 28px; }
+QScrollBar::handle:horizontal { min-width: 28px; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: none; }
+"""
 
 
 class PaintedTable(QTableView):
-    """Paints all visible rows in one pass. Qt's own painting asks the model seven questions a cell, which alone
-    would take longer than all the rest of adding a trial."""
+    """Paints each distinct row once, and reuses the picture. Qt's own painting asks the model seven questions a
+    cell, which alone would take longer than all the rest of adding a trial."""
 
     def __init__(self, model: QAbstractItemModel) -> None:
         super().__init__()
         self._table, self._outcomes = TrialTable(), Outcomes()
-        self._ticks: dict[bool, QPixmap] = {}
+        self._strips: dict[Row | None, QPixmap] = {}
+        self._look: object = None
+        for bar in (self.verticalScrollBar(), self.horizontalScrollBar()):
+            bar.setStyleSheet(_FLAT_SCROLL_BAR)
         self.setHorizontalHeader(ColumnHeader())
         self.setVerticalHeader(RowNumbers())
         self.setModel(model)
@@ -54,79 +71,69 @@ class PaintedTable(QTableView):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
-            self._ticks = {}
+            self._strips = {}
         if event.type() == QEvent.Type.FontChange:
             self._fit_the_font()
 
     def paintEvent(self, _event: QPaintEvent) -> None:
+        look = self._outcomes, self.devicePixelRatioF(), *map(self.columnWidth, _COLUMNS)
+        if look != self._look or len(self._strips) > _MOST_STRIPS:
+            self._look, self._strips = look, {}
         first, height = max(self.rowAt(0), 0), self.verticalHeader().defaultSectionSize()
         tops = range(self.rowViewportPosition(first), self.viewport().height(), height)
-        rows = list(zip(range(first, len(self._table) + 1), tops, strict=False))
-        palette, width = self.palette(), self.horizontalHeader().length()
+        left, highlight = self.columnViewportPosition(0), self.palette().highlight().color()
         with QPainter(self.viewport()) as painter:
+            for index, top in zip(range(first, len(self._table) + 1), tops, strict=False):
+                row = self._table.row(index) if index < len(self._table) else None
+                if row not in self._strips:
+                    self._strips[row] = self._strip(row, height)
+                painter.drawPixmap(left, top, self._strips[row])
             for selected in self.selectionModel().selection().toList():
                 corner = self.model().index(selected.bottom(), selected.right())
                 area = self.visualRect(selected.topLeft()).united(self.visualRect(corner))
-                painter.fillRect(area.intersected(self.viewport().rect()), theme.tint(palette.highlight().color(), 70))
-            line = theme.mixed(palette.base().color(), palette.text().color(), 0.14)
-            for _, top in rows:
-                painter.fillRect(0, top + height - 1, width, 1, line)
-            columns = [(column, self.columnViewportPosition(column), self.columnWidth(column)) for column in Column]
-            for _, left, wide in columns:
-                painter.fillRect(left + wide - 1, 0, 1, rows[-1][1] + height if rows else 0, line)
-            self._paint_cells(painter, rows, [column for column in columns if column[2]], height)
+                painter.fillRect(area.intersected(self.viewport().rect()), theme.tint(highlight, 60))
             if self.hasFocus() and self.currentIndex().isValid():
-                painter.setPen(QPen(palette.highlight().color(), 2))
+                painter.setPen(QPen(highlight, 2))
                 painter.drawRect(self.visualRect(self.currentIndex()).adjusted(1, 1, -1, -1))
 
-    def _paint_cells(
-        self, painter: QPainter, rows: list[tuple[int, int]], columns: list[tuple[Column, int, int]], height: int
-    ) -> None:
-        ink, quiet = self.palette().text().color(), theme.quiet_text(self.palette())
-        metrics = self.fontMetrics()
-        widest_letter = metrics.horizontalAdvance("W")
-        for index, top in rows:
-            if index == len(self._table):
-                painter.setPen(quiet)
-                painter.drawText(columns[1][1] + _PADDING, top, columns[1][2], height, _LEFT, "type here")
-                continue
-            row = self._table.row(index)
-            texts = list(cell_texts(row, self._outcomes))
-            missing = BLANK in (row.successes, row.trials)
-            if missing:
-                texts[Column.OUTCOME] = "missing"
-            if row.simulated:
-                texts[Column.NOTE] = f"(simulated) {row.note}"
-            painter.setPen(ink if row.included and not missing else quiet)
-            tick = self._tick(row.included)
-            painter.drawPixmap(columns[0][1], top, tick)
-            for column, left, width in columns[1:]:
-                text, room = texts[column], width - 2 * _PADDING
-                if not text:
-                    continue
-                if len(text) * widest_letter > room and (needed := metrics.horizontalAdvance(text)) > room:
-                    if column in _COUNTS:
-                        self._widen_soon(column, needed + 2 * _PADDING)
-                    text = metrics.elidedText(text[:200].replace("\n", " "), Qt.TextElideMode.ElideRight, room)
-                painter.drawText(left + _PADDING, top, room, height, _RIGHT if column in _COUNTS else _LEFT, text)
-
-    def _widen_soon(self, column: Column, width: int) -> None:
-        """A count with digits cut off would be a different count."""
-        QTimer.singleShot(0, self, lambda: self.setColumnWidth(column, max(width, self.columnWidth(column))))
-
-    def _tick(self, ticked: bool) -> QPixmap:
-        if ticked not in self._ticks:
-            height, ratio = self.verticalHeader().defaultSectionSize(), self.devicePixelRatioF()
-            pixmap = QPixmap(round(24 * ratio), round(height * ratio))
-            pixmap.setDevicePixelRatio(ratio)
-            pixmap.fill(Qt.GlobalColor.transparent)
-            option = QStyleOptionViewItem()
-            option.initFrom(self)
-            option.rect = QRect(5, (height - 15) // 2, 14, 14)
-            option.state = QStyle.StateFlag.State_Enabled | (
-                QStyle.StateFlag.State_On if ticked else QStyle.StateFlag.State_Off
-            )
-            with QPainter(pixmap) as painter:
+    def _strip(self, row: Row | None, height: int) -> QPixmap:
+        """The picture of one row. None is the empty one for typing in."""
+        palette, width, ratio = self.palette(), self.horizontalHeader().length(), self.devicePixelRatioF()
+        strip = QPixmap(math.ceil(width * ratio), math.ceil(height * ratio))
+        strip.setDevicePixelRatio(ratio)
+        strip.fill(palette.base().color())
+        is_counted = bool(row and row.included and BLANK not in (row.successes, row.trials))
+        line = theme.mixed(palette.base().color(), palette.text().color(), 0.14)
+        with QPainter(strip) as painter:
+            painter.setFont(self.font())
+            painter.setPen(palette.text().color() if is_counted else theme.quiet_text(palette))
+            painter.fillRect(0, height - 1, width, 1, line)
+            for column, text in zip(_COLUMNS, self._texts(row), strict=True):
+                cell = QRect(self.horizontalHeader().sectionPosition(column), 0, self.columnWidth(column), height)
+                if cell.width():
+                    painter.fillRect(cell.right(), 0, 1, height, line)
+                    self._paint_text(painter, column, cell.adjusted(_PADDING, 0, -_PADDING, 0), text)
+            if row:
+                option = QStyleOptionViewItem()
+                option.initFrom(self)
+                option.rect = QRect(5, (height - 15) // 2, 14, 14)
+                flags = QStyle.StateFlag
+                option.state = flags.State_Enabled | (flags.State_On if row.included else flags.State_Off)
                 self.style().drawPrimitive(QStyle.PrimitiveElement.PE_IndicatorItemViewItemCheck, option, painter, self)
-            self._ticks[ticked] = pixmap
-        return self._ticks[ticked]
+        return strip
+
+    def _texts(self, row: Row | None) -> list[str]:
+        texts = list(cell_texts(row or Row(trials=BLANK), self._outcomes))
+        if not row or BLANK in (row.successes, row.trials):
+            texts[Column.OUTCOME] = "missing" if row else "type here"
+        if row and row.simulated:
+            texts[Column.NOTE] = f"simulated {row.note}"
+        return texts
+
+    def _paint_text(self, painter: QPainter, column: Column, room: QRect, text: str) -> None:
+        metrics, is_count = self.fontMetrics(), column in (Column.SUCCESSES, Column.TRIALS)
+        if is_count and (needed := metrics.horizontalAdvance(text) + 2 * _PADDING + 1) > self.columnWidth(column):
+            # A count with digits cut off would be a different count.
+            QTimer.singleShot(0, self, lambda: self.setColumnWidth(column, max(needed, self.columnWidth(column))))
+        shown = metrics.elidedText(text[:200].replace("\n", " "), Qt.TextElideMode.ElideRight, room.width())
+        painter.drawText(room, _RIGHT if is_count else _LEFT, shown)

@@ -3,8 +3,11 @@
 from PySide6.QtCore import QAbstractItemModel, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QSizePolicy, QWidget
 
+from betadesk.study.cell_edits import Column
+from betadesk.study.inputs import Input
 from betadesk.study.outcomes import Outcomes
 from betadesk.views.forms.fields import TextField
+from betadesk.views.forms.form import Form
 from betadesk.views.text import LiveText, Problem, as_tooltip, named, without_mnemonics
 from betadesk.views.trials.grid import TrialsGrid
 
@@ -17,12 +20,17 @@ class TrialsPanel(QWidget):
     """Whether it is a success."""
     rename_requested = Signal(str, str)
     """The outcome ("success" or "failure") and its new name."""
+    group_column_changed = Signal()
 
     def __init__(self, model: QAbstractItemModel) -> None:
         super().__init__()
+        # Being opaque spares the dock behind it a repaint at every trial.
+        self.setAutoFillBackground(True)
         self.names = [TextField(f"Name of a {side}") for side in _SIDES]
         self.buttons = [named(QPushButton(), f"Add a {side}") for side in _SIDES]
         self.problem = Problem()
+        self.group_form = Form(stacked=True)
+        self.group_form.hide()
         self.grid = TrialsGrid(model)
         self.totals = LiveText(scale=1.1)
 
@@ -33,14 +41,23 @@ class TrialsPanel(QWidget):
             layout.setColumnStretch(column, 1)
             self.names[column].text_requested.connect(lambda name, side=side: self.rename_requested.emit(side, name))
         layout.addWidget(self.problem, 2, 0, 1, 2)
+        layout.addWidget(self.group_form, 3, 0, 1, 2)
         for column, button in enumerate(self.buttons):
             button.setMinimumHeight(3 * self.fontMetrics().height() + 8)
             button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             button.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             button.clicked.connect(lambda _, success=column == 0: self.trial_requested.emit(success))
-            layout.addWidget(button, 3, column)
-        layout.addWidget(self.grid, 4, 0, 1, 2)
-        layout.addWidget(self.totals, 5, 0, 1, 2)
+            layout.addWidget(button, 4, column)
+        layout.addWidget(self.grid, 5, 0, 1, 2)
+        layout.addWidget(self.totals, 6, 0, 1, 2)
+
+    def show_group_inputs(self, inputs: tuple[Input, ...]) -> None:
+        """Without any, there is no sign of groups."""
+        self.group_form.show_inputs(inputs)
+        if self.group_form.isHidden() == bool(inputs):
+            self.group_form.setVisible(bool(inputs))
+            self.grid.setColumnHidden(Column.GROUP, not inputs)
+            self.group_column_changed.emit()
 
     def show_outcomes(self, outcomes: Outcomes) -> None:
         self.problem.say("")

@@ -1,0 +1,5 @@
+import sys
+
+from betadesk.cli import main
+
+sys.exit(main())

@@ -1,0 +1,105 @@
+"""Copying and saving figures, tables and trials."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QApplication
+
+from betadesk.controllers.questions import QuestionsController
+from betadesk.controllers.study_files import StudyFiles
+from betadesk.core import Interval
+from betadesk.files import trial_writers
+from betadesk.files.file_type import FileType, writer_for
+from betadesk.files.table_text import delimited
+from betadesk.models.document import Document
+from betadesk.reports import web
+from betadesk.reports.figure_numbers import numbers_of
+from betadesk.study.figure import Figure
+from betadesk.study.outcomes import Outcomes
+from betadesk.study.trials import TrialTable
+from betadesk.views import dialogs
+from betadesk.views.plot import still
+from betadesk.views.window import MainWindow
+
+_PRINT_DPI = 300
+PNG = FileType("PNG picture", (".png",))
+
+# Each draws on the window's thread, and gives what is left to do on any.
+FIGURE_FORMATS: dict[FileType, Callable[[Figure, Interval, int], Callable[[], bytes]]] = {
+    PNG: lambda figure, shown, dpi: partial(still.png, still.image(figure, dpi, shown)),
+    FileType("SVG drawing", (".svg",)): lambda figure, shown, _: partial(bytes, still.svg(figure, shown)),
+    FileType("PDF drawing", (".pdf",)): lambda figure, shown, _: partial(bytes, still.pdf(figure, shown)),
+    FileType("The numbers behind it, as CSV", (".csv",)): (
+        lambda figure, shown, _: lambda: delimited(numbers_of(figure, shown), ",").encode("utf-8-sig")
+    ),
+}
+TRIAL_FORMATS: dict[FileType, Callable[[TrialTable, Outcomes], bytes]] = {
+    FileType("CSV", (".csv",)): trial_writers.as_csv,
+    FileType("Excel workbook", (".xlsx",)): trial_writers.as_xlsx,
+}
+
+
+class Exporter:
+    def __init__(
+        self, document: Document, window: MainWindow, files: StudyFiles, questions: QuestionsController
+    ) -> None:
+        self._document, self._window, self._files, self._questions = document, window, files, questions
+
+    def copy(self) -> None:
+        """The selected trials if their table has the focus, and otherwise the table of numbers."""
+        grid, study = self._window.trials_panel.grid, self._document.study
+        if not grid.hasFocus():
+            self.copy_table()
+        elif spans := grid.selected_rows():
+            rows = study.trials.only(spans)
+            self._files.work(partial(trial_writers.as_cells, rows, study.outcomes), QApplication.clipboard().setText)
+
+    def copy_answer(self) -> None:
+        finding = self._questions.tab.finding
+        QApplication.clipboard().setText(f"{finding.answer}\n{finding.basis}".strip())
+
+    def copy_table(self) -> None:
+        tab = self._questions.tab
+        if not (table := tab.numbers.table if tab.numbers.table.rows else tab.finding.table):
+            self._window.banner.say("This tab has no table yet.", problem=True)
+            return
+        content = QMimeData()
+        content.setHtml(f'<meta charset="utf-8">{web.table(table)}')
+        content.setText(delimited(table, "\t"))
+        QApplication.clipboard().setMimeData(content)
+
+    def copy_figure(self) -> None:
+        if figure := self._figure():
+            QApplication.clipboard().setImage(still.image(figure, _PRINT_DPI, self._questions.tab.plot.shown_range()))
+
+    def save_figure(self) -> None:
+        if self._figure() and (path := self._ask_path("Save Figure", list(FIGURE_FORMATS))):
+            dpi = (
+                dialogs.ask_resolution(self._window, _PRINT_DPI) if path.suffix.lower() in PNG.suffixes else _PRINT_DPI
+            )
+            if dpi:
+                self.write_figure(path, dpi)
+
+    def write_figure(self, path: Path, dpi: int = _PRINT_DPI) -> None:
+        if figure := self._figure():
+            self._files.export(
+                path, writer_for(path, FIGURE_FORMATS)(figure, self._questions.tab.plot.shown_range(), dpi)
+            )
+
+    def save_trials(self) -> None:
+        if path := self._ask_path("Export Trials", list(TRIAL_FORMATS)):
+            self.write_trials(path)
+
+    def write_trials(self, path: Path) -> None:
+        study = self._document.study
+        self._files.export(path, partial(writer_for(path, TRIAL_FORMATS), study.trials, study.outcomes))
+
+    def _ask_path(self, title: str, types: list[FileType]) -> Path | None:
+        return dialogs.path_to_save(self._window, title, self._files.suggested(types[0].suffixes[0]), types)
+
+    def _figure(self) -> Figure | None:
+        if not (figure := self._questions.tab.finding.figure):
+            self._window.banner.say("This tab has no figure yet.", problem=True)
+        return figure

@@ -1,0 +1,52 @@
+"""Wiring for the current group: the one that the tabs show and that new trials join."""
+
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QInputDialog
+
+from betadesk.controllers.actions import Command, action_for
+from betadesk.controllers.editing import attempt
+from betadesk.models.document import Document
+from betadesk.study import grouping
+from betadesk.study.outcomes import check_name
+from betadesk.study.study import Study
+from betadesk.views.trials.panel import TrialsPanel
+
+
+class GroupsController(QObject):
+    def __init__(self, document: Document, panel: TrialsPanel) -> None:
+        super().__init__(panel)
+        self._document, self._panel = document, panel
+        commands = Command("New &Group…", self._start_group), Command("&Move Rows to a Group…", self._move_rows)
+        self.actions = [action_for(command, panel) for command in commands]
+        panel.grid.addAction(self.actions[1])
+        panel.group_form.change_requested.connect(self._change)
+        document.study_changed.connect(self._show)
+
+    def _show(self) -> None:
+        self._panel.show_group_inputs(grouping.inputs(self._document.study))
+
+    def _change(self, name: str, value: Any, _: bool) -> None:
+        edit = partial(grouping.edited, name=name, value=value)
+        attempt(self._document, "Change Group", edit, self._panel.problem.say)
+
+    def _ask_name(self, title: str) -> str | None:
+        name, accepted = QInputDialog.getText(self._panel, title, "Name of the group:")
+        return name.strip() if accepted else None
+
+    def _start_group(self) -> None:
+        if (name := self._ask_name("New Group")) is not None:
+            self._change("new", name, False)
+
+    def _move_rows(self) -> None:
+        def edit(study: Study) -> Study:
+            check_name(name or "", "A group")
+            return replace(study, trials=study.trials.changed(spans, lambda rows: rows.in_group(name or "")))
+
+        if not (spans := self._panel.grid.selected_rows()):
+            self._panel.problem.say("Select the rows to move first.")
+        elif (name := self._ask_name("Move Rows to a Group")) is not None:
+            attempt(self._document, "Move Rows", edit, self._panel.problem.say)

@@ -1,0 +1,121 @@
+"""The menu bar."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu
+
+from betadesk.controllers.actions import Command, Keys, MenuItem, action_for, fill
+from betadesk.controllers.text_size import LargerText
+from betadesk.controllers.workbench import Workbench
+from betadesk.examples import Example, all_examples
+from betadesk.study.study import Study
+
+
+def add_menus(bench: Workbench) -> None:
+    menus: dict[str, Callable[[Workbench], list[MenuItem]]] = {
+        "&File": _file,
+        "&Edit": _edit,
+        "&Data": _data,
+        "&View": _view,
+        "E&xamples": _examples,
+        "&Help": _help,
+    }
+    for title, items in menus.items():
+        fill(bench.window.menuBar().addMenu(title), items(bench))
+
+
+def _file(bench: Workbench) -> list[MenuItem]:
+    open_action = action_for(Command("&Open…", bench.choose_file, (Keys.Open,)), bench.window)
+    bench.window.welcome.offer("Open a file…", open_action)
+    return [
+        Command("&New", lambda: bench.files.start(Study()), (Keys.New,)),
+        Command("New with This Posterior as Pr&ior", bench.start_from_posterior),
+        open_action,
+        bench.recent,
+        None,
+        Command("&Save", bench.files.save, (Keys.Save,)),
+        Command("Save &As…", bench.files.save_as, ("Ctrl+Shift+S",)),
+        None,
+        Command("&Title and Notes…", bench.reporter.edit_notes),
+        Command("Save a R&eport…", bench.reporter.save, ("Ctrl+R",)),
+        Command("Save the &Figure…", bench.exporter.save_figure),
+        Command("&Print…", bench.reporter.print, (Keys.Print,)),
+        None,
+        Command("&Quit", bench.window.close, ("Ctrl+Q",)),
+    ]
+
+
+def _edit(bench: Workbench) -> list[MenuItem]:
+    stack = bench.document.undo_stack
+    undo = action_for(Command("&Undo", stack.undo, (Keys.Undo,)), bench.window)
+    redo = action_for(Command("&Redo", stack.redo, (Keys.Redo, "Ctrl+Y", "Ctrl+Shift+Z")), bench.window)
+
+    def describe(action: QAction, verb: str, step: str) -> None:
+        action.setText(f"{verb} {step}".strip())
+        action.setEnabled(bool(step))
+
+    for action, changed in ((undo, stack.undoTextChanged), (redo, stack.redoTextChanged)):
+        changed.connect(partial(describe, action, action.text()))
+        action.setEnabled(False)
+    return [
+        undo,
+        redo,
+        None,
+        Command("&Copy", bench.exporter.copy, (Keys.Copy,)),
+        Command("Copy the Ans&wer", bench.exporter.copy_answer),
+        Command("Copy the &Table", bench.exporter.copy_table),
+        Command("Copy the &Figure", bench.exporter.copy_figure, ("Ctrl+Shift+C",)),
+        Command("Copy a Para&graph for a Paper…", bench.reporter.show_paragraph),
+        Command("&Paste Trials", bench.importer.paste, (Keys.Paste,)),
+        None,
+        *bench.priors.actions,
+    ]
+
+
+def _data(bench: Workbench) -> list[MenuItem]:
+    return [
+        *bench.trials.outcome_actions,
+        None,
+        *bench.trials.row_actions,
+        None,
+        *bench.groups.actions,
+        None,
+        Command("Im&port Trials…", bench.importer.choose_file),
+        Command("&Export Trials…", bench.exporter.save_trials),
+    ]
+
+
+def _view(bench: Workbench) -> list[MenuItem]:
+    questions, window = bench.questions, bench.window
+    return [
+        Command("Zoom &In", lambda: questions.tab.plot.zoom(1), (Keys.ZoomIn, "Ctrl+=")),
+        Command("Zoom &Out", lambda: questions.tab.plot.zoom(-1), (Keys.ZoomOut,)),
+        Command("Zoom to &Fit", lambda: questions.tab.plot.zoom_to_fit(), ("Ctrl+9",)),
+        Command("&Show 0–100%", lambda: questions.tab.plot.show_whole_range(), ("Ctrl+0",)),
+        None,
+        LargerText(window, bench.settings),
+        *(dock.toggleViewAction() for dock in window.docks),
+        Command("&Reset the Layout", window.reset_layout),
+    ]
+
+
+def _examples(bench: Workbench) -> list[MenuItem]:
+    def start(example: Example) -> None:
+        bench.files.start(example.load(), example.title)
+
+    window = bench.window
+    actions = [action_for(Command(example.title, partial(start, example)), window) for example in all_examples()]
+    window.welcome.offer("Examples", fill(QMenu(window), actions))
+    return [*actions, None, Command("&Bayes' Rule Table…", bench.help.show_bayes_table)]
+
+
+def _help(bench: Workbench) -> list[MenuItem]:
+    pages = bench.help
+    return [
+        Command("&Manual", lambda: pages.show_page("index")),
+        Command("Help for This &Tab", lambda: pages.show_page(bench.questions.question.key), ("F1",)),
+        None,
+        Command("&About BetaDesk", pages.show_about),
+    ]

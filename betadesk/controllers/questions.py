@@ -1,0 +1,75 @@
+"""Wiring for the tabs. Only the visible one is built, and only it computes."""
+
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Signal
+
+from betadesk.controllers.editing import attempt
+from betadesk.controllers.worker import Worker
+from betadesk.models.document import Document
+from betadesk.study.question import Question
+from betadesk.study.questions import QUESTIONS
+from betadesk.study.questions.sequence.steps import table_row
+from betadesk.study.study import Study
+from betadesk.views.question_tab import QuestionTab
+from betadesk.views.window import MainWindow
+
+# An answer that comes this soon is shown in the same frame as the change that caused it.
+_PATIENCE = 0.04
+
+
+class QuestionsController(QObject):
+    prior_drag_requested = Signal(object, bool)
+
+    def __init__(self, document: Document, window: MainWindow) -> None:
+        super().__init__(window)
+        self._document, self._window = document, window
+        self.tabs: dict[str, QuestionTab] = {}
+        self.question = QUESTIONS[0]
+        self.worker = Worker(self)
+        self.worker.progress_changed.connect(lambda fraction: self.tab.show_progress(fraction))
+        window.tab_bar.currentChanged.connect(self._turn_to)
+        document.study_changed.connect(self._show)
+        document.replaced.connect(self._open_as_saved)
+
+    @property
+    def tab(self) -> QuestionTab:
+        if self.question.key not in self.tabs:
+            tab = self.tabs[self.question.key] = QuestionTab()
+            change = partial(self._change, self.question, tab)
+            tab.form.change_requested.connect(change)
+            tab.plot.span_end_requested.connect(change)
+            tab.plot.handle_move_requested.connect(self.prior_drag_requested)
+            self._window.show_page(tab)
+        return self.tabs[self.question.key]
+
+    def as_shown(self, study: Study) -> Study:
+        """For saving. Turning to another tab is not a change to the study."""
+        return replace(study, tab=self.question.key)
+
+    def _turn_to(self, index: int) -> None:
+        self.tab.show_progress(None)
+        self.question = QUESTIONS[index]
+        self._window.show_page(self.tab)
+        self._show()
+
+    def _show(self) -> None:
+        study, question, tab = self._document.study, self.question, self.tab
+        self._window.welcome.setVisible(not len(study.trials) and not study.notes and question is QUESTIONS[0])
+        tab.form.show_inputs(question.inputs(study))
+        patience = 0 if self.worker.is_busy else _PATIENCE
+        self.worker.drop_all()
+        show = partial(tab.show_finding, subject=(question.view_key(study), study.groups.shown, self._document.opened))
+        self.worker.run(partial(question.ask, study), show, lambda refusal: tab.form.refuse("", str(refusal)), patience)
+
+    def _change(self, question: Question, tab: QuestionTab, name: str, value: Any, continues: bool) -> None:
+        edit = partial(question.edited, name=name, value=value)
+        attempt(self._document, f"Change {question.title}", edit, partial(tab.form.refuse, name), continues)
+        if name == "step" and (row := table_row(self._document.study)) >= 0:
+            self._window.trials_panel.grid.selectRow(row)
+
+    def _open_as_saved(self) -> None:
+        keys = [question.key for question in QUESTIONS]
+        self._window.tab_bar.setCurrentIndex(keys.index(tab) if (tab := self._document.study.tab) in keys else 0)

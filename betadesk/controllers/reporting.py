@@ -1,0 +1,98 @@
+"""Reports, printing, the paragraph for a paper, and the title and notes that go with them."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from betadesk.controllers.questions import QuestionsController
+from betadesk.controllers.study_files import StudyFiles
+from betadesk.files.file_type import writer_for
+from betadesk.models.document import Document
+from betadesk.reports import content, paged
+from betadesk.reports.formats import REPORT_FORMATS, drawn
+from betadesk.study.paragraph import paragraph
+from betadesk.study.sections import SECTIONS, chosen_sections
+from betadesk.study.study import Study
+from betadesk.views import dialogs
+from betadesk.views.report_dialog import ParagraphDialog, ReportDialog
+from betadesk.views.window import MainWindow
+
+_LONGEST_SHOWN = 400
+_Blocks = Callable[[], list[content.Block]]
+
+
+class Reporter:
+    def __init__(
+        self, document: Document, window: MainWindow, files: StudyFiles, questions: QuestionsController
+    ) -> None:
+        self._document, self._window, self._files, self._questions = document, window, files, questions
+        self._shown_notes = 0, ""
+        document.study_changed.connect(self._show_notes)
+
+    def _show_notes(self) -> None:
+        """Once dismissed, they stay away until they change."""
+        notes = " ".join(self._document.study.notes[:_LONGEST_SHOWN].split())
+        if (self._document.opened, notes) != self._shown_notes:
+            self._shown_notes = self._document.opened, notes
+            self._window.notes_banner.say(notes + "…" * (len(self._document.study.notes) > _LONGEST_SHOWN))
+            self._window.notes_banner.setVisible(bool(notes))
+
+    def edit_notes(self) -> None:
+        study = self._document.study
+        dialog = ReportDialog(self._window, "Title and Notes", study.title, study.notes, {})
+        if dialogs.accepted(dialog):
+            self._document.change(
+                replace(study, title=dialog.title.text(), notes=dialog.notes.toPlainText()), "Edit Notes"
+            )
+
+    def show_paragraph(self) -> None:
+        study = self._document.study
+        was_tested = "test" in self._questions.tabs or study.test != Study().test
+        dialogs.accepted(ParagraphDialog(self._window, partial(paragraph, study), was_tested))
+
+    def save(self) -> None:
+        if self._choose_content("Report"):
+            types, suggested = list(REPORT_FORMATS), self._files.suggested(".pdf")
+            if path := dialogs.path_to_save(self._window, "Save Report", suggested, types):
+                self.write(path)
+
+    def write(self, path: Path) -> None:
+        writer = writer_for(path, REPORT_FORMATS)
+        self._compose(lambda blocks: self._files.export(path, lambda: writer(blocks())))
+
+    def print(self) -> None:
+        from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+
+        if self._choose_content("Print"):
+            printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+            printer.setDocName(self._document.name)
+            printer.setFullPage(True)
+            if dialogs.accepted(QPrintDialog(printer, self._window)):
+                self._compose(lambda blocks: self._files.work(blocks, partial(paged.print_on, printer)))
+
+    def _choose_content(self, heading: str) -> bool:
+        study = self._document.study
+        chosen = chosen_sections(self._questions.as_shown(study))
+        ticks = {section.title: section in chosen for section in SECTIONS}
+        dialog = ReportDialog(self._window, heading, study.title, study.notes, ticks)
+        if not dialogs.accepted(dialog):
+            return False
+        keys = tuple(section.key for section, ticked in zip(SECTIONS, dialog.ticked(), strict=True) if ticked)
+        edited = replace(study, title=dialog.title.text(), notes=dialog.notes.toPlainText(), report=keys)
+        self._document.change(edited, "Choose Report Content")
+        return True
+
+    def _compose(self, then: Callable[[_Blocks], object]) -> None:
+        """The findings are worked out in the background, and the figures drawn one at a time between events."""
+        parts: list[Callable[[], content.Block]] = []
+
+        def draw(blocks: list[content.Block]) -> None:
+            if len(parts) == len(blocks):
+                then(lambda: [part() for part in parts])
+                return
+            parts.append(drawn(blocks[len(parts)]))
+            self._files.work(lambda: blocks, draw)
+
+        self._files.work(partial(content.blocks, self._document.study, self._document.name), draw)

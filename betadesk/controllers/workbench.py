@@ -1,0 +1,124 @@
+"""One window, its document, and the controllers between them."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings, QTimer
+from PySide6.QtGui import QCloseEvent
+
+from betadesk.controllers.errors import ErrorReporter
+from betadesk.controllers.exporting import Exporter
+from betadesk.controllers.groups import GroupsController
+from betadesk.controllers.help import Help
+from betadesk.controllers.importing import Importer
+from betadesk.controllers.priors import PriorsController
+from betadesk.controllers.questions import QuestionsController
+from betadesk.controllers.recent_files import RecentFiles
+from betadesk.controllers.recovery import Recovery
+from betadesk.controllers.reporting import Reporter
+from betadesk.controllers.study_files import STUDY_TYPE, StudyFiles
+from betadesk.controllers.trials import TrialsController
+from betadesk.controllers.worker import Worker
+from betadesk.files.importing import FILE_TYPES
+from betadesk.models.document import Document
+from betadesk.models.trials_model import TrialsModel
+from betadesk.study.priors.editing import prior_from
+from betadesk.study.questions import QUESTIONS
+from betadesk.study.refusal import Refusal
+from betadesk.study.study import Study
+from betadesk.views import dialogs
+from betadesk.views.focus import commit_typing
+from betadesk.views.window import MainWindow
+
+
+class Workbench:
+    """`folder` is where the program keeps its own files: the error log and recovery copies."""
+
+    def __init__(self, settings: QSettings, folder: Path) -> None:
+        self.settings = settings
+        self._model = TrialsModel()
+        self.window = window = MainWindow(self._model, [question.title for question in QUESTIONS])
+        self.document = document = Document(window)
+        self.worker = Worker(window)
+        self.recent = RecentFiles(settings, window)
+        # The table hears of a change before the plot does, so that one repaint serves both.
+        self.trials = TrialsController(document, self._model, window.trials_panel)
+        self.questions = QuestionsController(document, window)
+        self.files = StudyFiles(document, window, self.worker, self.recent, self.questions.as_shown)
+        self.importer = Importer(document, window, self.files)
+        self.recovery = Recovery(document, window.recovery_banner, self.files, folder / "recovery")
+        self.priors = PriorsController(document, window.prior_panel)
+        self.groups = GroupsController(document, window.trials_panel)
+        self.exporter = Exporter(document, window, self.files, self.questions)
+        self.reporter = Reporter(document, window, self.files, self.questions)
+        self.help = Help(window)
+        self._workers = self.importer.worker, self.questions.worker, self.worker
+        self.report_error = ErrorReporter(window.banner, folder / "errors.log")
+        self._may_close = False
+
+        self.questions.prior_drag_requested.connect(self.priors.drag_to)
+        self.recent.open_requested.connect(self.open)
+        window.open_requested.connect(self.open)
+        window.close_requested.connect(self._close)
+        self.worker.progress_changed.connect(self._show_progress)
+        document.reset(Study())
+
+    @property
+    def is_busy(self) -> bool:
+        return any(worker.is_busy for worker in self._workers)
+
+    def show(self) -> None:
+        window = self.window
+        for key, restore in (("geometry", window.restoreGeometry), ("layout", window.restoreState)):
+            if isinstance(saved := self.settings.value(key), QByteArray):
+                restore(saved)
+        window.show()
+        window.trials_panel.buttons[0].setFocus()
+        self.recovery.offer_abandoned_work()
+
+    def open(self, path: Path) -> None:
+        """A study, or a file of trials."""
+        commit_typing()
+        if path.suffix.lower() in STUDY_TYPE.suffixes:
+            self.files.open(path)
+        else:
+            self.importer.open(path)
+
+    def choose_file(self) -> None:
+        types = [STUDY_TYPE, *FILE_TYPES]
+        if path := dialogs.path_to_open(self.window, "Open a Study or a File of Trials", self.files.folder(), types):
+            self.open(path)
+
+    def start_from_posterior(self) -> None:
+        study = self.document.study.in_view()
+        try:
+            prior = prior_from("Earlier posterior", study.posterior())
+        except ValueError as error:
+            self.files.refuse(Refusal(str(error)))
+        else:
+            self.files.start(Study(outcomes=study.outcomes, priors=(prior,)), saved=False)
+
+    def _show_progress(self, fraction: float | None) -> None:
+        if fraction is None:
+            self.window.progress_banner.hide()
+        else:
+            self.window.progress_banner.say("Working…")
+
+    def _close(self, event: QCloseEvent) -> None:
+        commit_typing()
+        if self._may_close or not (self.document.is_modified or self.worker.is_busy):
+            self.settings.setValue("geometry", self.window.saveGeometry())
+            self.settings.setValue("layout", self.window.saveState())
+            self.stop()
+        else:
+            event.ignore()
+            self.worker.when_idle(lambda: self.files.before_leaving(self._close_for_good))
+
+    def _close_for_good(self) -> None:
+        self._may_close = True
+        # Qt ignores a request to close that comes while it is handling one.
+        QTimer.singleShot(0, self.window, self.window.close)
+
+    def stop(self) -> None:
+        """End all background work."""
+        for part in (*self._workers, self.recovery):
+            part.stop()

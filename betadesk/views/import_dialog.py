@@ -1,0 +1,57 @@
+"""The one dialog for a file that is not evident: a preview, the best guess, and the live result."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFrame,
+    QGridLayout,
+    QScrollArea,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from betadesk.views.dialogs import button_row
+from betadesk.views.fold import FoldButton
+from betadesk.views.forms.form import Form
+from betadesk.views.numbers_table import NumbersTable
+from betadesk.views.text import Note, Problem, named
+
+
+class ImportDialog(QDialog):
+    def __init__(self, parent: QWidget, name: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(f"Import “{name}”")
+        self.preview = named(NumbersTable(), "Preview")
+        self.preview.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.form, self.further = Form(stacked=True), Form(stacked=True)
+        self.further_button = FoldButton("More options")
+        self.further_button.toggled.connect(self.further.setVisible)
+        self.further.hide()
+        self.result_line, self.problem = Note(), Problem()
+        buttons = button_row(self, "Import")
+        self.import_button = buttons.button(QDialogButtonBox.StandardButton.Ok)
+
+        choices = QWidget()
+        column = QVBoxLayout(choices)
+        for widget in (self.form, self.further_button, self.further):
+            column.addWidget(widget)
+        column.addStretch()
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setWidget(choices)
+        scroller.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 44)
+        grid = QGridLayout(self)
+        grid.addWidget(scroller, 0, 0)
+        grid.addWidget(self.preview, 0, 1)
+        for row, each in enumerate((self.problem, self.result_line, buttons), start=1):
+            grid.addWidget(each, row, 0, 1, 2)
+        grid.setRowStretch(0, 1)
+        self.resize(900, 560)
+
+    def show_result(self, summary: str, problem: str = "", ready: bool = False) -> None:
+        self.result_line.setText(summary)
+        self.problem.say(problem)
+        self.import_button.setEnabled(ready)
