@@ -1,0 +1,202 @@
+"""Uses the real window as a person would: by its words, the mouse and the keys."""
+
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialogButtonBox,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QWidget,
+)
+
+from betadesk.views.text import Problem
+
+LEFT = Qt.MouseButton.LeftButton
+CTRL = Qt.KeyboardModifier.ControlModifier
+Key = Qt.Key
+
+
+class Desk:
+    def __init__(self, bench, qtbot):
+        self.bench, self.window, self.qtbot = bench, bench.window, qtbot
+        self.grid = bench.window.trials_panel.grid
+
+    @property
+    def study(self):
+        return self.bench.document.study
+
+    @property
+    def tab(self):
+        self.settle()
+        return self.bench.questions.tab
+
+    @property
+    def answer(self):
+        return self.tab.answer.text()
+
+    @property
+    def banner(self):
+        self.settle()
+        return self.window.banner.label.text() if self.window.banner.isVisible() else ""
+
+    @property
+    def problem(self):
+        return " ".join(each.text() for each in self.window.findChildren(Problem) if each.isVisible())
+
+    def settle(self):
+        QApplication.processEvents()
+        if self.bench.is_busy:
+            self.qtbot.waitUntil(lambda: not self.bench.is_busy, timeout=60_000)
+        QApplication.processEvents()
+
+    def number(self, row, column, table=None):
+        """The text of a cell in the table of numbers, by its row's name and its column's heading."""
+        table = table or self.tab.numbers
+        rows = [table.item(index, 0).text().strip() for index in range(table.rowCount())]
+        columns = [table.horizontalHeaderItem(index).text() for index in range(table.columnCount())]
+        at = [
+            next(i for i, name in enumerate(names) if name.startswith(start))
+            for names, start in ((rows, row), (columns, column))
+        ]
+        return table.item(*at).text()
+
+    def find(self, name, within=None):
+        self.settle()
+        for widget in (within or self.window).findChildren(QWidget):
+            text = widget.text() if isinstance(widget, QAbstractButton) else ""
+            if widget.isVisible() and name in (widget.accessibleName(), text):
+                return widget
+        raise AssertionError(f"Nothing on show is called {name!r}.")
+
+    def click(self, name, within=None):
+        button = self.find(name, within)
+        QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
+        self.settle()
+
+    def type(self, name, text, within=None):
+        field = self.find(name, within)
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClicks(field, text)
+        QTest.keyClick(field, Key.Key_Return)
+        self.settle()
+
+    def choose(self, name, label, within=None):
+        box = self.find(name, within)
+        index = box.findText(label, Qt.MatchFlag.MatchStartsWith)
+        assert index >= 0, f"{name!r} has no {label!r}"
+        box.showPopup()
+        QTest.keyClick(box.view(), Key.Key_Home)
+        for _ in range(index):
+            QTest.keyClick(box.view(), Key.Key_Down)
+        QTest.keyClick(box.view(), Key.Key_Return)
+        box.window().activateWindow()
+        self.settle()
+
+    def press(self, *keys, modifier=Qt.KeyboardModifier.NoModifier):
+        """Each is a key, or text to type, for whatever has the focus at that moment."""
+        for key in keys:
+            for stroke in key if isinstance(key, str) else [key]:
+                QTest.keyClick(QApplication.focusWidget() or self.window, stroke, modifier)
+                QApplication.processEvents()
+        self.settle()
+
+    def undo(self):
+        self.press(Key.Key_Z, modifier=CTRL)
+
+    def turn_to(self, title, view=None):
+        bar = self.window.tab_bar
+        index = [bar.tabText(each) for each in range(bar.count())].index(title)
+        QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
+        if view:
+            self.choose("What to show", view)
+
+    def click_cell(self, row, column, modifier=Qt.KeyboardModifier.NoModifier):
+        index = self.grid.model().index(row, column)
+        self.grid.scrollTo(index)
+        self.grid.setFocus()
+        QTest.mouseClick(self.grid.viewport(), LEFT, modifier, self.grid.visualRect(index).center())
+
+    def enter(self, *batches):
+        for batch in batches:
+            self.click_cell(len(self.study.trials), 1)
+            self.press(batch, Key.Key_Return)
+
+    def set_shapes(self, alpha, beta):
+        self.type("Alpha", str(alpha))
+        self.type("Beta", str(beta))
+
+    def drag(self, widget, start, end):
+        QTest.mousePress(widget, LEFT, pos=start)
+        for step in range(1, 6):
+            QTest.mouseMove(widget, start + (end - start) * step / 5)
+        QTest.mouseRelease(widget, LEFT, pos=end)
+        self.settle()
+
+    def command(self, title, *replies):
+        """Run a menu's command. Each reply is called with the next modal dialog that opens."""
+        actions = [action for menu in self.window.findChildren(QMenu) for action in menu.actions()]
+        action = next(action for action in actions if action.text().replace("&", "").startswith(title))
+        assert action.isEnabled()
+        self.answering(action.trigger, *replies)
+
+    def answering(self, act, *replies):
+        waiting, unexpected = list(replies), []
+
+        def reply():
+            if dialog := QApplication.activeModalWidget():
+                if waiting:
+                    waiting.pop(0)(dialog)
+                elif dialog is not self.bench.importer.dialog:
+                    unexpected.append(dialog.windowTitle())
+                    dialog.reject()
+
+        timer = QTimer(interval=5)
+        timer.timeout.connect(reply)
+        timer.start()
+        act()
+        self.qtbot.waitUntil(lambda: not waiting, timeout=20_000)
+        self.settle()
+        timer.stop()
+        assert not unexpected
+        self.activate()
+
+    def activate(self):
+        if self.window.isVisible() and not self.bench.importer.dialog:
+            self.window.activateWindow()
+            self.qtbot.waitUntil(self.window.isActiveWindow)
+
+    def open(self, path, *replies):
+        self.command("Open…", name_file(path), *replies)
+
+    def options(self, name):
+        box = self.find(name)
+        assert isinstance(box, QComboBox)
+        return [box.itemText(index) for index in range(box.count())]
+
+
+def name_file(path):
+    def reply(dialog):
+        assert isinstance(dialog, QFileDialog)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+
+    return reply
+
+
+def push(button="Ok"):
+    standard = getattr(QDialogButtonBox.StandardButton, button)
+    return lambda dialog: QTest.mouseClick(dialog.findChild(QDialogButtonBox).button(standard), LEFT)
+
+
+def write(text):
+    def reply(dialog):
+        field = dialog.findChild(QLineEdit)
+        field.selectAll()
+        QTest.keyClicks(field, f"{text}\r")
+
+    return reply

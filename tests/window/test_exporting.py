@@ -1,0 +1,127 @@
+import csv
+import zipfile
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPalette
+from PySide6.QtPrintSupport import QPrintDialog
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
+
+from tests.desk import name_file, push, write
+
+
+@pytest.fixture
+def peaked(desk):
+    """A posterior, Beta(7, 25), whose peak is at 20%."""
+    desk.click("Uniform")
+    desk.enter("6 of 30")
+    return desk
+
+
+def pixels(image):
+    image = image.convertToFormat(QImage.Format.Format_RGB32)
+    return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., 2::-1].astype(int)
+
+
+def peak_and_ticks(image):
+    """Where the shaded posterior is highest, and where the ticks under the x axis are, in pixels."""
+    colours = pixels(image)
+    ink = (colours.max(axis=2) < 190) & (np.ptp(colours, axis=2) < 12)
+    axis = np.flatnonzero(ink.mean(axis=1) > 0.6)[-1]
+    under = ink[axis + round(image.width() / 350)] & (np.arange(image.width()) >= ink.mean(axis=0).argmax() - 2)
+    ticks = np.flatnonzero(under[1:] & ~under[:-1])
+    shade = (np.abs(colours[image.height() // 8 : axis] - (199, 222, 235)).max(axis=2) < 4).sum(axis=0)
+    return np.flatnonzero(shade >= shade.max() - 1).mean(), ticks
+
+
+@pytest.mark.parametrize("suffix", ["png", "svg"])
+def test_a_saved_figure_is_on_white_with_its_peak_over_the_right_tick(peaked, tmp_path, suffix):
+    peaked.window.setPalette(QPalette(QColor("#333"), QColor("#222")))
+    path = tmp_path / f"figure.{suffix}"
+    peaked.command("Save the Figure", name_file(path), *[write(220)] * (suffix == "png"))
+    image = QImage(path) if suffix == "png" else QImage(1400, 800, QImage.Format.Format_RGB32)
+    if suffix == "svg":
+        with QPainter(image) as painter:
+            QSvgRenderer(str(path)).render(painter)
+    peak, ticks = peak_and_ticks(image)
+    assert (image.width(), image.pixelColor(1, 1).name()) == (1400, "#ffffff")
+    assert (peak - ticks[0]) / (ticks[-1] - ticks[0]) == pytest.approx(0.2, abs=0.006)
+
+
+def test_the_numbers_behind_a_figure_are_its_curves(peaked, tmp_path):
+    peaked.command("Save the Figure", name_file(tmp_path / "figure.csv"))
+    rows = csv.reader((tmp_path / "figure.csv").read_text("utf-8-sig").splitlines())
+    x, y = np.array([row[1:] for row in rows if row[0] == "Posterior"], float).T
+    assert y == pytest.approx(31 * 593_775 * x**6 * (1 - x) ** 24)  # (n + 1)·C(30, 6)
+
+
+def test_a_figure_and_a_table_can_be_copied_and_a_name_stays_text(peaked):
+    peaked.command("Copy the Figure")
+    assert QApplication.clipboard().image().width() > 1500
+    peaked.command("Rename This Prior", write("=1+1<b>"))
+    peaked.turn_to("Robustness")
+    peaked.command("Copy the Table")
+    content = QApplication.clipboard().mimeData()
+    assert "=1+1&lt;b&gt;" in content.html()
+    assert "\n'=1+1<b> (Uniform)\t0.219\t" in content.text()
+
+
+def test_the_paragraph_has_the_bayes_factor_once_a_test_was_made(desk):
+    desk.click("Uniform")
+    desk.enter("32 of 48")
+    desk.command("Copy a Paragraph", push())
+    assert "32 of 48 trials" in QApplication.clipboard().text()
+    assert "Bayes factor" not in QApplication.clipboard().text()
+    desk.turn_to("Test")
+    desk.command("Copy a Paragraph", push())
+    assert "0.660 (95% central credible interval: 0.525 to 0.783)" in QApplication.clipboard().text()
+    assert "BF₁₀ = 2.55" in QApplication.clipboard().text()
+
+
+def titled_with_predict(dialog):
+    dialog.title.setText("Seeds <script>")
+    dialog.notes.setPlainText("=1+1 & <b>\x07")
+    dialog.sections.findItems("Predict", Qt.MatchFlag.MatchExactly)[0].setCheckState(Qt.CheckState.Checked)
+    push()(dialog)
+
+
+@pytest.mark.parametrize("suffix", ["html", "docx"])
+def test_a_report_holds_the_ticked_findings_and_keeps_text_as_text(peaked, tmp_path, suffix):
+    path = tmp_path / f"report.{suffix}"
+    peaked.command("Save a Report", titled_with_predict, name_file(path))
+    if suffix == "docx":
+        with zipfile.ZipFile(path) as archive:
+            text = archive.read("word/document.xml").decode()
+    else:
+        text = path.read_text("utf-8")
+        assert "http" not in text.replace("base64,", " ").split("<img")[0]
+    for part in (
+        "Seeds &lt;script&gt;",
+        "=1+1 &amp; &lt;b&gt;",
+        "Uniform, Beta(1, 1)",
+        "0.219",
+        "next trial",
+        "BetaDesk 0.",
+    ):
+        assert part in text
+    assert "Robustness" not in text
+
+
+def test_a_report_is_printed(peaked, tmp_path):
+    def to_a_file(dialog):
+        assert isinstance(dialog, QPrintDialog)
+        dialog.printer().setOutputFileName(str(tmp_path / "printed.pdf"))
+        dialog.done(1)
+
+    peaked.command("Print", push(), to_a_file)
+    assert (tmp_path / "printed.pdf").read_bytes().count(b"/Type /Page\n") == 2
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_exported_trials_open_as_the_same_table(peaked, tmp_path, suffix):
+    row = peaked.study.trials.row(0)
+    peaked.command("Export Trials", name_file(tmp_path / f"trials.{suffix}"))
+    peaked.open(tmp_path / f"trials.{suffix}", push("Discard"))
+    assert (peaked.study.trials.row(0), len(peaked.study.trials)) == (row, 1)

@@ -1,0 +1,114 @@
+import pytest
+
+from tests.desk import write
+
+
+def enter_groups(desk, **batches):
+    for group, batch in batches.items():
+        desk.command("New Group", write(group))
+        desk.enter(batch)
+
+
+def test_without_groups_the_tab_says_what_it_needs(desk):
+    desk.turn_to("Groups")
+    assert "at least two groups" in desk.answer
+
+
+def test_two_groups_are_compared_either_way_round(desk):
+    desk.click("Uniform")
+    enter_groups(desk, Drug="32 of 48", Placebo="24 of 48")
+    desk.turn_to("Groups")
+    assert desk.number("Chance that it is better", "Drug") == "0.950"
+    desk.choose("Which rate is better", "Lower")
+    assert "“Placebo” is better than “Drug”, with a lower" in desk.answer
+    desk.undo()
+    desk.choose("What to show", "Their difference")
+    assert desk.number("Difference (mean)", "Estimate") == f"{33 / 50 - 25 / 50:.3f}"
+
+
+def test_a_margin_and_the_losses_for_groups_with_no_trials_have_closed_forms(desk):
+    desk.click("Uniform")
+    enter_groups(desk, A="0 of 0", B="0 of 0")
+    desk.turn_to("Groups")
+    desk.type("Margin", "20%")
+    assert desk.number("Better by the margin", "A") == f"{0.8**2 / 2:.3f}"
+    assert desk.number("Expected loss", "B") == f"{1 / 6:.4f}"
+
+
+def test_a_large_experiment(desk):
+    # Cookie Cats, retention after seven days.
+    enter_groups(desk, gate_30="8502 of 44700", gate_40="8279 of 45489")
+    desk.turn_to("Groups")
+    assert desk.number("Chance that it is better", "gate_30").startswith("0.9992")
+
+
+def test_a_group_can_have_a_prior_of_its_own(desk):
+    desk.command("Add a Prior")
+    desk.set_shapes(90, 10)
+    desk.choose("Active prior", "My prior")
+    enter_groups(desk, A="5 of 10", B="5 of 10")
+    desk.choose("Its prior", "Prior 2")
+    assert desk.number("Mean", "Posterior") == f"{95 / 110:.3f}"
+    desk.turn_to("Groups")
+    assert (desk.number("Estimate", "A"), desk.number("Estimate", "B")) == ("0.500", "0.864")
+
+
+def test_many_groups_are_sorted_and_pooled(desk):
+    enter_groups(desk, Low="0 of 10", High="10 of 10", Middle="5 of 10")
+    desk.turn_to("Groups")
+    desk.choose("Sort", "best first")
+    assert [row[0] for row in desk.tab.numbers.table.rows] == ["High", "Middle", "Low"]
+    assert desk.tab.finding.figure.y.names == ("Low", "Middle", "High")
+    desk.choose("What to show", "Let them inform")
+    # By symmetry.
+    assert (desk.number("Population", "Pooled"), desk.number("Middle", "Pooled")) == ("0.500", "0.500")
+
+
+@pytest.mark.parametrize(("prior", "none", "one"), [("Uniform", 44, 76), ("Jeffreys", 27, 62)])
+def test_a_demonstration(desk, prior, none, one):
+    desk.click(prior)
+    desk.turn_to("Plan", "Show that")
+    desk.type("The target", "0.95")
+    desk.type("If the true rate is", "0.99")
+    assert f"{none} trials with no “No”, or {one} with one" in desk.answer
+    assert desk.number("0", "Passes") == f"{0.99**none:.3f}"
+    assert desk.number("0", "Classical") == "45"  # 0.95⁴⁵ is the first power below 0.1
+    desk.enter("20 of 20")
+    assert f"{none - 20} further trials" in desk.answer
+
+
+def test_monitoring(desk):
+    desk.set_shapes(0.6, 0.4)
+    desk.enter("16 of 23")
+    desk.turn_to("Plan", "Monitor")
+    desk.type("The target", "0.6")
+    desk.type("Look at", "10, 20 and 30")
+    assert "takes 28 “Yes” or more in 40" in desk.answer
+    assert desk.number("Chance of success", "Success") == "0.5656"
+    assert [desk.number(look, "Futile") for look in ("10", "20", "30")] == ["5 or fewer", "11 or fewer", "19 or fewer"]
+    desk.enter("3 of 7")
+    assert "stop for futility" in desk.answer
+    desk.choose("What to show", "How that")
+    desk.type("If the true rate is", "0.8")
+    assert desk.tab.numbers.table.rows[:2] == (("60%", "0.111", "0.744", "23.9"), ("80%", "0.927", "0.052", "38.8"))
+
+
+def test_looks_that_make_no_sense_are_refused(desk):
+    desk.turn_to("Plan", "Monitor")
+    desk.type("Look at", "now and then")
+    assert desk.problem
+    assert desk.find("Look at").text() == "every 10"
+
+
+def test_precision_is_planned(desk):
+    from scipy import stats
+
+    desk.click("Uniform")
+    desk.turn_to("Plan")
+    trials = int(desk.number("Stays there", "Further"))
+
+    def chance(n):
+        low, high = stats.beta.interval(0.95, range(1, n + 2), range(n + 1, 0, -1))
+        return (high - low <= 0.2).mean()
+
+    assert chance(trials - 1) < 0.8 <= min(map(chance, range(trials, trials + 30)))

@@ -1,0 +1,118 @@
+import os
+import sys
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDockWidget
+
+from betadesk.files import study_file
+from betadesk.study.cell_edits import Column
+from tests.desk import CTRL, Key, name_file, push
+
+
+@pytest.fixture
+def saved(desk, tmp_path):
+    desk.enter("7 of 20")
+    desk.command("Save As", name_file(tmp_path / "seeds é"))
+    return tmp_path / "seeds é.betadesk"
+
+
+def test_a_saved_study_opens_whole_on_its_tab(desk, saved):
+    desk.choose("Describe it by", "Mean and spread")
+    desk.turn_to("Test")
+    assert desk.window.isWindowModified()
+    desk.command("Save")
+    assert not desk.window.isWindowModified()
+    answer = desk.answer
+    desk.command("New")
+    assert desk.study.counts.trials == 0
+    desk.open(saved)
+    assert (desk.answer, desk.window.windowTitle()) == (answer, "seeds é[*] — BetaDesk")
+    assert desk.find("Describe it by").currentText() == "Mean and spread"
+
+
+def test_undoing_back_to_the_saved_study_clears_the_mark(desk, saved):
+    desk.click("Add a success")
+    desk.undo()
+    assert not desk.window.isWindowModified()
+
+
+def test_text_that_is_still_being_typed_is_saved_too(desk, saved):
+    desk.click_cell(0, Column.NOTE)
+    desk.press("tray one")
+    desk.press(Key.Key_S, modifier=CTRL)
+    assert study_file.load(saved).trials.row(0).note == "tray one"
+
+
+def test_closing_asks_first(desk, saved, qtbot):
+    desk.click("Add a success")
+    desk.answering(desk.window.close, push("Cancel"))
+    assert desk.window.isVisible()
+    desk.answering(desk.window.close, push("Save"))
+    qtbot.waitUntil(desk.window.isHidden)
+    assert study_file.load(saved).counts.trials == 21
+
+
+def test_reopening_the_open_file_after_saving_gives_what_was_just_saved(desk, saved):
+    desk.click("Add a success")
+    desk.open(saved, push("Save"))
+    assert desk.study.counts.trials == 21
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [(lambda text: text[:-40], "damaged"), (lambda text: text.replace('"version":1', '"version":99'), "newer")],
+)
+def test_a_damaged_or_newer_study_changes_nothing(desk, saved, spoil, words):
+    bad = saved.with_name("bad.betadesk")
+    bad.write_text(spoil(saved.read_text()))
+    desk.click("Add a success")
+    before = desk.study
+    desk.open(bad)
+    assert words in desk.banner
+    assert desk.study is before
+
+
+def test_saving_over_a_file_that_changed_on_disk_asks_first(desk, saved):
+    saved.write_text("someone else's")
+    desk.command("Save", push("Cancel"))
+    assert saved.read_text() == "someone else's"
+    desk.command("Save", push("Save"))
+    assert study_file.load(saved).counts.trials == 20
+
+
+def test_a_save_that_fails_keeps_the_work_open(desk, tmp_path):
+    folder = tmp_path / "stick"
+    folder.mkdir()
+    desk.enter("7 of 20")
+    desk.command("Save As", name_file(folder / "study"))
+    desk.click("Add a success")
+    os.renames(folder, tmp_path / "pulled out")
+    desk.answering(desk.window.close, push("Save"))
+    assert "could not be saved" in desk.banner
+    assert desk.window.isVisible()
+    assert desk.window.isWindowModified()
+
+
+def test_recent_files_and_the_layout_outlast_the_window(desk, saved, launch):
+    desk.window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, desk.window.docks[1])
+    desk.window.close()
+    later = launch()
+    trials = later.window.findChild(QDockWidget, "Trials")
+    assert later.window.dockWidgetArea(trials) == Qt.DockWidgetArea.LeftDockWidgetArea
+    later.command("Reset the Layout")
+    assert later.window.dockWidgetArea(trials) == Qt.DockWidgetArea.RightDockWidgetArea
+    later.bench.recent.aboutToShow.emit()
+    later.command("1  seeds é")
+    assert later.study.counts.trials == 20
+
+
+def test_an_unexpected_error_is_shown_and_logged_and_the_work_survives(desk, saved, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", desk.bench.report_error)
+    with monkeypatch.context() as patch:
+        patch.setattr("betadesk.study.densities.rate_axis", lambda *_: 1 / 0)
+        desk.click("Add a success")
+    assert "Something went wrong" in desk.banner
+    assert "ZeroDivisionError" in (tmp_path / "own" / "errors.log").read_text()
+    desk.command("Save")
+    assert study_file.load(saved).counts.trials == 21

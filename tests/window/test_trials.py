@@ -1,0 +1,121 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from betadesk.study.cell_edits import Column
+from tests.desk import CTRL, Key, write
+
+
+def totals(desk):
+    return desk.window.trials_panel.totals.text()
+
+
+def test_buttons_and_keys_add_trials_under_the_users_names(desk):
+    desk.type("Name of a success", "Heads & <b>")
+    desk.type("Name of a failure", "Tails")
+    desk.click("Add a success")
+    desk.find("Add a success").setFocus()
+    desk.press("hth")
+    assert totals(desk) == "3 of 4 “Heads & <b>”, 75%"
+    assert "rate of “Heads & <b>”" in desk.answer
+    assert desk.tab.answer.label.textFormat() == Qt.TextFormat.PlainText
+
+
+def test_two_outcomes_cannot_share_a_name(desk):
+    desk.type("Name of a success", "no")
+    assert "different names" in desk.problem
+    assert desk.find("Name of a success").text() == "Yes"
+
+
+def test_batches_are_typed_with_tab_and_enter_as_in_a_spreadsheet(desk):
+    desk.click_cell(0, Column.SUCCESSES)
+    desk.press("14", Key.Key_Tab, "26", Key.Key_Return, "1", Key.Key_Tab, "4", Key.Key_Return)
+    assert totals(desk) == "15 of 30 “Yes”, 50%"
+
+
+def test_outcomes_are_typed_by_name_initial_or_digit(desk):
+    desk.enter("yes", "n", "1", "0", "Y")
+    assert totals(desk) == "3 of 5 “Yes”, 60%"
+
+
+@pytest.mark.parametrize(("typed", "reason"), [("27", "more successes"), ("-1", "negative"), ("2.5", "fraction")])
+def test_an_impossible_count_is_refused_at_its_cell(desk, typed, reason):
+    desk.enter("14 of 26")
+    desk.click_cell(0, Column.SUCCESSES)
+    desk.press(typed, Key.Key_Return)
+    assert desk.grid.problem.isVisible()
+    assert reason in desk.grid.problem.text()
+    assert totals(desk).startswith("14 of 26")
+    desk.press("13", Key.Key_Return)
+    assert totals(desk).startswith("13 of 26")
+    assert not desk.grid.problem.isVisible()
+
+
+def test_a_note_may_start_with_an_outcomes_key(desk):
+    desk.enter("3 of 4")
+    desk.click_cell(0, Column.NOTE)
+    desk.press("yellow, no wind", Key.Key_Return)
+    assert (desk.study.trials.row(0).note, len(desk.study.trials)) == ("yellow, no wind", 1)
+
+
+def test_an_unticked_row_counts_for_nothing(desk):
+    desk.enter("3 of 4", "0 of 6")
+    desk.click_cell(1, Column.INCLUDED)
+    assert totals(desk) == "3 of 4 “Yes”, 75% (1 row unticked)"
+    desk.click_cell(1, Column.OUTCOME)
+    desk.press(Key.Key_Space)
+    assert totals(desk) == "3 of 10 “Yes”, 30%"
+
+
+def test_an_inserted_row_is_missing_until_it_has_an_outcome(desk):
+    desk.enter("yes", "yes")
+    desk.click_cell(1, Column.OUTCOME)
+    desk.press(Key.Key_I, modifier=CTRL)
+    assert totals(desk) == "2 of 2 “Yes”, 100% (1 row missing)"
+    desk.press("no", Key.Key_Return)
+    assert [desk.study.trials.row(row).successes for row in range(3)] == [1, 0, 1]
+
+
+def test_delete_empties_cells_and_removes_whole_rows_and_all_can_be_undone(desk):
+    desk.enter("yes", "no", "2 of 3")
+    desk.click_cell(0, Column.OUTCOME)
+    desk.press(Key.Key_Delete)
+    assert totals(desk) == "2 of 4 “Yes”, 50% (1 row missing)"
+    desk.press(Key.Key_A, modifier=CTRL)
+    desk.press(Key.Key_Delete)
+    assert totals(desk) == "No trials yet"
+    desk.undo()
+    desk.undo()
+    assert totals(desk) == "3 of 5 “Yes”, 60%"
+    desk.press(Key.Key_Y, modifier=CTRL)
+    assert totals(desk).startswith("2 of 4")
+
+
+def test_the_limit_on_trials_is_refused_in_plain_words(desk):
+    desk.enter("3e9 of 1e10")
+    desk.click("Add a failure")
+    assert "up to 10,000,000,000" in desk.problem
+    assert "about 30.0000%" in desk.answer
+
+
+def test_copied_rows_paste_back(desk):
+    desk.enter("yes", "2 of 3")
+    desk.click_cell(1, Column.NOTE)
+    desk.press("=1+1", Key.Key_Return)
+    desk.click_cell(1, Column.OUTCOME)
+    desk.press(Key.Key_C, modifier=CTRL)
+    assert "\t=1+1" not in QApplication.clipboard().text()
+    desk.press(Key.Key_V, modifier=CTRL)
+    assert desk.study.trials.row(2) == desk.study.trials.row(1)
+
+
+def test_groups_appear_only_once_there_is_one_and_new_trials_join_the_current_one(desk):
+    assert desk.grid.isColumnHidden(Column.GROUP)
+    for group, keys in (("Drug", "yyn"), ("Placebo", "nn")):
+        desk.command("New Group", write(group))
+        desk.find("Add a success").setFocus()
+        desk.press(keys)
+    assert not desk.grid.isColumnHidden(Column.GROUP)
+    assert "0 of 2 in group “Placebo”" in desk.tab.basis.text()
+    desk.choose("Current group", "All groups")
+    assert "2 of 5, all groups pooled" in desk.tab.basis.text()
