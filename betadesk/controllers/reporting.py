@@ -65,12 +65,15 @@ class Reporter:
     def print(self) -> None:
         from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 
+        def announce(_: None) -> None:
+            self._window.banner.say("The report has been sent to the printer.")
+
         if self._choose_content("Print"):
             printer = QPrinter(QPrinter.PrinterMode.HighResolution)
             printer.setDocName(self._document.name)
             printer.setFullPage(True)
             if dialogs.accepted(QPrintDialog(printer, self._window)):
-                self._compose(lambda blocks: self._files.work(blocks, partial(paged.print_on, printer)))
+                self._compose(lambda blocks: self._files.work(lambda: paged.print_on(printer, blocks()), announce))
 
     def _choose_content(self, heading: str) -> bool:
         study = self._document.study

@@ -1,6 +1,6 @@
 """PDF, and paper."""
 
-from PySide6.QtCore import QBuffer, QLocale, QMarginsF
+from PySide6.QtCore import QBuffer, QEventLoop, QLocale, QMarginsF
 from PySide6.QtGui import QPagedPaintDevice, QPageSize, QPdfWriter, QTextDocument
 
 from betadesk.reports import web
@@ -10,6 +10,8 @@ from betadesk.views.plot.still import written
 
 def print_on(device: QPagedPaintDevice, blocks: list[Block]) -> None:
     """Qt adds the margins and the page numbers."""
+    # The layout starts timers, and a Python thread has what they need only once it has made an event loop.
+    QEventLoop()
     document = QTextDocument()
     document.setHtml(web.page(blocks, for_paper=True))
     document.print_(device)

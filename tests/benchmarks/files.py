@@ -8,9 +8,9 @@ import time
 from pathlib import Path
 
 import numpy as np
-from betadesk.files.importing import Mapping, open_source, read_trials
 from PySide6.QtWidgets import QApplication
 
+from betadesk.files.importing import Mapping, open_source, read_trials
 from betadesk.study.study import Study
 from tests.benchmarks.frames import settle, study_with, window
 from tests.benchmarks.measuring import Line, forget_the_peak, megabytes, timed

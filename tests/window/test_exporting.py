@@ -32,8 +32,8 @@ def peak_and_ticks(image):
     axis = np.flatnonzero(ink.mean(axis=1) > 0.6)[-1]
     under = ink[axis + round(image.width() / 350)] & (np.arange(image.width()) >= ink.mean(axis=0).argmax() - 2)
     ticks = np.flatnonzero(under[1:] & ~under[:-1])
-    shade = (np.abs(colours[image.height() // 8 : axis] - (199, 222, 235)).max(axis=2) < 4).sum(axis=0)
-    return np.flatnonzero(shade >= shade.max() - 1).mean(), ticks
+    shade = np.abs(colours[image.height() // 8 : axis] - (199, 222, 235)).max(axis=2) < 4
+    return np.flatnonzero(shade[shade.any(axis=1)][2]).mean(), ticks
 
 
 @pytest.mark.parametrize("suffix", ["png", "svg"])

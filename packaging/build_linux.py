@@ -1,0 +1,74 @@
+"""A .deb and a portable .tar.xz."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import icons
+from betadesk import __version__
+from dev import ROOT, need_debian_packages, run
+from steps import BUILD, DIST, announce, freezing, fresh
+
+_MOST_MEBIBYTES = 75
+_TEMPLATES = ROOT / "packaging" / "linux"
+
+
+def tested_program() -> Path:
+    need_debian_packages(["binutils"])
+    run(sys.executable, *freezing("linux"))
+    program = BUILD / "linux" / "BetaDesk"
+    run(
+        "env",
+        "QT_QPA_PLATFORM=offscreen",
+        "QT_LOGGING_RULES=default.warning=false",
+        program / "betadesk",
+        "--self-test",
+    )
+    return program
+
+
+def packages() -> None:
+    need_debian_packages(["xz-utils"])
+    program = tested_program()
+    architecture = subprocess.check_output(["dpkg", "--print-architecture"], text=True).strip()
+    archive = DIST / f"BetaDesk-{__version__}-linux-{architecture}.tar.xz"
+    run(
+        "tar",
+        "--create",
+        "--use-compress-program=xz -T0",
+        "--owner=0",
+        "--group=0",
+        "-f",
+        archive,
+        "-C",
+        program.parent,
+        program.name,
+    )
+    announce(archive, _MOST_MEBIBYTES)
+    announce(_deb(program, architecture), _MOST_MEBIBYTES)
+
+
+def _deb(program: Path, architecture: str) -> Path:
+    root = fresh(BUILD / "deb")
+    shutil.copytree(program, root / "opt/betadesk", symlinks=True)
+    kilobytes = sum(path.lstat().st_size for path in program.rglob("*")) // 1024
+    control = (
+        (_TEMPLATES / "control").read_text().format(version=__version__, architecture=architecture, size=kilobytes)
+    )
+    files = {
+        "DEBIAN/control": control.encode(),
+        "usr/share/applications/betadesk.desktop": (_TEMPLATES / "betadesk.desktop").read_bytes(),
+        "usr/share/mime/packages/betadesk.xml": (_TEMPLATES / "betadesk.xml").read_bytes(),
+        "usr/share/icons/hicolor/scalable/apps/betadesk.svg": icons.DRAWING.read_bytes(),
+        "usr/share/icons/hicolor/128x128/apps/betadesk.png": icons.picture(128),
+    }
+    for name, content in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(content)
+    (root / "usr/bin").mkdir()
+    (root / "usr/bin/betadesk").symlink_to("/opt/betadesk/betadesk")
+    run("chmod", "-R", "u=rwX,go=rX", root)
+    package = DIST / f"betadesk_{__version__}_{architecture}.deb"
+    run("dpkg-deb", "--root-owner-group", "-Zxz", "--build", root, package)
+    return package

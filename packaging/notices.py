@@ -1,0 +1,61 @@
+"""The licence notices of whatever ends up in the frozen program, found from the files themselves."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+
+_LICENCE_FILE = re.compile(r"LICEN[CS]E|COPYING|NOTICE", re.IGNORECASE)
+# Their wheels carry no licence file. The resources have Qt's notice.
+_NOTICED_IN_THE_RESOURCES = {"betadesk", "pyside6_essentials", "shiboken6"}
+
+Notice = tuple[str, list[Path]]
+
+
+def write(folder: Path, sources: list[str]) -> list[Path]:
+    """`sources` are the files that are bundled."""
+    bundled = {Path(source) for source in sources if source}
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    for name, files in (_python(), *_wheels(bundled), *_debian_packages(bundled), *_conda_packages(bundled)):
+        if not files:
+            sys.exit(f"No licence text was found for {name}.")
+        texts = (path.read_text(encoding="utf-8", errors="replace") for path in files)
+        (folder / f"{name}.txt").write_text(f"\n\n{'-' * 78}\n\n".join(texts), encoding="utf-8")
+    return sorted(folder.iterdir())
+
+
+def _python() -> Notice:
+    places = Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix)
+    return f"Python {sys.version.split()[0]}", [path for place in places for path in place.glob("LICENSE*.txt")][:1]
+
+
+def _wheels(bundled: set[Path]) -> Iterator[Notice]:
+    for wheel in metadata.distributions():
+        files = [Path(str(file.locate())) for file in wheel.files or ()]
+        if (
+            wheel.name.lower() not in _NOTICED_IN_THE_RESOURCES and bundled.intersection(files)
+        ) or wheel.name == "pyinstaller":
+            licences = [path for path in files if _LICENCE_FILE.search(path.name) and ".dist-info" in str(path)]
+            yield f"{wheel.name} {wheel.version}", licences
+
+
+def _debian_packages(bundled: set[Path]) -> Iterator[Notice]:
+    libraries = [f"*/{path.name}" for path in bundled if re.match(r"(/usr)?/lib/[\w-]+-linux-gnu/lib", path.as_posix())]
+    if libraries:
+        owners = subprocess.check_output(["dpkg-query", "--search", *libraries], text=True).splitlines()
+        for package in {line.partition(":")[0] for line in owners}:
+            yield package, [Path("/usr/share/doc", package, "copyright")]
+
+
+def _conda_packages(bundled: set[Path]) -> Iterator[Notice]:
+    """For the Windows Python that is used under Wine, whose libraries come as packages of their own."""
+    for record in (json.loads(path.read_text()) for path in Path(sys.base_prefix).glob("conda-meta/*.json")):
+        if record["name"] != "python" and bundled.intersection(Path(sys.base_prefix, file) for file in record["files"]):
+            licences = Path(record["extracted_package_dir"], "info", "licenses").rglob("*")
+            yield f"{record['name']} {record['version']}", [path for path in licences if path.is_file()]
