@@ -28,6 +28,7 @@ _UNUSED_FILES = re.compile(
     /(translations|egldeviceintegrations|generic|networkinformation|tls|xcbglintegrations)/
     | /wayland-graphics-integration-client/
     | q(eglfs|linuxfb|minimal|minimalegl|vkkhrdisplay|vnc|direct2d|gif|icns|pdf|tga|tiff|wbmp|webp)\.(so|dll|dylib)
+    | /(ucrtbase\.dll|api-ms-win-)
     | virtualkeyboard | opengl32sw | Qt6?(Network|Pdf|Qml|Quick|EglFS|EglFs)
     """,
     re.VERBOSE,

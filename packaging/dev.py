@@ -3,7 +3,7 @@
 python packaging/dev.py run [FILE]    start BetaDesk
 python packaging/dev.py test [...]    run the tests; further arguments go to pytest
 python packaging/dev.py lint          run ruff, mypy and import-linter
-python packaging/dev.py build [windows] build the packages for this system, or for Windows through Wine
+python packaging/dev.py build [...]   build the packages; see build.py
 python packaging/dev.py benchmark     print the timings
 python packaging/dev.py screenshots   remake the manual's pictures
 """

@@ -20,7 +20,7 @@ def fresh(folder: Path) -> Path:
 def freezing(system: str) -> list[str | Path]:
     """Arguments for Python that put the program in build/SYSTEM/BetaDesk."""
     folders: list[str | Path] = ["--distpath", fresh(BUILD / system), "--workpath", BUILD / f"{system}-work"]
-    return ["-m", "PyInstaller", "--noconfirm", "--clean", "--log-level=WARN", *folders, SPEC]
+    return ["-m", "PyInstaller", "--noconfirm", "--clean", "--log-level=ERROR", *folders, SPEC]
 
 
 def announce(package: Path, most_mebibytes: float = float("inf")) -> None:

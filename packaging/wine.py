@@ -111,12 +111,19 @@ def _prepare() -> None:
 
 
 def _make_shims(qt: Path) -> None:
-    """Qt needs the icuuc.dll that Windows has and Wine lacks. This one passes each call on to a numbered ICU."""
+    """Libraries that Windows has and Wine 8 lacks."""
+    fresh(_SHIMS)
     imports = subprocess.check_output(["objdump", "-p", qt], text=True).partition("DLL Name: icuuc.dll")[2]
     names = re.findall(r"^\s+\w+\s+\d+\s+(\w+)$", imports.partition("DLL Name")[0], re.MULTILINE)
-    forwards = "".join(f"{name} = icuuc{_ICU_VERSION}.{name}_{_ICU_VERSION}\n" for name in names)
-    (definition := fresh(_SHIMS) / "icuuc.def").write_text(f"LIBRARY icuuc.dll\nEXPORTS\n{forwards}")
-    run("ld", "-m", "i386pep", "--shared", "-e", "0", "-o", _SHIMS / "icuuc.dll", definition)
+    _forwarding_library("icuuc", {name: f"icuuc{_ICU_VERSION}.{name}_{_ICU_VERSION}" for name in names})
+    # The reader of workbooks takes its random numbers from here.
+    _forwarding_library("bcryptprimitives", {"ProcessPrng": "advapi32.SystemFunction036"})
     numbered = (_ICU / "Library" / "bin" / f"icu{part}{_ICU_VERSION}.dll" for part in ("uc", "dt"))
     for library in (*numbered, _PYTHON / "ucrtbase.dll"):
         shutil.copy(library, _SHIMS)
+
+
+def _forwarding_library(name: str, targets: dict[str, str]) -> None:
+    forwards = "".join(f"{function} = {target}\n" for function, target in targets.items())
+    (definition := _SHIMS / f"{name}.def").write_text(f"LIBRARY {name}.dll\nEXPORTS\n{forwards}")
+    run("ld", "-m", "i386pep", "--shared", "-e", "0", "-o", _SHIMS / f"{name}.dll", definition)

@@ -90,6 +90,9 @@ def _data(bench: Workbench) -> list[MenuItem]:
 def _view(bench: Workbench) -> list[MenuItem]:
     questions, window = bench.questions, bench.window
     return [
+        Command("&Next Tab", partial(window.turn_by, 1), ("Ctrl+PgDown", "Ctrl+Tab")),
+        Command("Pre&vious Tab", partial(window.turn_by, -1), ("Ctrl+PgUp",)),
+        None,
         Command("Zoom &In", lambda: questions.tab.plot.zoom(1), (Keys.ZoomIn, "Ctrl+=")),
         Command("Zoom &Out", lambda: questions.tab.plot.zoom(-1), (Keys.ZoomOut,)),
         Command("Zoom to &Fit", lambda: questions.tab.plot.zoom_to_fit(), ("Ctrl+9",)),

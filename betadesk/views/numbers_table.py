@@ -1,9 +1,20 @@
 """A finding's table of numbers."""
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QSizePolicy, QTableWidget, QTableWidgetItem
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QFrame,
+    QHeaderView,
+    QSizePolicy,
+    QTableWidget,
+    QTableWidgetItem,
+    QToolTip,
+)
 
+from betadesk import manual
 from betadesk.study.finding import Table
+from betadesk.views.text import as_tooltip
 
 _ROWS_FILLED = 80
 _PADDING = 22
@@ -82,6 +93,22 @@ class NumbersTable(QTableWidget):
                 self.setColumnWidth(column, width)
                 if self.horizontalHeader().length() > self.viewport().width():
                     self.updateGeometry()
+
+    def tip_for(self, row: int, column: int) -> str:
+        """The meaning of a cell's term, or else of its row's or its column's. Row −1 is the headings."""
+        if column < 0:
+            return ""
+        cells = self.table.rows[row] if row >= 0 else self.table.headings
+        names = (cells[0], self.table.headings[column]) if row >= 0 else (cells[column],)
+        return as_tooltip(next(filter(None, map(manual.explain, names)), ""))
+
+    def event(self, event: QEvent) -> bool:
+        # The viewport and the header have no tooltips of their own, so their requests end up here.
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            at = self.viewport().mapFromGlobal(event.globalPos())
+            QToolTip.showText(event.globalPos(), self.tip_for(self.rowAt(at.y()), self.columnAt(at.x())), self)
+            return True
+        return super().event(event)
 
     def sizeHint(self) -> QSize:
         rows = min(self.rowCount(), self._most_rows) * self.verticalHeader().defaultSectionSize()

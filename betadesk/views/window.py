@@ -72,6 +72,9 @@ class MainWindow(QMainWindow):
             order_by_layout(self)
         self._pages.setCurrentWidget(page)
 
+    def turn_by(self, tabs: int) -> None:
+        self.tab_bar.setCurrentIndex((self.tab_bar.currentIndex() + tabs) % self.tab_bar.count())
+
     def panes(self) -> list[QWidget]:
         """From left to right, which is the order for Tab. A floating dock is a window with an order of its own."""
         panes = self.prior_panel, self.centralWidget(), self.trials_panel
