@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from betadesk.controllers.editing import attempt
 from betadesk.controllers.worker import Worker
 from betadesk.models.document import Document
+from betadesk.study.finding import Finding
 from betadesk.study.question import Question
 from betadesk.study.questions import QUESTIONS
 from betadesk.study.questions.sequence.steps import table_row
@@ -28,6 +29,8 @@ class QuestionsController(QObject):
         self._document, self._window = document, window
         self.tabs: dict[str, QuestionTab] = {}
         self.question = QUESTIONS[0]
+        self.visited: set[str] = set()
+        """The tabs that have answered for the open study."""
         self.worker = Worker(self)
         self.worker.progress_changed.connect(lambda fraction: self.tab.show_progress(fraction))
         window.tab_bar.currentChanged.connect(self._turn_to)
@@ -56,12 +59,16 @@ class QuestionsController(QObject):
         self._show()
 
     def _show(self) -> None:
+        def show(finding: Finding) -> None:
+            tab.show_finding(finding, subject=(question.view_key(study), study.groups.shown, self._document.opened))
+            if finding.is_answered:
+                self.visited.add(question.key)
+
         study, question, tab = self._document.study, self.question, self.tab
         self._window.welcome.setVisible(not len(study.trials) and not study.notes and question is QUESTIONS[0])
         tab.form.show_inputs(question.inputs(study))
         patience = 0 if self.worker.is_busy else _PATIENCE
         self.worker.drop_all()
-        show = partial(tab.show_finding, subject=(question.view_key(study), study.groups.shown, self._document.opened))
         self.worker.run(partial(question.ask, study), show, lambda refusal: tab.form.refuse("", str(refusal)), patience)
 
     def _change(self, question: Question, tab: QuestionTab, name: str, value: Any, continues: bool) -> None:
@@ -71,5 +78,6 @@ class QuestionsController(QObject):
             self._window.trials_panel.grid.selectRow(row)
 
     def _open_as_saved(self) -> None:
+        self.visited.clear()
         keys = [question.key for question in QUESTIONS]
         self._window.tab_bar.setCurrentIndex(keys.index(tab) if (tab := self._document.study.tab) in keys else 0)

@@ -49,7 +49,7 @@ class Reporter:
 
     def show_paragraph(self) -> None:
         study = self._document.study
-        was_tested = "test" in self._questions.tabs or study.test != Study().test
+        was_tested = "test" in self._questions.visited or study.test != Study().test
         dialogs.accepted(ParagraphDialog(self._window, partial(paragraph, study), was_tested))
 
     def save(self) -> None:
@@ -77,7 +77,7 @@ class Reporter:
 
     def _choose_content(self, heading: str) -> bool:
         study = self._document.study
-        chosen = chosen_sections(self._questions.as_shown(study))
+        chosen = chosen_sections(study, self._questions.visited)
         ticks = {section.title: section in chosen for section in SECTIONS}
         dialog = ReportDialog(self._window, heading, study.title, study.notes, ticks)
         if not dialogs.accepted(dialog):

@@ -110,8 +110,9 @@ def whiskers_axis(outcomes: Outcomes, marks: Sequence[Mark]) -> Axis:
 
 def shared_top(beliefs: Sequence[Distribution]) -> float:
     """Room for every density, but not so much that it flattens the last, which is the one that matters."""
-    peaks = [peak(belief) for belief in beliefs] or [0]
-    return min(max(peaks), 2.5 * peaks[-1]) if peaks[-1] else max(peaks)
+    highest = max(map(peak, beliefs), default=0)
+    matters = beliefs and sum(atoms(beliefs[-1]).values()) < 0.5
+    return min(highest, 2.5 * peak(beliefs[-1])) if matters else highest
 
 
 def density_axis(top: float) -> Axis:

@@ -1,5 +1,6 @@
 """The findings that a report can hold: every view of every tab."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from betadesk.study.finding import Finding
@@ -27,15 +28,15 @@ class Section(NamedTuple):
 SECTIONS = tuple(Section(question, view) for question in QUESTIONS for view in question.views)
 
 
-def chosen_sections(study: Study) -> list[Section]:
-    """Those that the user has ticked, or else the estimate and what each tab that is in use shows."""
+def chosen_sections(study: Study, visited: Collection[str] = ()) -> list[Section]:
+    """Those that the user has ticked, or else the estimate and each tab that is in use or was `visited`."""
     if study.report is not None:
         return [section for section in SECTIONS if section.key in study.report]
     untouched = Study()
     return [
         Section(question, question.view_key(study))
         for question in QUESTIONS
-        if question.key in (untouched.tab, study.tab)
+        if question.key in (untouched.tab, study.tab, *visited)
         or getattr(study, question.key) != getattr(untouched, question.key)
         or (question.compares_groups and study.trials.has_groups)
     ]

@@ -1,6 +1,7 @@
 """The form that every tab has: a few controls, a plot, the answer in words, and the numbers."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 
 from betadesk.study.finding import Finding, Table
@@ -12,6 +13,7 @@ from betadesk.views.plot.figure_plot import FigurePlot
 from betadesk.views.text import LiveText, named
 
 _NO_TABLE = Table((), ())
+_MOST_FOR_THE_TABLE = 0.26
 
 
 class QuestionTab(QWidget):
@@ -24,7 +26,7 @@ class QuestionTab(QWidget):
         self.plot = FigurePlot()
         self.answer = LiveText(lines=2, scale=1.25)
         self.basis = LiveText(colour=theme.quiet_text)
-        self.numbers = NumbersTable()
+        self.numbers = NumbersTable(most_rows=16)
         self.numbers_button = FoldButton("Numbers", unfolded=True)
         self.workings_button = FoldButton("How this was worked out")
         self.numbers_button.toggled.connect(lambda unfolded: self._unfold(unfolded, self.workings_button))
@@ -71,6 +73,10 @@ class QuestionTab(QWidget):
             self.progress.setMaximum(100 if fraction else 0)
             self.progress.setValue(round(100 * fraction))
             self.progress.raise_()
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        # The plot gets the most room. The table can scroll.
+        self.numbers.setMaximumHeight(round(self.height() * _MOST_FOR_THE_TABLE))
 
     def _unfold(self, unfolded: bool, other: FoldButton) -> None:
         if unfolded:

@@ -78,6 +78,7 @@ class LiveText(QWidget):
         self._lines, self._scale = lines, scale
         self.label = Note(colour=colour, parent=self)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(0)
         self._scale_font()
 
     def text(self) -> str:
@@ -88,8 +89,7 @@ class LiveText(QWidget):
             self.label.setText(text)
             self._fit()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.label.resize(event.size())
+    def resizeEvent(self, _: QResizeEvent) -> None:
         self._fit()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -107,3 +107,4 @@ class LiveText(QWidget):
         # Shrinking in mid-drag would move things under the pointer.
         if needed > self.maximumHeight() or (needed < self.maximumHeight() and not QGuiApplication.mouseButtons()):
             self.setFixedHeight(needed)
+        self.label.resize(self.size())

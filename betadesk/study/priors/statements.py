@@ -100,7 +100,7 @@ class Quantiles(Description, frozen=True, tag="quantiles"):
         edges = (0, *sorted(chance for chance, _ in self.pairs), 1)
         chance = max((high - low, (low + high) / 2) for low, high in pairwise(edges))[1]
         spare = chance, rounded_rate(self.belief().quantile(chance), 3)
-        return (Pairs("pairs", "The chance is", self.pairs, "These are quantiles.", link="of below", spare=spare),)
+        return (Pairs("pairs", "The chance is", self.pairs, "These are quantiles.", link="below", spare=spare),)
 
     def words(self) -> str:
         return listed([f"{percent(chance)} sure below {percent(value)}" for chance, value in self.pairs])

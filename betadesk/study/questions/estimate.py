@@ -19,7 +19,7 @@ from betadesk.study.inputs import (
 )
 from betadesk.study.question import Question, View
 from betadesk.study.questions.workings import workings
-from betadesk.study.shown_numbers import chance_cell, chance_words, percent
+from betadesk.study.shown_numbers import chance_cell, chance_words, listed, percent
 from betadesk.study.study import Study
 from betadesk.study.summary import (
     NO_NUMBER,
@@ -100,7 +100,7 @@ def _column(study: Study, summary: Summary) -> list[str]:
     return [
         summary.mean_cell(),
         cell(honest(belief, belief.median())),
-        " and ".join(map(cell, belief.modes())) or "none (flat)",
+        listed([cell(mode) for mode in belief.modes()]) or "none (flat)",
         cell(belief.sd()),
         summary.interval_cell(),
         *(map(chance_cell, span_chances(belief, *span)) if span else ()),

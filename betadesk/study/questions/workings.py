@@ -17,7 +17,7 @@ def workings(study: Study) -> Table:
         return _by_parts(study, prior)
     counts, posterior = study.counts, study.posterior()
     rows = [
-        ("Prior", "belief about the rate x", _formula(prior)),
+        ("Prior", _density_form(prior), _name(prior)),
         ("Likelihood", f"chance of your {fraction(counts)}", _powers(counts.successes, counts.failures)),
     ]
     if prior.is_proper:
@@ -26,7 +26,7 @@ def workings(study: Study) -> Table:
             ("Evidence", "average likelihood, this sequence", from_log(any_order - orders)),
             ("", f"× {from_log(orders).removesuffix('.00')} orders, for any order", from_log(any_order)),
         )
-    rows.append(("Posterior", "prior × likelihood ÷ evidence", _formula(posterior)))
+    rows.append(("Posterior", "prior × likelihood ÷ evidence", _name(posterior)))
     if isinstance(prior, Beta) and not prior.is_bounded and prior.worth and counts.trials:
         share, cell = prior.worth / (prior.worth + counts.trials), RateFormat.of(posterior).cell
         observed = counts.successes / counts.trials
@@ -43,11 +43,15 @@ def _powers(successes: float, failures: float) -> str:
     return "x^{} · (1 − x)^{}".format(*exponents)
 
 
-def _formula(belief: Distribution) -> str:
+def _density_form(prior: Distribution) -> str:
+    return f"∝ {_powers(prior.alpha - 1, prior.beta - 1)} at a rate x" if isinstance(prior, Beta) else "one exact rate"
+
+
+def _name(belief: Distribution) -> str:
     if not isinstance(belief, Beta):
         return f"all on {percent(belief.mean())}"
     cut = f", {percent(belief.low)} to {percent(belief.high)}" if belief.is_bounded else ""
-    return f"Beta({shape(belief.alpha)}, {shape(belief.beta)}) ∝ {_powers(belief.alpha - 1, belief.beta - 1)}{cut}"
+    return f"Beta({shape(belief.alpha)}, {shape(belief.beta)}){cut}"
 
 
 def _by_parts(study: Study, prior: Mixture) -> Table:

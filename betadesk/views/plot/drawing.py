@@ -42,7 +42,6 @@ class Drawing(pg.GraphicsLayout):  # type: ignore[misc]
 
     def show_figure(self, figure: Figure) -> None:
         self.canvas.show_figure(figure)
-        self.legend.show_entries(entries_of(figure))
         self.x_axis.show_axis(figure.x)
         self.y_axis.show_axis(figure.y)
 
@@ -73,3 +72,7 @@ class Drawing(pg.GraphicsLayout):  # type: ignore[misc]
             y_axis = replace(y_axis, high=min(y_axis.high, max([*heights, y_axis.high * 1e-30])))
         if (y := framed(y_axis, shown_y if hold else None)) != shown_y:
             self.canvas.setYRange(*y)
+        (left, right), handle = self.canvas.state["viewRange"][0], figure.handle
+        self.legend.show_entries(
+            entries_of(figure if handle and left <= handle[0] <= right else figure.without_handle())
+        )

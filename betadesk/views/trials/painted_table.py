@@ -16,7 +16,7 @@ from betadesk.views.trials.headers import ColumnHeader, RowNumbers
 _LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
 _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 _COLUMNS = tuple(Column)
-_DIGITS_WIDE = {Column.OUTCOME: 10, Column.SUCCESSES: 9, Column.TRIALS: 6, Column.GROUP: 8, Column.NOTE: 2}
+_DIGITS_WIDE = {Column.OUTCOME: 10, Column.SUCCESSES: 6, Column.TRIALS: 6, Column.GROUP: 8, Column.NOTE: 2}
 _PADDING = 4
 _MOST_STRIPS = 300
 # The styles' own scroll bars take as long to paint as the whole table.
@@ -48,6 +48,7 @@ class PaintedTable(QTableView):
         self.setModel(model)
         self.setColumnHidden(Column.GROUP, True)
         self._fit_the_font()
+        model.headerDataChanged.connect(self._fit_the_font)
 
     def show_trials(self, table: TrialTable, outcomes: Outcomes) -> None:
         self._table, self._outcomes = table, outcomes
@@ -65,7 +66,8 @@ class PaintedTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 7)
         self.setColumnWidth(Column.INCLUDED, 24)
         for column, digits in _DIGITS_WIDE.items():
-            self.setColumnWidth(column, metrics.horizontalAdvance("0") * digits + _PADDING)
+            heading = self.model().headerData(column, Qt.Orientation.Horizontal)
+            self.setColumnWidth(column, max(map(metrics.horizontalAdvance, ("0" * digits, heading + " "))) + _PADDING)
         self._fit_row_numbers()
 
     def changeEvent(self, event: QEvent) -> None:

@@ -1,0 +1,94 @@
+"""Five whole jobs, as their users would do them."""
+
+import zipfile
+
+from PySide6.QtWidgets import QApplication
+
+from betadesk.study.cell_edits import Column
+from tests.desk import CTRL, Key, name_file, push
+
+
+def test_a_first_launch(desk):
+    desk.type("Name of a success", "Sprouted")
+    desk.enter("7 of 20")
+    assert desk.answer == "The rate of “Sprouted” is about 36%. With 95% probability it is between 17% and 57%."
+
+
+def test_a_lesson(desk, qtbot):
+    plot = desk.tab.plot
+    desk.drag(plot.viewport(), plot.point_of(*plot.canvas.figure.handle), plot.point_of(0.6, 2))
+    desk.turn_to("Trial by trial", "Flip a hidden coin")
+    desk.type("Number of flips", "50")
+    desk.click("Flip")
+    desk.choose("What to show", "Posterior after each row")
+    desk.click("Play")
+    qtbot.waitUntil(lambda: "After row 3 " in desk.answer)
+    desk.click("Play")
+    desk.command("Copy the Figure")
+    assert "50 rows simulated" in desk.tab.basis.text()
+    assert not QApplication.clipboard().image().isNull()
+
+
+def test_a_paper(desk, tmp_path):
+    scores = {"S1": 2, "S2": 4, "S3": 5, "S4": 7}
+    rows = (f'"{int(trial < score)}","{name}"\n' for name, score in scores.items() for trial in range(10))
+    (tmp_path / "touch.csv").write_text('"y","s"\n' + "".join(rows))
+    desk.open(tmp_path / "touch.csv")
+    desk.turn_to("Test")
+    assert "evidence for a rate of exactly 50%" in desk.answer
+    desk.turn_to("Robustness")
+    assert "hardly matters" in desk.answer
+    desk.click("Change…")
+    desk.choose("Group", "s", desk.bench.importer.dialog)
+    desk.click("Import", desk.bench.importer.dialog)
+    desk.activate()
+    desk.turn_to("Groups", "Let them inform")
+    assert 0.2 < float(desk.number("S1", "Pooled")) < 0.45
+    desk.command("Copy a Paragraph", push())
+    assert "18 of 40 trials" in QApplication.clipboard().text()
+    desk.command("Save a Report", push(), name_file(tmp_path / "paper.docx"))
+    with zipfile.ZipFile(tmp_path / "paper.docx") as archive:
+        text = archive.read("word/document.xml").decode()
+    assert all(heading in text for heading in ("Test: Bayes factor", "Robustness: Post", "Groups: Let them inform"))
+
+
+def test_a_clinical_study_across_two_launches(launch, tmp_path):
+    desk = launch()
+    desk.choose("Describe it by", "A range I am fairly sure of")
+    desk.turn_to("Plan", "Monitor")
+    desk.type("The target", "40%")
+    desk.enter("yes", "no", "yes")
+    desk.click_cell(3, Column.NOTE)
+    desk.press("patient 4, scan due", Key.Key_Return)
+    desk.command("Save", name_file(tmp_path / "trial"))
+    table = desk.tab.numbers.table.rows[:-1]
+    desk.window.close()
+
+    later = launch()
+    later.open(tmp_path / "trial.betadesk")
+    assert "At 2 of 3" in later.answer
+    assert "1 row missing" in later.tab.basis.text()
+    later.click_cell(3, Column.OUTCOME)
+    later.press("y", Key.Key_Return)
+    assert "At 3 of 4" in later.answer
+    assert later.tab.numbers.table.rows[:-1] == table
+
+    def to_a_file(dialog):
+        dialog.printer().setOutputFileName(str(tmp_path / "printed.pdf"))
+        dialog.done(1)
+
+    later.command("Print", push(), to_a_file)
+    assert (tmp_path / "printed.pdf").read_bytes().count(b"/Type /Page\n") == 3
+
+
+def test_a_quality_check(desk):
+    from scipy import stats
+
+    QApplication.clipboard().setText("Lot\tDefects\tTotal\nA\t1,0\t40.000,0\nB\t2,0\t60.000,0\n")
+    desk.press(Key.Key_V, modifier=CTRL)
+    assert "about 35 ppm" in desk.answer
+    desk.turn_to("Plan", "Show that")
+    desk.choose("sure it is", "below")
+    desk.type("The target", "50 ppm")
+    more = int(desk.number("3", "Further").replace(",", ""))
+    assert stats.beta.cdf(50e-6, 3.5, 99_997.5 + more - 1) <= 0.9 < stats.beta.cdf(50e-6, 3.5, 99_997.5 + more)
