@@ -75,7 +75,7 @@ class Exporter:
             QApplication.clipboard().setImage(still.image(figure, _PRINT_DPI, self._questions.tab.plot.shown_range()))
 
     def save_figure(self) -> None:
-        if self._figure() and (path := self._ask_path("Save Figure", list(FIGURE_FORMATS))):
+        if self._figure() and (path := self._ask_path("Save Figure", "figure", list(FIGURE_FORMATS))):
             dpi = (
                 dialogs.ask_resolution(self._window, _PRINT_DPI) if path.suffix.lower() in PNG.suffixes else _PRINT_DPI
             )
@@ -89,15 +89,17 @@ class Exporter:
             )
 
     def save_trials(self) -> None:
-        if path := self._ask_path("Export Trials", list(TRIAL_FORMATS)):
+        if path := self._ask_path("Export Trials", "trials", list(TRIAL_FORMATS)):
             self.write_trials(path)
 
     def write_trials(self, path: Path) -> None:
         study = self._document.study
         self._files.export(path, partial(writer_for(path, TRIAL_FORMATS), study.trials, study.outcomes))
 
-    def _ask_path(self, title: str, types: list[FileType]) -> Path | None:
-        return dialogs.path_to_save(self._window, title, self._files.suggested(types[0].suffixes[0]), types)
+    def _ask_path(self, title: str, content: str, types: list[FileType]) -> Path | None:
+        # The study's name alone may be that of the file that its trials came from.
+        suggested = self._files.suggested(f" {content}{types[0].suffixes[0]}")
+        return dialogs.path_to_save(self._window, title, suggested, types)
 
     def _figure(self) -> Figure | None:
         if not (figure := self._questions.tab.finding.figure):

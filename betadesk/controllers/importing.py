@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import replace
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
 
@@ -14,9 +13,9 @@ from betadesk.controllers.study_files import StudyFiles
 from betadesk.controllers.worker import Worker
 from betadesk.files import import_form
 from betadesk.files.import_form import Attempt, Request
-from betadesk.files.importing import FILE_TYPES, Imported
+from betadesk.files.importing import FILE_TYPES
 from betadesk.models.document import Document
-from betadesk.study.outcomes import Outcomes
+from betadesk.study.refusal import Refusal
 from betadesk.study.study import Study
 from betadesk.study.trials import TrialTable
 from betadesk.views import dialogs
@@ -32,10 +31,17 @@ class Importer(QObject):
         self.worker.progress_changed.connect(self._show_progress)
         self.dialog: ImportDialog | None = None
         self._attempt: Attempt | None = None
+        self._announced: TrialTable | None = None
+        document.replaced.connect(self.worker.cancel)
+        document.study_changed.connect(self._withdraw_stale_offer)
 
     def open(self, path: Path) -> None:
-        """As a new study, unless the open one is still waiting for its trials."""
-        self._read(Request(path), as_new_study=True)
+        """As a new study, unless the open one has been prepared and is still waiting for its trials."""
+        document = self._document
+        self.worker.cancel()
+        self._read(
+            Request(path), as_new_study=len(document.study.trials) > 0 or not (document.is_modified or document.path)
+        )
 
     def choose_file(self) -> None:
         if path := dialogs.path_to_open(self._window, "Import Trials", self._files.folder(), FILE_TYPES):
@@ -49,63 +55,54 @@ class Importer(QObject):
 
     def _read(self, request: Request, as_new_study: bool = False) -> None:
         def decide(first: Attempt) -> None:
-            study = self._document.study
-            names = first.imported and first.imported.outcomes
-            # Adding "Pass" and "Fail" to "Defective" and "Good" could mean either way round.
-            clashes = names and len(study.trials) and not as_new_study and _folded(names) != _folded(study.outcomes)
-            then = self._open_as_study if as_new_study else self._merge
-            if not (first.problem or clashes):
-                then(first)
+            if self.dialog:
+                self._files.refuse(Refusal("Finish the import that is under way, then try this one again."))
+            elif first.problem:
+                self._ask(first, then, Study() if as_new_study else self._document.study)
             else:
-                self._ask(first, then, bool(len(study.trials)) and not as_new_study)
+                then(first)
 
-        self.worker.cancel()
-        outcomes = self._document.study.outcomes
-        self.worker.run(partial(import_form.first_attempt, request, outcomes), decide, self._files.refuse)
+        def then(done: Attempt) -> None:
+            if isinstance(request.origin, Path):
+                self._files.remember(request.origin)
+            if as_new_study:
+                study, name = import_form.joined(Study(), Study(), done), Path(request.origin).stem
+                self._files.start(study, name, then=partial(self._announce, done, Study()))
+            else:
+                self._merge(self._document.study, done)
 
-    def _open_as_study(self, done: Attempt) -> None:
-        document, path = self._document, Path(done.request.origin)
-        self._files.remember(path)
-        if not len(document.study.trials) and (document.is_modified or document.path):
-            self._merge(done)
-        elif done.imported:
-            study = _with_trials(Study(), TrialTable(), done.imported)
-            self._files.start(study, path.stem, then=partial(self._announce, done, TrialTable()))
+        own = None if as_new_study else import_form.own_outcomes(self._document.study)
+        self.worker.run(partial(import_form.first_attempt, request, own), decide, self._files.refuse)
 
-    def _merge(self, done: Attempt, before: TrialTable | None = None) -> None:
-        """`before` is the table as it was without an earlier reading of the same source."""
-        before = self._document.study.trials if before is None else before
-        kept, imported = before if done.request.mode == "add" else TrialTable(), done.imported
-        if imported and attempt(
-            self._document,
-            "Import Trials",
-            partial(_with_trials, kept=kept, imported=imported),
-            partial(self._window.banner.say, problem=True),
-        ):
+    def _merge(self, before: Study, done: Attempt) -> None:
+        edit = partial(import_form.joined, before=before, attempt=done)
+        if attempt(self._document, "Import Trials", edit, partial(self._window.banner.say, problem=True)):
             self._announce(done, before)
 
-    def _announce(self, done: Attempt, before: TrialTable) -> None:
-        def change() -> None:
-            # Going back to the earlier table would lose whatever has been entered since.
-            earlier = before if self._document.study.trials is after else None
-            kept = self._document.study.trials if earlier is None else earlier
-            self._ask(done, partial(self._merge, before=earlier), bool(len(kept)))
-
-        after = self._document.study.trials
+    def _announce(self, done: Attempt, before: Study) -> None:
         if done.imported and done.source:
-            verb = "Added" if len(before) and done.request.mode == "add" else "Read"
-            text = f"{verb} “{done.source.name}”: {done.imported.summary}."
-            self._window.banner.say(text, offers={"Change…": change})
+            self._announced = self._document.study.trials
+            verb = "Added" if len(before.trials) and done.request.mode == "add" else "Read"
+            change = partial(self._ask, done._replace(problem=""), partial(self._merge, before), before)
+            self._window.banner.say(
+                f"{verb} “{done.source.name}”: {done.imported.summary}.", offers={"Change…": change}
+            )
 
-    def _ask(self, first: Attempt, then: Callable[[Attempt], object], has_trials: bool) -> None:
+    def _withdraw_stale_offer(self) -> None:
+        """Reading the source again would undo whatever has been done to the table since."""
+        if self._announced is not None and self._document.study.trials is not self._announced:
+            self._announced = None
+            self._window.banner.withdraw("Change…")
+
+    def _ask(self, first: Attempt, then: Callable[[Attempt], object], before: Study) -> None:
         def show(latest: Attempt) -> None:
             self._attempt = latest
-            dialog.form.show_inputs(import_form.inputs(latest, has_trials))
+            dialog.form.show_inputs(import_form.inputs(latest, has_trials=len(before.trials) > 0))
             dialog.further.show_inputs(import_form.further_inputs(latest))
             dialog.preview.show_table(latest.preview)
             summary = f"This gives {latest.imported.summary}." if latest.imported else ""
-            if summary and has_trials and latest.request.mode == "add":
-                summary += f" Its successes will count as “{self._document.study.outcomes.success}”."
+            if summary and (own := import_form.own_outcomes(before)) and latest.request.mode == "add":
+                summary += f" Its successes will count as “{own.success}”."
             dialog.show_result(summary, latest.problem, ready=bool(latest.imported))
 
         def change(name: str, value: Any, _: bool) -> None:
@@ -137,16 +134,3 @@ class Importer(QObject):
             banner.hide()
         else:
             banner.say(f"Reading… {fraction:.0%}", offers={"Cancel": self.worker.cancel})
-
-
-def _folded(outcomes: Outcomes) -> tuple[str, str]:
-    return outcomes.success.casefold(), outcomes.failure.casefold()
-
-
-def _with_trials(study: Study, kept: TrialTable, imported: Imported) -> Study:
-    new = imported.table.between(0, len(imported.table))
-    if len(kept):
-        group = "" if imported.table.has_groups else study.current_group
-        return replace(study, trials=kept.appended(*(rows.in_group(group) if group else rows for rows in new)))
-    named = replace(study, trials=imported.table, outcomes=imported.outcomes or study.outcomes)
-    return named.with_settings("groups", shown=None)

@@ -26,6 +26,11 @@ def add_menus(bench: Workbench) -> None:
         fill(bench.window.menuBar().addMenu(title), items(bench))
 
 
+def _once_answered(bench: Workbench, command: Callable[[], None]) -> Callable[[], None]:
+    """While a slow answer is on its way, the one on show is out of date."""
+    return partial(bench.questions.worker.when_idle, command)
+
+
 def _file(bench: Workbench) -> list[MenuItem]:
     open_action = action_for(Command("&Open…", bench.choose_file, (Keys.Open,)), bench.window)
     bench.window.welcome.offer("Open a file…", open_action)
@@ -40,7 +45,7 @@ def _file(bench: Workbench) -> list[MenuItem]:
         None,
         Command("&Title and Notes…", bench.reporter.edit_notes),
         Command("Save a R&eport…", bench.reporter.save, ("Ctrl+R",)),
-        Command("Save the &Figure…", bench.exporter.save_figure),
+        Command("Save the &Figure…", _once_answered(bench, bench.exporter.save_figure)),
         Command("&Print…", bench.reporter.print, (Keys.Print,)),
         None,
         Command("&Quit", bench.window.close, ("Ctrl+Q",)),
@@ -63,10 +68,10 @@ def _edit(bench: Workbench) -> list[MenuItem]:
         undo,
         redo,
         None,
-        Command("&Copy", bench.exporter.copy, (Keys.Copy,)),
-        Command("Copy the Ans&wer", bench.exporter.copy_answer),
-        Command("Copy the &Table", bench.exporter.copy_table),
-        Command("Copy the &Figure", bench.exporter.copy_figure, ("Ctrl+Shift+C",)),
+        Command("&Copy", _once_answered(bench, bench.exporter.copy), (Keys.Copy,)),
+        Command("Copy the Ans&wer", _once_answered(bench, bench.exporter.copy_answer)),
+        Command("Copy the &Table", _once_answered(bench, bench.exporter.copy_table)),
+        Command("Copy the &Figure", _once_answered(bench, bench.exporter.copy_figure), ("Ctrl+Shift+C",)),
         Command("Copy a Para&graph for a Paper…", bench.reporter.show_paragraph),
         Command("&Paste Trials", bench.importer.paste, (Keys.Paste,)),
         None,

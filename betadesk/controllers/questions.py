@@ -69,7 +69,9 @@ class QuestionsController(QObject):
         tab.form.show_inputs(question.inputs(study))
         patience = 0 if self.worker.is_busy else _PATIENCE
         self.worker.drop_all()
-        self.worker.run(partial(question.ask, study), show, lambda refusal: tab.form.refuse("", str(refusal)), patience)
+        self.worker.run(
+            partial(question.ask, study), show, lambda refusal: show(Finding(str(refusal), is_answered=False)), patience
+        )
 
     def _change(self, question: Question, tab: QuestionTab, name: str, value: Any, continues: bool) -> None:
         edit = partial(question.edited, name=name, value=value)

@@ -116,7 +116,9 @@ class Recovery(QObject):
 
     def _drop(self, shelf: _Shelf) -> None:
         shelf.remove()
-        self.offer_abandoned_work()
+        self._banner.hide()
+        # Offered at once, the next copy would catch the second half of a double click.
+        QTimer.singleShot(_DELAY_MS, self, self.offer_abandoned_work)
 
     def _warn(self, refusal: Refusal) -> None:
         self._banner.say(f"No recovery copy can be kept, so save your work soon. {refusal}", problem=True)

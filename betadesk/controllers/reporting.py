@@ -54,7 +54,7 @@ class Reporter:
 
     def save(self) -> None:
         if self._choose_content("Report"):
-            types, suggested = list(REPORT_FORMATS), self._files.suggested(".pdf")
+            types, suggested = list(REPORT_FORMATS), self._files.suggested(" report.pdf")
             if path := dialogs.path_to_save(self._window, "Save Report", suggested, types):
                 self.write(path)
 

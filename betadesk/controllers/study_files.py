@@ -84,8 +84,8 @@ class StudyFiles(QObject):
         if path := dialogs.path_to_save(self._window, "Save Study", self.suggested(study_file.SUFFIX), [STUDY_TYPE]):
             self._write(path, then)
 
-    def suggested(self, suffix: str) -> Path:
-        return self.folder() / (self._document.name + suffix)
+    def suggested(self, ending: str) -> Path:
+        return self.folder() / (self._document.name + ending)
 
     def folder(self) -> Path:
         known = [self._document.path, *self._recent.paths(), Path.home() / UNTITLED]

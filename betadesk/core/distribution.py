@@ -93,6 +93,10 @@ class Distribution(ABC):
     def hdi(self, level: float) -> tuple[Interval, ...]:
         """The shortest set that holds at least `level`, as separate pieces in rising order. An atom is (v, v)."""
 
+    def possibilities(self) -> tuple["Beta | Point", ...]:
+        """The leaves, and also those whose weight is too small for a float without being zero."""
+        return tuple(leaf for _, leaf in self.leaves())
+
     def median(self) -> float:
         return self.quantile(0.5)
 

@@ -9,7 +9,8 @@ from scipy.special import betainc
 
 from betadesk.core import fitting
 from betadesk.core.beta import Beta
-from betadesk.core.roots import find_root
+from betadesk.core.rates import log_odds
+from betadesk.core.roots import find_root, find_root_near
 
 # The limits on a prior's shapes, with room for rounding.
 _LEAST_SHAPE, _MOST_SHAPE = 0.999e-6, 1.001e10
@@ -31,6 +32,15 @@ def from_mean_worth(mean: float, worth: float) -> Beta:
     if not 0 < worth < math.inf:
         raise StatementError("The belief must be worth more than 0 trials.")
     return Beta(mean * worth, (1 - mean) * worth)
+
+
+def from_median_worth(median: float, worth: float) -> Beta:
+    """The Beta with this median and α + β = worth."""
+
+    def with_odds(odds: float) -> Beta:
+        return Beta(worth / (1 + math.exp(-odds)), worth / (1 + math.exp(odds)))
+
+    return with_odds(find_root_near(lambda odds: 0.5 - with_odds(odds).cdf(median), log_odds(median), -40, 40))
 
 
 def from_mean_sd(mean: float, sd: float) -> Beta:

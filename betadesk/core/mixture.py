@@ -55,6 +55,12 @@ class Mixture(Distribution):
     def leaves(self) -> Leaves:
         return self._leaves
 
+    def possibilities(self) -> tuple[Beta | Point, ...]:
+        alive = (
+            part for part, log_weight in zip(self.components, self.log_weights, strict=True) if log_weight > -math.inf
+        )
+        return tuple(leaf for part in alive for leaf in part.possibilities())
+
     def update(self, counts: Counts) -> "Mixture":
         """Each component updated, with wᵢ′ ∝ wᵢ·evidenceᵢ. A contradicted one stays as it is, with no weight."""
         if not counts.trials:

@@ -2,22 +2,20 @@
 
 import math
 from collections.abc import Callable
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import betaln, xlog1py, xlogy
 
 from betadesk.core.beta import Beta
-from betadesk.core.chances import log_choose, log_cut_chances
+from betadesk.core.chances import log_choose
 from betadesk.core.counts import Counts
 from betadesk.core.density import Floats, Ints
 from betadesk.core.distribution import Distribution, outside
-from betadesk.core.point import Point
+from betadesk.core.many_counts import ManyCounts
 from betadesk.core.quantiles import quantiles
 
-_BLOCK = 20_000
+_BLOCK = 16_384
 # An order counts as sorted if chance would produce it less often than this.
 _SORTED_BELOW = 1e-3
 
@@ -35,21 +33,14 @@ def log_orders(counts: Counts) -> float:
     return max(float(log_choose(np.array([float(counts.successes)]), counts.trials)[0]), 0.0)
 
 
-def log_sequence_evidence(
-    prior: Distribution, successes: Ints, trials: Ints, progress: Progress = lambda fraction: None
-) -> Floats:
-    """ln of the chance of one particular sequence with each of these counts: B(α + k, β + n − k)/B(α, β) for a Beta."""
-    terms = (math.log(weight) + _leaf_evidence(leaf, successes, trials, progress) for weight, leaf in prior.leaves())
-    return reduce(np.logaddexp, terms)
+def log_sequence_evidence(prior: Distribution, successes: Ints, trials: Ints) -> Floats:
+    """ln of the chance of one particular sequence with these counts: B(α + k, β + n − k)/B(α, β) for a Beta."""
+    return ManyCounts(prior).log_evidence(successes, trials)
 
 
-def posterior_means(prior: Distribution, successes: Ints, trials: Ints, progress: Progress = lambda _: None) -> Floats:
-    """The chance of one more success after each of these counts. It is 0 after counts that are impossible."""
-    if isinstance(prior, Beta) and not prior.is_bounded:
-        return (prior.alpha + successes) / (prior.alpha + prior.beta + trials)
-    before = log_sequence_evidence(prior, successes, trials, progress)
-    after = log_sequence_evidence(prior, successes + 1, trials + 1, progress)
-    return np.minimum(np.exp(after - np.maximum(before, -1e300)), 1.0)
+def posterior_means(prior: Distribution, successes: Ints, trials: Ints) -> Floats:
+    """The chance of one more success after each of these counts."""
+    return ManyCounts(prior).means(successes, trials)
 
 
 def central_intervals(prior: Beta, successes: Ints, trials: Ints, level: float) -> tuple[Floats, Floats]:
@@ -70,16 +61,21 @@ def changing_rate(prior: Distribution, outcomes: Ints, progress: Progress) -> tu
 
     Also gives the probability of each of those places.
     """
-    early, length = outcomes.cumsum()[:-1], np.arange(1, len(outcomes))
-    late, rest = int(outcomes.sum()) - early, len(outcomes) - length
-    logs = log_sequence_evidence(prior, early, length, lambda done: progress(done / 4))
-    logs += log_sequence_evidence(prior, late, rest, lambda done: progress((1 + done) / 4))
+    running, count = outcomes.cumsum(), len(outcomes)
+    total = int(running[-1])
+    many = ManyCounts(prior, Counts(total, count) if count > _BLOCK else None)
+    logs, nexts = np.empty(count - 1), np.empty(count - 1)
+    for start in range(0, count - 1, _BLOCK):
+        progress(start / count)
+        block = slice(start, min(start + _BLOCK, count - 1))
+        early, length = running[block], np.arange(block.start + 1, block.stop + 1)
+        late, nexts[block] = many.log_evidence_and_means(total - early, count - length)
+        logs[block] = many.log_evidence(early, length) + late
     top = float(logs.max())
-    places = np.exp(np.maximum(logs - top, -700))
-    total = float(places.sum())
-    places /= total
-    next_success = float((places * posterior_means(prior, late, rest, lambda done: progress((1 + done) / 2))).sum())
-    return Model(top + math.log(total / len(places)), next_success), places
+    places = np.exp(np.maximum(logs - top, -700, out=logs), out=logs)
+    whole = float(places.sum())
+    places /= whole
+    return Model(top + math.log(whole / len(places)), float(np.einsum("i,i", places, nexts))), places
 
 
 def dependent_outcomes(prior: Distribution, outcomes: Ints) -> Model:
@@ -103,31 +99,3 @@ def looks_sorted(outcomes: Ints, groups: NDArray[np.int32]) -> bool:
     # Two of a stretch's orders are sorted, one each way.
     rarity = np.maximum(log_choose(successes.astype(float), trials) - math.log(2), 0).sum()
     return bool(rarity > -math.log(_SORTED_BELOW))
-
-
-def _leaf_evidence(leaf: Beta | Point, successes: Ints, trials: Ints, progress: Progress) -> Floats:
-    failures = trials - successes
-    if isinstance(leaf, Point):
-        return np.asarray(xlogy(successes, leaf.value) + xlog1py(failures, -leaf.value))
-    if leaf.is_bounded:
-        return _cut_evidence(leaf, successes, trials, progress)
-    if len(trials) > _BLOCK and trials.max() <= 2 * len(trials):
-        # With this many counts, tables of rising factorials are five times as quick as the Beta function.
-        return _log_rising(leaf.alpha, successes) + _log_rising(leaf.beta, failures) - _log_rising(leaf.worth, trials)
-    return np.asarray(betaln(leaf.alpha + successes, leaf.beta + failures) - betaln(leaf.alpha, leaf.beta))
-
-
-def _log_rising(start: float, lengths: Ints) -> Floats:
-    """ln of start·(start + 1)···(start + length − 1)."""
-    table = np.zeros(int(lengths.max()) + 1)
-    np.log(start + np.arange(len(table) - 1)).cumsum(out=table[1:])
-    return table[lengths]
-
-
-def _cut_evidence(leaf: Beta, successes: Ints, trials: Ints, progress: Progress) -> Floats:
-    logs = np.zeros(len(trials))
-    for start in range(0, len(trials), _BLOCK):
-        progress(start / len(trials))
-        k, n = successes[start : start + _BLOCK].astype(float), trials[start : start + _BLOCK]
-        logs[start : start + _BLOCK] = log_cut_chances(leaf, k, n) - log_choose(k, n)
-    return logs

@@ -14,6 +14,7 @@ from betadesk.study.finding import Table
 from betadesk.study.inputs import Input, Toggle, choice
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.refusal import Refusal
+from betadesk.study.study import Study
 
 _MOST_VALUES = 30
 _MOST_GUESSES = 4
@@ -60,14 +61,44 @@ class Attempt(NamedTuple):
         return Table(tuple(name[:40] for name in columns), cells, len(columns))
 
 
-def first_attempt(request: Request, outcomes: Outcomes) -> Attempt:
-    """Raises `Refusal` for what is no table at all. The study's own names for its outcomes count as evident."""
+def own_outcomes(study: Study) -> Outcomes | None:
+    """The study's names for its outcomes, once they mean something: the user chose them, or trials go by them."""
+    return study.outcomes if len(study.trials) or study.outcomes != Outcomes() else None
+
+
+def first_attempt(request: Request, own: Outcomes | None) -> Attempt:
+    """Raises `Refusal` for what is no table at all. The study's `own` names for its outcomes beat any custom."""
     attempt = attempted(request, request.open())
-    own = replace(request.mapping, success=(outcomes.success,), failure=(outcomes.failure,))
-    if attempt.problem and {key(outcomes.success), key(outcomes.failure)} & set(map(key, attempt.values or ())):
-        named = attempted(replace(request, mapping=own), attempt.source)
-        return attempt if named.problem else named
-    return attempt
+    if not own:
+        return attempt
+    mapping, names = attempt.request.mapping, attempt.imported and attempt.imported.outcomes
+    if attempt.problem and {key(own.success), key(own.failure)} & set(map(key, attempt.values or ())):
+        named = replace(request.mapping, success=(own.success,), failure=(own.failure,))
+        retry = attempted(replace(request, mapping=named), attempt.source)
+        return attempt if retry.problem else retry
+    if not names or key(names.success) == key(own.success):
+        return attempt
+    is_reversed = key(names.success) == key(own.failure) or key(names.failure) == key(own.success)
+    if is_reversed and mapping.outcome:
+        swapped = replace(mapping, success=mapping.failure, failure=mapping.success)
+        return attempted(replace(request, mapping=swapped), attempt.source)
+    # "Pass" and "Fail" could go with "Defective" and "Good" either way round.
+    question = f"These trials are called “{names.success}” and “{names.failure}”. Check which is “{own.success}”."
+    return attempt._replace(problem=attempt.problem or question)
+
+
+def joined(study: Study, before: Study, attempt: Attempt) -> Study:
+    """`study` with the attempt's trials. `before` is the same without any earlier reading of this source."""
+    if not (imported := attempt.imported):
+        return study
+    if attempt.request.mode == "replace":
+        replaced = replace(study, trials=imported.table, outcomes=imported.outcomes or before.outcomes)
+        return replaced.with_settings("groups", shown=None)
+    pieces = imported.table.between(0, len(imported.table))
+    if (group := before.current_group) and not imported.table.has_groups:
+        pieces = [rows.in_group(group) for rows in pieces]
+    outcomes = own_outcomes(before) or imported.outcomes or before.outcomes
+    return replace(study, trials=before.trials.appended(*pieces), outcomes=outcomes)
 
 
 def attempted(request: Request, source: Source | None = None) -> Attempt:

@@ -59,6 +59,7 @@ _PERCENTS = tuple(percent / 100 for percent in range(101))
 RATE = Quantity(typed_numbers.read_rate, shown_numbers.percent, _step_rate, _PERCENTS)
 INNER_RATE = Quantity(RATE.read, RATE.show, RATE.step, _PERCENTS[1:-1])
 SPREAD = Quantity(RATE.read, RATE.show, RATE.step, tuple(step / 200 for step in range(1, 100)))
+POINTS = Quantity(typed_numbers.read_points, RATE.show, RATE.step, _PERCENTS)
 SIZE = Quantity(typed_numbers.read_number, shown_numbers.shape, _step_size, _geometric(-1, 3))
 COUNT = Quantity(
     typed_numbers.read_count,

@@ -1,11 +1,12 @@
 """Numbers as the user reads them. Digits follow the uncertainty, and only 0 and 1 themselves print as 0 and 1."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 from scipy.special import expit
 
-from betadesk.core import ABOVE_ZERO, BELOW_ONE, Distribution
+from betadesk.core import ABOVE_ZERO, BELOW_ONE, Distribution, Point
 
 PPM_BELOW = 1e-3
 _FINEST_DECIMALS = 15
@@ -22,7 +23,12 @@ class RateFormat(NamedTuple):
 
     @classmethod
     def of(cls, belief: Distribution) -> "RateFormat":
-        return cls.around(belief.mean(), belief.sd())
+        mean, sd = belief.mean(), belief.sd()
+        if any(isinstance(leaf, Point) and weight > 0.5 for weight, leaf in belief.leaves()):
+            # The SD shrinks without end as one exact value wins, but the values only have to be told apart.
+            values = sorted({0.0, 1.0, *(leaf.value for leaf in belief.possibilities() if isinstance(leaf, Point))})
+            sd = max(sd, min(high - low for low, high in pairwise(values)) / 10)
+        return cls.around(mean, sd)
 
     @classmethod
     def around(cls, mean: float, sd: float) -> "RateFormat":
@@ -121,13 +127,14 @@ def shape(value: float) -> str:
     return plain(value) if value < 10 else f"{value:.2f}".rstrip("0").rstrip(".")
 
 
-def percent(value: float, digits: int = 4) -> str:
-    """A rate or a level as it was entered: 50%, 12.5%, 35 ppm, 99.9999%."""
+def percent(value: float, digits: int = 0) -> str:
+    """A rate or a level as it was entered: 50%, 50.004%, 35 ppm, 99.9999%. One that was worked out gets 4 digits."""
+    digits = digits or (9 if math.isclose(float(f"{value:.9g}"), value, rel_tol=1e-14) else 4)
     if 0 < value < PPM_BELOW:
         return plain(value * 1e6, digits) + " ppm"
     if 0.99 < value < 1:
         digits += -2 - math.floor(math.log10(1 - value))
-    return plain(value * 100, min(digits, 16)) + "%"
+    return plain(value * 100, min(digits, 14)) + "%"
 
 
 def counted(number: int, noun: str) -> str:

@@ -27,7 +27,8 @@ class Summary(NamedTuple):
         if not belief.is_proper:
             return cls(belief, belief.mean() if belief.worth else None, (), RateFormat())
         if settings.kind == "hdi":
-            pieces = tuple(belief.hdi(settings.level))
+            # An exact value takes no room, so the HDI has it however far the data have ruled it out.
+            pieces = tuple(piece for piece in belief.hdi(settings.level) if not _is_ruled_out(belief, *piece))
             # Only an end that is a peak truly lies on an edge.
             exact = belief.modes() if pieces[0][0] == 0 or pieces[-1][1] == 1 else ()
         else:
@@ -60,12 +61,22 @@ class Summary(NamedTuple):
     def interval_words(self) -> str:
         """To follow "it is": "between 38% and 65%"."""
         ends = [list(dict.fromkeys(map(self.format.words, piece))) for piece in self.pieces]
-        return listed([f"between {piece[0]} and {piece[1]}" if len(piece) > 1 else piece[0] for piece in ends], "or")
+        return listed([between(*piece) if len(piece) > 1 else piece[0] for piece in ends], "or")
+
+
+def between(low: str, high: str) -> str:
+    """An end that is too near an edge to print is said in words."""
+    start = "almost never" if low.startswith("less") else low
+    return f"between {start} and {'almost always' if high.startswith('more') else high}"
+
+
+def _is_ruled_out(belief: Distribution, low: float, high: float) -> bool:
+    return low == high and Point(low) in belief.possibilities() and belief.mass_between(low, high) < 1e-9
 
 
 def honest(belief: Distribution, rate: float) -> float:
     """`rate`, kept off an edge that it can only have reached by rounding."""
-    if rate in (0, 1) and any(leaf == Point(rate) for _, leaf in belief.leaves()):
+    if rate in (0, 1) and Point(rate) in belief.possibilities():
         return rate
     return off_the_edges(rate)
 
@@ -73,7 +84,7 @@ def honest(belief: Distribution, rate: float) -> float:
 def honest_chance(belief: Distribution, chance: float, low: float, high: float, closed: bool = False) -> float:
     """`chance`, which is that of the range from `low` to `high`, kept off 0 and 1 unless it is exactly either."""
     within = beyond = False
-    for _, leaf in belief.leaves():
+    for leaf in belief.possibilities():
         if isinstance(leaf, Point):
             inside = low <= leaf.value <= high if closed else low < leaf.value < high
             within, beyond = within or inside, beyond or not inside

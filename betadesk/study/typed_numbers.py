@@ -59,6 +59,11 @@ def read_rate(text: str) -> float:
     return rate
 
 
+def read_points(text: str) -> float:
+    """A difference between rates. A bare number is in percentage points."""
+    return read_rate(f"{text}%" if text.strip()[-1:].isdigit() else text)
+
+
 def _ambiguous(typed: str, mark: str) -> Refusal:
     whole, fraction = typed.replace(mark, ""), float(typed.replace(mark, "."))
     return Refusal(f"{typed} could mean {whole} or {fraction:g}. Type the one that you mean.")

@@ -40,6 +40,10 @@ class Banner(QWidget):
         self.show()
         self.update()
 
+    def withdraw(self, offer: str) -> None:
+        if offer in self._offers:
+            self.hide()
+
     def clear_problem(self) -> None:
         if self.is_problem:
             self.hide()

@@ -1,6 +1,6 @@
 """The content of the Prior dock."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QScrollArea, QToolButton, QVBoxLayout, QWidget
 
 from betadesk.views.fold import FoldButton
@@ -42,7 +42,12 @@ class PriorPanel(QScrollArea):
             column.addWidget(widget)
         column.addStretch()
         self.setWidget(content)
-        self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 34)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        # The dock widens rather than scroll sideways.
+        if event.type() == QEvent.Type.LayoutRequest and (content := self.widget()):
+            self.setMinimumWidth(content.minimumSizeHint().width() + self.verticalScrollBar().sizeHint().width())
+        return super().viewportEvent(event)
 
     def show_names(self, names: list[str], active: int) -> None:
         self.problem.say("")

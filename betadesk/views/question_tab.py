@@ -1,6 +1,6 @@
 """The form that every tab has: a few controls, a plot, the answer in words, and the numbers."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 
@@ -13,6 +13,7 @@ from betadesk.views.plot.figure_plot import FigurePlot
 from betadesk.views.text import LiveText, named
 
 _NO_TABLE = Table((), ())
+_LINES_FOR_A_TABLE = 42
 _MOST_FOR_THE_TABLE = 0.26
 
 
@@ -77,6 +78,11 @@ class QuestionTab(QWidget):
     def resizeEvent(self, _: QResizeEvent) -> None:
         # The plot gets the most room. The table can scroll.
         self.numbers.setMaximumHeight(round(self.height() * _MOST_FOR_THE_TABLE))
+
+    def changeEvent(self, event: QEvent) -> None:
+        is_cramped = self.window().height() < _LINES_FOR_A_TABLE * self.fontMetrics().height()
+        if event.type() == QEvent.Type.FontChange and self.parent() and is_cramped:
+            self.numbers_button.setChecked(False)
 
     def _unfold(self, unfolded: bool, other: FoldButton) -> None:
         if unfolded:

@@ -8,6 +8,7 @@ from scipy import stats
 
 from betadesk.core import Beta, Counts, Mixture, Point, sequences
 from betadesk.core.hypotheses import alternative_to, support_interval
+from betadesk.core.many_counts import ManyCounts
 
 OUTCOMES = [0, 0, 1, 0, 0, 1, 1, 1, 0, 1, 1]
 
@@ -43,9 +44,15 @@ def test_a_sequences_evidence_under_a_mixture_of_every_kind(k, n):
     assert got == pytest.approx(float(mp.log(exact)), abs=1e-6)
 
 
+def test_a_long_sequence_has_its_change_found_and_its_next_trial_predicted():
+    outcomes = np.array([0, 0, 0, 1] * 10_000 + [1, 1, 1, 0] * 5_000)
+    model, places = sequences.changing_rate(Mixture([1, 1], [Beta(1, 1), Point(0.5)]), outcomes, lambda _: None)
+    assert (places.argmax() + 1, model.next_success) == (39_999, pytest.approx(0.75, abs=1e-3))
+
+
 def test_the_quick_way_for_long_sequences_is_as_accurate():
-    trials = np.arange(1_000_001)
-    got = sequences.log_sequence_evidence(Beta(0.5, 2), trials // 3, trials)[-1]
+    many = ManyCounts(Beta(0.5, 2), Counts(333_333, 10**6))
+    got = many.log_evidence(np.array([333_333]), np.array([10**6]))[0]
     assert got == pytest.approx(float(mp.log(mp.beta(333_333.5, 666_669) / mp.beta(0.5, 2))), abs=1e-6)
 
 

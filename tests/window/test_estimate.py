@@ -128,6 +128,13 @@ def test_surprising_data_get_one_calm_line(desk):
     assert "very surprising" in desk.answer
 
 
+@pytest.mark.parametrize("prior", ["Jeffreys", "Uniform"])
+def test_a_count_at_the_edge_does_not_surprise_a_vague_prior(desk, prior):
+    desk.click(prior)
+    desk.enter("0 of 100,000")
+    assert "surprising" not in desk.answer
+
+
 def test_the_arrow_keys_step_alpha(desk):
     desk.set_shapes(2, 4)
     desk.find("Alpha").setFocus()

@@ -30,7 +30,7 @@ def test_a_margin_and_the_losses_for_groups_with_no_trials_have_closed_forms(des
     desk.click("Uniform")
     enter_groups(desk, A="0 of 0", B="0 of 0")
     desk.turn_to("Groups")
-    desk.type("Margin", "20%")
+    desk.type("Margin", "20")
     assert desk.number("Better by the margin", "A") == f"{0.8**2 / 2:.3f}"
     assert desk.number("Expected loss", "B") == f"{1 / 6:.4f}"
 
@@ -88,6 +88,8 @@ def test_monitoring(desk):
     assert [desk.number(look, "Futile") for look in ("10", "20", "30")] == ["5 or fewer", "11 or fewer", "19 or fewer"]
     desk.enter("3 of 7")
     assert "stop for futility" in desk.answer
+    desk.enter("yes")
+    assert "But at 30 the table said: stop for futility" in desk.answer
     desk.choose("What to show", "How that")
     desk.type("If the true rate is", "0.8")
     assert desk.tab.numbers.table.rows[:2] == (("60%", "0.111", "0.744", "23.9"), ("80%", "0.927", "0.052", "38.8"))

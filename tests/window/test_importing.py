@@ -129,6 +129,26 @@ def test_the_studys_own_words_are_evident_in_a_paste(desk):
     assert counts(desk) == (1, 3)
 
 
+def test_the_studys_own_success_beats_custom(desk):
+    desk.type("Name of a success", "Tails")
+    desk.type("Name of a failure", "Heads")
+    paste(desk, "HHHHT")
+    assert (counts(desk), desk.study.outcomes.success) == ((1, 5), "Tails")
+
+
+def test_a_reading_cannot_be_changed_once_the_table_has_been(desk):
+    paste(desk, "1 0 1")
+    desk.click("Add a success")
+    assert not desk.banner
+
+
+def test_an_import_does_not_land_in_a_study_that_was_opened_meanwhile(desk):
+    QApplication.clipboard().setText("1 0 1 1")
+    desk.bench.importer.paste()
+    desk.command("Three people say no")
+    assert counts(desk) == (0, 3)
+
+
 def test_what_is_no_table_is_refused_and_changes_nothing(desk, tmp_path):
     (tmp_path / "photo.csv").write_bytes(bytes(range(32)) * 9)
     desk.open(tmp_path / "photo.csv")

@@ -126,6 +126,13 @@ def test_a_list_of_values_is_drawn_as_probabilities_and_reweighted(desk):
     assert desk.number("Rate 30%", "= Product") == "0.09"
 
 
+def test_a_value_that_the_data_all_but_rule_out_is_not_called_impossible(desk):
+    desk.choose("Describe it by", "A list")
+    desk.enter("9000 of 10000")
+    assert "about 70%" in desk.answer
+    assert desk.number("Chance of exactly 30%", "Posterior") == "< 10⁻³⁰⁰"
+
+
 def test_allowing_for_being_wrong_lets_the_data_win(desk):
     desk.set_shapes(500, 500)
     desk.enter("90 of 100")

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTableWidgetItem
 
 from betadesk.study.figure import Curve
-from tests.desk import LEFT, Key
+from tests.desk import LEFT, Key, write
 
 
 def test_bayes_factors_for_32_of_48(desk):
@@ -135,6 +135,29 @@ def test_robustness_sets_the_standard_priors_beside_the_studys(desk):
     desk.turn_to("Robustness")
     estimates = [desk.number(name, "Estimate") for name in ("My prior", "Jeffreys", "Uniform", "Haldane")]
     assert estimates == ["0.647", "0.955", "0.917", "1"]
+
+
+def test_a_prior_named_like_a_standard_one_is_not_mistaken_for_it(desk):
+    desk.set_shapes(90, 10)
+    desk.command("Rename This Prior", write("Uniform"))
+    desk.enter("3 of 10")
+    desk.turn_to("Robustness")
+    assert "the choice matters" in desk.answer
+
+
+def test_a_prior_that_only_narrows_the_interval_still_matters(desk):
+    desk.set_shapes(5000, 5000)
+    desk.enter("50 of 100")
+    desk.turn_to("Robustness")
+    assert "the intervals differ" in desk.answer
+
+
+def test_three_trials_do_not_show_a_rate_below_one_in_a_thousand(desk):
+    desk.enter("0 of 3")
+    desk.turn_to("Robustness", "Tipping point")
+    desk.choose("Claim: the rate is", "below")
+    desk.type("The value in the claim", "0.1%")
+    assert "nothing to overturn" in desk.answer
 
 
 def test_averaging_weighs_priors_by_evidence_and_leaves_haldane_out(desk):

@@ -1,8 +1,9 @@
 """What is the rate, and how sure can I be?"""
 
+import math
 from typing import Any
 
-from betadesk.core import Beta, Distribution, Interval, Mixture, information
+from betadesk.core import Beta, Counts, Distribution, Interval, Mixture, Point, information
 from betadesk.study import densities
 from betadesk.study.figure import Figure, Mark
 from betadesk.study.finding import Finding, Table
@@ -34,6 +35,7 @@ from betadesk.study.summary import (
 )
 
 _SURPRISING = 0.002
+_TIMES_LESS_LIKELY = 10
 _KINDS = (
     Option("central", "Central", "Leaves the same probability below it and above it."),
     Option("hdi", "Highest density", "The shortest set of rates that holds this probability (HDI)."),
@@ -69,7 +71,7 @@ def _answer(study: Study, posterior: Summary) -> str:
             f"The estimate of the {outcomes.rate} is {percent(posterior.mean)}, as a limit. There is no interval: "
             f"the Haldane prior gives a proper posterior only once there is also a “{absent}”."
         )
-    if belief.sd() == 0 and len(belief.leaves()) == 1:
+    if set(belief.possibilities()) == {Point(belief.mean())}:
         return f"The {outcomes.rate} is {percent(belief.mean())}: the prior leaves no other possibility."
     opening = "The" if study.counts.trials else "Going by the prior alone, the"
     at_least = "at least " if densities.atoms(belief) else ""
@@ -88,9 +90,14 @@ def _span_sentence(study: Study, posterior: Summary) -> str:
 
 
 def _surprise(study: Study, prior: Distribution) -> str:
-    if study.counts.trials and prior.is_proper and information.surprise(prior, study.counts) < _SURPRISING:
-        return "These data would have been very surprising under your prior: see the Robustness tab."
-    return ""
+    counts = study.counts
+    if not (counts.trials and prior.is_proper and information.surprise(prior, counts) < _SURPRISING):
+        return ""
+    # Under a vague prior a count at the very edge is extreme, but no less likely than any other.
+    usual = (Counts(round(leaf.mean() * counts.trials), counts.trials) for _, leaf in prior.leaves())
+    if prior.log_evidence(counts) > max(map(prior.log_evidence, usual)) - math.log(_TIMES_LESS_LIKELY):
+        return ""
+    return "These data would have been very surprising under your prior: see the Robustness tab."
 
 
 def _column(study: Study, summary: Summary) -> list[str]:

@@ -37,7 +37,7 @@ class _Forecast(NamedTuple):
         chance = min(float(self.chances[first : last + 1].sum()), 1.0)
         if (first, last) == (0, len(self.chances) - 1):
             return 1.0
-        settled = all(leaf in (Point(0), Point(1)) for _, leaf in self.belief.leaves())
+        settled = all(leaf in (Point(0), Point(1)) for leaf in self.belief.possibilities())
         return chance if settled else off_the_edges(chance)
 
     def sample(self, low: float, high: float) -> tuple[Floats, Floats]:

@@ -24,7 +24,7 @@ def workings(study: Study) -> Table:
         any_order, orders = prior.log_evidence(counts), log_orders(counts)
         rows += (
             ("Evidence", "average likelihood, this sequence", from_log(any_order - orders)),
-            ("", f"× {from_log(orders).removesuffix('.00')} orders, for any order", from_log(any_order)),
+            ("", f"in any order: × {from_log(orders).removesuffix('.00')}", from_log(any_order)),
         )
     rows.append(("Posterior", "prior × likelihood ÷ evidence", _name(posterior)))
     if isinstance(prior, Beta) and not prior.is_bounded and prior.worth and counts.trials:

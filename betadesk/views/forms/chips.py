@@ -91,7 +91,8 @@ class ChipBoard(QWidget):
                 column = self.slot(index, 1).united(self.slot(index, self._chips.most)).adjusted(1, 0, -1, 0)
                 picked = self.hasFocus() and index == self._bin
                 painter.fillRect(
-                    column, theme.tint(palette.highlight().color(), 90) if picked else palette.base().color()
+                    column,
+                    theme.tint(palette.highlight().color(), 90) if picked else theme.tint(palette.text().color(), 16),
                 )
                 painter.setBrush(theme.tint(pen.color(), 130))
                 for level in range(1, count + 1):

@@ -64,7 +64,12 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
             painter.rotate(-90)
         painter.setPen(self.textPen())
         painter.setFont(self.style["tickFont"] or QFont())
-        label = self._metrics.elidedText(self._axis.label, Qt.TextElideMode.ElideRight, round(length))
+        fits = self._metrics.horizontalAdvance(self._axis.label) <= length
+        label = self._metrics.elidedText(
+            self._axis.label if fits else self._axis.label.partition(" (")[0],
+            Qt.TextElideMode.ElideRight,
+            round(length),
+        )
         painter.drawText(QRectF(0, 0, length, depth), Qt.AlignmentFlag.AlignHCenter | edge, label)
         painter.restore()
 

@@ -11,7 +11,7 @@ from betadesk.study import densities
 from betadesk.study.figure import Axis, Curve, Figure, Mark, Rule, Stems
 from betadesk.study.finding import Finding, Table
 from betadesk.study.grouping import group_options
-from betadesk.study.inputs import RATE, Choice, Input, Number
+from betadesk.study.inputs import POINTS, Choice, Input, Number
 from betadesk.study.questions.groups.members import (
     Member,
     better_input,
@@ -55,9 +55,15 @@ def _basis(study: Study, pair: list[Member], *others: str) -> str:
 
 def _chance_ahead(ahead: Distribution, behind: Distribution, chance: float, margin: float) -> float:
     """`chance` is that of a lead above `margin`. It is 0 or 1 only where the possible rates settle the matter."""
-    if ahead.quantile(1) - behind.quantile(0) <= margin:
+    (least, most), (rivals_least, rivals_most) = _extremes(ahead), _extremes(behind)
+    if most - rivals_least <= margin + 1e-15:
         return 0.0
-    return 1.0 if ahead.quantile(0) - behind.quantile(1) > margin else off_the_edges(chance)
+    return 1.0 if least - rivals_most > margin + 1e-15 else off_the_edges(chance)
+
+
+def _extremes(belief: Distribution) -> Interval:
+    ends = [leaf.quantile(end) for leaf in belief.possibilities() for end in (0, 1)]
+    return min(ends), max(ends)
 
 
 def which_is_better(study: Study) -> Finding:
@@ -78,7 +84,11 @@ def which_is_better(study: Study) -> Finding:
         f"The chance that “{pair[winner].name}” is better than “{pair[1 - winner].name}”, with a {settings.better} "
         f"{study.outcomes.rate}, is {chance_words(better[winner])}."
     )
-    loss_format = RateFormat(max(each.format.decimals for each in summaries) + 1, summaries[0].format.in_ppm)
+    if (tie := gaps[0].atoms().get(0.0, 0)) > 0.0005:
+        answer += f" That they are exactly equal: {chance_words(off_the_edges(tie) if any(better) else 1)}."
+    loss_format = RateFormat(
+        max(each.format.decimals for each in summaries) + 1, all(each.format.in_ppm for each in summaries)
+    )
     rows = [
         ("Estimate", *(each.mean_cell() for each in summaries)),
         (interval_heading(study.estimate), *(each.interval_cell() for each in summaries)),
@@ -92,7 +102,7 @@ def which_is_better(study: Study) -> Finding:
         ),
     ]
     if clearly:
-        margin = _points(settings.margin, RateFormat(4, settings.margin < 0.001))
+        margin = percent(settings.margin).replace("%", " percentage points")
         answer += f" That it is better by more than {margin}: {chance_words(clearly[winner])}."
         rows.insert(3, ("Better by the margin", *map(chance_cell, clearly)))
     marks: list[Mark] = []
@@ -209,5 +219,5 @@ def pair_inputs(study: Study) -> tuple[Input, ...]:
 
 def better_inputs(study: Study) -> tuple[Input, ...]:
     tip = "A lead that is large enough to matter, in percentage points"
-    margin = Number("margin", "Margin", study.groups.margin, tip, quantity=RATE)
+    margin = Number("margin", "Margin", study.groups.margin, tip, quantity=POINTS)
     return (*inputs, better_input(study), margin) if (inputs := pair_inputs(study)) else ()

@@ -40,18 +40,23 @@ def _plan(study: Study) -> tuple[Monitoring, int]:
     return plan, plan.needed
 
 
-def _standing(plan: Monitoring, counts: Counts) -> str:
-    sign = 1 if plan.above else -1
-    look = next((look for look in plan.looks if look.trials >= counts.trials), None)
-    if look is None:
-        return ""
-    if look.trials > counts.trials:
-        return f" The next look is at {look.trials:,} trials."
-    if look.futility is not None and sign * counts.successes <= sign * look.futility:
-        return " This is a look, and the table says: stop for futility."
-    if look.success is not None and sign * counts.successes >= sign * look.success:
-        return " This is a look, and the table says: stop for success."
-    return " This is a look, and the table says: go on."
+def _standing(plan: Monitoring, study: Study) -> str:
+    """The first stop that the trials have met, or else what comes next. A batch can step over a look."""
+    sign, now = 1 if plan.above else -1, study.counts.trials
+    successes, trials = study.trials.running_totals()
+    for look in plan.looks:
+        if look.trials > now:
+            return f" The next look is at {look.trials:,} trials."
+        if trials[row := trials.searchsorted(look.trials)] != look.trials:
+            continue
+        says = "This is a look, and the table says" if look.trials == now else f"But at {look.trials:,} the table said"
+        if look.futility is not None and sign * successes[row] <= sign * look.futility:
+            return f" {says}: stop for futility."
+        if look.success is not None and sign * successes[row] >= sign * look.success:
+            return f" {says}: stop for success."
+        if look.trials == now:
+            return f" {says}: go on."
+    return ""
 
 
 def stopping_table(study: Study) -> Finding:
@@ -76,7 +81,7 @@ def stopping_table(study: Study) -> Finding:
     success = f"“{study.outcomes.success}”"
     return Finding(
         f"Success in the end takes {needed:,} {success} {good} in {plan.total:,}. {where}, the chance of that is "
-        f"{chance_words(chance)}.{_standing(plan, counts)}",
+        f"{chance_words(chance)}.{_standing(plan, study)}",
         basis(study, f"Success: showing {goal.claim(study)}"),
         Table(
             ("After trials", f"Futile with {success}", f"Success with {success}"),
@@ -110,18 +115,14 @@ def _boundaries(study: Study, looks: tuple[Look, ...]) -> Figure:
 
 def performance(study: Study) -> Finding:
     (plan, _), settings = _plan(study), study.plan
-    named = np.array(list(dict.fromkeys([settings.target, settings.true_rate])))
-    starts = {"": Counts(0, 0)} | ({", from here": study.counts} if study.counts.trials else {})
+    success, stop, trials = _outlook(plan, settings.true_rate, Counts(0, 0))
     rows = []
-    for start, counts in starts.items():
-        at = plan.characteristics(named, counts, progress.tell)
-        for rate, *chances, trials in zip(named, at.success, at.early_stop, at.expected_trials, strict=True):
-            rows.append(
-                (f"{percent(rate)}{start}", *(chance_cell(_unsure(each)) for each in chances), f"{trials:,.1f}")
-            )
+    for start, counts in ({"": Counts(0, 0)} | ({", from here": study.counts} if study.counts.trials else {})).items():
+        for rate in dict.fromkeys([settings.target, settings.true_rate]):
+            *chances, expected = _outlook(plan, rate, counts)
+            rows.append((f"{percent(rate)}{start}", *map(chance_cell, chances), f"{expected:,.1f}"))
     rates, x = goal.true_rates(study, plan.total, 60)
     curves = plan.characteristics(rates, progress=progress.tell)
-    chosen = plan.characteristics(np.array([settings.true_rate]))
     marks = (
         Rule("Target", "guide", settings.target),
         line("Success", "posterior", rates, curves.success),
@@ -130,8 +131,8 @@ def performance(study: Study) -> Finding:
     )
     return Finding(
         f"If the true rate is {percent(settings.true_rate)}, this plan ends in success with a chance of "
-        f"{chance_words(_unsure(chosen.success[0]))}, stops early with a chance of "
-        f"{chance_words(_unsure(chosen.early_stop[0]))}, and takes {chosen.expected_trials[0]:,.1f} trials on average.",
+        f"{chance_words(success)}, stops early with a chance of "
+        f"{chance_words(stop)}, and takes {trials:,.1f} trials on average.",
         basis(
             study,
             f"Success: showing {goal.claim(study)}",
@@ -142,9 +143,16 @@ def performance(study: Study) -> Finding:
     )
 
 
-def _unsure(chance: float) -> float:
-    """A sum of many terms can round to 1 or above. Only one with no terms at all is exactly 0."""
-    return off_the_edges(float(chance)) if chance else 0.0
+def _outlook(plan: Monitoring, rate: float, counts: Counts) -> tuple[float, float, float]:
+    """The chances of success and of stopping early, and the expected trials."""
+    at = plan.characteristics(np.array([rate]), counts, progress.tell)
+    success, stop = float(at.success[0]), float(at.early_stop[0])
+    if rate in (0, 1):
+        return round(success), round(stop), at.expected_trials[0]
+    can_stop = any(
+        look.trials >= counts.trials and (look.futility, look.success) != (None, None) for look in plan.looks
+    )
+    return off_the_edges(success), off_the_edges(stop) if can_stop else 0.0, at.expected_trials[0]
 
 
 def inputs(study: Study) -> tuple[Input, ...]:

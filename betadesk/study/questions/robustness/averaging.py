@@ -34,12 +34,16 @@ def find(study: Study) -> Finding:
         marks += densities.belief_marks(prior.name, index, posterior) if possible else []
     rows.append(("Average", "", from_log(before.log_evidence(study.counts)), "", average.mean_cell()))
     marks += densities.belief_marks("Average", "posterior", after, average.pieces, interval_name(study.estimate))
-    favourite = max(range(len(priors)), key=lambda index: after.weights[index])
+    favourites = [
+        f"“{prior.name}”"
+        for prior, weight in zip(priors, after.weights, strict=True)
+        if weight > max(after.weights) - 5e-4
+    ]
     top = densities.shared_top([*after.components, after])
     return Finding(
         f"Averaged over your priors, the {study.outcomes.rate} is {average.mean_words()}. With "
         f"{percent(study.estimate.level)} probability it is {average.interval_words()}. "
-        f"“{priors[favourite].name}” now has the most weight.{left_out}",
+        f"{listed(favourites)} now {'share' if len(favourites) > 1 else 'has'} the most weight.{left_out}",
         basis(study, f"Mean and {interval_name(study.estimate)}", prior=False),
         Table(("Prior", "Weight before", "Evidence", "Weight after", "Estimate"), tuple(rows)),
         Figure(densities.rate_axis(study.outcomes, after), densities.density_axis(top), tuple(marks)),

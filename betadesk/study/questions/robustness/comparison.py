@@ -13,6 +13,7 @@ from betadesk.study.summary import NO_NUMBER, Summary, basis, interval_heading, 
 
 _STANDARD = Standard("jeffreys"), Standard("uniform"), Standard("haldane")
 # How far the estimates may differ, in SDs of the posterior under Jeffreys, for each verdict.
+# The ends of the intervals may differ twice as far.
 _VERDICTS = {0.25: "hardly matters", 1.0: "matters a little"}
 
 
@@ -31,7 +32,10 @@ def candidates(study: Study) -> list[Candidate]:
         name = prior.name if standard == prior.name else f"{prior.name} ({standard})"
         found.append(Candidate(name, "posterior" if index == study.active else index, prior.belief()))
     others = enumerate(standard_names.items(), start=len(found))
-    return found + [Candidate(name, index, belief) for index, (belief, name) in others]
+    taken = {each.name for each in found}
+    return found + [
+        Candidate(name + " (standard)" * (name in taken), index, belief) for index, (belief, name) in others
+    ]
 
 
 def overlaid(study: Study) -> Finding:
@@ -75,13 +79,15 @@ def _finding(study: Study, results: list[tuple[Candidate, Summary | None]], figu
     means = {each.name: summary.mean for each, summary in results if summary and summary.mean is not None}
     lowest, highest = min(means, key=means.__getitem__), max(means, key=means.__getitem__)
     spread = (means[highest] - means[lowest]) / reference.belief.sd()
-    verdict = next((words for limit, words in _VERDICTS.items() if spread < limit), "matters")
+    hulls = [(summary.pieces[0][0], summary.pieces[-1][1]) for _, summary in results if summary and summary.pieces]
+    shift = max(max(ends) - min(ends) for ends in zip(*hulls, strict=True)) / reference.belief.sd() / 2
+    verdict = next((words for limit, words in _VERDICTS.items() if max(spread, shift) < limit), "matters")
     ends = digits.words(means[lowest]), digits.words(means[highest])
     extent = (
         f"every one gives an estimate of {ends[0]}"
         if ends[0] == ends[1]
         else f"the estimate runs from {ends[0]} under {lowest} to {ends[1]} under {highest}"
-    )
+    ) + ", but the intervals differ" * (spread < min(_VERDICTS) <= shift)
     rows = [
         (each.name, summary._replace(format=digits).mean_cell(), summary._replace(format=digits).interval_cell())
         if summary

@@ -72,14 +72,14 @@ def path(study: Study) -> Finding:
 
 
 def tipping_point(study: Study) -> Finding:
-    """A sceptic's prior is the Beta whose mean is the very value in question. The more it is worth, the nearer the
+    """A sceptic's prior is the Beta whose median is the very value in question. The more it is worth, the nearer the
     chance of the claim comes to a half."""
     need_trials(study)
     settings, level = study.robustness, study.estimate.level
     claim = f"the {study.outcomes.rate} is {settings.side} {percent(settings.threshold)}"
 
     def chance(power: float) -> float:
-        posterior = _posterior(study, settings.threshold, power)
+        posterior = elicitation.from_median_worth(settings.threshold, 10**power).update(study.counts)
         return off_the_edges((posterior.sf if settings.side == "above" else posterior.cdf)(settings.threshold))
 
     tipping = find_root(lambda power: chance(power) - level, _LEAST_POWER, _MOST_POWER, tolerance=1e-10)
@@ -110,7 +110,7 @@ def tipping_point(study: Study) -> Finding:
     y = Axis("Probability", min(chances.min(), level), max(chances.max(), level), "rate", (0, 1.01))
     return Finding(
         answer,
-        basis(study, f"Priors: Beta with mean {percent(settings.threshold)}, of any worth", prior=False),
+        basis(study, f"Priors: Beta with median {percent(settings.threshold)}, of any worth", prior=False),
         Table(("Sceptic's prior worth", "Chance of the claim"), rows),
         Figure(worth_axis(powers, "Worth of the sceptic's prior, in trials"), y, marks),
         values=lambda: {"tipping_point": 10**tipping if tips else None},

@@ -20,7 +20,9 @@ def _edit(study: Study, name: str, value: Any) -> Study | None:
             first, second = (prior.name for prior in rivals.chosen(study))
             return study.with_settings("test", rivals=(value, second) if name == "first" else (first, value))
         case "use_uniform":
-            return study.with_added_prior(Prior("Uniform", (Part(Standard("uniform")),)))
+            others = tuple(pair for pair in study.groups.priors if pair[0] != study.groups.shown)
+            uniform = Prior("Uniform", (Part(Standard("uniform")),))
+            return study.with_added_prior(uniform).with_settings("groups", priors=others)
     return None
 
 

@@ -24,7 +24,9 @@ class Hypothesis(NamedTuple):
 def has_no_evidence(prior: Distribution) -> bool:
     """Whether the prior is improper, or so nearly that its evidence depends on little but how near."""
     return not prior.is_proper or all(
-        isinstance(leaf, Beta) and not leaf.is_bounded and (leaf.worth <= 0.2 or min(leaf.alpha, leaf.beta) <= 0.01)
+        isinstance(leaf, Beta)
+        and not leaf.is_bounded
+        and leaf.worth <= (2 if min(leaf.alpha, leaf.beta) <= 0.01 else 0.2)
         for _, leaf in prior.leaves()
     )
 
