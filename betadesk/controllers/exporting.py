@@ -12,6 +12,7 @@ from betadesk.controllers.study_files import StudyFiles
 from betadesk.core import Interval
 from betadesk.files import trial_writers
 from betadesk.files.file_type import FileType, writer_for
+from betadesk.files.importing.exported import guarded
 from betadesk.files.table_text import delimited
 from betadesk.models.document import Document
 from betadesk.reports import web
@@ -52,6 +53,8 @@ class Exporter:
         grid, study = self._window.trials_panel.grid, self._document.study
         if not grid.hasFocus():
             self.copy_table()
+        elif cell := grid.single_cell():
+            QApplication.clipboard().setText(guarded(cell.data()))
         elif spans := grid.selected_rows():
             rows = study.trials.only(spans)
             self._files.work(partial(trial_writers.as_cells, rows, study.outcomes), QApplication.clipboard().setText)

@@ -14,6 +14,7 @@ from betadesk.controllers.worker import Worker
 from betadesk.files import import_form
 from betadesk.files.import_form import Attempt, Request
 from betadesk.files.importing import FILE_TYPES
+from betadesk.files.importing.exported import unguarded
 from betadesk.models.document import Document
 from betadesk.study.refusal import Refusal
 from betadesk.study.study import Study
@@ -48,7 +49,10 @@ class Importer(QObject):
             self._read(Request(path))
 
     def paste(self) -> None:
-        if text := QApplication.clipboard().text().strip("\r\n"):
+        text, grid = QApplication.clipboard().text().strip("\r\n"), self._window.trials_panel.grid
+        if text and (cell := grid.single_cell()) and not {"\t", "\n"} & set(text):
+            grid.model().setData(cell, unguarded(text))
+        elif text:
             self._read(Request(text))
         else:
             self._window.banner.say("There is no text to paste. Copy some cells, or a run such as HHTH.", problem=True)

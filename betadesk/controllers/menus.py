@@ -10,6 +10,7 @@ from betadesk.controllers.actions import Command, Keys, MenuItem, action_for, fi
 from betadesk.controllers.text_size import LargerText
 from betadesk.controllers.workbench import Workbench
 from betadesk.examples import Example, all_examples
+from betadesk.study.questions.sequence import SEQUENCE
 from betadesk.study.study import Study
 
 
@@ -31,6 +32,10 @@ def _once_answered(bench: Workbench, command: Callable[[], None]) -> Callable[[]
     return partial(bench.questions.worker.when_idle, command)
 
 
+def _on_plots(bench: Workbench, command: Command) -> QAction:
+    return bench.questions.offer_on_plots(action_for(command, bench.window))
+
+
 def _file(bench: Workbench) -> list[MenuItem]:
     open_action = action_for(Command("&Open…", bench.choose_file, (Keys.Open,)), bench.window)
     bench.window.welcome.offer("Open a file…", open_action)
@@ -45,7 +50,7 @@ def _file(bench: Workbench) -> list[MenuItem]:
         None,
         Command("&Title and Notes…", bench.reporter.edit_notes),
         Command("Save a R&eport…", bench.reporter.save, ("Ctrl+R",)),
-        Command("Save the &Figure…", _once_answered(bench, bench.exporter.save_figure)),
+        _on_plots(bench, Command("Save the &Figure…", _once_answered(bench, bench.exporter.save_figure))),
         Command("&Print…", bench.reporter.print, (Keys.Print,)),
         None,
         Command("&Quit", bench.window.close, ("Ctrl+Q",)),
@@ -64,16 +69,21 @@ def _edit(bench: Workbench) -> list[MenuItem]:
     for action, changed in ((undo, stack.undoTextChanged), (redo, stack.redoTextChanged)):
         changed.connect(partial(describe, action, action.text()))
         action.setEnabled(False)
+    copy = action_for(Command("&Copy", _once_answered(bench, bench.exporter.copy), (Keys.Copy,)), bench.window)
+    paste = action_for(Command("&Paste Trials", bench.importer.paste, (Keys.Paste,)), bench.window)
+    bench.window.trials_panel.grid.addActions([copy, paste])
     return [
         undo,
         redo,
         None,
-        Command("&Copy", _once_answered(bench, bench.exporter.copy), (Keys.Copy,)),
+        copy,
         Command("Copy the Ans&wer", _once_answered(bench, bench.exporter.copy_answer)),
         Command("Copy the &Table", _once_answered(bench, bench.exporter.copy_table)),
-        Command("Copy the &Figure", _once_answered(bench, bench.exporter.copy_figure), ("Ctrl+Shift+C",)),
+        _on_plots(
+            bench, Command("Copy the &Figure", _once_answered(bench, bench.exporter.copy_figure), ("Ctrl+Shift+C",))
+        ),
         Command("Copy a Para&graph for a Paper…", bench.reporter.show_paragraph),
-        Command("&Paste Trials", bench.importer.paste, (Keys.Paste,)),
+        paste,
         None,
         *bench.priors.actions,
     ]
@@ -82,6 +92,7 @@ def _edit(bench: Workbench) -> list[MenuItem]:
 def _data(bench: Workbench) -> list[MenuItem]:
     return [
         *bench.trials.outcome_actions,
+        Command("&Flip a Hidden Coin", partial(bench.questions.show_view, SEQUENCE, "coin")),
         None,
         *bench.trials.row_actions,
         None,

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction
 
 from betadesk.controllers.editing import attempt
 from betadesk.controllers.worker import Worker
@@ -31,6 +32,7 @@ class QuestionsController(QObject):
         self.question = QUESTIONS[0]
         self.visited: set[str] = set()
         """The tabs that have answered for the open study."""
+        self._plot_actions: list[QAction] = []
         self.worker = Worker(self)
         self.worker.progress_changed.connect(lambda fraction: self.tab.show_progress(fraction))
         window.tab_bar.currentChanged.connect(self._turn_to)
@@ -45,8 +47,20 @@ class QuestionsController(QObject):
             tab.form.change_requested.connect(change)
             tab.plot.span_end_requested.connect(change)
             tab.plot.handle_move_requested.connect(self.prior_drag_requested)
+            tab.plot.addActions(self._plot_actions)
             self._window.show_page(tab)
         return self.tabs[self.question.key]
+
+    def offer_on_plots(self, action: QAction) -> QAction:
+        """In the menu that a right click opens."""
+        self._plot_actions.append(action)
+        for tab in self.tabs.values():
+            tab.plot.addAction(action)
+        return action
+
+    def show_view(self, question: Question, view: str) -> None:
+        self._window.tab_bar.setCurrentIndex(QUESTIONS.index(question))
+        self._change(question, self.tab, "view", view, False)
 
     def as_shown(self, study: Study) -> Study:
         """For saving. Turning to another tab is not a change to the study."""

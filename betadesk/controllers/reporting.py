@@ -66,7 +66,7 @@ class Reporter:
         from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 
         def announce(_: None) -> None:
-            self._window.banner.say("The report has been sent to the printer.")
+            self._window.banner.say("The report has been printed.")
 
         if self._choose_content("Print"):
             printer = QPrinter(QPrinter.PrinterMode.HighResolution)

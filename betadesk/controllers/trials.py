@@ -11,9 +11,10 @@ from betadesk.controllers.actions import Command, action_for
 from betadesk.controllers.editing import attempt
 from betadesk.models.document import Document
 from betadesk.models.trials_model import TrialsModel
-from betadesk.study.cell_edits import Column, cleared, typed_into
+from betadesk.study.cell_edits import Column, cleared, typed_at_the_end, typed_into
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.rows import Row, Rows
+from betadesk.study.study import Study
 from betadesk.study.summary import running_totals
 from betadesk.study.trials import TrialTable
 from betadesk.views.text import without_mnemonics
@@ -49,6 +50,7 @@ class TrialsController(QObject):
 
     def _show(self) -> None:
         study = self._document.study
+        self._panel.problem.say("")
         if (study.trials, study.outcomes) == (self._table, self._outcomes):
             return
         if study.outcomes != self._outcomes:
@@ -57,7 +59,6 @@ class TrialsController(QObject):
             for action, name, key, digit in zip(self.outcome_actions, names, study.outcomes.keys(), "12", strict=True):
                 action.setText(f"Add “{without_mnemonics(name)}”")
                 action.setShortcuts([QKeySequence(key), QKeySequence(f"Ctrl+{digit}")])
-        self._panel.problem.say("")
         has_grown = self._table is not None and study.trials.extends(self._table)
         self._table, self._outcomes = study.trials, study.outcomes
         self._grid.show_trials(study.trials, study.outcomes)
@@ -72,10 +73,10 @@ class TrialsController(QObject):
         for action in self.row_actions[1:]:
             action.setEnabled(selected)
 
-    def _edit(self, action: str, edit: Callable[[TrialTable], TrialTable], row: int | None = None) -> bool:
-        self._panel.problem.say("")
-        refuse = self._panel.problem.say if row is None else partial(self._grid.refuse, row)
-        return attempt(self._document, action, lambda study: replace(study, trials=edit(study.trials)), refuse)
+    def _edit(self, action: str, edit: Callable[[TrialTable], TrialTable]) -> bool:
+        return attempt(
+            self._document, action, lambda study: replace(study, trials=edit(study.trials)), self._panel.problem.say
+        )
 
     def _add(self, success: bool) -> None:
         rows = Rows.of(Row(int(success)))
@@ -90,12 +91,21 @@ class TrialsController(QObject):
         )
 
     def _type(self, index: int, column: int, text: str) -> None:
-        def edit(table: TrialTable) -> TrialTable:
-            row = table.row(index) if index < len(table) else Row(group=self._document.study.current_group)
-            typed = typed_into(row, Column(column), text, self._document.study.outcomes)
-            return table if typed == row else table.spliced(index, index + 1, Rows.of(typed))
+        def edit(study: Study) -> Study:
+            table = study.trials
+            if index == len(table):
+                rows = typed_at_the_end(Column(column), text, study.outcomes)
+                if column == Column.GROUP:
+                    return replace(study, trials=table.appended(rows)) if len(rows) else study
+                return study.with_rows(rows) if len(rows) else study
+            typed = typed_into(table.row(index), Column(column), text, study.outcomes)
+            return (
+                study
+                if typed == table.row(index)
+                else replace(study, trials=table.spliced(index, index + 1, Rows.of(typed)))
+            )
 
-        self._edit("Edit Cell", edit, index)
+        attempt(self._document, "Edit Cell", edit, partial(self._grid.refuse, index))
 
     def _insert(self) -> None:
         selected = self._grid.selected_rows()

@@ -1,5 +1,6 @@
 """The table of trials as Qt's item views and screen readers see it."""
 
+import html
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
@@ -13,6 +14,7 @@ _ROOT = QModelIndex()
 # Looking these up on Qt at each call would be most of the cost of the call.
 _DISPLAY, _EDIT = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.EditRole.value
 _CHECK = Qt.ItemDataRole.CheckStateRole.value
+_TOOLTIP = Qt.ItemDataRole.ToolTipRole.value
 _HORIZONTAL = Qt.Orientation.Horizontal
 _FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
@@ -65,9 +67,12 @@ class TrialsModel(QAbstractTableModel):
         ]
 
     def data(self, index: _Index, role: int = _DISPLAY) -> Any:
-        if role not in (_DISPLAY, _EDIT, _CHECK):
+        if role not in (_DISPLAY, _EDIT, _CHECK, _TOOLTIP):
             return None
         row = self._table.row(index.row()) if 0 <= index.row() < len(self._table) else None
+        if role == _TOOLTIP:
+            words = row and " · ".join(filter(None, ("Simulated" * row.simulated, row.group, row.note)))
+            return f"<p>{html.escape(words)}</p>" if words else None
         if role != _CHECK:
             return cell_texts(row, self._outcomes)[index.column()] if row else ""
         if row and index.column() == Column.INCLUDED:

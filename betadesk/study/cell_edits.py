@@ -8,6 +8,8 @@ from betadesk.study.refusal import Refusal
 from betadesk.study.rows import BLANK, Row, Rows
 from betadesk.study.typed_numbers import read_count, read_ratio
 
+_PENDING = ("?", "na", "n/a", "pending", "missing")
+
 
 class Column(IntEnum):
     INCLUDED = 0
@@ -55,6 +57,17 @@ def typed_into(row: Row, column: Column, text: str, outcomes: Outcomes) -> Row:
     return row._replace(successes=successes, trials=trials)
 
 
+def typed_at_the_end(column: Column, text: str, outcomes: Outcomes) -> Rows:
+    """The new rows. A run of the outcomes' keys gives one for each, as those keys would outside the table."""
+    typed, keys = text.strip().upper(), outcomes.keys()
+    try:
+        return Rows.of(typed_into(Row(), column, text, outcomes)) if typed else Rows.of()
+    except Refusal:
+        if column == Column.OUTCOME and set(typed) <= set(keys):
+            return Rows.from_counts([key == keys[0] for key in typed])
+        raise
+
+
 def cleared(rows: Rows, columns: set[Column]) -> Rows:
     blanks = {
         Column.OUTCOME: ("successes", BLANK),
@@ -73,6 +86,10 @@ def _read_outcome(typed: str, outcomes: Outcomes) -> tuple[int, int]:
         return known[folded], 1
     if len(started := [value for name, value in names.items() if name.startswith(folded)]) == 1:
         return started[0], 1
+    if folded in _PENDING:
+        return BLANK, 1
     if ratio := read_ratio(typed):
         return ratio
-    raise Refusal(f"Type “{outcomes.success}”, “{outcomes.failure}”, or a batch such as “14 of 26”.")
+    raise Refusal(
+        f"Type “{outcomes.success}”, “{outcomes.failure}”, a batch such as “14 of 26”, or “?” if it is pending."
+    )

@@ -8,7 +8,7 @@ from betadesk.study.outcomes import check_name
 from betadesk.study.study import Study
 from betadesk.study.summary import group_name
 
-_POOLED = Option(None, "All groups, pooled")
+_POOLED = Option(None, "All groups together")
 
 
 @lru_cache(maxsize=2)
@@ -21,7 +21,7 @@ def inputs(study: Study) -> tuple[Input, ...]:
     if not groups and shown is None:
         return ()
     names = (*groups, shown) if shown is not None and shown not in groups else tuple(groups)
-    tip = "The tabs show this group, and new trials join it. With all pooled, they join the last row's group."
+    tip = "The tabs show this group, and new trials join it. With all together, they join the last row's group."
     picker = Choice("shown", "Current group", shown, tip, options=(_POOLED, *group_options(names)))
     if shown is None or len(study.priors) < 2:
         return (picker,)

@@ -73,14 +73,14 @@ def _chance_decimals(probability: float) -> int:
     return min(max(1 - math.floor(math.log10(gap)), 3), _EDGE_DECIMALS) if gap > 0 else 3
 
 
-def chance_cell(probability: float, digits: int = 3) -> str:
+def chance_cell(probability: float) -> str:
     """0.564, 0.053, 0.99922."""
-    return RateFormat(max(_chance_decimals(probability), digits)).cell(probability)
+    return RateFormat(_chance_decimals(probability)).cell(probability)
 
 
-def chance_words(probability: float) -> str:
+def chance_words(probability: float, decimals: int = 3) -> str:
     """56.4%, 5.3%, 99.922%."""
-    return RateFormat(_chance_decimals(probability) + 1).words(probability)
+    return RateFormat(max(_chance_decimals(probability), decimals) + 1).words(probability)
 
 
 def scientific(value: float, digits: int = 2) -> str:

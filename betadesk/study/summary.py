@@ -138,7 +138,7 @@ def fraction(counts: Counts) -> str:
 def scope(study: Study) -> str:
     if study.groups.shown is not None:
         return f" in group “{group_name(study.groups.shown)}”"
-    return ", all groups pooled" if study.trials.has_groups else ""
+    return ", all groups together" if study.trials.has_groups else ""
 
 
 def running_totals(study: Study) -> str:

@@ -6,7 +6,7 @@ from betadesk.study.refusal import Refusal
 
 _NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?", re.ASCII)
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?P<mark>[,.])\d{3}((?P=mark)\d{3})*(?P<fraction>(?!(?P=mark))[,.]\d+)?")
-_RATIO = re.compile(r"(.+?)(?:/|out of|of|in)(.+)")
+_RATIO = re.compile(r"(.+?)(?:/|out of|of|in)(\s*\S.*?)(?: [^\d]*)?")
 _LONGEST = 40
 
 
@@ -55,7 +55,7 @@ def read_rate(text: str) -> float:
         number = read_number(typed.removesuffix("%"), comma_means="decimals")
         rate = float(f"{number / 100:.15g}") if typed.endswith("%") or number > 1 else number
     if not 0 <= rate <= 1:
-        raise Refusal("This lies between 0% and 100%. Type it like 25% or 0.25.")
+        raise Refusal("This must lie between 0% and 100%. Type it like 25% or 0.25.")
     return rate
 
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QTextCursor, QTextDocument, QTextFormat
 from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from betadesk.manual import Page
-from betadesk.views.text import named
+from betadesk.views.text import Note, named
 
 
 class ManualWindow(QDialog):
@@ -21,6 +21,8 @@ class ManualWindow(QDialog):
         self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 30)
         self.browser = named(QTextBrowser(openLinks=False), "Page")
         self.browser.document().setDocumentMargin(14)
+        self.nothing_found = Note("No page has those words.")
+        self.nothing_found.hide()
         self.search.textChanged.connect(self._narrow)
         self.search.returnPressed.connect(self._find_next)
         self.contents.currentRowChanged.connect(self._show)
@@ -28,8 +30,9 @@ class ManualWindow(QDialog):
 
         layout = QGridLayout(self)
         layout.addWidget(self.search, 0, 0)
-        layout.addWidget(self.contents, 1, 0)
-        layout.addWidget(self.browser, 0, 1, 2, 1)
+        layout.addWidget(self.nothing_found, 1, 0)
+        layout.addWidget(self.contents, 2, 0)
+        layout.addWidget(self.browser, 0, 1, 3, 1)
         layout.setColumnStretch(1, 1)
         self.resize(1000, 640)
 
@@ -58,6 +61,7 @@ class ManualWindow(QDialog):
         found = [all(word in page.text.casefold() for word in words.casefold().split()) for page in self._pages]
         for row, is_found in enumerate(found):
             self.contents.setRowHidden(row, not is_found)
+        self.nothing_found.setVisible(not any(found))
         if any(found) and not found[self.contents.currentRow()]:
             self.contents.setCurrentRow(found.index(True))
         self.browser.moveCursor(QTextCursor.MoveOperation.Start)

@@ -61,8 +61,10 @@ class MainWindow(QMainWindow):
         self.reset_widths()
 
     def reset_widths(self) -> None:
-        letter = self.fontMetrics().horizontalAdvance("0")
+        letter = max(self.fontMetrics().horizontalAdvance("0"), 8)
         trials = 42 if self.trials_panel.group_form.isHidden() else 50
+        # A wide window has room for the notes.
+        trials += max(self.width() // letter - 170, 0) // 4
         widths = [min(letters * letter, self.width() * letters // 150) for letters in (32, trials)]
         self.resizeDocks(self.docks, widths, Qt.Orientation.Horizontal)
 
@@ -70,6 +72,9 @@ class MainWindow(QMainWindow):
         if self._pages.indexOf(page) < 0:
             self._pages.addWidget(page)
             order_by_layout(self)
+        # Qt would pass the focus on to whatever comes next, which may be a field that the next key overwrites.
+        if (leaving := self._pages.currentWidget()) and leaving.isAncestorOf(self.focusWidget()):
+            self.tab_bar.setFocus()
         self._pages.setCurrentWidget(page)
 
     def turn_by(self, tabs: int) -> None:

@@ -12,7 +12,7 @@ EXPECTED = {
     "Rare defects": ("Estimate", "Mean", "Posterior", "35.0 ppm"),
     "Two fertilisers": ("Groups", "Chance that", "New", "0.950"),
     "Eight clinics": ("Groups", "Clinic C", "Observed", "0.480"),
-    "When to stop a study": ("Plan", "Chance of success", "Success", "0.5656"),
+    "When to stop a study": ("Plan", "40", "Success", "28 or more"),
 }
 
 

@@ -82,9 +82,9 @@ def test_monitoring(desk):
     desk.enter("16 of 23")
     desk.turn_to("Plan", "Monitor")
     desk.type("The target", "0.6")
-    desk.type("Look at", "10, 20 and 30")
+    desk.type("Look after", "10, 20 and 30")
     assert "takes 28 “Yes” or more in 40" in desk.answer
-    assert desk.number("Chance of success", "Success") == "0.5656"
+    assert "the chance of that is 56.56%" in desk.answer
     assert [desk.number(look, "Futile") for look in ("10", "20", "30")] == ["5 or fewer", "11 or fewer", "19 or fewer"]
     desk.enter("3 of 7")
     assert "stop for futility" in desk.answer
@@ -97,9 +97,9 @@ def test_monitoring(desk):
 
 def test_looks_that_make_no_sense_are_refused(desk):
     desk.turn_to("Plan", "Monitor")
-    desk.type("Look at", "now and then")
+    desk.type("Look after", "now and then")
     assert desk.problem
-    assert desk.find("Look at").text() == "every 10"
+    assert desk.find("Look after").text() == "every 10"
 
 
 def test_precision_is_planned(desk):

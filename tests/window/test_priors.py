@@ -72,6 +72,13 @@ def test_a_most_likely_value_and_a_bound(desk):
     assert desk.find("this bound").text() == "80%"
 
 
+def test_a_range_can_be_typed_from_left_to_right(desk):
+    desk.choose("Describe it by", "A range")
+    desk.type("sure that it lies between", "80")
+    desk.type("and", "95")
+    assert "90% sure of 80% to 95%" in desk.tab.basis.text()
+
+
 def test_the_feedback_names_the_results_that_would_surprise(desk):
     desk.set_shapes(12, 12)
     assert "fewer than 4 or more than 16" in desk.window.prior_panel.feedback.text()

@@ -90,7 +90,7 @@ def test_steps_select_their_rows_and_can_be_pinned_and_played(desk, qtbot):
     desk.turn_to("Trial by trial", "Posterior after each row")
     for row in "12":
         desk.type("Row", row)
-        desk.click("Pin")
+        desk.click("Pin this step")
     assert desk.grid.selected_rows() == [range(1, 2)]
     assert desk.number("Row 2", "Estimate") == "0.527"
     desk.click("Play")

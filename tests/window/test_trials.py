@@ -103,10 +103,25 @@ def test_copied_rows_paste_back(desk):
     desk.click_cell(1, Column.NOTE)
     desk.press("=1+1", Key.Key_Return)
     desk.click_cell(1, Column.OUTCOME)
+    desk.click_cell(1, Column.NOTE, Qt.KeyboardModifier.ShiftModifier)
     desk.press(Key.Key_C, modifier=CTRL)
     assert "\t=1+1" not in QApplication.clipboard().text()
     desk.press(Key.Key_V, modifier=CTRL)
     assert desk.study.trials.row(2) == desk.study.trials.row(1)
+
+
+def test_one_cell_is_copied_onto_another(desk):
+    desk.enter("yes", "no")
+    for row, key in enumerate((Key.Key_C, Key.Key_V)):
+        desk.click_cell(row, Column.OUTCOME)
+        desk.press(key, modifier=CTRL)
+    assert totals(desk) == "2 of 2 “Yes”, 100%"
+
+
+def test_the_last_row_takes_a_run_of_keys_a_pending_trial_and_a_batch_with_a_noun(desk):
+    desk.click_cell(0, Column.OUTCOME)
+    desk.press("yyn", Key.Key_Return, "?", Key.Key_Return, "7 of 20 seeds", Key.Key_Return)
+    assert totals(desk) == "9 of 23 “Yes”, 39.1% (1 row missing)"
 
 
 def test_groups_appear_only_once_there_is_one_and_new_trials_join_the_current_one(desk):
@@ -118,4 +133,4 @@ def test_groups_appear_only_once_there_is_one_and_new_trials_join_the_current_on
     assert not desk.grid.isColumnHidden(Column.GROUP)
     assert "0 of 2 in group “Placebo”" in desk.tab.basis.text()
     desk.choose("Current group", "All groups")
-    assert "2 of 5, all groups pooled" in desk.tab.basis.text()
+    assert "2 of 5, all groups together" in desk.tab.basis.text()

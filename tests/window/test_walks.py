@@ -61,7 +61,7 @@ def test_a_clinical_study_across_two_launches(launch, tmp_path):
     desk.click_cell(3, Column.NOTE)
     desk.press("patient 4, scan due", Key.Key_Return)
     desk.command("Save", name_file(tmp_path / "trial"))
-    table = desk.tab.numbers.table.rows[:-1]
+    table = desk.tab.numbers.table.rows
     desk.window.close()
 
     later = launch()
@@ -71,7 +71,7 @@ def test_a_clinical_study_across_two_launches(launch, tmp_path):
     later.click_cell(3, Column.OUTCOME)
     later.press("y", Key.Key_Return)
     assert "At 3 of 4" in later.answer
-    assert later.tab.numbers.table.rows[:-1] == table
+    assert later.tab.numbers.table.rows == table
 
     def to_a_file(dialog):
         dialog.printer().setOutputFileName(str(tmp_path / "printed.pdf"))
@@ -86,7 +86,7 @@ def test_a_quality_check(desk):
 
     QApplication.clipboard().setText("Lot\tDefects\tTotal\nA\t1,0\t40.000,0\nB\t2,0\t60.000,0\n")
     desk.press(Key.Key_V, modifier=CTRL)
-    assert "about 35 ppm" in desk.answer
+    assert "rate of “Defects” is about 35 ppm" in desk.answer
     desk.turn_to("Plan", "Show that")
     desk.choose("sure it is", "below")
     desk.type("The target", "50 ppm")

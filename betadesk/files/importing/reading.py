@@ -191,8 +191,11 @@ class _Reading:
         mapping = self.mapping
         if mapping.outcome:
             return outcomes_named(mapping.success, mapping.failure)
-        if not (mapping.successes and mapping.failures and self.source.has_header):
+        if not (mapping.successes and self.source.has_header):
             return None
+        if not mapping.failures:
+            is_telling = names.says(mapping.successes, names.SUCCESSES - {"successes", "k", "x", "events"})
+            return outcomes_named([mapping.successes], ["Others"]) if is_telling else None
         is_generic = len(mapping.successes) < 3 or names.says(mapping.successes, frozenset({"successes"}))
         return None if is_generic else outcomes_named([mapping.successes], [mapping.failures])
 

@@ -1,6 +1,7 @@
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from betadesk.core import Beta, Distribution
 from betadesk.study.inputs import Input
@@ -26,6 +27,10 @@ class Description(Struct, frozen=True, tag_field="kind", forbid_unknown_fields=T
     def words(self) -> str:
         """A phrase for the results, such as "mean 50% and SD 10%"."""
         raise NotImplementedError
+
+    def changed(self, name: str, value: Any) -> Self:
+        """Fields are typed one at a time, so one that would contradict another may take that one along."""
+        return replace(self, **{name: value})
 
     def remark(self) -> str:
         """Anything that the user should know about how the description was read."""

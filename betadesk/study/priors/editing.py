@@ -35,9 +35,9 @@ def main_inputs(prior: Prior, index: int) -> tuple[Input, ...]:
     part = prior.parts[index]
     inputs: list[Input] = []
     if len(prior.parts) > 1:
-        options = tuple(Option(at, f"{at + 1}: {each.words()}") for at, each in enumerate(prior.parts))
+        options = tuple(Option(at, f"Part {at + 1}", each.words()) for at, each in enumerate(prior.parts))
         inputs += (
-            Choice("part", "Part", index, "The part of the mixture that you are editing.", options=options),
+            Choice("part", "You are editing", index, "The part of the mixture that you are editing.", options=options),
             Number("part_weight", "Weight of this part", part.weight, quantity=INNER_RATE, slider=True),
         )
     inputs += (Choice("kind", "Describe it by", type(part.description), options=_KINDS), *part.description.inputs())
@@ -115,7 +115,7 @@ def edited(prior: Prior, index: int, name: str, value: Any) -> Prior:
         case "highest":
             part = replace(part, bounds=(low, value))
         case _:
-            part = replace(part, description=replace(part.description, **{name: value}))
+            part = replace(part, description=part.description.changed(name, value))
     return replace(prior, parts=(*prior.parts[:index], part, *prior.parts[index + 1 :]))
 
 

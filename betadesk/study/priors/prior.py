@@ -108,7 +108,10 @@ class Prior(Struct, frozen=True, forbid_unknown_fields=True):
     def weighted_parts(self) -> list[tuple[float, Part]]:
         """Every part, that for the doubt included, with weights that sum to 1."""
         scale = (1 - self.doubt) / sum(part.weight for part in self.parts)
-        vague = [(self.doubt, Part(Standard("uniform")))] if self.doubt else []
+        # What every part rules out stays impossible.
+        ends = [end for part in self.parts for end in part.bounds or (0.0, 1.0)]
+        bounds = None if (min(ends), max(ends)) == (0, 1) else (min(ends), max(ends))
+        vague = [(self.doubt, Part(Standard("uniform"), bounds=bounds))] if self.doubt else []
         return [(part.weight * scale, part) for part in self.parts] + vague
 
     def belief(self) -> Distribution:

@@ -1,7 +1,9 @@
 """Descriptions in the user's own terms, to which a Beta distribution is fitted."""
 
 from itertools import pairwise
-from typing import ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self
+
+from msgspec.structs import replace
 
 from betadesk.core import Beta, elicitation
 from betadesk.study.inputs import (
@@ -42,6 +44,13 @@ class SureRange(Description, frozen=True, tag="sure-range"):
             Number("high", "and", self.high, "The upper end of the range.", quantity=RATE, slider=True),
         )
 
+    def changed(self, name: str, value: Any) -> Self:
+        if name == "low" and value >= self.high:
+            return replace(self, low=value, high=_somewhat(value, "above"))
+        if name == "high" and value <= self.low:
+            return replace(self, low=_somewhat(value, "below"), high=value)
+        return replace(self, **{name: value})
+
     def words(self) -> str:
         return f"{percent(self.sure)} sure of {percent(self.low)} to {percent(self.high)}"
 
@@ -70,6 +79,13 @@ class LikeliestAndBound(Description, frozen=True, tag="likeliest-and-bound"):
             Choice("side", "sure that it is", self.side, options=sides),
             Number("bound", "this bound", self.bound, quantity=INNER_RATE, slider=True),
         )
+
+    def changed(self, name: str, value: Any) -> Self:
+        new = replace(self, **{name: value})
+        is_crossed = new.bound >= new.likeliest if new.side == "above" else new.bound <= new.likeliest
+        if name in ("likeliest", "side") and is_crossed and 0 < new.likeliest < 1:
+            return replace(new, bound=_somewhat(new.likeliest, "below" if new.side == "above" else "above"))
+        return new
 
     def words(self) -> str:
         return f"most likely {percent(self.likeliest)}, {percent(self.sure)} sure {self.side} {percent(self.bound)}"
@@ -100,7 +116,16 @@ class Quantiles(Description, frozen=True, tag="quantiles"):
         edges = (0, *sorted(chance for chance, _ in self.pairs), 1)
         chance = max((high - low, (low + high) / 2) for low, high in pairwise(edges))[1]
         spare = chance, rounded_rate(self.belief().quantile(chance), 3)
-        return (Pairs("pairs", "The chance is", self.pairs, "These are quantiles.", link="below", spare=spare),)
+        return (
+            Pairs(
+                "pairs",
+                "I am this sure that it is below this",
+                self.pairs,
+                "These are quantiles.",
+                link="below",
+                spare=spare,
+            ),
+        )
 
     def words(self) -> str:
         return listed([f"{percent(chance)} sure below {percent(value)}" for chance, value in self.pairs])
@@ -143,6 +168,11 @@ class EarlierStudy(Description, frozen=True, tag="earlier-study"):
             Number("weight", "Count it at a weight of", self.weight, weight, quantity=RATE, slider=True),
         )
 
+    def changed(self, name: str, value: Any) -> Self:
+        if name == "trials":
+            return replace(self, trials=value, successes=min(self.successes, value))
+        return replace(self, **{name: value})
+
     def words(self) -> str:
         return f"an earlier {self.successes:,} of {self.trials:,} at a weight of {percent(self.weight)}"
 
@@ -174,6 +204,11 @@ class ChipsInBins(Description, frozen=True, tag="chips"):
     def like(cls, belief: Beta) -> Self:
         masses = [belief.mass_between(index / BINS, (index + 1) / BINS) for index in range(BINS)]
         return cls(tuple(round(6 * mass / max(masses)) for mass in masses)) if belief.worth > 3 else cls()
+
+
+def _somewhat(rate: float, side: str) -> float:
+    step = min(rate, 1 - rate) / 2
+    return rounded_rate(rate + step if side == "above" else rate - step)
 
 
 def check_pairs(pairs: tuple[tuple[float, float], ...], least: int) -> None:

@@ -32,6 +32,8 @@ class FigurePlot(pg.GraphicsView):  # type: ignore[misc]
         self.setAccessibleName("Plot")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
+        self.viewport().setAcceptDrops(False)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.setMinimumHeight(200)
         self.drawing = self._drawing = Drawing()
         self._drawing.cache_the_frame()
@@ -54,8 +56,8 @@ class FigurePlot(pg.GraphicsView):  # type: ignore[misc]
         row = QHBoxLayout(self._buttons)
         row.setContentsMargins(0, 0, 4, 2)
         row.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
-        self.whole_button = tool_button("Show 0–100%", tip="Show every possible rate")
-        self.fit_button = tool_button("Zoom to fit", tip="Let the plot choose its range again")
+        self.whole_button = tool_button("0–100%", "Show 0–100%", "Show every possible rate")
+        self.fit_button = tool_button("Fit", "Zoom to fit", "Let the plot choose its range again")
         for button, action in ((self.whole_button, self.show_whole_range), (self.fit_button, self.zoom_to_fit)):
             button.clicked.connect(action)
             row.addWidget(button)
@@ -79,6 +81,9 @@ class FigurePlot(pg.GraphicsView):  # type: ignore[misc]
     def zoom(self, steps: int) -> None:
         self.canvas.scaleBy(x=_ZOOM_STEP**-steps)
         self._keep_the_users_zoom()
+
+    def panes(self) -> list[QWidget]:
+        return [self._buttons]
 
     def shown_range(self) -> Interval:
         low, high = self.canvas.state["viewRange"][0]

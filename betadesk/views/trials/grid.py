@@ -61,6 +61,12 @@ class TrialsGrid(PaintedTable):
     def selected_rows(self) -> list[range]:
         return [rows for rows, _ in self.selected_cells()]
 
+    def single_cell(self) -> QModelIndex | None:
+        """The one cell of an existing row that is being worked on, if the selection is just that."""
+        cells = self.selected_cells()
+        is_single = self.hasFocus() and len(cells) == 1 and len(cells[0][0]) == len(cells[0][1]) == 1
+        return self.currentIndex() if is_single and self.currentIndex().column() != Column.INCLUDED else None
+
     def go_to(self, row: int, column: int = Column.OUTCOME) -> None:
         index = self.model().index(min(row, len(self._table)), column)
         self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
@@ -78,12 +84,15 @@ class TrialsGrid(PaintedTable):
 
     def _finish(self, editor: QWidget, key: int) -> None:
         self.problem.hide()
+        rows_before = len(self._table)
         self.commitData(editor)
         if self.problem.isVisibleTo(self) and isinstance(editor, QLineEdit):
             editor.selectAll()
             return
         self.closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)
-        if not (key in _TABS and self._step_across(_TABS[key])):
+        if len(self._table) > rows_before + 1:
+            self.go_to(len(self._table))
+        elif not (key in _TABS and self._step_across(_TABS[key])):
             self._step_down()
 
     def _step_across(self, step: int) -> bool:

@@ -36,7 +36,7 @@ class TrialsPanel(QWidget):
 
         layout = QGridLayout(self)
         for column, side in enumerate(_SIDES):
-            layout.addWidget(QLabel(f"Call a {side}"), 0, column)
+            layout.addWidget(QLabel(f"Word for a {side}"), 0, column)
             layout.addWidget(self.names[column], 1, column)
             layout.setColumnStretch(column, 1)
             self.names[column].text_requested.connect(lambda name, side=side: self.rename_requested.emit(side, name))

@@ -79,9 +79,9 @@ def separate(study: Study) -> Finding:
         for at in order
     )
     return Finding(
-        f"Of the {len(groups):,} groups, “{groups[leader].name}” is the most likely to be the best, with the "
-        f"{study.groups.better.replace('er', 'est')} {study.outcomes.rate}: "
-        f"{chance_words(off_the_edges(best[leader]))}. Its rate is {summaries[leader].mean_words()}.",
+        f"Of the {len(groups):,} groups, “{groups[leader].name}” has the greatest chance, "
+        f"{chance_words(off_the_edges(best[leader]))}, of being the best. Its {study.outcomes.rate} is "
+        f"{summaries[leader].mean_words()}, and {study.groups.better} is better.",
         _basis(study, groups, priors_words(study, names), f"Means and {interval_name(study.estimate)}s"),
         Table(("Group", "Data", "Estimate", interval_heading(study.estimate), "Chance of being best"), tuple(rows)),
         _forest(study, [groups[at].name for at in plotted], marks),

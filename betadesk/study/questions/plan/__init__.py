@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from betadesk.study.inputs import rounded_rate
 from betadesk.study.question import Question, View
 from betadesk.study.questions.plan import demonstration, monitoring, precision
 from betadesk.study.study import Study
@@ -12,6 +13,13 @@ _FIRST_EARLY_SUCCESS = 0.99
 def _edit(study: Study, name: str, value: Any) -> Study | None:
     if name == "stops_for_success":
         return study.with_settings("plan", early_success=_FIRST_EARLY_SUCCESS if value else None)
+    if name not in ("side", "target"):
+        return None
+    # A true rate that misses the new target would make every plan look hopeless.
+    plan = study.with_settings("plan", **{name: value}).plan
+    if (plan.true_rate > plan.target) != (plan.side == "above") or plan.true_rate == plan.target:
+        halfway = (plan.target + 1) / 2 if plan.side == "above" else plan.target / 2
+        return study.with_settings("plan", **{name: value}, true_rate=rounded_rate(halfway))
     return None
 
 

@@ -81,11 +81,11 @@ def stopping_table(study: Study) -> Finding:
     success = f"“{study.outcomes.success}”"
     return Finding(
         f"Success in the end takes {needed:,} {success} {good} in {plan.total:,}. {where}, the chance of that is "
-        f"{chance_words(chance)}.{_standing(plan, study)}",
+        f"{chance_words(chance, decimals=4)}.{_standing(plan, study)}",
         basis(study, f"Success: showing {goal.claim(study)}"),
         Table(
             ("After trials", f"Futile with {success}", f"Success with {success}"),
-            (*rows, ("Chance of success now", "", chance_cell(chance, digits=4))),
+            rows,
         ),
         _boundaries(study, (*plan.looks, final)),
         values=lambda: {"needed": needed, "chance_of_success": chance, "looks": [vars(look) for look in plan.looks]},
@@ -161,9 +161,9 @@ def inputs(study: Study) -> tuple[Input, ...]:
     early = "Stop at a look if the chance of success in the end is above a threshold."
     found: tuple[Input, ...] = (
         *goal.goal_inputs(study),
-        Number("maximum", "At most", plan.maximum, "The most trials", quantity=COUNT),
-        Text("looks", "Look at", plan.looks, "Numbers of trials, such as “10, 20, 30” or “every 5”"),
-        Number("futility", "Futile below", plan.futility, futility, quantity=RATE),
+        Number("maximum", "Most trials", plan.maximum, "The study ends here at the latest", quantity=COUNT),
+        Text("looks", "Look after", plan.looks, "Numbers of trials, such as “10, 20, 30” or “every 5”"),
+        Number("futility", "Give up below", plan.futility, futility, quantity=RATE),
         Toggle("stops_for_success", "Stop for success", plan.early_success is not None, early),
     )
     if plan.early_success is None:

@@ -35,11 +35,11 @@ def find(study: Study) -> Finding:
     marks: list[Mark] = [
         Rule(percent(plan.assurance), "guide", plan.assurance, upright=False),
         line("Chance that the interval is narrow enough", "posterior", more.astype(float), chances),
-        Whiskers("Reported", 1, at[lasting], lasting, ()),
+        Whiskers("The number to plan on", 1, at[lasting], lasting, ()),
     ]
     rows = tuple(
         (name, f"{each:,}", f"{seen + each:,}", chance_cell(off_the_edges(at[each]) if each else round(at[each])))
-        for name, each in (("First gets there", first), ("Stays there (reported)", lasting))
+        for name, each in (("First gets there", first), ("Stays there for good", lasting))
     )
     x = Axis("Further trials" if seen else "Trials", 0, int(more[-1]), "count", (0, int(more[-1])))
     method = (

@@ -173,7 +173,7 @@ def inputs(study: Study) -> tuple[Input, ...]:
     step = current_step(study)
     return (
         Steps("step", "Row", step, last=len(study.trials)),
-        Toggle("pinned", "Pin", step in study.sequence.pins, "Keep this step's curve in the figure"),
+        Toggle("pinned", "Pin this step", step in study.sequence.pins, "Keep this step's curve in the figure"),
     )
 
 

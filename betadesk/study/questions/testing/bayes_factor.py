@@ -28,7 +28,7 @@ def find(study: Study) -> Finding:
         if densities.peak(belief):
             height = densities.density_at(belief, value)
             marks.append(
-                Whiskers(f"Height {plain(height, 3) if height > 1e-4 else '< 0.0001'}", style, height, value, ())
+                Whiskers(f"At H₀: {plain(height, 3) if height > 1e-4 else '< 0.0001'}", style, height, value, ())
             )
     x = densities.rate_axis(study.outcomes, posterior)
     x = replace(x, low=min(x.low, value), high=max(x.high, value))
