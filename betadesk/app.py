@@ -40,7 +40,7 @@ def make_application() -> QApplication:
         # The style that Qt picks on Windows 10 has no dark look.
         application.setStyle("Fusion")
     # Each call from Qt into Python waits this long for a busy worker, and one repaint makes dozens of them.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
     return application
 
 

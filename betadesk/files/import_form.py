@@ -14,6 +14,7 @@ from betadesk.study.finding import Table
 from betadesk.study.inputs import Input, Toggle, choice
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.refusal import Refusal
+from betadesk.study.shown_numbers import counted
 from betadesk.study.study import Study
 
 _MOST_VALUES = 30
@@ -175,7 +176,12 @@ def _value_inputs(attempt: Attempt) -> list[Input]:
     # Once all is settled, a value that has no meaning of its own is one of the usual words for missing.
     unsaid = "missing" if attempt.imported else ""
     return [
-        choice(f"value {value}", f"“{value[:24]}” ({count:,}) is", meanings.get(key(value), unsaid), _MEANINGS)
+        choice(
+            f"value {value}",
+            f"“{value[:24]}” ({counted(count, 'row')}) is",
+            meanings.get(key(value), unsaid),
+            _MEANINGS,
+        )
         for value, count in list(values.items())[:_MOST_VALUES]
         if value
     ]

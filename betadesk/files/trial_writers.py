@@ -40,7 +40,7 @@ def as_xlsx(table: TrialTable, outcomes: Outcomes) -> bytes:
     if len(table) > _SHEET_ROWS:
         raise Refusal(f"An Excel sheet holds up to {_SHEET_ROWS:,} rows of trials. Save them as CSV instead.")
     data = io.BytesIO()
-    with xlsxwriter.Workbook(data, {"in_memory": True}) as workbook:
+    with xlsxwriter.Workbook(data, {"constant_memory": True}) as workbook:
         sheet = workbook.add_worksheet("Trials")
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, 6, 18)

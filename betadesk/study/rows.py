@@ -139,15 +139,13 @@ class Rows:
         )
 
     @cached_property
-    def group_totals(self) -> dict[str, tuple[int, int]]:
-        """The successes and trials of each group that has a row here, in order of first appearance."""
+    def group_totals(self) -> NDArray[np.float64]:
+        """Three numbers for each of `group_names`: its successes, its trials, and its first row or else infinity.
+
+        Floats are exact here: the limit on trials is far below 2⁵³.
+        """
         counted, size = self.counted(), len(self.group_names)
-        # Sums in floats are exact here: the limit on trials is far below 2⁵³.
-        successes, trials = (
-            np.bincount(self.group_codes, column * counted, size).astype(np.int64).tolist()
-            for column in (self.successes, self.trials)
-        )
-        first_rows = np.full(size, len(self))
-        np.minimum.at(first_rows, self.group_codes, np.arange(len(self)))
-        present = np.argsort(first_rows)[: np.count_nonzero(first_rows < len(self))].tolist()
-        return {self.group_names[code]: (successes[code], trials[code]) for code in present}
+        first_rows = np.full(size, np.inf)
+        np.minimum.at(first_rows, self.group_codes, np.arange(float(len(self))))
+        sums = (np.bincount(self.group_codes, column * counted, size) for column in (self.successes, self.trials))
+        return np.array([*sums, first_rows])

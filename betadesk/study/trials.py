@@ -2,13 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, lru_cache, reduce
+from functools import lru_cache
 from itertools import accumulate
 from weakref import ref
 
 import numpy as np
 
-from betadesk.core import MAX_TRIALS, Counts, Ints
+from betadesk.core import MAX_TRIALS, Counts, Floats, Ints
 from betadesk.study.refusal import Refusal
 from betadesk.study.rows import Row, Rows, Tally
 
@@ -50,17 +50,14 @@ class TrialTable:
         """The whole table in one piece. This copies it."""
         return Rows.join(self._pieces)
 
-    @cached_property
+    @property
     def has_groups(self) -> bool:
-        return any(any(piece.group_names) and any(piece.group_totals) for piece in self._pieces)
+        return bool(self.groups)
 
     @property
     def groups(self) -> Totals:
         """The successes and trials of each group, in order of first appearance. Rows without one come under ""."""
-        if not self.has_groups:
-            return {}
-        # While trials are being added, only the last piece is new.
-        return _merged(_totals_of(self._pieces[:-1]), self._pieces[-1])
+        return _totals_of(self)
 
     def of_group(self, name: str) -> "TrialTable":
         return _group_table(self, name)
@@ -138,16 +135,23 @@ def _running_totals(pieces: tuple[Rows, ...]) -> tuple[Ints, Ints]:
 
 
 @lru_cache(maxsize=4)
-def _totals_of(pieces: tuple[Rows, ...]) -> Totals:
-    return reduce(_merged, pieces, {})
-
-
-def _merged(totals: Totals, piece: Rows) -> Totals:
-    merged = dict(totals)
-    for name, (successes, trials) in piece.group_totals.items():
-        earlier = merged.get(name, (0, 0))
-        merged[name] = earlier[0] + successes, earlier[1] + trials
-    return merged
+def _totals_of(table: TrialTable) -> Totals:
+    pieces = table.between(0, len(table))
+    if not any(any(piece.group_names) for piece in pieces):
+        return {}
+    # The pieces of one import share their names, and are summed as arrays.
+    by_names: dict[tuple[str, ...], list[Floats]] = {}
+    for piece, start in zip(pieces, accumulate(map(len, pieces), initial=0), strict=False):
+        by_names.setdefault(piece.group_names, []).append(piece.group_totals + np.array([[0], [0], [start]]))
+    entries = []
+    for names, parts in by_names.items():
+        (successes, trials, _), first_rows = np.sum(parts, axis=0).tolist(), np.min(parts, axis=0)[2].tolist()
+        entries += [entry for entry in zip(first_rows, names, successes, trials, strict=True) if entry[0] < np.inf]
+    totals: Totals = {}
+    for _, name, successes, trials in sorted(entries):
+        earlier = totals.get(name, (0, 0))
+        totals[name] = earlier[0] + int(successes), earlier[1] + int(trials)
+    return totals if any(totals) else {}
 
 
 @lru_cache(maxsize=2)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QTextCursor, QTextDocument, QTextFormat
+from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from betadesk.manual import Page
@@ -54,7 +54,7 @@ class ManualWindow(QDialog):
         cursor = QTextCursor(self.browser.document())
         while not (cursor := self.browser.document().find("\ufffc", cursor)).isNull():
             picture = cursor.charFormat().toImageFormat()
-            picture.setProperty(QTextFormat.Property.ImageWidth, 700)
+            picture.setWidth(700)
             cursor.setCharFormat(picture)
 
     def _narrow(self, words: str) -> None:

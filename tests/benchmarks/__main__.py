@@ -1,4 +1,4 @@
-"""Prints one table of timings. Name parts to run only those: start, frames, tabs, files, table, memory."""
+"""Prints one table of timings. Name parts to run only those: start, frozen, frames, files, table, tabs, memory."""
 
 import sys
 
@@ -6,10 +6,11 @@ from tests.benchmarks import files, frames, start
 
 PARTS = {
     "start": start.measure,
+    "frozen": start.frozen,
     "frames": frames.against_the_baseline,
-    "tabs": frames.every_tab,
     "files": files.measure,
     "table": frames.big_table,
+    "tabs": frames.every_tab,
     "memory": frames.many_edits,
 }
 

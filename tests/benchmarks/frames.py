@@ -16,6 +16,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QHBoxLayout, QWidget
 
 from betadesk import app
+from betadesk.core.planning import MAX_MONITORED
 from betadesk.study.priors.basic import Shapes
 from betadesk.study.priors.prior import Part, Prior
 from betadesk.study.priors.values import ListOfValues
@@ -144,13 +145,26 @@ def every_tab():
                 groups = (2 if section.view in ("pair", "difference") else 10) * section.question.compares_groups
                 table, times = random_table(rows, groups), []
                 for parts in PRIORS.values():
-                    study = study_with(table, parts)
+                    # A monitored study has to have room for the trials that it already has.
+                    most = min(2 * rows, MAX_MONITORED)
+                    study = study_with(table, parts).with_settings(
+                        "plan",
+                        maximum=most,
+                        looks=f"every {most // 4}",
+                        target=0.3,
+                        true_rate=0.4,
+                        width=1.3 / most**0.5,
+                    )
                     bench.document.reset(
                         study.with_settings(section.question.key, view=section.view) if section.view else study
                     )
                     bench.window.tab_bar.setCurrentIndex(QUESTIONS.index(section.question))
                     times.append(press(alpha_of(bench), [Qt.Key.Key_Up] * 4, bench))
-                cells.append(" / ".join(f"{each:.0f}" for each in times))
+                cells.append(
+                    " / ".join(f"{each:.0f}" for each in times)
+                    if bench.questions.tab.finding.is_answered
+                    else "past its limit"
+                )
             yield Line(section.title, " · ".join(cells), "", megabytes())
     yield Line("(Each: 100 · 10,000 · a million rows)", f"({' / '.join(PRIORS)})")
 

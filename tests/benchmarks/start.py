@@ -7,8 +7,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtGui import QPalette
 
 import betadesk
+from betadesk import app
+from betadesk.views import theme
 from tests.benchmarks.measuring import Line
 
 RUNS = 11
@@ -55,3 +61,36 @@ def measure():
     bare, ours = ([statistics.median(values) for values in zip(*side, strict=True)] for side in zip(*runs, strict=True))
     yield Line("Start: bare plot window", bare[0], "", bare[1])
     yield Line("Start: BetaDesk", ours[0], f"{ours[0] / bare[0]:.2f}× the bare window", ours[1])
+
+
+def until_the_prior_is_on_screen(command, folder):
+    """A frozen program takes no hook, so this watches the screen for the prior's colour."""
+    environment = os.environ | {"XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder}
+    screen = app.make_application().primaryScreen()
+    colour = theme.pen("prior", QPalette()).color().rgb()
+
+    def is_on_screen():
+        middle = screen.geometry().center()
+        strip = screen.grabWindow(0, 0, middle.y() - 40, screen.geometry().width(), 160).toImage()
+        return (np.frombuffer(strip.constBits(), np.uint32) | 0xFF000000 == colour).any()
+
+    while is_on_screen():
+        time.sleep(0.05)
+    began = time.perf_counter()
+    with subprocess.Popen(command, env=environment) as process:
+        while not is_on_screen() and time.perf_counter() - began < 20:
+            time.sleep(0.01)
+        process.kill()
+        return (time.perf_counter() - began) * 1000
+
+
+def frozen():
+    program = Path(betadesk.__path__[0]).parent / "build/linux/BetaDesk/betadesk"
+    if not program.exists() or app.make_application().platformName() != "xcb":
+        yield Line("Start: frozen program", "not measured", "needs X11 and `build program`")
+        return
+    commands = [sys.executable, "-m", "betadesk"], [program]
+    with tempfile.TemporaryDirectory() as folder:
+        runs = [[until_the_prior_is_on_screen(command, folder) for command in commands] for _ in range(RUNS)]
+    source, built = map(statistics.median, zip(*runs, strict=True))
+    yield Line("Start: frozen program, until seen on screen", built, f"{built / source:.2f}× the same from source")

@@ -59,9 +59,9 @@ def test_success_is_never_guessed_and_the_dialog_shows_the_live_result(desk, fil
     desk.open(file("Fate\nHungry\nFull\nHungry\n"))
     dialog = desk.bench.importer.dialog
     assert not dialog.import_button.isEnabled()
-    desk.choose("“Hungry” (2) is", "a success", dialog)
+    desk.choose("“Hungry” (2 rows) is", "a success", dialog)
     assert "2 Hungry, 1 Full, 0 missing" in dialog.result_line.text()
-    desk.choose("“Full” (1) is", "a success", dialog)
+    desk.choose("“Full” (1 row) is", "a success", dialog)
     finish(desk)
     assert (counts(desk), desk.study.outcomes.success) == ((1, 3), "Full")
 

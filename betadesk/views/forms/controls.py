@@ -33,6 +33,8 @@ from betadesk.views.forms.fields import DropDown, NumberField, StopSlider, TextF
 from betadesk.views.text import Note, as_tooltip, tool_button, without_mnemonics
 
 _SHORT_OPTION = 12
+# Measuring thousands of options would stall the window.
+_MANY_OPTIONS = 100
 
 
 class Control(QWidget):
@@ -130,9 +132,9 @@ class ChoiceControl(Control):
         self._options: tuple[Option, ...] = ()
         longest = max(len(option.label) for option in described.options)
         below_label = self.stacked and longest > _SHORT_OPTION
-        if below_label or longest > 3 * _SHORT_OPTION:
+        if below_label or longest > 3 * _SHORT_OPTION or len(described.options) > _MANY_OPTIONS:
             self.box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-            self.box.setMinimumContentsLength(_SHORT_OPTION * (1 if self.stacked else 2))
+            self.box.setMinimumContentsLength(min(longest, _SHORT_OPTION * (1 if self.stacked else 2)))
         else:
             self.box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.add_label(described)
