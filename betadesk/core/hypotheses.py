@@ -24,11 +24,11 @@ def alternative_to(prior: Distribution, value: float, side: str) -> Distribution
             kept.append((weight, leaf, Beta(leaf.alpha, leaf.beta, start, end)))
     if len(kept) < 2:
         return kept[0][2] if kept else None
-    logs = np.array([math.log(weight) + _log_share(whole, cut) for weight, whole, cut in kept])
+    logs = np.array([math.log(weight) + log_share(whole, cut) for weight, whole, cut in kept])
     return Mixture(np.exp(logs - logs.max()).tolist(), [cut for _, _, cut in kept])
 
 
-def _log_share(whole: Beta | Point, cut: Beta | Point) -> float:
+def log_share(whole: Beta | Point, cut: Beta | Point) -> float:
     """ln of the mass that the cut keeps: the ratio of the two densities anywhere, which cannot underflow."""
     if cut == whole:
         return 0.0

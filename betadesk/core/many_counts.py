@@ -10,6 +10,7 @@ from betadesk.core.chances import log_choose, log_cut_chances
 from betadesk.core.counts import Counts
 from betadesk.core.density import Floats, Ints
 from betadesk.core.distribution import Distribution
+from betadesk.core.hypotheses import log_share
 from betadesk.core.point import Point
 
 _LOG_OF_NOTHING = -1e300
@@ -21,14 +22,15 @@ class ManyCounts:
 
     def __init__(self, prior: Distribution, most: Counts | None = None) -> None:
         self._leaves = prior.leaves()
+        uncut = (Beta(leaf.alpha, leaf.beta) for _, leaf in self._leaves if isinstance(leaf, Beta))
         self._tables = {
-            leaf: (
-                _rising(leaf.alpha, most.successes),
-                _rising(leaf.beta, most.failures),
-                _rising(leaf.worth, most.trials),
+            beta: (
+                _rising(beta.alpha, most.successes),
+                _rising(beta.beta, most.failures),
+                _rising(beta.worth, most.trials),
             )
-            for _, leaf in self._leaves
-            if most and isinstance(leaf, Beta) and not leaf.is_bounded
+            for beta in uncut
+            if most and beta.is_proper
         }
 
     def log_evidence(self, successes: Ints, trials: Ints) -> Floats:
@@ -48,7 +50,7 @@ class ManyCounts:
         for (_, leaf), log, share in zip(self._leaves, logs, shares, strict=True):
             if isinstance(leaf, Point):
                 means += share * leaf.value
-            elif leaf.is_bounded:
+            elif leaf.is_bounded and not _is_clear_of_bounds(leaf, successes, trials):
                 means += share * np.minimum(np.exp(self._log(leaf, successes + 1, trials + 1) - log), 1)
             else:
                 means += share * _beta_means(leaf, successes, trials)
@@ -73,11 +75,23 @@ class ManyCounts:
             if 0 < leaf.value < 1:
                 return np.asarray(successes * math.log(leaf.value) + failures * math.log1p(-leaf.value))
             return np.asarray(xlogy(successes, leaf.value) + xlog1py(failures, -leaf.value))
-        if leaf.is_bounded:
+        if leaf.is_bounded and not _is_clear_of_bounds(leaf, successes, trials):
             return log_cut_chances(leaf, successes.astype(float), trials) - log_choose(successes.astype(float), trials)
+        if leaf.is_bounded:
+            uncut = Beta(leaf.alpha, leaf.beta)
+            return self._log(uncut, successes, trials) - log_share(uncut, leaf)
         if tables := self._tables.get(leaf):
             return np.asarray(tables[0][successes] + tables[1][failures] - tables[2][trials])
         return np.asarray(betaln(leaf.alpha + successes, leaf.beta + failures) - betaln(leaf.alpha, leaf.beta))
+
+
+def _is_clear_of_bounds(prior: Beta, successes: Ints, trials: Ints) -> bool:
+    """Whether the bounds cut nothing off any of these posteriors: a tail beyond t is under exp(−2(α + β + 1)t²)."""
+    if not (len(trials) and prior.alpha and prior.beta):
+        return False
+    means = _beta_means(prior, successes, trials)
+    gap = min(means.min() - prior.low if prior.low else 1, prior.high - means.max() if prior.high < 1 else 1)
+    return bool(gap > 0 and 2 * trials.min() * gap**2 > 40)
 
 
 def _beta_means(prior: Beta, successes: Ints, trials: Ints) -> Floats:

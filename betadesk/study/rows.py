@@ -89,8 +89,9 @@ class Rows:
             names: np.array([codes.setdefault(name, len(codes)) for name in names], np.int32)
             for names in dict.fromkeys(piece.group_names for piece in pieces)
         }
-        recoded = [replace(piece, group_codes=recodings[piece.group_names][piece.group_codes]) for piece in pieces]
-        columns = {name: np.concatenate([getattr(piece, name) for piece in recoded]) for name in _COLUMNS}
+        columns = {name: np.concatenate([getattr(piece, name) for piece in pieces]) for name in _COLUMNS}
+        if len(recodings) > 1:
+            columns["group_codes"] = np.concatenate([recodings[each.group_names][each.group_codes] for each in pieces])
         return cls(**columns, group_names=tuple(codes))
 
     def __len__(self) -> int:
@@ -118,7 +119,7 @@ class Rows:
         return replace(self, **columns)
 
     def in_group(self, name: str) -> "Rows":
-        return replace(self.filled(group_codes=0), group_names=(name,))
+        return self if self.group_names == (name,) else replace(self.filled(group_codes=0), group_names=(name,))
 
     def is_in(self, group: str) -> NDArray[np.bool_]:
         return np.equal(self.group_codes, self.group_names.index(group) if group in self.group_names else -1)

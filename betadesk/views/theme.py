@@ -1,5 +1,7 @@
 """Colours and line styles that follow the palette. They are told apart by dashes too, never by colour alone."""
 
+from functools import cache
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette, QPen
 
@@ -32,8 +34,13 @@ def is_dark(palette: QPalette) -> bool:
 
 
 def pen(style: Style, palette: QPalette) -> QPen:
+    return _pen(style, is_dark(palette))
+
+
+@cache
+def _pen(style: Style, on_dark: bool) -> QPen:
     light, dark, dashes = _SERIES[style % len(_SERIES)] if isinstance(style, int) else _ROLES[style]
-    made = QPen(QColor(dark if is_dark(palette) else light), 1 if style == "guide" else LINE_WIDTH)
+    made = QPen(QColor(dark if on_dark else light), 1 if style == "guide" else LINE_WIDTH)
     made.setCapStyle(Qt.PenCapStyle.FlatCap)
     if dashes:
         made.setDashPattern(dashes)

@@ -1,5 +1,6 @@
 """Prints one table of timings. Name parts to run only those: start, frozen, frames, files, table, tabs, memory."""
 
+import subprocess
 import sys
 
 from tests.benchmarks import files, frames, start
@@ -14,7 +15,11 @@ PARTS = {
     "memory": frames.many_edits,
 }
 
-print("| What | ms | Against | Peak MB |\n|---|--:|---|--:|")
-for name in sys.argv[1:] or PARTS:
-    for line in PARTS[name]():
+if sys.argv[1:2] == ["--only"]:
+    for line in PARTS[sys.argv[2]]():
         print(line, flush=True)
+else:
+    print("| What | ms | Against | Peak MB |\n|---|--:|---|--:|", flush=True)
+    # Each part has a process of its own, so that its peak memory is its own.
+    for name in sys.argv[1:] or PARTS:
+        subprocess.run([sys.executable, "-m", __package__, "--only", name], check=True)

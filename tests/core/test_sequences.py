@@ -44,6 +44,11 @@ def test_a_sequences_evidence_under_a_mixture_of_every_kind(k, n):
     assert got == pytest.approx(float(mp.log(exact)), abs=1e-6)
 
 
+def test_bounds_that_the_data_are_clear_of_only_rescale_the_evidence():
+    got = sequences.log_sequence_evidence(Beta(1, 1, 0.1, 0.6), np.array([3000]), np.array([10_000]))[0]
+    assert got == pytest.approx(float(mp.log(mp.beta(3001, 7001) / 0.5)), abs=1e-8)
+
+
 def test_a_long_sequence_has_its_change_found_and_its_next_trial_predicted():
     outcomes = np.array([0, 0, 0, 1] * 10_000 + [1, 1, 1, 0] * 5_000)
     model, places = sequences.changing_rate(Mixture([1, 1], [Beta(1, 1), Point(0.5)]), outcomes, lambda _: None)

@@ -1,12 +1,11 @@
-"""Headers that stay quick when a million rows are selected: Qt's own ask about every selected cell to paint one."""
+"""Headers that stay quick. Qt's own ask the model about every selected cell to paint a section, and about two
+hundred sections for their size whenever a row is added."""
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyleOptionHeader
 
 from betadesk.views import theme
-
-_RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 
 
 class ColumnHeader(QHeaderView):
@@ -15,6 +14,9 @@ class ColumnHeader(QHeaderView):
         self.setSectionsClickable(True)
         self.setStretchLastSection(True)
         self.setMinimumSectionSize(20)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height() + 6)
 
     def paintSection(self, painter: QPainter, rect: QRect, column: int) -> None:
         option = QStyleOptionHeader()
@@ -33,16 +35,17 @@ class RowNumbers(QHeaderView):
         self.setMinimumSectionSize(1)
 
     def sizeHint(self) -> QSize:
-        # Qt's own asks the model about two hundred rows whenever one is added.
         return QSize(self.minimumWidth(), 0)
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        first, height, width = self.logicalIndexAt(0), self.defaultSectionSize(), self.width() - 5
+        first, height, right = self.logicalIndexAt(0), self.defaultSectionSize(), self.width() - 5
         if first < 0:
             return
         tops = range(self.sectionViewportPosition(first), self.height(), height)
+        metrics = self.fontMetrics()
+        digit, baseline = metrics.horizontalAdvance("0"), (height - metrics.height()) // 2 + metrics.ascent()
         with QPainter(self.viewport()) as painter:
             painter.setPen(theme.quiet_text(self.palette()))
             # The last row is the empty one for typing in.
             for number, top in zip(range(first + 1, self.count()), tops, strict=False):
-                painter.drawText(0, top, width, height, _RIGHT, str(number))
+                painter.drawText(right - digit * len(text := str(number)), top + baseline, text)

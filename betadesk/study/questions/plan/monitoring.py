@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 from msgspec.structs import replace
 
-from betadesk.core import Counts, Distribution
-from betadesk.core.planning import Look, Monitoring, chance_of_success, plan_monitoring
+from betadesk.core import Distribution
+from betadesk.core.planning import Characteristics, Look, Monitoring, chance_of_success, plan_monitoring
 from betadesk.study import progress
 from betadesk.study.figure import Axis, Figure, Mark, Rule, Style, Whiskers, line
 from betadesk.study.finding import Finding, Table
@@ -115,14 +115,18 @@ def _boundaries(study: Study, looks: tuple[Look, ...]) -> Figure:
 
 def performance(study: Study) -> Finding:
     (plan, _), settings = _plan(study), study.plan
-    success, stop, trials = _outlook(plan, settings.true_rate, Counts(0, 0))
-    rows = []
-    for start, counts in ({"": Counts(0, 0)} | ({", from here": study.counts} if study.counts.trials else {})).items():
-        for rate in dict.fromkeys([settings.target, settings.true_rate]):
-            *chances, expected = _outlook(plan, rate, counts)
-            rows.append((f"{percent(rate)}{start}", *map(chance_cell, chances), f"{expected:,.1f}"))
+    named = sorted({settings.true_rate, settings.target})
     rates, x = goal.true_rates(study, plan.total, 60)
+    rates = np.union1d(rates, named)
     curves = plan.characteristics(rates, progress=progress.tell)
+    outlooks = {percent(rate): _outlook(plan, curves, int(rates.searchsorted(rate)), rate, 0) for rate in named}
+    if seen := study.counts.trials:
+        ahead = plan.characteristics(np.array(named), study.counts, progress.tell)
+        outlooks |= {
+            f"{percent(rate)}, from here": _outlook(plan, ahead, at, rate, seen) for at, rate in enumerate(named)
+        }
+    rows = [(name, *map(chance_cell, chances), f"{expected:,.1f}") for name, (*chances, expected) in outlooks.items()]
+    success, stop, trials = outlooks[percent(settings.true_rate)]
     marks = (
         Rule("Target", "guide", settings.target),
         line("Success", "posterior", rates, curves.success),
@@ -143,16 +147,13 @@ def performance(study: Study) -> Finding:
     )
 
 
-def _outlook(plan: Monitoring, rate: float, counts: Counts) -> tuple[float, float, float]:
-    """The chances of success and of stopping early, and the expected trials."""
-    at = plan.characteristics(np.array([rate]), counts, progress.tell)
-    success, stop = float(at.success[0]), float(at.early_stop[0])
+def _outlook(plan: Monitoring, found: Characteristics, at: int, rate: float, seen: int) -> tuple[float, float, float]:
+    """The chances of success and of stopping early, and the expected trials, at one of the rates."""
+    success, stop, trials = (float(values[at]) for values in (found.success, found.early_stop, found.expected_trials))
     if rate in (0, 1):
-        return round(success), round(stop), at.expected_trials[0]
-    can_stop = any(
-        look.trials >= counts.trials and (look.futility, look.success) != (None, None) for look in plan.looks
-    )
-    return off_the_edges(success), off_the_edges(stop) if can_stop else 0.0, at.expected_trials[0]
+        return round(success), round(stop), trials
+    can_stop = any(look.trials >= seen and (look.futility, look.success) != (None, None) for look in plan.looks)
+    return off_the_edges(success), off_the_edges(stop) if can_stop else 0.0, trials
 
 
 def inputs(study: Study) -> tuple[Input, ...]:
