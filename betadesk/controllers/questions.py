@@ -81,6 +81,10 @@ class QuestionsController(QObject):
         study, question, tab = self._document.study, self.question, self.tab
         self._window.welcome.setVisible(not len(study.trials) and not study.notes and question is QUESTIONS[0])
         tab.form.show_inputs(question.inputs(study))
+        if question.is_quick:
+            self.worker.cancel()
+            show(question.ask(study))
+            return
         patience = 0 if self.worker.is_busy else _PATIENCE
         self.worker.drop_all()
         self.worker.run(

@@ -40,6 +40,8 @@ class Question(Struct, frozen=True):
     edit: Callable[[Study, str, Any], Study | None] = lambda study, name, value: None
     first_view: Callable[[Study], str] = lambda study: ""
     compares_groups: bool = False
+    is_quick: bool = False
+    """Whether any study is answered in so few milliseconds that handing it to a thread would show."""
 
     def view_key(self, study: Study) -> str:
         return getattr(getattr(study, self.key), "view", None) or self.first_view(study)

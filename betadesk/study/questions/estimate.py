@@ -207,4 +207,4 @@ def _first_span(study: Study) -> Interval:
     return rounded_to_step(low + 0.4 * width, width / 30), rounded_to_step(low + 0.6 * width, width / 30)
 
 
-ESTIMATE = Question("estimate", "Estimate", {"": View("", find, _inputs)}, _edit)
+ESTIMATE = Question("estimate", "Estimate", {"": View("", find, _inputs)}, _edit, is_quick=True)
