@@ -34,9 +34,7 @@ _UNUSED_FILES = re.compile(
     re.VERBOSE,
 )
 # Linux systems have their own graphics, font and C++ libraries, and copies would clash with their drivers.
-_BUNDLED_FROM_THE_SYSTEM = re.compile(
-    r"lib(xcb-(cursor|icccm|image|keysyms|render-util|util)|bz2|lzma|ffi|python|expat)"
-)
+_BUNDLED_FROM_THE_SYSTEM = re.compile(r"lib(xcb-(cursor|icccm|image|keysyms|render-util|util)|bz2|lzma|ffi|python)")
 
 
 def is_wanted(name: str, source: str, _kind: str) -> bool:

@@ -1,6 +1,6 @@
 """Uses the real window as a person would: by its words, the mouse and the keys."""
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -177,6 +177,11 @@ class Desk:
         box = self.find(name)
         assert isinstance(box, QComboBox)
         return [box.itemText(index) for index in range(box.count())]
+
+
+def point_of(plot, x, y):
+    """Where a point of the figure lies in the plot widget."""
+    return plot.mapFromScene(plot.canvas.mapViewToScene(QPointF(x, y)))
 
 
 def name_file(path):

@@ -20,7 +20,11 @@ class GroupsController(QObject):
     def __init__(self, document: Document, panel: TrialsPanel) -> None:
         super().__init__(panel)
         self._document, self._panel = document, panel
-        commands = Command("New &Group…", self._start_group), Command("&Move Rows to a Group…", self._move_rows)
+        commands = (
+            Command("New &Group…", self._start_group),
+            Command("&Move Rows to a Group…", self._move_rows),
+            Command("Make Each Row a Gr&oup", partial(self._change, "each_row", None, False)),
+        )
         self.actions = [action_for(command, panel) for command in commands]
         panel.grid.addAction(self.actions[1])
         panel.group_form.change_requested.connect(self._change)

@@ -1,7 +1,6 @@
 """Beliefs and evidence at many points of a sequence at once, and models of how the sequence came about."""
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +12,12 @@ from betadesk.core.counts import Counts
 from betadesk.core.density import Floats, Ints
 from betadesk.core.distribution import Distribution, outside
 from betadesk.core.many_counts import ManyCounts
+from betadesk.core.progress import Progress, reporting
 from betadesk.core.quantiles import quantiles
 
 _BLOCK = 16_384
 # An order counts as sorted if chance would produce it less often than this.
 _SORTED_BELOW = 1e-3
-
-Progress = Callable[[float], None]
 
 
 class Model(NamedTuple):
@@ -65,8 +63,7 @@ def changing_rate(prior: Distribution, outcomes: Ints, progress: Progress) -> tu
     total = int(running[-1])
     many = ManyCounts(prior, Counts(total, count) if count > _BLOCK else None)
     logs, nexts = np.empty(count - 1), np.empty(count - 1)
-    for start in range(0, count - 1, _BLOCK):
-        progress(start / count)
+    for start in reporting(range(0, count - 1, _BLOCK), progress):
         block = slice(start, min(start + _BLOCK, count - 1))
         early, length = running[block], np.arange(block.start + 1, block.stop + 1)
         late, nexts[block] = many.log_evidence_and_means(total - early, count - length)

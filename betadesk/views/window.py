@@ -64,7 +64,7 @@ class MainWindow(QMainWindow):
         letter = max(self.fontMetrics().horizontalAdvance("0"), 8)
         trials = 42 if self.trials_panel.group_form.isHidden() else 50
         # A wide window has room for the notes.
-        trials += max(self.width() // letter - 170, 0) // 4
+        trials += min(max(self.width() // letter - 170, 0) // 4, 14)
         widths = [min(letters * letter, self.width() * letters // 150) for letters in (32, trials)]
         self.resizeDocks(self.docks, widths, Qt.Orientation.Horizontal)
 

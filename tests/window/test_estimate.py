@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from betadesk.study.figure import Curve
-from tests.desk import Key
+from tests.desk import Key, point_of
 
 
 def test_the_empty_window_says_what_to_do_first(desk):
@@ -83,7 +83,7 @@ def test_a_rare_rate_fills_the_view_in_ppm_and_there_is_a_way_back(desk):
 def test_zooming_resamples_the_curves(desk):
     desk.enter("14 of 26")
     plot = desk.tab.plot
-    at = QPointF(plot.point_of(0.55, 1))
+    at = QPointF(point_of(plot, 0.55, 1))
     for _ in range(40):
         still = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
         QApplication.sendEvent(plot.viewport(), QWheelEvent(at, plot.mapToGlobal(at), QPoint(), QPoint(0, 120), *still))
@@ -96,7 +96,7 @@ def test_zooming_resamples_the_curves(desk):
 def test_the_pointer_gets_a_read_out(desk):
     desk.click("Uniform")
     plot = desk.tab.plot
-    QTest.mouseMove(plot.viewport(), plot.point_of(0.25, 0.5))
+    QTest.mouseMove(plot.viewport(), point_of(plot, 0.25, 0.5))
     assert plot.readout.isVisible()
     assert plot.readout.text().startswith("At 25%\nPrior height: 1\n")
 
@@ -104,7 +104,7 @@ def test_the_pointer_gets_a_read_out(desk):
 def test_dragging_the_prior_on_the_plot_is_one_undo_step(desk):
     desk.set_shapes(12, 12)
     plot = desk.tab.plot
-    desk.drag(plot.viewport(), plot.point_of(*plot.canvas.figure.handle), plot.point_of(0.3, 2))
+    desk.drag(plot.viewport(), point_of(plot, *plot.canvas.figure.handle), point_of(plot, 0.3, 2))
     assert plot.canvas.figure.handle == pytest.approx((0.3, 2), rel=0.02)
     desk.undo()
     assert (desk.find("Alpha").text(), desk.find("Beta").text()) == ("12", "12")
@@ -114,7 +114,7 @@ def test_an_end_of_the_range_can_be_dragged(desk):
     desk.click("Uniform")
     desk.click("Chance of a range")
     plot = desk.tab.plot
-    desk.drag(plot.viewport(), plot.point_of(0.6, 0.3), plot.point_of(0.9, 0.3))
+    desk.drag(plot.viewport(), point_of(plot, 0.6, 0.3), point_of(plot, 0.9, 0.3))
     assert float(desk.number("Chance of 40%", "Prior")) == pytest.approx(0.5, abs=0.004)
     desk.undo()
     assert desk.find("to").text() == "60%"

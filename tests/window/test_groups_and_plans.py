@@ -53,6 +53,13 @@ def test_a_group_can_have_a_prior_of_its_own(desk):
     assert (desk.number("Estimate", "A"), desk.number("Estimate", "B")) == ("0.500", "0.864")
 
 
+def test_each_row_can_be_made_a_group(desk):
+    desk.enter("0 of 20", "4 of 14", "2 of 9")
+    desk.command("Make Each Row a Group")
+    desk.turn_to("Groups")
+    assert desk.number("Row 2", "Estimate") == "0.300"
+
+
 def test_many_groups_are_sorted_and_pooled(desk):
     enter_groups(desk, Low="0 of 10", High="10 of 10", Middle="5 of 10")
     desk.turn_to("Groups")

@@ -5,7 +5,7 @@ import zipfile
 from PySide6.QtWidgets import QApplication
 
 from betadesk.study.cell_edits import Column
-from tests.desk import CTRL, Key, name_file, push
+from tests.desk import CTRL, Key, name_file, point_of, push
 
 
 def test_a_first_launch(desk):
@@ -16,7 +16,7 @@ def test_a_first_launch(desk):
 
 def test_a_lesson(desk, qtbot):
     plot = desk.tab.plot
-    desk.drag(plot.viewport(), plot.point_of(*plot.canvas.figure.handle), plot.point_of(0.6, 2))
+    desk.drag(plot.viewport(), point_of(plot, *plot.canvas.figure.handle), point_of(plot, 0.6, 2))
     desk.turn_to("Trial by trial", "Flip a hidden coin")
     desk.type("Number of flips", "50")
     desk.click("Flip")

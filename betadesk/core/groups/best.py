@@ -9,8 +9,8 @@ import numpy as np
 from betadesk.core.density import Floats
 from betadesk.core.distribution import Distribution
 from betadesk.core.groups.knots import ORDER, shared_knots, to_log_odds
-from betadesk.core.groups.progress import Progress, reporting, stage
 from betadesk.core.groups.table import Tables
+from betadesk.core.progress import Progress, reporting, stage
 from betadesk.core.quadrature import panel_rule
 from betadesk.core.rates import TINY
 

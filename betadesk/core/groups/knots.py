@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from betadesk.core.density import Floats
-from betadesk.core.groups.progress import Progress
+from betadesk.core.progress import Progress
 
 ORDER = 8
 WIDEST = 2.0

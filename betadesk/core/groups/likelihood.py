@@ -8,7 +8,7 @@ from scipy.special import digamma, expit, gammaln
 
 from betadesk.core.counts import Counts
 from betadesk.core.density import Floats
-from betadesk.core.groups.progress import Progress, blocks, stage
+from betadesk.core.progress import Progress, blocks, stage
 
 # Above this, differences of log-gamma functions keep too few digits.
 _LARGE = 3e6

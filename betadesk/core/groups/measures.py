@@ -10,8 +10,8 @@ from betadesk.core.density import Floats
 from betadesk.core.distribution import check_probability
 from betadesk.core.groups.contrast import SMALL_CHANCE, Contrast
 from betadesk.core.groups.knots import LADDER, ORDER, to_log_odds
-from betadesk.core.groups.progress import blocks
 from betadesk.core.groups.table import Table, Tables
+from betadesk.core.progress import blocks
 from betadesk.core.quadrature import panel_rule, unit_rule
 from betadesk.core.rates import TINY
 

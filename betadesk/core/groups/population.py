@@ -16,9 +16,9 @@ from betadesk.core.density import Floats
 from betadesk.core.distribution import Distribution, ImproperError
 from betadesk.core.groups.knots import WIDEST, march, to_log_odds
 from betadesk.core.groups.likelihood import Likelihood
-from betadesk.core.groups.progress import Progress, reporting, stage
 from betadesk.core.panels import find_anchor
 from betadesk.core.point import Point
+from betadesk.core.progress import Progress, reporting, stage
 from betadesk.core.quadrature import panel_rule, unit_rule
 from betadesk.core.roots import find_root_near, remembering
 

@@ -10,9 +10,9 @@ from betadesk.core.beta import Beta
 from betadesk.core.counts import MAX_TRIALS, Counts
 from betadesk.core.density import Floats
 from betadesk.core.distribution import Distribution
-from betadesk.core.groups.progress import Progress, reporting
 from betadesk.core.planning.counting import first_true
 from betadesk.core.planning.goal import Goal, belief_so_far
+from betadesk.core.progress import Progress, reporting
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from betadesk.core.chances import log_chances
 from betadesk.core.counts import Counts, check_trials
 from betadesk.core.density import Floats
 from betadesk.core.distribution import Distribution, check_probability
-from betadesk.core.groups.progress import Progress, blocks, reporting, stage
 from betadesk.core.planning.counting import first_true
 from betadesk.core.planning.goal import Goal, trials_left
+from betadesk.core.progress import Progress, blocks, reporting, stage
 
 MAX_MONITORED = 100_000
 _NONE_SEEN = Counts(0, 0)

@@ -9,9 +9,9 @@ from betadesk.core.beta import Beta
 from betadesk.core.counts import MAX_TRIALS, Counts, check_trials
 from betadesk.core.density import Floats
 from betadesk.core.distribution import Distribution, outside
-from betadesk.core.groups.progress import Progress, stage
 from betadesk.core.planning.goal import belief_so_far
 from betadesk.core.planning.widths import BetaWidths, Tick, Widths
+from betadesk.core.progress import Progress, stage
 
 _ROUNDING = 1e-12
 

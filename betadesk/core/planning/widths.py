@@ -12,8 +12,8 @@ from betadesk.core.chances import count_knots
 from betadesk.core.counts import Counts
 from betadesk.core.density import Floats
 from betadesk.core.distribution import ContradictionError, Distribution
-from betadesk.core.groups.progress import Progress, reporting
 from betadesk.core.planning.counting import LISTED, chance_of_at_least, first_true
+from betadesk.core.progress import Progress, reporting
 
 Tick = Callable[[], None]
 _PROBES = 25

@@ -89,12 +89,6 @@ class FigurePlot(pg.GraphicsView):  # type: ignore[misc]
         low, high = self.canvas.state["viewRange"][0]
         return low, high
 
-    def point_of(self, x: float, y: float) -> QPoint:
-        """Where a point of the figure lies in this widget."""
-        pixel = QPointF(self.canvas.pixel_x(x), self.canvas.pixel_y(y))
-        point: QPoint = self.mapFromScene(self.canvas.mapToScene(pixel))
-        return point
-
     def _keep_the_users_zoom(self, *_: Any) -> None:
         self._drawing.zoomed_by_user = True
         self._frame()

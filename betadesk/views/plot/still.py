@@ -13,7 +13,6 @@ from betadesk.views.plot.drawing import Drawing
 
 UNITS_PER_INCH = 110
 SIZE = QSize(700, 400)
-WIDTH_INCHES = SIZE.width() / UNITS_PER_INCH
 _INCHES_PER_METRE = 39.3701
 
 

@@ -22,7 +22,7 @@ from betadesk.study.shown_numbers import RateFormat, chance_cell, chance_words, 
 from betadesk.study.study import Study
 from betadesk.study.summary import NO_NUMBER, Summary, asides, fraction, interval_heading, interval_name, joined
 
-_MOST_PLOTTED = 40
+_MOST_PLOTTED = 100
 # The chance of being best is worked out to about this size.
 _SMALLEST_CHANCE = 1e-6
 _ORDERS = {"table": "as in the table", "name": "by name", "estimate": "best first", "trials": "most trials first"}
