@@ -15,7 +15,9 @@ _TEMPLATES = ROOT / "packaging" / "linux"
 
 
 def tested_program() -> Path:
-    need_debian_packages(["binutils"])
+    # Debian's own Python comes without the shared library that the frozen program runs on.
+    library = [f"libpython{sys.version_info.major}.{sys.version_info.minor}"] if sys.base_prefix == "/usr" else []
+    need_debian_packages(["binutils", *library])
     run(sys.executable, *freezing("linux"))
     program = BUILD / "linux" / "BetaDesk"
     run(
