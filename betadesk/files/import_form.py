@@ -93,12 +93,12 @@ def joined(study: Study, before: Study, attempt: Attempt) -> Study:
     if not (imported := attempt.imported):
         return study
     if attempt.request.mode == "replace":
-        replaced = replace(study, trials=imported.table, outcomes=imported.outcomes or before.outcomes)
+        replaced = replace(study, trials=imported.table, outcomes=imported.outcomes or study.outcomes)
         return replaced.with_settings("groups", shown=None)
     pieces = imported.table.between(0, len(imported.table))
     if (group := before.current_group) and not imported.table.has_groups:
         pieces = [rows.in_group(group) for rows in pieces]
-    outcomes = own_outcomes(before) or imported.outcomes or before.outcomes
+    outcomes = own_outcomes(before) or imported.outcomes or study.outcomes
     return replace(study, trials=before.trials.appended(*pieces), outcomes=outcomes)
 
 

@@ -1,13 +1,24 @@
 """The manual, shown offline."""
 
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QTextCursor, QTextDocument
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QImage, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from betadesk.manual import Page
 from betadesk.views.text import Note, named
+
+_PICTURE_WIDTH = 690
+
+
+class _Browser(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> Any:
+        resource = super().loadResource(kind, name)
+        if kind != QTextDocument.ResourceType.ImageResource.value:
+            return resource
+        return QImage.fromData(resource).scaledToWidth(_PICTURE_WIDTH, Qt.TransformationMode.SmoothTransformation)
 
 
 class ManualWindow(QDialog):
@@ -19,7 +30,7 @@ class ManualWindow(QDialog):
         self.contents = named(QListWidget(), "Pages")
         self.contents.addItems([page.title for page in pages])
         self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 30)
-        self.browser = named(QTextBrowser(openLinks=False), "Page")
+        self.browser = named(_Browser(openLinks=False), "Page")
         self.browser.document().setDocumentMargin(14)
         self.nothing_found = Note("No page has those words.")
         self.nothing_found.hide()
@@ -47,15 +58,7 @@ class ManualWindow(QDialog):
             self.browser.setSource(
                 QUrl.fromLocalFile(self._pages[row].path), QTextDocument.ResourceType.MarkdownResource
             )
-            self._fit_pictures()
             self._find_next()
-
-    def _fit_pictures(self) -> None:
-        cursor = QTextCursor(self.browser.document())
-        while not (cursor := self.browser.document().find("\ufffc", cursor)).isNull():
-            picture = cursor.charFormat().toImageFormat()
-            picture.setWidth(700)
-            cursor.setCharFormat(picture)
 
     def _narrow(self, words: str) -> None:
         found = [all(word in page.text.casefold() for word in words.casefold().split()) for page in self._pages]

@@ -1,4 +1,4 @@
-"""Prints one table of timings. Name parts to run only those: start, frozen, frames, files, table, tabs, memory."""
+"""Prints one table of timings. Name any of PARTS to run only those."""
 
 import subprocess
 import sys
@@ -11,6 +11,7 @@ PARTS = {
     "frames": frames.against_the_baseline,
     "files": files.measure,
     "table": frames.big_table,
+    "large": frames.big_questions,
     "tabs": frames.every_tab,
     "memory": frames.many_edits,
 }

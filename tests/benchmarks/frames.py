@@ -169,6 +169,25 @@ def every_tab():
     yield Line("(Each: 100 · 10,000 · a million rows)", f"({' / '.join(PRIORS)})")
 
 
+def big_questions():
+    few = study_with(FEW_TRIALS)
+    long_plan = few.with_settings("plan", maximum=5000, looks="every 100", target=0.5, true_rate=0.52, width=0.028)
+    cases = {
+        "Predict a million trials": replace(few.with_settings("predict", trials=10**6), tab="predict"),
+        "Pool 1,000 groups": replace(
+            study_with(random_table(50_000, 1000)).with_settings("groups", view="pooled"), tab="groups"
+        ),
+        "Plan about 5,000 trials for precision": replace(long_plan, tab="plan"),
+        "Monitor 5,000 trials, with its performance": replace(
+            long_plan.with_settings("plan", view="operating"), tab="plan"
+        ),
+    }
+    with window() as bench:
+        for name, study in cases.items():
+            bench.document.reset(study)
+            yield Line(name, press(alpha_of(bench), [Qt.Key.Key_Up] * 4, bench))
+
+
 def big_table():
     with window() as bench:
         bench.document.reset(study_with(random_table(10**6, groups=20)))

@@ -86,10 +86,12 @@ def test_an_impossible_row_is_named_and_left_out_only_on_request(desk, file):
 
 def test_the_reading_can_be_changed_afterwards(desk, file):
     desk.open(file("y,s\n1,A\n0,A\n1,B\n"))
+    desk.type("Name of a success", "Cured")
     desk.click("Change…")
     desk.choose("Group", "s", desk.bench.importer.dialog)
     finish(desk)
     assert desk.study.trials.groups == {"A": (1, 2), "B": (1, 1)}
+    assert desk.study.outcomes.success == "Cured"
 
 
 def test_an_import_adds_or_replaces_as_one_undo_step(desk, file):
