@@ -82,7 +82,9 @@ def first_attempt(request: Request, own: Outcomes | None) -> Attempt:
     is_reversed = key(names.success) == key(own.failure) or key(names.failure) == key(own.success)
     if is_reversed and mapping.outcome:
         swapped = replace(mapping, success=mapping.failure, failure=mapping.success)
-        return attempted(replace(request, mapping=swapped), attempt.source)
+        retry = attempted(replace(request, mapping=swapped), attempt.source)
+        # The mapping already holds the guesses, so a question that they answer would not come up again.
+        return retry._replace(problem=attempt.problem or retry.problem)
     # "Pass" and "Fail" could go with "Defective" and "Good" either way round.
     question = f"These trials are called “{names.success}” and “{names.failure}”. Check which is “{own.success}”."
     return attempt._replace(problem=attempt.problem or question)

@@ -138,6 +138,16 @@ def test_the_studys_own_success_beats_custom(desk):
     assert (counts(desk), desk.study.outcomes.success) == ((1, 5), "Tails")
 
 
+def test_an_unexpected_value_is_still_asked_about_when_the_outcomes_are_reversed(desk):
+    desk.type("Name of a success", "Tails")
+    desk.type("Name of a failure", "Heads")
+    paste(desk, "flip\nH\nT\nH\n9999\nH\n")
+    assert counts(desk) == (0, 0)
+    assert "9999" in desk.bench.importer.dialog.problem.text()
+    finish(desk)
+    assert counts(desk) == (1, 4)
+
+
 def test_a_reading_cannot_be_changed_once_the_table_has_been(desk):
     paste(desk, "1 0 1")
     desk.click("Add a success")
