@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from betadesk.controllers.editing import attempt
 from betadesk.controllers.study_files import StudyFiles
-from betadesk.controllers.worker import Worker
+from betadesk.controllers.worker import PATIENCE, Worker
 from betadesk.files import import_form
 from betadesk.files.import_form import Attempt, Request
 from betadesk.files.importing import FILE_TYPES
@@ -112,11 +112,11 @@ class Importer(QObject):
         def change(name: str, value: Any, _: bool) -> None:
             if latest := self._attempt:
                 request = import_form.edited(latest, name, value)
-                source = None if name in ("sheet", "encoding", "header") else latest.source
+                source = None if name in import_form.REOPENING_INPUTS else latest.source
                 self._attempt = latest._replace(request=request, source=source, imported=None)
                 dialog.show_result("Counting…")
                 self.worker.cancel()
-                self.worker.run(partial(import_form.attempted, request, source), show, self._files.refuse, 0.04)
+                self.worker.run(partial(import_form.attempted, request, source), show, self._files.refuse, PATIENCE)
 
         def finish(accepted: int) -> None:
             self.worker.cancel()

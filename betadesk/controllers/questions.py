@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 
 from betadesk.controllers.editing import attempt
-from betadesk.controllers.worker import Worker
+from betadesk.controllers.worker import PATIENCE, Worker
 from betadesk.models.document import Document
 from betadesk.study.finding import Finding
 from betadesk.study.question import Question
@@ -17,9 +17,6 @@ from betadesk.study.questions.sequence.steps import table_row
 from betadesk.study.study import Study
 from betadesk.views.question_tab import QuestionTab
 from betadesk.views.window import MainWindow
-
-# An answer that comes this soon is shown in the same frame as the change that caused it.
-_PATIENCE = 0.04
 
 
 class QuestionsController(QObject):
@@ -85,7 +82,7 @@ class QuestionsController(QObject):
             self.worker.cancel()
             show(question.ask(study))
             return
-        patience = 0 if self.worker.is_busy else _PATIENCE
+        patience = 0 if self.worker.is_busy else PATIENCE
         self.worker.drop_all()
         self.worker.run(
             partial(question.ask, study), show, lambda refusal: show(Finding(str(refusal), is_answered=False)), patience

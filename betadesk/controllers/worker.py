@@ -11,6 +11,9 @@ from betadesk.study.refusal import Refusal
 
 Result = TypeVar("Result")
 
+# An answer that comes this soon is shown in the same frame as the change that caused it.
+PATIENCE = 0.04
+
 
 class _Dropped(Exception):
     """Ends a job whose result is no longer wanted."""

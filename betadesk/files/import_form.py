@@ -17,6 +17,7 @@ from betadesk.study.refusal import Refusal
 from betadesk.study.shown_numbers import counted
 from betadesk.study.study import Study
 
+REOPENING_INPUTS = ("sheet", "encoding", "header")
 _MOST_VALUES = 30
 _MOST_GUESSES = 4
 _LAYOUTS = {"outcome": "A row for each trial or kind of outcome", "counts": "A row for each batch, with counts"}
@@ -193,7 +194,7 @@ def edited(attempt: Attempt, name: str, value: Any) -> Request:
     request, mapping = attempt.request, attempt.request.mapping
     if name == "mode":
         return replace(request, mode=value)
-    if name in ("sheet", "encoding", "header"):
+    if name in REOPENING_INPUTS:
         return replace(request, mapping=Mapping(), **{name: value})
     if name == "layout":
         columns = attempt.source.columns if attempt.source else [""]

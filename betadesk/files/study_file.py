@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 from betadesk.core import MAX_TRIALS
+from betadesk.files.importing.grid import MAX_BYTES
 from betadesk.study.refusal import Refusal
 from betadesk.study.rows import BLANK, Rows
 from betadesk.study.study import Study
@@ -15,7 +16,6 @@ from betadesk.study.trials import TrialTable
 SUFFIX = ".betadesk"
 VERSION = 1
 _FORMAT = "betadesk-study"
-_MOST_BYTES = 500_000_000
 # Decoding holds the interpreter's lock, so rows go in blocks that leave the window time to breathe.
 _BLOCK_ROWS = 50_000
 
@@ -65,8 +65,8 @@ def decode(content: bytes, name: str) -> Study:
 
 def load(path: Path) -> Study:
     try:
-        if path.stat().st_size > _MOST_BYTES:
-            raise Refusal(f"“{path.name}” is larger than the {_MOST_BYTES // 10**6} MB that BetaDesk can open.")
+        if path.stat().st_size > MAX_BYTES:
+            raise Refusal(f"“{path.name}” is larger than the {MAX_BYTES // 10**6} MB that BetaDesk can open.")
         return decode(path.read_bytes(), path.name)
     except OSError as error:
         raise Refusal(f"“{path.name}” could not be opened: {error.strerror}.") from error

@@ -4,14 +4,11 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from betadesk.core import ContradictionError
+from betadesk.core import ContradictionError, Distribution
 from betadesk.study.finding import Finding
 from betadesk.study.inputs import Input, choice
 from betadesk.study.study import Study
 from betadesk.study.summary import basis
-
-NEEDS_TRIALS = "This needs some trials. Enter them on the right, or open a file."
-NEEDS_PROPER = "This needs a proper posterior. Under the Haldane prior that takes a success and a failure."
 
 
 class Needs(Exception):
@@ -74,4 +71,10 @@ class Question(Struct, frozen=True):
 
 def need_trials(study: Study) -> None:
     if not study.counts.trials:
-        raise Needs(NEEDS_TRIALS)
+        raise Needs("This needs some trials. Enter them on the right, or open a file.")
+
+
+def need_posterior(study: Study) -> Distribution:
+    if not (posterior := study.posterior()).is_proper:
+        raise Needs("This needs a proper posterior. Under the Haldane prior that takes a success and a failure.")
+    return posterior

@@ -42,8 +42,8 @@ class Summary(NamedTuple):
         )
         return cls(belief, honest(belief, belief.mean()), pieces, RateFormat.of(belief))
 
-    def whiskers(self, style: Style, y: float, label: str = "") -> list[Mark]:
-        return [] if self.mean is None else [Whiskers(label, style, y, self.mean, self.pieces)]
+    def whiskers(self, style: Style, y: float) -> list[Mark]:
+        return [] if self.mean is None else [Whiskers("", style, y, self.mean, self.pieces)]
 
     def mean_cell(self) -> str:
         return NO_NUMBER if self.mean is None else self.format.cell(self.mean)

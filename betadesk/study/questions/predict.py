@@ -10,7 +10,7 @@ from betadesk.core.information import central_counts
 from betadesk.study.figure import Axis, Curve, Figure, Mark, Whiskers
 from betadesk.study.finding import Finding, Table
 from betadesk.study.inputs import COUNT, Input, Number, choice
-from betadesk.study.question import NEEDS_PROPER, Needs, Question, View
+from betadesk.study.question import Question, View, need_posterior
 from betadesk.study.settings import PredictSettings
 from betadesk.study.shown_numbers import RateFormat, chance_cell, chance_words, counted, off_the_edges, percent, plain
 from betadesk.study.study import Study
@@ -58,9 +58,7 @@ def _event(settings: PredictSettings, relation: str) -> tuple[int, int]:
 
 def _find(study: Study) -> Finding:
     settings, success = study.predict, study.outcomes.success
-    prior, posterior = study.prior.belief(), study.posterior()
-    if not posterior.is_proper:
-        raise Needs(NEEDS_PROPER)
+    prior, posterior = study.prior.belief(), need_posterior(study)
     beliefs = {"Before the data": prior} if prior.is_proper else {}
     beliefs |= {"After the data": posterior} if study.counts.trials else {}
     forecasts = {name: _Forecast.of(belief, study) for name, belief in beliefs.items()}

@@ -60,7 +60,6 @@ class TrialsPanel(QWidget):
             self.group_column_changed.emit()
 
     def show_outcomes(self, outcomes: Outcomes) -> None:
-        self.problem.say("")
         names = outcomes.success, outcomes.failure
         for field, button, name, key in zip(self.names, self.buttons, names, outcomes.keys(), strict=True):
             field.show_text(name)

@@ -9,7 +9,7 @@ from betadesk.study import densities, progress
 from betadesk.study.figure import Figure, Mark, Rule, Whiskers, names_axis
 from betadesk.study.finding import Finding, Table
 from betadesk.study.inputs import Input, choice
-from betadesk.study.question import NEEDS_PROPER, Needs
+from betadesk.study.question import need_posterior
 from betadesk.study.questions.groups.members import (
     Member,
     better_input,
@@ -110,8 +110,7 @@ def _raw(counts: Counts) -> float | None:
 
 def pooled(study: Study) -> Finding:
     groups, level = members(study, need_groups(study)), study.estimate.level
-    if not study.posterior().is_proper:
-        raise Needs(NEEDS_PROPER)
+    need_posterior(study)
     result = pool(study.prior.belief(), [each.counts for each in groups], level, progress.tell)
     order = _order(study, groups, [each.mean for each in result.groups])
     plotted = order[:_MOST_PLOTTED]

@@ -8,7 +8,7 @@ from betadesk.study import progress
 from betadesk.study.figure import Figure, Mark, Rule, line
 from betadesk.study.finding import Finding, Table
 from betadesk.study.inputs import Input
-from betadesk.study.question import Needs
+from betadesk.study.question import Needs, need_posterior
 from betadesk.study.questions.plan import goal
 from betadesk.study.shown_numbers import chance_cell, chance_words, counted, off_the_edges, percent
 from betadesk.study.study import Study
@@ -19,7 +19,7 @@ _PLANS_DRAWN = 3
 
 
 def find(study: Study) -> Finding:
-    goal.need_belief(study)
+    need_posterior(study)
     settings, seen, above = study.plan, study.counts.trials, study.plan.side == "above"
     plans = demonstrations(
         study.prior.belief(),

@@ -1,22 +1,16 @@
-"""What the plans share: a belief to plan from, and the goal of showing that the rate is beyond a target."""
+"""What the plans share: the goal of showing that the rate is beyond a target."""
 
 import numpy as np
 
 from betadesk.core import Floats
 from betadesk.study.figure import Axis
 from betadesk.study.inputs import INNER_RATE, RATE, Input, Number, choice
-from betadesk.study.question import NEEDS_PROPER, Needs
 from betadesk.study.shown_numbers import percent
 from betadesk.study.study import Study
 
 
 def chance_axis(label: str) -> Axis:
     return Axis(label, 0, 1, "rate", (0, 1.02))
-
-
-def need_belief(study: Study) -> None:
-    if not study.posterior().is_proper:
-        raise Needs(NEEDS_PROPER)
 
 
 def claim(study: Study) -> str:

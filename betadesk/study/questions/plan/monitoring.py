@@ -11,7 +11,7 @@ from betadesk.study import progress
 from betadesk.study.figure import Axis, Figure, Mark, Rule, Style, Whiskers, line
 from betadesk.study.finding import Finding, Table
 from betadesk.study.inputs import COUNT, INNER_RATE, RATE, Input, Number, Text, Toggle
-from betadesk.study.question import Needs
+from betadesk.study.question import Needs, need_posterior
 from betadesk.study.questions.plan import goal
 from betadesk.study.questions.sequence.steps import MOST_POINTS, spread_steps
 from betadesk.study.settings import PlanSettings
@@ -31,7 +31,7 @@ def _planned(prior: Distribution, plan: PlanSettings) -> Monitoring:
 
 def _plan(study: Study) -> tuple[Monitoring, int]:
     """The plan, and the successes that it needs in the end."""
-    goal.need_belief(study)
+    need_posterior(study)
     if study.counts.trials > study.plan.maximum:
         raise Needs(f"The table already has {study.counts.trials:,} trials. Raise the maximum to at least that.")
     plan = _planned(study.prior.belief(), replace(study.plan, view="monitoring", true_rate=0.5))

@@ -6,15 +6,15 @@ from betadesk.study import progress
 from betadesk.study.figure import Axis, Figure, Mark, Rule, Whiskers, line
 from betadesk.study.finding import Finding, Table
 from betadesk.study.inputs import INNER_RATE, Input, Number
-from betadesk.study.question import Needs
-from betadesk.study.questions.plan.goal import chance_axis, need_belief
+from betadesk.study.question import Needs, need_posterior
+from betadesk.study.questions.plan.goal import chance_axis
 from betadesk.study.shown_numbers import chance_cell, counted, off_the_edges, percent
 from betadesk.study.study import Study
 from betadesk.study.summary import basis
 
 
 def find(study: Study) -> Finding:
-    need_belief(study)
+    need_posterior(study)
     plan, level, seen = study.plan, percent(study.estimate.level), study.counts.trials
     precision = Precision(study.prior.belief(), study.counts, plan.width, study.estimate.level)
     needed = precision.trials_needed(plan.assurance, progress.tell)

@@ -12,7 +12,7 @@ from betadesk.study import densities
 from betadesk.study.figure import Axis, Band, Curve, Figure, Mark, Rule, Style
 from betadesk.study.finding import Finding, Table
 from betadesk.study.inputs import Input, Steps, Toggle
-from betadesk.study.question import NEEDS_PROPER, Needs, need_trials
+from betadesk.study.question import need_posterior, need_trials
 from betadesk.study.shown_numbers import percent
 from betadesk.study.study import Study
 from betadesk.study.summary import Summary, basis, fraction, interval_heading, interval_name
@@ -91,8 +91,7 @@ def _finding(study: Study, figure: Figure) -> Finding:
 
 def path(study: Study) -> Finding:
     need_trials(study)
-    if not study.posterior().is_proper:
-        raise Needs(NEEDS_PROPER)
+    need_posterior(study)
     last, step = len(study.trials), current_step(study)
     # Moving the slider must not work the whole path out again.
     steady = replace(study, sequence=Study().sequence)

@@ -7,7 +7,7 @@ from betadesk.study import densities
 from betadesk.study.figure import Figure
 from betadesk.study.finding import Finding, Table
 from betadesk.study.inputs import Input, rounded, span_inputs
-from betadesk.study.question import NEEDS_PROPER, Needs, need_trials
+from betadesk.study.question import need_posterior, need_trials
 from betadesk.study.shown_numbers import chance_cell, chance_words, percent
 from betadesk.study.study import Study
 from betadesk.study.summary import Summary, basis, interval_heading, interval_name, span_chances
@@ -22,9 +22,7 @@ def region(study: Study) -> Interval:
 def find(study: Study) -> Finding:
     need_trials(study)
     settings, (low, high) = replace(study.estimate, kind="hdi"), region(study)
-    posterior = Summary.of(study.posterior(), settings)
-    if not posterior.pieces:
-        raise Needs(NEEDS_PROPER)
+    posterior = Summary.of(need_posterior(study), settings)
     if all(low <= start and end <= high for start, end in posterior.pieces):
         verdict = "lies wholly inside it: the rate is practically equal"
     elif all(end < low or start > high for start, end in posterior.pieces):
