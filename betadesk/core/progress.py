@@ -4,12 +4,26 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 Progress = Callable[[float], None] | None
+Tick = Callable[[], None]
 _Item = TypeVar("_Item")
 
 
 def stage(progress: Progress, start: float, end: float) -> Callable[[float], None]:
     """The progress of one part of a job, which runs from `start` to `end` of the whole."""
     return lambda done: progress(start + done * (end - start)) if progress else None
+
+
+def ticker(progress: Progress) -> Tick:
+    """Progress for a search of unknown length, which creeps towards 1."""
+    ticks = 0
+
+    def tick() -> None:
+        nonlocal ticks
+        ticks += 1
+        if progress:
+            progress(ticks / (ticks + 1000))
+
+    return tick
 
 
 def reporting(items: Sequence[_Item], progress: Progress) -> Iterator[_Item]:

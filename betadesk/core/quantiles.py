@@ -2,10 +2,9 @@
 
 import math
 
-import numpy as np
-from scipy.special import betainc, betaincc, betainccinv, betaincinv, betaln, expit, log_expit
+from scipy.special import betaln, expit, log_expit
+from scipy.special.cython_special import betainc, betaincc, betainccinv, betaincinv
 
-from betadesk.core.density import Floats
 from betadesk.core.roots import find_root
 
 _LOG_TINY = math.log(1e-300)
@@ -16,25 +15,15 @@ def log_odds_quantile(alpha: float, beta: float, below: float) -> float:
     """ln(x / (1 − x)) for the x that has probability `below` beneath it."""
     if below <= 0 or below >= 1:
         return math.inf if below >= 1 else -math.inf
+    # scipy's scalar functions cost a third of what its ufuncs do, but take only floats.
+    alpha, beta, below = float(alpha), float(beta), float(below)
     if below <= betainc(alpha, beta, 0.5):
         return _in_lower_half(alpha, beta, below, upper_tail=False)
     return -_in_lower_half(beta, alpha, below, upper_tail=True)
 
 
-def quantiles(alphas: Floats, betas: Floats, below: float) -> Floats:
-    """The same quantile of many Betas, to about 10 digits. Where scipy's fails the check, the careful one is used."""
-    rates = betaincinv(alphas, betas, below)
-    gap = 1e-10 * np.minimum(rates, 1 - rates) + 1e-15 * rates
-    right = (betainc(alphas, betas, rates - gap) <= below) & (
-        below <= betainc(alphas, betas, np.minimum(rates + gap, 1))
-    )
-    for index in np.flatnonzero(~right):
-        rates[index] = to_rate(log_odds_quantile(alphas[index], betas[index], below))
-    return np.asarray(rates)
-
-
 def to_rate(log_odds: float) -> float:
-    return math.exp(log_expit(log_odds)) if log_odds < _LOG_TINY else float(expit(log_odds))
+    return math.exp(log_odds) if log_odds < _LOG_TINY else 1 / (1 + math.exp(-log_odds))
 
 
 def _in_lower_half(alpha: float, beta: float, area: float, upper_tail: bool) -> float:
@@ -44,10 +33,10 @@ def _in_lower_half(alpha: float, beta: float, area: float, upper_tail: bool) -> 
     tail, inverse = (betaincc, betainccinv) if upper_tail else (betainc, betaincinv)
 
     def miss(x: float) -> float:
-        return float(tail(alpha, beta, x)) / area - 1
+        return tail(alpha, beta, x) / area - 1
 
     # scipy's inverse is now and then plainly wrong (a shape of exactly 1000), so it is only a first guess.
-    x = float(inverse(alpha, beta, area))
+    x = inverse(alpha, beta, area)
     if not (x > 1e-300 and miss(x * (1 - _CHECK_WIDTH)) * miss(x * (1 + _CHECK_WIDTH)) <= 0):
         # This close to zero the lower tail is x^α / (α·B(α, β)) to every digit.
         log_below = math.log1p(-area) if upper_tail else math.log(area)

@@ -6,16 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from betadesk.core.beta import Beta
-from betadesk.core.chances import log_choose
+from betadesk.core.along_path import along_path
+from betadesk.core.chances import Amounts, log_choose
 from betadesk.core.counts import Counts
 from betadesk.core.density import Floats, Ints
-from betadesk.core.distribution import Distribution, outside
+from betadesk.core.distribution import Distribution
 from betadesk.core.many_counts import ManyCounts
-from betadesk.core.progress import Progress, reporting
-from betadesk.core.quantiles import quantiles
+from betadesk.core.progress import Progress, blocks
 
-_BLOCK = 16_384
+_EARLY = 1000
 # An order counts as sorted if chance would produce it less often than this.
 _SORTED_BELOW = 1e-3
 
@@ -31,27 +30,32 @@ def log_orders(counts: Counts) -> float:
     return max(float(log_choose(np.array([float(counts.successes)]), counts.trials)[0]), 0.0)
 
 
-def log_sequence_evidence(prior: Distribution, successes: Ints, trials: Ints) -> Floats:
-    """ln of the chance of one particular sequence with these counts: B(α + k, β + n − k)/B(α, β) for a Beta."""
-    return ManyCounts(prior).log_evidence(successes, trials)
+def log_bayes_factors(first: Distribution, second: Distribution, successes: Amounts, trials: Amounts) -> Floats:
+    """Of the first belief against the second, after each of these counts."""
+    successes = np.clip(successes, 0, trials)
+    return ManyCounts(first, successes, trials).log_evidence() - ManyCounts(second, successes, trials).log_evidence()
 
 
-def posterior_means(prior: Distribution, successes: Ints, trials: Ints) -> Floats:
-    """The chance of one more success after each of these counts."""
-    return ManyCounts(prior).means(successes, trials)
-
-
-def central_intervals(prior: Beta, successes: Ints, trials: Ints, level: float) -> tuple[Floats, Floats]:
-    """Those of an uncut Beta's posteriors."""
-    alphas, betas = prior.alpha + successes.astype(float), prior.beta + (trials - successes).astype(float)
-    tail = outside(level) / 2
-    return quantiles(alphas, betas, tail), quantiles(alphas, betas, 1 - tail)
+def first_crossing(
+    first: Distribution, second: Distribution, successes: Ints, trials: Ints, log_threshold: float, progress: Progress
+) -> int | None:
+    """The first of these running totals at which the Bayes factor reaches the threshold, in either direction."""
+    # A crossing usually comes early.
+    for part in (slice(0, _EARLY), slice(_EARLY, None)):
+        k, n = successes[part], trials[part]
+        (rough,) = along_path(lambda *counts: [log_bayes_factors(first, second, *counts)], k, n, progress)
+        near = np.flatnonzero(np.abs(rough) > log_threshold - 0.01)
+        for steps in (near[block] for block in blocks(len(near), 30, progress)):
+            crossed = np.abs(log_bayes_factors(first, second, k[steps], n[steps])) >= log_threshold - 1e-12
+            if crossed.any():
+                return int(part.start + steps[crossed.argmax()])
+    return None
 
 
 def steady_rate(prior: Distribution, outcomes: Ints) -> Model:
     """All outcomes share one rate."""
-    counts = np.array([outcomes.sum()]), np.array([len(outcomes)])
-    return Model(float(log_sequence_evidence(prior, *counts)[0]), float(posterior_means(prior, *counts)[0]))
+    updated = ManyCounts(prior, np.array([outcomes.sum()]), np.array([len(outcomes)]))
+    return Model(float(updated.log_evidence()[0]), float(updated.means()[0]))
 
 
 def changing_rate(prior: Distribution, outcomes: Ints, progress: Progress) -> tuple[Model, Floats]:
@@ -61,13 +65,13 @@ def changing_rate(prior: Distribution, outcomes: Ints, progress: Progress) -> tu
     """
     running, count = outcomes.cumsum(), len(outcomes)
     total = int(running[-1])
-    many = ManyCounts(prior, Counts(total, count) if count > _BLOCK else None)
-    logs, nexts = np.empty(count - 1), np.empty(count - 1)
-    for start in reporting(range(0, count - 1, _BLOCK), progress):
-        block = slice(start, min(start + _BLOCK, count - 1))
-        early, length = running[block], np.arange(block.start + 1, block.stop + 1)
-        late, nexts[block] = many.log_evidence_and_means(total - early, count - length)
-        logs[block] = many.log_evidence(early, length) + late
+
+    def evidence_and_next(successes: Amounts, trials: Amounts) -> list[Floats]:
+        early = ManyCounts(prior, np.clip(successes, 0, trials), trials)
+        late = ManyCounts(prior, np.clip(total - successes, 0, count - trials), count - trials)
+        return [early.log_evidence() + late.log_evidence(), late.means()]
+
+    logs, nexts = along_path(evidence_and_next, running[:-1], np.arange(1, count), progress)
     top = float(logs.max())
     places = np.exp(np.maximum(logs - top, -700, out=logs), out=logs)
     whole = float(places.sum())
@@ -81,8 +85,8 @@ def dependent_outcomes(prior: Distribution, outcomes: Ints) -> Model:
     both = int(np.count_nonzero(outcomes[1:] & outcomes[:-1]))
     successes = np.array([int(outcomes[1:].sum()) - both, both, outcomes[0]])
     trials = np.array([len(outcomes) - 1 - after_success, after_success, 1])
-    evidence = log_sequence_evidence(prior, successes, trials).sum()
-    return Model(float(evidence), float(posterior_means(prior, successes, trials)[outcomes[-1]]))
+    updated = ManyCounts(prior, successes, trials)
+    return Model(float(updated.log_evidence().sum()), float(updated.means()[outcomes[-1]]))
 
 
 def looks_sorted(outcomes: Ints, groups: NDArray[np.int32]) -> bool:

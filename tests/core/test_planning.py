@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
+from scipy.special import comb
 
 from betadesk.core import Beta, Counts, ImproperError, Mixture, Point
 from betadesk.core.planning import Precision, chance_of_success, demonstrations, plan_monitoring
@@ -84,6 +85,31 @@ def test_precision_works_for_mixtures_and_for_many_trials():
     assert Precision(Beta(2, 9), NONE, 0.01, 0.95).chance(21_000) == pytest.approx(
         enumerated_chance(2, 9, 21_000, 0.01)
     )
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_precision_under_any_prior_agrees_with_enumeration(seed):
+    """The reference puts the prior on a fine grid, and tries every count of every number of trials."""
+    random, x = np.random.default_rng(seed), (np.arange(4000) + 0.5) / 4000
+    (a, b, c, d), weights = random.uniform(1, 12, 4), random.dirichlet([2, 2, 1])
+    atom, width = int(random.integers(4000)), random.uniform(0.25, 0.4)
+    whole, cut = stats.beta.pdf(x, a, b), stats.beta.pdf(x, c, d) * ((x > 0.2) & (x < 0.7))
+    grid = weights @ [whole / whole.sum(), cut / cut.sum(), x == x[atom]]
+
+    def bracket(n):
+        k = np.arange(n + 1)[:, None]
+        below = (comb(n, k) * x**k * (1 - x) ** (n - k) * grid).cumsum(axis=1)
+        low, high = (x[(below < p * below[:, -1:]).sum(axis=1)] for p in (0.025, 0.975))
+        return [below[high - low <= width + slack, -1].sum() for slack in (-3e-4, 3e-4)]
+
+    least, most = np.transpose([bracket(n) for n in range(71)])
+    precision = Precision(Mixture(weights, [Beta(a, b), Beta(c, d, 0.2, 0.7), Point(x[atom])]), NONE, width, 0.95)
+    needed = precision.trials_needed(0.8)
+    trials, chances = precision.curve(60)
+    assert ((least[trials] - 1e-5 <= chances) & (chances <= most[trials] + 1e-5)).all()
+    assert np.argmax(most >= 0.8) <= needed.first <= np.argmax(least >= 0.8)
+    assert (most[needed.lasting :] >= 0.8).all()
+    assert needed.lasting == 0 or least[needed.lasting - 1] < 0.8
 
 
 def test_impossible_plans_are_refused():

@@ -5,10 +5,12 @@ import mpmath as mp
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.special import betaln, logsumexp, softmax
 
 from betadesk.core import Beta, Counts, Mixture, Point, sequences
 from betadesk.core.hypotheses import alternative_to, support_interval
 from betadesk.core.many_counts import ManyCounts
+from betadesk.core.many_intervals import central_intervals
 
 OUTCOMES = [0, 0, 1, 0, 0, 1, 1, 1, 0, 1, 1]
 
@@ -40,12 +42,12 @@ def test_a_sequences_evidence_under_a_mixture_of_every_kind(k, n):
     exact = (
         0.2 * mp.mpf(0.4) ** k * mp.mpf(0.6) ** (n - k) + 0.3 * mp.beta(2 + k, 3 + n - k) / mp.beta(2, 3) + 0.5 * cut
     )
-    got = sequences.log_sequence_evidence(prior, np.array([k]), np.array([n]))[0]
+    got = ManyCounts(prior, np.array([k]), np.array([n])).log_evidence()[0]
     assert got == pytest.approx(float(mp.log(exact)), abs=1e-6)
 
 
 def test_bounds_that_the_data_are_clear_of_only_rescale_the_evidence():
-    got = sequences.log_sequence_evidence(Beta(1, 1, 0.1, 0.6), np.array([3000]), np.array([10_000]))[0]
+    got = ManyCounts(Beta(1, 1, 0.1, 0.6), np.array([3000]), np.array([10_000])).log_evidence()[0]
     assert got == pytest.approx(float(mp.log(mp.beta(3001, 7001) / 0.5)), abs=1e-8)
 
 
@@ -55,14 +57,55 @@ def test_a_long_sequence_has_its_change_found_and_its_next_trial_predicted():
     assert (places.argmax() + 1, model.next_success) == (39_999, pytest.approx(0.75, abs=1e-3))
 
 
-def test_the_quick_way_for_long_sequences_is_as_accurate():
-    many = ManyCounts(Beta(0.5, 2), Counts(333_333, 10**6))
-    got = many.log_evidence(np.array([333_333]), np.array([10**6]))[0]
-    assert got == pytest.approx(float(mp.log(mp.beta(333_333.5, 666_669) / mp.beta(0.5, 2))), abs=1e-6)
+@pytest.mark.parametrize("rates", [(0.37, 0.37), (0.3, 0.32), (1e-4, 1e-4), (0, 0), (1, 0.999)])
+def test_a_long_sequence_gives_what_every_place_would(rates):
+    outcomes = (np.random.default_rng(3).random(60_000) < np.repeat(rates, 30_000)).astype(np.int64)
+
+    def log_evidence(k, f):
+        return np.logaddexp(betaln(0.5 + k, 2 + f) - betaln(0.5, 2), k * math.log(0.31) + f * math.log(0.69))
+
+    k, f = outcomes.cumsum(), (1 - outcomes).cumsum()
+    early, late = log_evidence(k[:-1], f[:-1]), (k[-1] - k[:-1], f[-1] - f[:-1])
+    logs = early + log_evidence(*late) - math.log(4)
+    model, places = sequences.changing_rate(Mixture([1, 1], [Beta(0.5, 2), Point(0.31)]), outcomes, None)
+    assert model.log_evidence == pytest.approx(logsumexp(logs) - math.log(len(logs)), abs=1e-6)
+    assert places == pytest.approx(softmax(logs), rel=1e-6, abs=1e-30)
+    nexts = np.exp(log_evidence(late[0] + 1, late[1]) - log_evidence(*late))
+    assert model.next_success == pytest.approx(softmax(logs) @ nexts, rel=1e-5)
+
+
+@pytest.mark.parametrize("threshold", [3, 100, 1e9])
+def test_the_first_crossing_is_found_however_late(threshold):
+    k, n = np.append(0, np.random.default_rng(5).random(50_000) < 0.5).cumsum(), np.arange(50_001)
+    crossed = np.flatnonzero(np.abs(betaln(k + 1, n - k + 1) + n * math.log(2)) >= math.log(threshold) - 1e-12)
+    found = sequences.first_crossing(Beta(1, 1), Point(0.5), k, n, math.log(threshold), None)
+    assert found == (crossed[0] if len(crossed) else None)
+
+
+@pytest.mark.parametrize("n", [30, 3000, 10**6])
+def test_failures_press_a_bounded_posterior_against_its_bound(n):
+    """Under a flat prior from ½ up, 1 − rate then has the CDF (2x)ⁿ⁺¹."""
+    updated = ManyCounts(Beta(1, 1, 0.5, 1), np.array([0]), np.array([n]))
+    assert updated.log_evidence()[0] == pytest.approx(-n * math.log(2) - math.log(n + 1), abs=1e-7)
+    assert updated.means()[0] - 0.5 == pytest.approx(0.5 / (n + 2), rel=1e-5)
+    above = [0.5 - 0.5 * p ** (1 / (n + 1)) for p in (0.975, 0.025)]
+    assert np.ravel(central_intervals(updated, 0.95)) - 0.5 == pytest.approx(above, rel=1e-5)
+
+
+def test_a_far_tail_keeps_its_digits():
+    got = ManyCounts(Beta(1, 1, 0, 0.2), np.array([3000]), np.array([5000])).log_evidence()[0]
+    assert got == pytest.approx(float(mp.log(mp.betainc(3001, 2001, 0, 0.2) / 0.2)), abs=1e-8)
+
+
+def test_many_intervals_at_once_end_on_exact_values_or_between_them():
+    prior = Mixture([0.02, 0.38, 0.6], [Point(0), Beta(1, 1), Point(0.5)])
+    updated = ManyCounts(prior, np.array([0, 5000]), np.array([0, 10_000]))
+    lows, highs = central_intervals(updated, 0.95)
+    assert [*lows, *highs] == pytest.approx([0.005 / 0.38, 0.5, 1 - 0.025 / 0.38, 0.5])
 
 
 def test_many_intervals_at_once_include_the_case_that_scipy_gets_wrong():
-    lows, highs = sequences.central_intervals(Beta(1, 1), np.array([0, 999]), np.array([0, 10_088]), 0.95)
+    lows, highs = central_intervals(ManyCounts(Beta(1, 1), np.array([0, 999]), np.array([0, 10_088])), 0.95)
     assert [*lows, *highs] == pytest.approx([0.025, 0.09335, 0.975, 0.10501], abs=1e-5)
 
 

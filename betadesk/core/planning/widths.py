@@ -1,169 +1,131 @@
-"""Which outcomes of further trials give a narrow enough interval, and from how many trials they are likely."""
+"""Under any belief: which outcomes of further trials give a narrow enough interval, and when they are likely.
+
+The width can rise and fall several times with the count, so counts are probed: for many numbers of trials at once,
+and more closely wherever the verdict could change between two probes.
+"""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
-from scipy.special import cython_special
+from numpy.typing import NDArray
+from scipy.special import ndtri
 
-from betadesk.core.beta import Beta
-from betadesk.core.chances import count_knots
-from betadesk.core.counts import Counts
-from betadesk.core.density import Floats
-from betadesk.core.distribution import ContradictionError, Distribution
-from betadesk.core.planning.counting import LISTED, chance_of_at_least, first_true
-from betadesk.core.progress import Progress, reporting
+from betadesk.core.chances import Amounts
+from betadesk.core.density import Floats, Ints
+from betadesk.core.distribution import Distribution
+from betadesk.core.many_counts import ManyCounts
+from betadesk.core.many_intervals import central_intervals
+from betadesk.core.planning.counting import TABLED, Forecast, evenly
+from betadesk.core.point import Point
+from betadesk.core.progress import Tick
 
-Tick = Callable[[], None]
-_PROBES = 25
-_NEIGHBOURS = 8
+_CAUTION = 4
+_RUNGS = 17
+_NEIGHBOURS = 5
+_ACROSS = np.linspace(0, 1, 9)
+_SPLITS = np.arange(1, 5) / 5
 
 
 class Widths:
-    """For any belief. The width can rise and fall several times with the count, so counts are probed."""
-
     def __init__(self, belief: Distribution, width: float, tail: float) -> None:
-        self._belief, self._width, self._tail = belief, width, tail
-        self._chances: dict[int, float] = {}
+        # Exact values of 30% and 40% are meant to be no more than 10% apart.
+        self._belief, self._width, self._tail = belief, width + 1e-15, tail
+        self._known: dict[int, float] = {}
+        self._forecast: Forecast | None = None
 
-    def chance(self, trials: int, tick: Tick) -> float:
-        if trials not in self._chances:
-            self._chances[trials] = min(max(self._find_chance(trials, tick), 0.0), 1.0)
-        return self._chances[trials]
+    def chances(self, trials: Sequence[int], tick: Tick) -> Floats:
+        if new := sorted({*trials} - self._known.keys()):
+            self._forecast = self._forecast or Forecast(self._belief, max(n for n in (0, *new) if n <= TABLED))
+            n, k, is_narrow = self._verdicts(np.array(new), tick)
+            # A run of narrow outcomes adds the chance below its end, and takes away that below its start.
+            changes = np.flatnonzero((is_narrow[1:] != is_narrow[:-1]) & (n[1:] == n[:-1])) + 1
+            for each, at_the_end in zip(new, is_narrow[k == n].tolist(), strict=True):
+                tick()
+                steps = changes[n[changes] == each]
+                below = self._forecast.below(each, k[steps].tolist())
+                chance = at_the_end + sum(
+                    -b if starts else b for b, starts in zip(below, is_narrow[steps], strict=True)
+                )
+                self._known[each] = min(max(chance, 0.0), 1.0)
+        return np.array([self._known[each] for each in trials])
 
-    def search(self, probability: float, most: int, tick: Tick) -> tuple[int | None, int | None]:
-        """The first and the lasting number of trials, from a ladder, bisection, and the neighbours of each result."""
-
-        def reaches(trials: int) -> bool:
-            return self.chance(trials, tick) >= probability
-
-        ladder = [0]
-        while ladder[-1] < most and not (ladder[-1] > 30 and all(map(reaches, ladder[-3:]))):
-            ladder.append(min(2 * ladder[-1] + 1, most))
-        crossings = [
-            first_true(reaches, low + 1, high) for low, high in pairwise(ladder) if reaches(high) and not reaches(low)
-        ]
-        if reaches(0):
-            crossings.insert(0, 0)
-        if not crossings:
-            return None, None
-        first, lasting = crossings[0], crossings[-1]
-        while earlier := [n for n in range(max(first - _NEIGHBOURS, 0), first) if reaches(n)]:
-            first = earlier[0]
-        while later := [n for n in range(lasting, min(lasting + _NEIGHBOURS, most) + 1) if not reaches(n)]:
-            lasting = later[-1] + 1
-        return first, lasting if reaches(ladder[-1]) else None
-
-    def _find_chance(self, trials: int, tick: Tick) -> float:
-        def is_narrow(successes: int) -> bool:
-            tick()
-            try:
-                belief = self._belief.update(Counts(successes, trials))
-            except ContradictionError:
-                return True
-            return belief.cdf(belief.quantile(self._tail) + self._width) >= 1 - self._tail
-
-        knots = [knot for _, leaf in self._belief.leaves() for knot in count_knots(leaf, trials)]
-        probes = sorted({round(k) for k in (*np.linspace(0, trials, _PROBES).tolist(), *knots) if 0 <= k <= trials})
-        verdicts = [is_narrow(k) for k in probes]
-        total = float(verdicts[0])
-        for (low, before), (high, after) in pairwise(zip(probes, verdicts, strict=True)):
-            if before != after:
-                change = first_true(is_narrow if after else lambda k: not is_narrow(k), low + 1, high)
-                total += (after - before) * chance_of_at_least(self._belief, trials, change)
-        return total
-
-
-class BetaWidths(Widths):
-    """For a plain Beta, whose interval is widest when its shapes are equal.
-
-    The narrow outcomes are then those with fewer than S successes or fewer than F failures. Neither limit ever falls
-    as trials are added, which bounds the chance over a whole range of trials and makes the search exact.
-    """
-
-    def __init__(self, belief: Beta, width: float, tail: float) -> None:
-        super().__init__(belief, width, tail)
-        self._shapes = float(belief.alpha), float(belief.beta)
-        self._known: list[int] = []
-        self._known_limits: dict[int, tuple[int, int]] = {}
-
-    def every_chance(self, last: int, progress: Progress) -> Floats:
-        """The chances for 0…`last` trials. Forgetting one trial at a time gives every predictive from the last."""
-        chances, ramp = np.empty(last + 1), np.arange(last + 1.0)
-        at_most = np.concatenate(([0.0], self._belief.predictive(last).cumsum()))
-        for n in reporting(range(last, -1, -1), progress):
-            successes, failures = self._limits(n)
-            chances[n] = at_most[successes] + 1 - at_most[n + 1 - failures]
-            if n:
-                at_most = at_most[:-1] + (at_most[1:] - at_most[:-1]) * (ramp[: n + 1] / n)
-        return np.clip(chances, 0, 1)
+    def to_draw(self, last: int) -> list[int]:
+        """What the search has tried, with its wide gaps filled."""
+        tried = sorted({0, *(n for n in self._known if n <= 1.1 * last)})
+        tried += [last] * (tried[-1] < 0.9 * last)
+        fills = (evenly(low, high, 2 + 10 * (high - low) // max(last, 1)) for low, high in pairwise(tried))
+        return sorted({0}.union(*fills))
 
     def search(self, probability: float, most: int, tick: Tick) -> tuple[int | None, int | None]:
-        def find(low: int, high: int, reaching: bool) -> int | None:
-            """The first number of trials in the range that reaches the probability, or the last that does not."""
+        """The first and the lasting number of trials: from a ladder, closer rungs, and the neighbours of each."""
+        wanted, first, lasting = self._ladder(), None, None
+        while wanted := [n for n in {min(max(n, 0), most) for n in wanted} if n not in self._known]:
+            self.chances(wanted, tick)
+            tried = sorted(self._known)
+            first = next((n for n in tried if self._known[n] >= probability), None)
+            short = max((n for n in tried if self._known[n] < probability), default=-1)
+            lasting = tried[bisect_left(tried, short + 1)] if short < tried[-1] else None
+            wanted = evenly(tried[-1], 8 * tried[-1], _RUNGS) if 1.3 * short > tried[-1] else []
+            for high in {first, lasting}:
+                if high is not None:
+                    wanted += self._closer(tried[max(bisect_left(tried, high) - 1, 0)], high, probability)
+        return first, lasting
+
+    def _closer(self, low: int, high: int, probability: float) -> Sequence[int]:
+        """What to try next for a crossing between two numbers of trials."""
+        if high - low > 2 * _RUNGS:
+            return evenly(low, high, min(_RUNGS, 2 + (high - low) // _NEIGHBOURS))
+        if high - low < 2:
+            return range(low - _NEIGHBOURS + 1, high + _NEIGHBOURS)
+        share = (probability - self._known[low]) / (self._known[high] - self._known[low])
+        middle = low + round(share * (high - low))
+        return range(middle - _NEIGHBOURS - 2, middle + _NEIGHBOURS + 2)
+
+    def _ladder(self) -> list[int]:
+        """Evenly up to a little past the normal approximation's answer, and then past its answer for any rate."""
+        mean, sd, enough = self._belief.mean(), self._belief.sd(), float(ndtri(self._tail) / self._width) ** 2
+        rate = min(max(0.5, mean - sd), mean + sd)
+        likely = max(1.4 * (4 * rate * (1 - rate) * enough - min(self._belief.worth, enough)), _RUNGS)
+        beyond = np.geomspace(likely, max(2 * enough, 1.5 * likely), 4)[1:]
+        return [*evenly(0, round(likely), _RUNGS), *map(round, beyond.tolist())]
+
+    def _verdicts(self, trials: Ints, tick: Tick) -> tuple[Ints, Ints, NDArray[np.bool_]]:
+        """Probes in order of trials and successes, such that the verdict changes only between neighbouring counts."""
+        belief = self._belief
+        atoms = [leaf.value for _, leaf in belief.leaves() if isinstance(leaf, Point)]
+        rates = np.clip([*_ACROSS, *atoms, belief.mean() - belief.sd(), belief.mean() + belief.sd()], 0, 1)
+        counts = np.rint(trials[:, None] * np.sort(rates))
+        rows, columns = _unrepeated(counts)
+        probes = self._probed(trials[rows], counts[rows, columns])
+        while len(unsure := self._unsure_gaps(*probes)):
             tick()
-            limits, trials = (self._limits(high), low) if reaching else (self._limits(low), high)
-            if (self._chance_within(limits, trials) >= probability) != reaching:
-                return None
-            if low == high:
-                return low
-            middle = (low + high) // 2
-            halves = [(low, middle), (middle + 1, high)]
-            for half in halves if reaching else reversed(halves):
-                if (found := find(*half, reaching)) is not None:
-                    return found
-            return None
+            starts, gaps = probes[:, unsure], probes[:, unsure + 1] - probes[:, unsure]
+            steps = np.clip(np.rint(gaps[1, :, None] * _SPLITS), 1, gaps[1, :, None] - 1)
+            rows, columns = _unrepeated(steps)
+            between = starts[:, rows] + gaps[:, rows] * (steps[rows, columns] / gaps[1, rows])
+            probes = np.hstack((probes, self._probed(between[0], np.rint(between[1]), between[2:4])))
+            probes = probes[:, np.lexsort(probes[1::-1])]
+        return probes[0].astype(np.int64), probes[1].astype(np.int64), probes[3] - probes[2] <= self._width
 
-        # From here on even equal shapes are narrow enough, so every outcome is.
-        total, sure = sum(self._shapes), 1
-        while sure < most and not self._is_narrow((total + sure) / 2, (total + sure) / 2):
-            sure += 1 + sure // 4
-        sure = min(sure, most)
-        first = find(0, sure, reaching=True)
-        if first is None:
-            return None, None
-        short = find(first, sure, reaching=False)
-        return first, first if short is None else short + 1 if short < most else None
+    def _probed(self, trials: Amounts, successes: Floats, near: Floats | None = None) -> Floats:
+        """Rows of the trials, the successes, the interval's two ends, and the leaf that then weighs most."""
+        updates = ManyCounts(self._belief, successes, trials)
+        ends = central_intervals(updates, 1 - 2 * self._tail, near)
+        return np.array([trials, successes, *ends, updates.shares().argmax(axis=0)])
 
-    def _find_chance(self, trials: int, tick: Tick) -> float:
-        tick()
-        return self._chance_within(self._limits(trials), trials)
+    def _unsure_gaps(self, trials: Floats, successes: Floats, lows: Floats, highs: Floats, leaders: Floats) -> Ints:
+        """Both ends of an interval rise with the count, so between two probes its width strays by no more than they
+        move. Where one leaf leads and they keep the pace of the gaps on either side, it strays by far less."""
+        gaps, slack, moves = np.diff(successes), self._width - (highs - lows), np.diff([lows, highs])
+        bends = np.abs(np.diff(moves / np.maximum(gaps, 1))).sum(axis=0) * ((gaps[1:] > 0) & (gaps[:-1] > 0))
+        uneven = _CAUTION * gaps * np.maximum(np.append(bends, 0), np.append(0, bends))
+        strays = np.where(leaders[1:] == leaders[:-1], np.minimum(moves.sum(axis=0), uneven), moves.sum(axis=0))
+        changes = (slack[1:] >= 0) != (slack[:-1] >= 0)
+        return np.flatnonzero((gaps > 1) & (changes | (2 * np.minimum(np.abs(slack[1:]), np.abs(slack[:-1])) < strays)))
 
-    def _chance_within(self, limits: tuple[int, int], trials: int) -> float:
-        """P(fewer than S successes, or fewer than F failures)."""
-        successes, failures = limits
-        if successes + failures > trials:
-            return 1.0
-        if trials <= LISTED:
-            chances = self._belief.predictive(trials)
-            return 1 - float(chances[successes : trials + 1 - failures].sum())
-        few_successes = chance_of_at_least(self._belief, trials, trials + 1 - successes, successes=False)
-        return few_successes + chance_of_at_least(self._belief, trials, trials + 1 - failures)
 
-    def _limits(self, trials: int) -> tuple[int, int]:
-        if trials not in self._known_limits:
-            index = bisect_left(self._known, trials)
-            least = self._known_limits[self._known[index - 1]] if index else (0, 0)
-            most = self._known_limits[self._known[index]] if index < len(self._known) else (trials + 1, trials + 1)
-            alpha, beta = self._shapes
-            # The outcomes with fewer successes than this leave α ≤ β.
-            split = min(max(int((beta - alpha + trials) // 2) + 1, 0), trials + 1)
-            self._known_limits[trials] = (
-                self._limit(alpha, beta, trials, least[0], min(most[0], split)),
-                self._limit(beta, alpha, trials, least[1], min(most[1], trials + 1 - split)),
-            )
-            self._known.insert(index, trials)
-        return self._known_limits[trials]
-
-    def _limit(self, small: float, large: float, trials: int, least: int, most: int) -> int:
-        if least >= most:
-            return most
-        return first_true(lambda k: not self._is_narrow(small + k, large + (trials - k)), least, most)
-
-    def _is_narrow(self, alpha: float, beta: float) -> bool:
-        low = cython_special.betaincinv(alpha, beta, self._tail)
-        # scipy's inverse is now and then plainly wrong, and the checked quantile costs five times as much.
-        if not abs(cython_special.betainc(alpha, beta, low) - self._tail) < 1e-9 * self._tail:
-            low = Beta(alpha, beta).quantile(self._tail)
-        return bool(cython_special.betainc(alpha, beta, min(low + self._width, 1.0)) >= 1 - self._tail)
+def _unrepeated(table: Floats) -> tuple[Ints, ...]:
+    """The places of the entries that differ from the one to their left."""
+    return np.nonzero(np.diff(table, prepend=-1))

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from betadesk.core import Beta, Counts, Floats, Ints, sequences
+from betadesk.core import Counts, Floats, Ints
+from betadesk.core.many_counts import ManyCounts
+from betadesk.core.many_intervals import central_intervals
 from betadesk.study import densities
 from betadesk.study.figure import Axis, Band, Curve, Figure, Mark, Rule, Style
 from betadesk.study.finding import Finding, Table
@@ -18,7 +20,7 @@ from betadesk.study.study import Study
 from betadesk.study.summary import Summary, basis, fraction, interval_heading, interval_name
 
 MOST_POINTS = 300
-# For intervals that have to be searched for one by one.
+# For HDIs, which have to be searched for one by one.
 _MOST_SEARCHED_POINTS = 24
 
 
@@ -131,21 +133,17 @@ def _proper_steps(study: Study, first: int, last: int, most: int) -> tuple[Ints,
 @lru_cache(maxsize=4)
 def _means(study: Study, first: int, last: int) -> tuple[Floats, Floats]:
     steps, successes, trials = _proper_steps(study, first, last, MOST_POINTS)
-    return steps.astype(float), sequences.posterior_means(study.prior.belief(), successes, trials)
+    return steps.astype(float), ManyCounts(study.prior.belief(), successes, trials).means()
 
 
 @lru_cache(maxsize=4)
 def _band(study: Study, first: int, last: int) -> tuple[Floats, Floats, Floats]:
     prior, settings = study.prior.belief(), study.estimate
-    if isinstance(prior, Beta) and not prior.is_bounded and settings.kind == "central":
+    if settings.kind == "central":
         steps, successes, trials = _proper_steps(study, first, last, MOST_POINTS)
-        return steps.astype(float), *sequences.central_intervals(prior, successes, trials, settings.level)
+        return steps.astype(float), *central_intervals(ManyCounts(prior, successes, trials), settings.level)
     steps = _proper_steps(study, first, last, _MOST_SEARCHED_POINTS)[0]
-    posteriors = (prior.update(_counts_at(study, step)) for step in steps)
-    sets = (
-        each.hdi(settings.level) if settings.kind == "hdi" else [each.central_interval(settings.level)]
-        for each in posteriors
-    )
+    sets = (prior.update(_counts_at(study, step)).hdi(settings.level) for step in steps)
     ends = np.array([(pieces[0][0], pieces[-1][1]) for pieces in sets]).reshape(-1, 2)
     return steps.astype(float), ends[:, 0], ends[:, 1]
 

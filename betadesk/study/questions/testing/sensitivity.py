@@ -7,7 +7,7 @@ import numpy as np
 
 from betadesk.core import Distribution, Floats, Ints, elicitation
 from betadesk.core.hypotheses import alternative_to
-from betadesk.core.sequences import log_sequence_evidence
+from betadesk.core.sequences import first_crossing, log_bayes_factors
 from betadesk.study import progress
 from betadesk.study.figure import Axis, Curve, Figure, Mark, Rule, Whiskers, line
 from betadesk.study.finding import Finding, Table
@@ -22,8 +22,6 @@ from betadesk.study.study import Study
 from betadesk.study.summary import basis
 
 _LOG_TEN = math.log(10)
-_FIRST_BLOCK = 512
-_LARGEST_BLOCK = 32_768
 
 
 def _factor_axis(powers: Floats, alternative: str, *others: float) -> Axis:
@@ -37,8 +35,7 @@ def over_trials(study: Study) -> Finding:
     last, threshold = len(study.trials), math.log(study.test.threshold)
 
     def log_factors(steps: Ints) -> Floats:
-        at = successes[steps], trials[steps]
-        return log_sequence_evidence(alternative.belief, *at) - log_sequence_evidence(null.belief, *at)
+        return log_bayes_factors(alternative.belief, null.belief, successes[steps], trials[steps])
 
     @lru_cache(maxsize=2)
     def between(first: int, final: int) -> tuple[Floats, Floats]:
@@ -46,14 +43,7 @@ def over_trials(study: Study) -> Finding:
         steps = np.union1d(steps, [crossing]) if crossing else steps
         return steps.astype(float), np.maximum(log_factors(steps) / _LOG_TEN, -1e200)
 
-    # Every row is looked at, in growing blocks, since the first crossing usually comes early.
-    crossing, start, size = 0, 0, _FIRST_BLOCK
-    while not crossing and start <= last:
-        progress.tell(start / last)
-        block = np.arange(start, min(start + size, last + 1))
-        crossed = block[np.abs(log_factors(block)) >= threshold - 1e-12]
-        crossing, start, size = int(crossed[0]) if len(crossed) else 0, start + size, min(2 * size, _LARGEST_BLOCK)
-
+    crossing = first_crossing(alternative.belief, null.belief, successes, trials, threshold, progress.tell) or 0
     at_crossing, at_end = map(float, log_factors(np.array([crossing, last])))
     shown, bound = plain(study.test.threshold), threshold / _LOG_TEN
     marks: list[Mark] = [
