@@ -97,6 +97,10 @@ class Distribution(ABC):
         """The leaves, and also those whose weight is too small for a float without being zero."""
         return tuple(leaf for _, leaf in self.leaves())
 
+    def atoms(self) -> dict[float, float]:
+        """The single rates that have a probability of their own."""
+        return {}
+
     def median(self) -> float:
         return self.quantile(0.5)
 

@@ -55,6 +55,9 @@ class Mixture(Distribution):
     def leaves(self) -> Leaves:
         return self._leaves
 
+    def atoms(self) -> dict[float, float]:
+        return self._atoms
+
     def possibilities(self) -> tuple[Beta | Point, ...]:
         alive = (
             part for part, log_weight in zip(self.components, self.log_weights, strict=True) if log_weight > -math.inf
@@ -190,7 +193,7 @@ class Mixture(Distribution):
         atoms: dict[float, float] = {}
         for weight, leaf in self._leaves:
             if isinstance(leaf, Point):
-                atoms[leaf.value] = atoms.get(leaf.value, 0.0) + weight
+                atoms[leaf.value] = min(atoms.get(leaf.value, 0.0) + weight, 1.0)
         return atoms
 
     @cached_property

@@ -28,6 +28,9 @@ class Point(Distribution):
     def leaves(self) -> Leaves:
         return ((1.0, self),)
 
+    def atoms(self) -> dict[float, float]:
+        return {self.value: 1.0}
+
     def update(self, counts: Counts) -> "Point":
         if self._rules_out(counts):
             raise ContradictionError

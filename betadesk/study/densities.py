@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from betadesk.core import ABOVE_ZERO, BELOW_ONE, Beta, Distribution, Floats, Interval, Point
+from betadesk.core import ABOVE_ZERO, BELOW_ONE, Beta, Distribution, Floats, Interval
 from betadesk.study.figure import Axis, Curve, Mark, Stems, Style, Whiskers
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.shown_numbers import RateFormat, chance_words, plain
@@ -30,15 +30,6 @@ def density_at(belief: Distribution, rate: float) -> float:
     return float(density(belief, np.array([rate]))[0])
 
 
-def atoms(belief: Distribution) -> dict[float, float]:
-    """The single rates that have a probability of their own."""
-    found: dict[float, float] = {}
-    for weight, leaf in belief.leaves():
-        if isinstance(leaf, Point):
-            found[leaf.value] = min(found.get(leaf.value, 0) + weight, 1)
-    return found
-
-
 def _smooth_parts(belief: Distribution) -> list[tuple[float, Beta]]:
     return [(weight, leaf) for weight, leaf in belief.leaves() if isinstance(leaf, Beta)]
 
@@ -50,7 +41,7 @@ def belief_marks(
     parts = _smooth_parts(belief)
     sample = partial(_sample, belief, tuple(shaded))
     marks: list[Mark] = [Curve(label, style, sample, tuple(shaded), shade_label)] if parts else []
-    if chances := atoms(belief):
+    if chances := belief.atoms():
         marks.append(
             Stems(f"{label}: exact values" if parts else label, style, tuple(chances), tuple(chances.values()))
         )
@@ -111,7 +102,7 @@ def whiskers_axis(outcomes: Outcomes, marks: Sequence[Mark]) -> Axis:
 def shared_top(beliefs: Sequence[Distribution]) -> float:
     """Room for every density, but not so much that it flattens the last, which is the one that matters."""
     highest = max(map(peak, beliefs), default=0)
-    matters = beliefs and sum(atoms(beliefs[-1]).values()) < 0.5
+    matters = beliefs and sum(beliefs[-1].atoms().values()) < 0.5
     return min(highest, 2.5 * peak(beliefs[-1])) if matters else highest
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from betadesk.core.density import Floats
 from betadesk.core.distribution import Distribution
-from betadesk.core.groups.knots import ORDER, shared_knots, to_log_odds
-from betadesk.core.groups.table import Tables
+from betadesk.core.groups.knots import ORDER, merged_knots, to_log_odds
+from betadesk.core.groups.table import Tabled
 from betadesk.core.progress import Progress, reporting, stage
 from betadesk.core.quadrature import panel_rule
 from betadesk.core.rates import TINY
@@ -22,15 +22,16 @@ class _Contender:
     """`copies` groups with one belief, over log odds whose sign is turned so that higher is better."""
 
     def __init__(self, belief: Distribution, copies: int, sign: int) -> None:
-        self.copies, self.sign, self.tables = copies, sign, Tables(belief)
-        self.atoms = {sign * to_log_odds(rate): weight for rate, weight in self.tables.atoms.items()}
-        self.knots = [sign * table.knots[::sign] for _, table in self.tables.parts]
-        self.edges = [*self.atoms, *(sign * bound for _, table in self.tables.parts for bound in table.bounds)]
-        self.worst = min([*self.atoms, *(knots[0] for knots in self.knots)])
-        self.best = max([*self.atoms, *(knots[-1] for knots in self.knots)])
+        self.copies, self.sign, self.tabled = copies, sign, Tabled(belief)
+        self.atoms = {sign * to_log_odds(rate): weight for rate, weight in self.tabled.atoms.items()}
+        table = self.tabled.table
+        self.knots = [sign * table.knots[::sign]] if table else []
+        self.edges = [*self.atoms, *(sign * bound for bound in (table.bounds if table else ()))]
+        places = sign * self.tabled.knots()
+        self.worst, self.best = float(places.min()), float(places.max())
 
     def worse(self, t: Floats) -> Floats:
-        return np.maximum(self.tables.beyond(self.sign * t, upper=self.sign < 0), TINY)
+        return np.maximum(self.tabled.beyond(self.sign * t, upper=self.sign < 0), TINY)
 
 
 def chances_of_best(
@@ -56,7 +57,7 @@ def chances_of_best(
 
     log_all_worse, hazards = np.zeros(len(nodes) + len(atoms) * len(shares)), []
     for contender in reporting(contenders, stage(progress, 0.7, 0.97)):
-        worse, masses = contender.worse(nodes), weights * contender.tables.density(sign * nodes)
+        worse, masses = contender.worse(nodes), weights * contender.tabled.density(sign * nodes)
         if atoms:
             tied = np.array([contender.atoms.get(atom, 0.0) for atom in atoms])[:, None]
             worse = np.append(worse, contender.worse(np.array(atoms))[:, None] + tied * shares)
@@ -76,10 +77,8 @@ def _knots(contenders: list[_Contender], floor: float, progress: Progress) -> Fl
     tables = [knots for contender in contenders for knots in contender.knots]
     if not tables:
         return np.zeros(1)
-    starts, ends = np.concatenate([knots[:-1] for knots in tables]), np.concatenate([knots[1:] for knots in tables])
-    first = max(floor, float(starts.min()))
-    knots = shared_knots(starts, ends, (ends - starts) / 3, first, stage(progress, 0, 0))
-    knots = np.union1d(knots, [edge for each in contenders for edge in each.edges if first < edge < knots[-1]])
+    edges = [edge for each in contenders for edge in each.edges]
+    knots = merged_knots(tables, edges, 3, floor, stage(progress, 0, 0))
     for turn in range(_REFINEMENTS):
         logs = np.zeros(len(knots))
         for each in reporting(contenders, stage(progress, 1 - 0.5**turn, 1 - 0.5 ** (turn + 1))):

@@ -2,23 +2,26 @@
 
 import math
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.special import cython_special
 
 from betadesk.core.density import Floats
 from betadesk.core.distribution import Distribution, Interval, check_probability, outside
-from betadesk.core.groups.knots import LADDER, ORDER, STRAIGHT, to_log_odds
-from betadesk.core.groups.table import DEEP, Table, Tables
+from betadesk.core.groups.knots import LADDER, ORDER, STRAIGHT
+from betadesk.core.groups.table import DEEP, Table, Tabled
 from betadesk.core.quadrature import panel_rule
 from betadesk.core.rates import BELOW_ONE, TINY
 from betadesk.core.roots import find_root
 
 SMALL_CHANCE = 1e-6
 _ROUNDING = 1e-14
+# One pair is compared in several ways.
+_tabled = lru_cache(maxsize=4)(Tabled)
 
 
 class Contrast(ABC):
@@ -31,7 +34,8 @@ class Contrast(ABC):
 
     def __init__(self, first: Distribution, second: Distribution) -> None:
         self.first, self.second = first, second
-        self._tables = Tables(first), Tables(second)
+        self._tables = _tabled(first), _tabled(second)
+        self._known_tails: dict[tuple[float, bool], float] = {}
         self._atoms: dict[float, float] = {}
         for x, x_weight in self._tables[0].atoms.items():
             for y, y_weight in self._tables[1].atoms.items():
@@ -57,8 +61,9 @@ class Contrast(ABC):
         if p in (0, 1):
             return self._compare(Fraction(str(self.first.quantile(p))), Fraction(str(self.second.quantile(1 - p))))
         upper, area = p > 0.5, min(p, 1 - p)
-        for value, weight in sorted(self._atoms.items()):
-            if self.cdf(value) - weight < p * (1 - _ROUNDING) <= self.cdf(value):
+        values = sorted(value for value, weight in self._atoms.items() if weight > area * 1e-9)
+        for value in values[bisect_left(values, p * (1 - _ROUNDING), key=self.cdf) :][:1]:
+            if self.cdf(value) - self._atoms[value] < p * (1 - _ROUNDING):
                 return value
         tables = self._tables if area > SMALL_CHANCE else self._deep_tables
         score = cython_special.ndtri(float(area))
@@ -97,10 +102,15 @@ class Contrast(ABC):
     def _to_value(self, gap: float) -> float: ...
 
     @cached_property
-    def _deep_tables(self) -> tuple[Tables, Tables]:
-        return Tables(self.first, DEEP), Tables(self.second, DEEP)
+    def _deep_tables(self) -> tuple[Tabled, Tabled]:
+        return _tabled(self.first, DEEP), _tabled(self.second, DEEP)
 
     def _tail(self, value: float, upper: bool) -> float:
+        if (value, upper) not in self._known_tails:
+            self._known_tails[value, upper] = self._find_tail(value, upper)
+        return self._known_tails[value, upper]
+
+    def _find_tail(self, value: float, upper: bool) -> float:
         gap, atoms = self._to_gap(value), self._atom_tail(value, upper)
         if gap >= self._widest_gap or gap < -self._widest_gap:
             return float(upper == (gap < 0))
@@ -112,19 +122,16 @@ class Contrast(ABC):
     def _atom_tail(self, value: float, upper: bool) -> float:
         return sum([weight for atom, weight in self._atoms.items() if (atom > value) == upper])
 
-    def _spread_tail(self, tables: tuple[Tables, Tables], gap: float, upper: bool) -> float:
+    def _spread_tail(self, tables: tuple[Tabled, Tabled], gap: float, upper: bool) -> float:
         """The part of a tail in which at least one of the rates is not an atom."""
         first, second = tables
         total = 0.0
-        for y_weight, y in second.parts:
-            for x_weight, x in first.parts:
-                nodes, weights = panel_rule(self._knots(x, y, gap), ORDER)
-                tails = x.tail(self._moved(nodes, gap), upper)
-                total += x_weight * y_weight * float(np.vdot(weights * y.density(nodes), tails))
+        if (x := first.table) and (y := second.table):
+            nodes, weights = panel_rule(self._knots(x, y, gap), ORDER)
+            total = float(np.vdot(weights * y.density(nodes), x.tail(self._moved(nodes, gap), upper)))
         for known, other, shift, side in ((second, first, gap, upper), (first, second, -gap, not upper)):
-            for rate, weight in known.atoms.items():
-                t = self._moved(np.array([to_log_odds(rate)]), shift)
-                total += weight * sum(share * float(table.tail(t, side)[0]) for share, table in other.parts)
+            if known.atoms and other.table:
+                total += float(known.weights @ other.table.tail(self._moved(known.places, shift), side))
         return total
 
     def _knots(self, x: Table, y: Table, gap: float) -> Floats:
@@ -142,9 +149,9 @@ class Contrast(ABC):
 
     def _guess(self, score: float) -> tuple[float, float]:
         """The gap at a normal score, and its slope, by adding the two sides' margins in quadrature."""
-        if not all(tables.parts for tables in self._tables):
+        x, y = (each.table for each in self._tables)
+        if not (x and y):
             return 0.0, 0.1
-        x, y = (max(tables.parts, key=lambda part: part[0])[1] for tables in self._tables)
         scores = np.array([0.0, score, score + 0.2])
         xs, ys = self._scale(x.rough_quantiles(scores)), self._scale(y.rough_quantiles(-scores))
         _, here, onward = np.copysign(np.hypot(xs - xs[0], ys - ys[0]), scores).tolist()

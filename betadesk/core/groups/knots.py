@@ -1,7 +1,7 @@
 """Where to cut the log odds into panels, so that a low-order Gauss rule integrates a density on each."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -38,6 +38,20 @@ def march(shape: Callable[[float], tuple[float, float]], peak: float, low: float
             knots.append(t)
         knots.reverse()
     return np.array(knots[::-1])
+
+
+def merged_knots(
+    tables: Sequence[Floats],
+    edges: Sequence[float],
+    parts: int = 1,
+    floor: float = -math.inf,
+    progress: Progress = None,
+) -> Floats:
+    """Knots from `floor` on that suit all these sets of knots, each panel cut into `parts`, and include the edges."""
+    starts, ends = np.concatenate([knots[:-1] for knots in tables]), np.concatenate([knots[1:] for knots in tables])
+    first = max(floor, float(starts.min()))
+    knots = shared_knots(starts, ends, (ends - starts) / parts, first, progress)
+    return np.union1d(knots, [edge for edge in edges if first < edge < knots[-1]])
 
 
 def shared_knots(starts: Floats, ends: Floats, widths: Floats, first: float, progress: Progress = None) -> Floats:

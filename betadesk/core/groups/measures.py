@@ -9,8 +9,8 @@ from scipy.special import expit, log_expit
 from betadesk.core.density import Floats
 from betadesk.core.distribution import check_probability
 from betadesk.core.groups.contrast import SMALL_CHANCE, Contrast
-from betadesk.core.groups.knots import LADDER, ORDER, to_log_odds
-from betadesk.core.groups.table import Table, Tables
+from betadesk.core.groups.knots import LADDER, ORDER
+from betadesk.core.groups.table import Table, Tabled
 from betadesk.core.progress import blocks
 from betadesk.core.quadrature import panel_rule, unit_rule
 from betadesk.core.rates import TINY
@@ -54,14 +54,12 @@ class Difference(Contrast):
         gaps = np.asarray(xs, dtype=float).ravel()
         first, second = self._tables
         total = np.zeros(len(gaps))
-        for x_weight, x in first.parts:
-            for y_weight, y in second.parts:
-                for block in blocks(len(gaps), 4 * (len(x.knots) + len(y.knots))):
-                    total[block] += x_weight * y_weight * _convolved(x, y, gaps[block, None])
+        if (x := first.table) and (y := second.table):
+            for block in blocks(len(gaps), 4 * (len(x.knots) + len(y.knots))):
+                total[block] = _convolved(x, y, gaps[block, None])
         for known, other, shifts in ((second, first, gaps), (first, second, -gaps)):
-            for rate, weight in known.atoms.items():
-                t = _added(np.array(to_log_odds(rate)), shifts)
-                total += weight * other.density(t) / _stretch(t)
+            t = _added(known.places[:, None], shifts)
+            total += known.weights @ (other.density(t) / _stretch(t))
         return total.reshape(np.shape(xs))
 
     def _compare(self, x: Fraction, y: Fraction) -> float:
@@ -137,7 +135,7 @@ def _stretch(t: Floats) -> Floats:
     return np.asarray(odds / (1 + odds) ** 2)
 
 
-def _losses(first: Tables, second: Tables) -> tuple[float, float]:
+def _losses(first: Tabled, second: Tabled) -> tuple[float, float]:
     knots = np.concatenate((LADDER, first.knots(), second.knots()))
     t, weights = panel_rule(np.sort(knots[np.abs(knots) < 200]), ORDER)
     weights = weights * _stretch(t)
@@ -154,8 +152,8 @@ def _convolved(x: Table, y: Table, gaps: Floats) -> Floats:
 
 def _sided(x: Table, y: Table, gaps: Floats) -> Floats:
     """The convolution weighted by X(1 − X) / (X(1 − X) + Y(1 − Y)), which leaves any pole of X to the other half."""
-    own = np.broadcast_to(y.knots, (len(gaps), len(y.knots)))
-    knots = np.sort(np.clip(np.hstack((own, _added(x.knots, -gaps))), y.first, y.last))
+    theirs = np.clip(_added(x.knots, -gaps), y.first, y.last)
+    knots = np.sort(np.hstack((np.clip(y.knots, theirs[:, :1], theirs[:, -1:]), theirs)))
     widths = np.diff(knots)
     rows, panels = np.nonzero(widths)
     nodes, weights = unit_rule(4)

@@ -13,7 +13,6 @@ from betadesk.core.distribution import Distribution, Interval, outside
 from betadesk.core.groups.knots import LADDER, WIDEST, shared_knots, to_log_odds
 from betadesk.core.groups.likelihood import Likelihood, log_chances, log_kernel_area, log_kernel_drop, shapes_at
 from betadesk.core.groups.population import DEPTH, ROW_ORDER, Row, population_rows
-from betadesk.core.point import Point
 from betadesk.core.progress import Progress, blocks, stage
 from betadesk.core.quadrature import panel_rule, unit_rule
 from betadesk.core.rates import TINY
@@ -57,7 +56,7 @@ def pool(mean_prior: Distribution, counts: Sequence[Counts], level: float, progr
         successes, failures = table[start : start + _BATCH].T
         found += rule.estimates(successes, failures, tail, stage(advance, 0, 0))
     by_counts = dict(zip(distinct, found, strict=True))
-    points = {leaf.value for _, leaf in mean_prior.leaves() if isinstance(leaf, Point)}
+    points = set(mean_prior.atoms())
     low, high = (_population_quantile(rows, points, p, advance) for p in (tail, 1 - tail))
     population = Estimate(by_counts[unseen].mean, (low, high))
     return Pooled(population, tuple(by_counts[seen] for seen in counts), by_counts[unseen])

@@ -18,7 +18,6 @@ from betadesk.core.distribution import Distribution
 from betadesk.core.many_counts import ManyCounts
 from betadesk.core.many_intervals import central_intervals
 from betadesk.core.planning.counting import TABLED, Forecast, evenly
-from betadesk.core.point import Point
 from betadesk.core.progress import Tick
 
 _CAUTION = 4
@@ -94,8 +93,7 @@ class Widths:
     def _verdicts(self, trials: Ints, tick: Tick) -> tuple[Ints, Ints, NDArray[np.bool_]]:
         """Probes in order of trials and successes, such that the verdict changes only between neighbouring counts."""
         belief = self._belief
-        atoms = [leaf.value for _, leaf in belief.leaves() if isinstance(leaf, Point)]
-        rates = np.clip([*_ACROSS, *atoms, belief.mean() - belief.sd(), belief.mean() + belief.sd()], 0, 1)
+        rates = np.clip([*_ACROSS, *belief.atoms(), belief.mean() - belief.sd(), belief.mean() + belief.sd()], 0, 1)
         counts = np.rint(trials[:, None] * np.sort(rates))
         rows, columns = _unrepeated(counts)
         probes = self._probed(trials[rows], counts[rows, columns])

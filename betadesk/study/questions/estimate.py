@@ -74,7 +74,7 @@ def _answer(study: Study, posterior: Summary) -> str:
     if set(belief.possibilities()) == {Point(belief.mean())}:
         return f"The {outcomes.rate} is {percent(belief.mean())}: the prior leaves no other possibility."
     opening = "The" if study.counts.trials else "Going by the prior alone, the"
-    at_least = "at least " if densities.atoms(belief) else ""
+    at_least = "at least " if belief.atoms() else ""
     return (
         f"{opening} {outcomes.rate} is {posterior.mean_words()}. "
         f"With {at_least}{percent(study.estimate.level)} probability it is {posterior.interval_words()}."
@@ -137,7 +137,7 @@ def _weight_rows(study: Study, beliefs: list[Distribution]) -> list[tuple[str, .
         for index in range(len(mixtures[0].components)):
             name = f"Weight of part {index + 1}" if index < len(study.prior.parts) else "Weight of “I may be wrong”"
             rows.append((name, *(weight_cell(mixture, index) for mixture in mixtures)))
-    for value in densities.atoms(beliefs[0]):
+    for value in beliefs[0].atoms():
         chances = (honest_chance(each, each.mass_between(value, value), value, value, closed=True) for each in beliefs)
         rows.append((f"Chance of exactly {percent(value)}", *map(chance_cell, chances)))
     return rows

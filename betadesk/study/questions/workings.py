@@ -4,7 +4,6 @@ import math
 
 from betadesk.core import Beta, Distribution, Mixture
 from betadesk.core.sequences import log_orders
-from betadesk.study import densities
 from betadesk.study.finding import Table
 from betadesk.study.shown_numbers import RateFormat, from_log, percent, plain, shape
 from betadesk.study.study import Study
@@ -59,7 +58,7 @@ def _by_parts(study: Study, prior: Mixture) -> Table:
     orders = log_orders(counts)
     rows = []
     for index, (log_weight, part) in enumerate(zip(prior.log_weights, prior.components, strict=True)):
-        name = f"Part {index + 1}" if study.prior.is_mixed else f"Rate {percent(next(iter(densities.atoms(part))))}"
+        name = f"Part {index + 1}" if study.prior.is_mixed else f"Rate {percent(next(iter(part.atoms())))}"
         likelihood = part.log_evidence(counts)
         products = map(from_log, (likelihood, log_weight + likelihood))
         rows.append((name, weight_cell(prior, index), *products, weight_cell(posterior, index)))

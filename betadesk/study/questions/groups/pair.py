@@ -34,7 +34,7 @@ from betadesk.study.shown_numbers import (
 from betadesk.study.study import Study
 from betadesk.study.summary import NO_NUMBER, Summary, asides, fraction, interval_heading, interval_name, joined
 
-_CURVE_POINTS = 121
+_CURVE_POINTS = 101
 
 
 def chosen(study: Study) -> tuple[str, str]:
@@ -153,7 +153,7 @@ def difference(study: Study) -> Finding:
         return name, _signed(mean, digits), " to ".join(_signed(end, digits) for end in ends)
 
     rows = [row("Difference (mean)", gap.mean(), interval)]
-    if not any(edge in densities.atoms(each) for edge in (0, 1) for each in posteriors):
+    if not any(edge in each.atoms() for edge in (0, 1) for each in posteriors):
         rows.append(_quotient_row("Ratio (median)", Ratio(first, second), level))
         rows.append(_quotient_row("Odds ratio (median)", OddsRatio(first, second), level))
     answer = (
