@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from betadesk.files.importing import Imported, Mapping, Source, Undecided, open_source, read_trials, text_source
 from betadesk.files.importing.words import key
-from betadesk.study import progress
 from betadesk.study.finding import Table
 from betadesk.study.inputs import Input, Toggle, choice
 from betadesk.study.outcomes import Outcomes
@@ -119,7 +118,7 @@ def _read(request: Request, source: Source | None) -> Attempt:
     imported, problem, mapping = None, "", request.mapping
     try:
         source = source or request.open()
-        imported = read_trials(source, mapping, progress.tell)
+        imported = read_trials(source, mapping)
         mapping = imported.mapping
     except Undecided as question:
         problem, mapping = str(question), question.guess
@@ -128,7 +127,7 @@ def _read(request: Request, source: Source | None) -> Attempt:
     values = None
     if source and mapping.outcome in source.columns:
         with suppress(Refusal):
-            values = source.values(mapping.outcome or "", progress.tell)
+            values = source.values(mapping.outcome or "")
     return Attempt(replace(request, mapping=mapping), source, imported, problem, values)
 
 

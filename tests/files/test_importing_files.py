@@ -1,5 +1,6 @@
 import zipfile
 from contextlib import suppress
+from contextvars import copy_context
 
 import pytest
 import xlsxwriter
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from betadesk.files.importing import Mapping, Undecided, open_source, read_trials, text_source
 from betadesk.self_test import spss_bytes
+from betadesk.study import progress
 from betadesk.study.refusal import Refusal
 
 
@@ -54,6 +56,37 @@ def test_spss_labels_and_declared_missing_values_apply(tmp_path):
     path = tmp_path / "a.sav"
     path.write_bytes(spss_bytes([2, 1, 9, 2]))
     assert read_trials(open_source(path)).summary == "1 Yes, 2 No, 1 missing, from column “FATE”"
+
+
+def heard(path, listener):
+    def read():
+        progress.listener.set(listener)
+        return read_trials(open_source(path))
+
+    return copy_context().run(read)
+
+
+@pytest.fixture(params=["csv", "xlsx", "sav"])
+def long_file(request, tmp_path):
+    path = tmp_path / f"long.{request.param}"
+    if request.param == "xlsx":
+        return write_workbook(path, A=[["y", *"abcdefghi"], *[[1], [0]] * 10_000])
+    path.write_bytes(spss_bytes([1, 2] * 30_000) if request.param == "sav" else b"y\n" + b"1\n0\n" * 30_000)
+    return path
+
+
+def test_progress_rises_and_can_cancel(long_file):
+    seen = []
+    heard(long_file, seen.append)
+    assert len(set(seen)) > 5
+    assert seen == sorted(seen)
+
+    def cancel(fraction):
+        if 0.1 < fraction < 0.4:
+            raise ZeroDivisionError
+
+    with pytest.raises(ZeroDivisionError):
+        heard(long_file, cancel)
 
 
 def test_what_is_no_table_is_refused(tmp_path):

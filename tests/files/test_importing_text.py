@@ -147,15 +147,6 @@ def test_a_fault_far_down_is_named_by_its_row(row):
             read(start + fault + "a,1\n" * 5)
 
 
-def test_progress_rises_and_can_cancel():
-    text, seen = "y\n" + "1\n0\n" * 30_000, []
-    read_trials(text_source(text), progress=seen.append)
-    assert len(seen) > 5
-    assert seen == sorted(seen)
-    with pytest.raises(ZeroDivisionError):
-        read_trials(text_source(text), progress=lambda _: 1 / 0)
-
-
 def test_input_past_a_limit_is_refused():
     with pytest.raises(Refusal, match="2,000,000 rows"):
         read("1\n0\n" * 1_010_000)

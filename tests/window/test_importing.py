@@ -1,8 +1,11 @@
+import time
+
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
+from betadesk.study import progress
 from tests.desk import CTRL, LEFT, Key, name_file, push
 
 
@@ -169,11 +172,9 @@ def test_what_is_no_table_is_refused_and_changes_nothing(desk, tmp_path):
 
 
 def test_a_long_import_shows_progress_and_can_be_cancelled(desk, file, qtbot, monkeypatch):
-    import time
-
-    def endless(source, mapping, tell):
+    def endless(source, mapping):
         for _ in range(2000):
-            tell(0.25)
+            progress.tell(0.25)
             time.sleep(0.005)
 
     monkeypatch.setattr("betadesk.files.import_form.read_trials", endless)

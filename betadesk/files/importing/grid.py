@@ -1,7 +1,7 @@
 """The cells of a file, whatever its format, handed over a block of rows at a time."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -12,9 +12,6 @@ from betadesk.study.trials import MAX_ROWS
 
 MAX_BYTES = 500_000_000
 HEAD_ROWS = 1000
-
-Progress = Callable[[float], object]
-"""Is told the fraction done, and may raise to cancel."""
 
 
 class Block(NamedTuple):
@@ -37,8 +34,8 @@ class Grid(ABC):
     sheets: tuple[str, ...] = ()
 
     @abstractmethod
-    def blocks(self, start: int, width: int, wanted: Sequence[int], progress: Progress) -> Iterator[Block]:
-        """Every row from `start` on, taken to have `width` cells."""
+    def blocks(self, start: int, width: int, wanted: Sequence[int]) -> Iterator[Block]:
+        """Every row from `start` on, taken to have `width` cells. Tells its progress on the way."""
 
 
 def cell_text(value: object) -> str:

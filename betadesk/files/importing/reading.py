@@ -11,7 +11,6 @@ from betadesk.files.importing import counting, names
 from betadesk.files.importing.column_choice import with_columns
 from betadesk.files.importing.counting import Batches, Mask
 from betadesk.files.importing.exported import exported_outcomes, unguarded
-from betadesk.files.importing.grid import Progress
 from betadesk.files.importing.mapping import Imported, Mapping, Undecided, quoted, rows_named
 from betadesk.files.importing.numerals import is_count
 from betadesk.files.importing.source import Column, Scan, Source, usual
@@ -26,7 +25,7 @@ _NOTHING_SAID = Mapping()
 _PIECE_ROWS = 65_536
 
 
-def read_trials(source: Source, mapping: Mapping = _NOTHING_SAID, progress: Progress | None = None) -> Imported:
+def read_trials(source: Source, mapping: Mapping = _NOTHING_SAID) -> Imported:
     """Completes `mapping` where the rest is evident, and raises `Undecided` where it is not."""
     if (cell := source.layout.doubtful_cell) and not (mapping.outcome and source.column_named(mapping.outcome)):
         if not mapping.outcome or key(mapping.outcome) != key(cell):
@@ -36,13 +35,13 @@ def read_trials(source: Source, mapping: Mapping = _NOTHING_SAID, progress: Prog
                 replace(mapping, outcome=source.columns[0]),
             )
         source = Source(source.name, source.grid, header=True)
-    return _Reading(source, mapping, progress).imported()
+    return _Reading(source, mapping).imported()
 
 
 class _Reading:
     """One import under way. `kept` marks the rows that are still in, and `remarks` tell of those that are not."""
 
-    def __init__(self, source: Source, given: Mapping, progress: Progress | None) -> None:
+    def __init__(self, source: Source, given: Mapping) -> None:
         self.source, self.given = source, given
         self.exported = exported_outcomes(source.layout.header or ())
         if self.exported and not given.outcome and set(given.count_columns) <= set(source.columns[:3]):
@@ -57,7 +56,7 @@ class _Reading:
             raise Refusal(f"{quoted(source.name)} has no rows of data.")
         self.mapping = mapping = with_columns(source, given)
         used = [name for name in (mapping.outcome, mapping.weight, *mapping.count_columns, mapping.group) if name]
-        self.scan: Scan = source.scan(source.columns[3:7] + tuple(used) if self.exported else used, progress)
+        self.scan: Scan = source.scan(source.columns[3:7] + tuple(used) if self.exported else used)
         self.kept: Mask = self.scan.is_data.copy()
         self.remarks: list[str] = []
         if headings := source.layout.extra_headings:

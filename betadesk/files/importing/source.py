@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from betadesk.files.importing.grid import Grid, Progress, check_rows, is_ignored
+from betadesk.files.importing.grid import Grid, check_rows, is_ignored
 from betadesk.files.importing.layout import find_layout
 from betadesk.files.importing.mapping import quoted
 from betadesk.files.importing.words import is_total, key, tidy
@@ -108,12 +108,12 @@ class Source:
         matches = (column for column in self.columns if key(column) == key(name))
         return name if name in self.columns else next(matches, None)
 
-    def values(self, column: str, progress: Progress | None = None) -> dict[str, int]:
+    def values(self, column: str) -> dict[str, int]:
         """The column's different values with their counts, commonest first. Case and spaces make no difference."""
-        scan = self.scan([column], progress)
+        scan = self.scan([column])
         return {usual(found): found.total() for found in scan.columns[column].spellings(scan.is_data).values()}
 
-    def scan(self, names: Iterable[str], progress: Progress | None = None) -> Scan:
+    def scan(self, names: Iterable[str]) -> Scan:
         coders = {name: _Coder() for name in names}
         if (scanned := self._scanned) and scanned.columns.keys() >= coders.keys():
             return scanned
@@ -121,7 +121,7 @@ class Source:
         count, last_row = 0, list[str]()
         ignored: list[int] = []
         totals: list[int] = []
-        for block in self.grid.blocks(self.layout.start, len(self.columns), wanted, progress or (lambda _: None)):
+        for block in self.grid.blocks(self.layout.start, len(self.columns), wanted):
             for coder, cells in zip(coders.values(), block.columns, strict=True):
                 coder.add(cells)
             ignored += (count + position for position in block.ignored)

@@ -6,8 +6,9 @@ from typing import Any
 
 import pyreadstat
 
-from betadesk.files.importing.grid import HEAD_ROWS, Block, Grid, Progress, cell_text, check_bytes, check_rows
+from betadesk.files.importing.grid import HEAD_ROWS, Block, Grid, cell_text, check_bytes, check_rows
 from betadesk.files.importing.library_faults import refusing_faults
+from betadesk.study import progress
 
 _BLOCK_ROWS = 10_000
 
@@ -34,10 +35,10 @@ class SpssGrid(Grid):
         labels = self._labels.get(name, {})
         return [labels.get(value) or cell_text(value) for value in values]
 
-    def blocks(self, start: int, width: int, wanted: Sequence[int], progress: Progress) -> Iterator[Block]:
+    def blocks(self, start: int, width: int, wanted: Sequence[int]) -> Iterator[Block]:
         names = [self._names[column] for column in wanted]
         columns, _ = self._read(usecols=names)
         count = len(columns[names[0]])
         for first in range(0, count, _BLOCK_ROWS):
-            progress(first / count)
+            progress.tell(first / count)
             yield Block([self._texts(name, columns[name][first : first + _BLOCK_ROWS]) for name in names])

@@ -11,10 +11,11 @@ from typing import TextIO
 
 import numpy as np
 
-from betadesk.files.importing.grid import HEAD_ROWS, Block, Grid, Progress, block_of, is_ignored, needs_care
+from betadesk.files.importing.grid import HEAD_ROWS, Block, Grid, block_of, is_ignored, needs_care
 from betadesk.files.importing.numerals import readings
 from betadesk.files.importing.runs import run_of
 from betadesk.files.importing.words import is_outcome_word, key
+from betadesk.study import progress
 from betadesk.study.refusal import Refusal
 
 _LONGEST_LINE = 1_000_000
@@ -40,7 +41,7 @@ class TextGrid(Grid):
         self.separator = _separator(lines[:100])
         self.head = _leniently(lines, self.separator)
 
-    def blocks(self, start: int, width: int, wanted: Sequence[int], progress: Progress) -> Iterator[Block]:
+    def blocks(self, start: int, width: int, wanted: Sequence[int]) -> Iterator[Block]:
         with self._open() as stream:
             further_lines = iter(lambda: _line(stream), "")
             _leniently(further_lines, self.separator, start)
@@ -51,7 +52,7 @@ class TextGrid(Grid):
                 block = block or block_of(self._rows(text, further_lines, start, width), start, width, wanted, careful)
                 start += len(block.columns[0])
                 done += len(text)
-                progress(min(done / self._size, 1))
+                progress.tell(min(done / self._size, 1))
                 yield block
 
     def _plain_block(self, text: str, width: int, wanted: Sequence[int]) -> Block | None:

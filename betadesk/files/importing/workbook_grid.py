@@ -7,18 +7,10 @@ from pathlib import Path
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
-from betadesk.files.importing.grid import (
-    HEAD_ROWS,
-    Block,
-    Grid,
-    Progress,
-    block_of,
-    cell_text,
-    check_bytes,
-    check_rows,
-)
+from betadesk.files.importing.grid import HEAD_ROWS, Block, Grid, block_of, cell_text, check_bytes, check_rows
 from betadesk.files.importing.mapping import quoted
 from betadesk.files.importing.words import is_outcome_word, key
+from betadesk.study import progress
 from betadesk.study.refusal import Refusal
 
 _BLOCK_CELLS = 20_000
@@ -74,9 +66,9 @@ class WorkbookGrid(Grid):
         for row in self._cells.iter_rows(preserve_errors=True) if self._cells.height else ():
             yield [cell.value if isinstance(cell, CellError) else cell_text(cell) for cell in row]
 
-    def blocks(self, start: int, width: int, wanted: Sequence[int], progress: Progress) -> Iterator[Block]:
+    def blocks(self, start: int, width: int, wanted: Sequence[int]) -> Iterator[Block]:
         remaining = islice(self._rows(), start, None)
         while rows := list(islice(remaining, _BLOCK_CELLS // width + 1)):
             yield block_of(rows, start, width, wanted, careful=True)
             start += len(rows)
-            progress(min(start / (self._cells.total_height + 1), 1))
+            progress.tell(min(start / (self._cells.total_height + 1), 1))
