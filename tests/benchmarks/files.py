@@ -8,9 +8,11 @@ import time
 from pathlib import Path
 
 import numpy as np
+import xlsxwriter
 from PySide6.QtWidgets import QApplication
 
 from betadesk.files.importing import Mapping, open_source, read_trials
+from betadesk.self_test import spss_bytes
 from betadesk.study.study import Study
 from tests.benchmarks.frames import settle, study_with, window
 from tests.benchmarks.measuring import Line, forget_the_peak, megabytes, timed
@@ -26,6 +28,17 @@ def write_csv(path):
             zip(random.integers(0, 20, ROWS), random.random(ROWS) < 0.4, strict=True)
         ):
             file.write(f"{row},Site {site},{'yes' if outcome else 'no'}\n")
+
+
+def write_spss(path):
+    path.write_bytes(spss_bytes(np.random.default_rng(7).integers(1, 3, ROWS).tolist()))
+
+
+def write_xlsx(path):
+    with path.with_suffix(".csv").open() as file, xlsxwriter.Workbook(path, {"constant_memory": True}) as workbook:
+        sheet = workbook.add_worksheet()
+        for position, (number, *words) in enumerate(csv.reader(file)):
+            sheet.write_row(position, 0, [int(number) if position else number, *words])
 
 
 def bare_pass(path):
@@ -66,3 +79,9 @@ def measure():
         for suffix in ("pdf", "docx", "html"):
             path = folder / f"report.{suffix}"
             yield watched(bench, f"Save its report as .{suffix}", lambda path=path: bench.reporter.write(path))
+
+        # These come last, so that the memory they leave behind is in no other line.
+        for kind, suffix, write in (("SPSS", ".sav", write_spss), ("xlsx", ".xlsx", write_xlsx)):
+            write(path := data.with_suffix(suffix))
+            bench.document.reset(Study())
+            yield watched(bench, f"Open a million rows of {kind}", lambda path=path: bench.open(path))

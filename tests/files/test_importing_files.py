@@ -1,6 +1,7 @@
 import zipfile
 from contextlib import suppress
 from contextvars import copy_context
+from pathlib import Path
 
 import pytest
 import xlsxwriter
@@ -11,6 +12,8 @@ from betadesk.files.importing import Mapping, Undecided, open_source, read_trial
 from betadesk.self_test import spss_bytes
 from betadesk.study import progress
 from betadesk.study.refusal import Refusal
+
+SAMPLES = Path(__file__).parent / "samples"
 
 
 def write_workbook(path, **sheets):
@@ -56,6 +59,15 @@ def test_spss_labels_and_declared_missing_values_apply(tmp_path):
     path = tmp_path / "a.sav"
     path.write_bytes(spss_bytes([2, 1, 9, 2]))
     assert read_trials(open_source(path)).summary == "1 Yes, 2 No, 1 missing, from column “FATE”"
+
+
+def test_a_zipped_spss_file_is_read_unless_it_is_cut_short(tmp_path):
+    # Written by pyreadstat: fate is 1, 2, 9, 1, 1 at the sites A, A, B, B, B. 1 is Yes, 2 is No and 9 is missing.
+    table = read_trials(open_source(SAMPLES / "zipped.zsav"), Mapping(group="site")).table
+    assert (table.groups, table.tally.missing) == ({"A": (1, 2), "B": (2, 2)}, 1)
+    (tmp_path / "a.zsav").write_bytes((SAMPLES / "zipped.zsav").read_bytes()[:-30])
+    with pytest.raises(Refusal, match="damaged"):
+        open_source(tmp_path / "a.zsav")
 
 
 def heard(path, listener):
@@ -139,7 +151,9 @@ def test_any_text_is_read_or_refused(rows, separator, mapping, header):
 
 
 @settings(max_examples=40)
-@given(st.sampled_from([b"", b"y\n1\n", b"\xff\xfe", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"$FL2"]), st.binary())
+@given(
+    st.sampled_from([b"", b"y\n1\n", b"\xff\xfe", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"$FL2", b"$FL3"]), st.binary()
+)
 def test_any_bytes_are_read_or_refused(tmp_path_factory, start, rest):
     path = tmp_path_factory.getbasetemp() / "fuzz.csv"
     path.write_bytes(start + rest)

@@ -54,7 +54,7 @@ def _grid(path: Path, sheet: str | None, encoding: str | None) -> Grid:
     if sample.startswith((b"$FL2", b"$FL3")):
         from betadesk.files.importing.spss_grid import SpssGrid
 
-        return SpssGrid(path)
+        return SpssGrid(path, is_zipped=sample.startswith(b"$FL3"))
     import chardet
 
     encoding = encoding or chardet.detect(sample, prefer_superset=False)["encoding"]
