@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
@@ -15,6 +15,7 @@ from betadesk.files import import_form
 from betadesk.files.import_form import Attempt, Request
 from betadesk.files.importing import FILE_TYPES
 from betadesk.files.importing.exported import unguarded
+from betadesk.files.importing.mapping import quoted
 from betadesk.models.document import Document
 from betadesk.study.refusal import Refusal
 from betadesk.study.study import Study
@@ -24,7 +25,15 @@ from betadesk.views.import_dialog import ImportDialog
 from betadesk.views.window import MainWindow
 
 
+class _Turn(NamedTuple):
+    request: Request
+    is_opened: bool = False
+    """Whether the file came by Open, and so may start a new study."""
+
+
 class Importer(QObject):
+    """Imports take turns, so each is read against the study that the one before it left."""
+
     def __init__(self, document: Document, window: MainWindow, files: StudyFiles) -> None:
         super().__init__(window)
         self._document, self._window, self._files = document, window, files
@@ -33,50 +42,79 @@ class Importer(QObject):
         self.dialog: ImportDialog | None = None
         self._attempt: Attempt | None = None
         self._announced: TrialTable | None = None
-        document.replaced.connect(self.worker.cancel)
+        self._waiting: list[_Turn] = []
+        self._latest: _Turn | None = None
+        self._started: Study | None = None
+        document.replaced.connect(self._abandon)
         document.study_changed.connect(self._withdraw_stale_offer)
 
     def open(self, path: Path) -> None:
         """As a new study, unless the open one has been prepared and is still waiting for its trials."""
-        document = self._document
-        self.worker.cancel()
-        self._read(
-            Request(path), as_new_study=len(document.study.trials) > 0 or not (document.is_modified or document.path)
-        )
+        if any(turn.is_opened for turn in self._being_read()):
+            self.worker.cancel()
+        self._go_on(_Turn(Request(path), is_opened=True))
 
     def choose_file(self) -> None:
         if path := dialogs.path_to_open(self._window, "Import Trials", self._files.folder(), FILE_TYPES):
-            self._read(Request(path))
+            self._go_on(_Turn(Request(path)))
 
     def paste(self) -> None:
         text, grid = QApplication.clipboard().text().strip("\r\n"), self._window.trials_panel.grid
         if text and (cell := grid.single_cell()) and not {"\t", "\n"} & set(text):
             grid.model().setData(cell, unguarded(text))
         elif text:
-            self._read(Request(text))
+            self._go_on(_Turn(Request(text)))
         else:
             self._window.banner.say("There is no text to paste. Copy some cells, or a run such as HHTH.", problem=True)
 
-    def _read(self, request: Request, as_new_study: bool = False) -> None:
+    def _being_read(self) -> list[_Turn]:
+        return [self._latest] if self._latest and self.worker.is_busy and not self.dialog else []
+
+    def _go_on(self, *further: _Turn) -> None:
+        self._waiting += further
+        if self._waiting and not (self.dialog or self.worker.is_busy):
+            self._latest = self._waiting.pop(0)
+            self._read(*self._latest)
+
+    def _cancel(self) -> None:
+        self.worker.cancel()
+        self._go_on()
+
+    def _abandon(self) -> None:
+        """What was meant for one study must not land in another, unless an import ahead of it started that one."""
+        started, self._started = self._started, None
+        if self._document.study is not started and (dropped := self._being_read() + self._waiting):
+            self._waiting = []
+            self.worker.cancel()
+            names = quoted(*(turn.request.name for turn in dropped))
+            self._files.refuse(Refusal(f"Not imported, because another study was opened first: {names}."))
+
+    def _read(self, request: Request, is_opened: bool) -> None:
+        document = self._document
+        as_new_study = is_opened and (len(document.study.trials) > 0 or not (document.is_modified or document.path))
+
         def decide(first: Attempt) -> None:
-            if self.dialog:
-                self._files.refuse(Refusal("Finish the import that is under way, then try this one again."))
-            elif first.problem:
-                self._ask(first, then, Study() if as_new_study else self._document.study)
+            if first.problem:
+                self._ask(first, then, Study() if as_new_study else document.study)
             else:
                 then(first)
+                self._go_on()
+
+        def refuse(refusal: Refusal) -> None:
+            self._files.refuse(refusal)
+            self._go_on()
 
         def then(done: Attempt) -> None:
             if isinstance(request.origin, Path):
                 self._files.remember(request.origin)
             if as_new_study:
-                study, name = import_form.joined(Study(), Study(), done), Path(request.origin).stem
-                self._files.start(study, name, then=partial(self._announce, done, Study()))
+                self._started = study = import_form.joined(Study(), Study(), done)
+                self._files.start(study, Path(request.origin).stem, then=partial(self._announce, done, Study()))
             else:
-                self._merge(self._document.study, done)
+                self._merge(document.study, done)
 
-        own = None if as_new_study else import_form.own_outcomes(self._document.study)
-        self.worker.run(partial(import_form.first_attempt, request, own), decide, self._files.refuse)
+        own = None if as_new_study else import_form.own_outcomes(document.study)
+        self.worker.run(partial(import_form.first_attempt, request, own), decide, refuse)
 
     def _merge(self, before: Study, done: Attempt) -> None:
         edit = partial(import_form.joined, before=before, attempt=done)
@@ -84,12 +122,12 @@ class Importer(QObject):
             self._announce(done, before)
 
     def _announce(self, done: Attempt, before: Study) -> None:
-        if done.imported and done.source:
+        if done.imported:
             self._announced = self._document.study.trials
             verb = "Added" if len(before.trials) and done.request.mode == "add" else "Read"
             change = partial(self._ask, done._replace(problem=""), partial(self._merge, before), before)
             self._window.banner.say(
-                f"{verb} “{done.source.name}”: {done.imported.summary}.", offers={"Change…": change}
+                f"{verb} “{done.request.name}”: {done.imported.summary}.", offers={"Change…": change}
             )
 
     def _withdraw_stale_offer(self) -> None:
@@ -124,8 +162,12 @@ class Importer(QObject):
             dialog.deleteLater()
             if accepted and latest:
                 then(latest)
+            self._go_on()
 
-        dialog = self.dialog = ImportDialog(self._window, first.source.name if first.source else "")
+        # The dialog needs the worker, so an import that has just begun starts again afterwards.
+        self._waiting[:0] = self._being_read()
+        self.worker.cancel()
+        dialog = self.dialog = ImportDialog(self._window, first.request.name)
         dialog.form.change_requested.connect(change)
         dialog.further.change_requested.connect(change)
         dialog.finished.connect(finish)
@@ -137,4 +179,4 @@ class Importer(QObject):
         if fraction is None or self.dialog:
             banner.hide()
         else:
-            banner.say(f"Reading… {fraction:.0%}", offers={"Cancel": self.worker.cancel})
+            banner.say(f"Reading… {fraction:.0%}", offers={"Cancel": self._cancel})

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from betadesk.files.importing import Imported, Mapping, Source, Undecided, open_source, read_trials, text_source
+from betadesk.files.importing.opening import PASTED
 from betadesk.files.importing.words import key
 from betadesk.study.finding import Table
 from betadesk.study.inputs import Input, Toggle, choice
@@ -34,6 +35,10 @@ class Request(Struct, frozen=True):
     header: bool | None = None
     mapping: Mapping = Mapping()
     mode: Literal["add", "replace"] = "add"
+
+    @property
+    def name(self) -> str:
+        return PASTED if isinstance(self.origin, str) else self.origin.name
 
     def open(self) -> Source:
         if isinstance(self.origin, str):

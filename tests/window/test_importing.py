@@ -162,6 +162,42 @@ def test_an_import_does_not_land_in_a_study_that_was_opened_meanwhile(desk):
     desk.bench.importer.paste()
     desk.command("Three people say no")
     assert counts(desk) == (0, 3)
+    assert desk.banner == "Not imported, because another study was opened first: “Pasted text”."
+
+
+def start_pasting(desk, text):
+    """Does not wait for the paste to be read."""
+    QApplication.clipboard().setText(text)
+    desk.bench.importer.paste()
+
+
+@pytest.mark.parametrize(("button", "expected"), [("Import", (2 + 3, 4 + 4)), ("Cancel", (3, 4))])
+def test_a_paste_waits_for_the_dialog_of_the_import_before_it(desk, file, button, expected):
+    desk.bench.open(file("y\n1\n0\n9\n1\n"))
+    start_pasting(desk, "1 0 1 1")
+    desk.settle()
+    dialog = desk.bench.importer.dialog
+    desk.choose("“9” (1 row) is", "a failure", dialog)
+    assert counts(desk) == (0, 0)
+    desk.click(button, dialog)
+    assert counts(desk) == expected
+
+
+def test_a_paste_joins_the_file_that_was_being_opened(desk, file):
+    desk.bench.open(file("y\n1\n0\n"))
+    start_pasting(desk, "1 0 1 1")
+    desk.settle()
+    assert counts(desk) == (4, 6)
+
+
+def test_a_paste_waits_while_an_earlier_reading_is_changed(desk):
+    paste(desk, "1 0 0")
+    change = desk.find("Change…")
+    start_pasting(desk, "1 0 1 1")
+    change.click()
+    desk.choose("“0” (2 rows) is", "a success", desk.bench.importer.dialog)
+    finish(desk)
+    assert counts(desk) == (2 + 3, 3 + 4)
 
 
 def test_what_is_no_table_is_refused_and_changes_nothing(desk, tmp_path):

@@ -15,7 +15,7 @@ from betadesk.study.refusal import Refusal
 
 _SAMPLE_BYTES = 200_000
 
-
+PASTED = "Pasted text"
 FILE_TYPES = (
     FileType("Text and CSV", (".csv", ".tsv", ".txt", ".dat")),
     FileType("Spreadsheets", (".xlsx", ".xlsm", ".xls", ".ods")),
@@ -37,7 +37,7 @@ def text_source(text: str, *, header: bool | None = None) -> Source:
     check_bytes(len(text))
     data = text.encode(errors="replace")
     grid = TextGrid(lambda: io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", newline=""), len(text))
-    return Source("Pasted text", grid, header)
+    return Source(PASTED, grid, header)
 
 
 def _grid(path: Path, sheet: str | None, encoding: str | None) -> Grid:
