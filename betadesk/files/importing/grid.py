@@ -3,9 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
+from types import MappingProxyType
 from typing import NamedTuple
 
 from betadesk.files.importing.mapping import quoted
+from betadesk.files.importing.merged_cells import Merges
 from betadesk.files.importing.words import is_total
 from betadesk.study.refusal import Refusal
 from betadesk.study.trials import MAX_ROWS
@@ -32,6 +34,8 @@ class Grid(ABC):
     encoding: str | None = None
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
+    merges: Merges = MappingProxyType({})
+    """Filled in `blocks`, but not in `head`, where a heading that recurs would pass for a value."""
 
     @abstractmethod
     def blocks(self, start: int, width: int, wanted: Sequence[int]) -> Iterator[Block]:

@@ -61,6 +61,7 @@ class _Reading:
         self.remarks: list[str] = []
         if headings := source.layout.extra_headings:
             self.remarks.append(f"{rows_named(headings)} left out (headings)")
+        self._count_merged_cells_once()
 
     def imported(self) -> Imported:
         batches = self._outcome_rows() if self.mapping.outcome else self._count_rows()
@@ -76,6 +77,15 @@ class _Reading:
         table = TrialTable(*(self._piece(rows, start) for start in range(0, len(rows), _PIECE_ROWS)))
         outcomes = self.exported or self._outcomes()
         return Imported(table, outcomes, self.mapping, self._summary(table, outcomes))
+
+    def _count_merged_cells_once(self) -> None:
+        mapping, columns = self.mapping, dict(self.scan.columns)
+        # Beside a column of frequencies, the outcome is a label like the group.
+        for name in mapping.count_columns or [mapping.weight or mapping.outcome or ""]:
+            whole, columns[name] = columns[name], self.source.unfilled(columns[name])
+            if columns[name] is not whole and (columns[name].codes != whole.codes)[self.kept].any():
+                self.remarks.append(f"merged cells in {quoted(name)} counted once")
+        self.scan = self.scan._replace(columns=columns)
 
     def _leave_out(self, rows: list[int] | NDArray[np.intp], reason: str) -> None:
         if len(rows):

@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 from betadesk.files.importing.grid import Grid, check_rows, is_ignored
 from betadesk.files.importing.layout import find_layout
 from betadesk.files.importing.mapping import quoted
+from betadesk.files.importing.merged_cells import filled
 from betadesk.files.importing.words import is_total, key, tidy
 from betadesk.study.refusal import Refusal
 from betadesk.study.trials import MAX_GROUPS
@@ -92,7 +93,8 @@ class Source:
         self.layout = find_layout(grid.head, header if grid.header is None else grid.header)
         self.columns, self.has_header = self.layout.columns, self.layout.header is not None
         width = len(self.columns)
-        rows = (row for row in grid.head[self.layout.start :] if not is_ignored(row, width))
+        head = list(filled(map(list, grid.head), grid.merges))
+        rows = (row for row in head[self.layout.start :] if not is_ignored(row, width))
         self.sample = [(row + [""] * width)[:width] for row in rows]
         self._scanned: Scan | None = None
 
@@ -107,6 +109,15 @@ class Source:
     def column_named(self, name: str) -> str | None:
         matches = (column for column in self.columns if key(column) == key(name))
         return name if name in self.columns else next(matches, None)
+
+    def unfilled(self, column: Column) -> Column:
+        """The column with each merged cell in its first row alone."""
+        if not (merges := self.grid.merges.get(self.columns.index(column.name))):
+            return column
+        codes, start = column.codes.copy(), self.layout.start
+        for top, bottom in merges.items():
+            codes[max(top + 1 - start, 0) : max(bottom + 1 - start, 0)] = len(column.cells)
+        return Column(column.name, [*column.cells, ""], codes)
 
     def values(self, column: str) -> dict[str, int]:
         """The column's different values with their counts, commonest first. Case and spaces make no difference."""
