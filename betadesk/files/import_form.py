@@ -62,7 +62,7 @@ class Attempt(NamedTuple):
     @property
     def preview(self) -> Table:
         columns = tuple(self.source.columns[:60]) if self.source else ()
-        rows = self.source.preview if self.source else []
+        rows = self.source.sample[:50] if self.source else []
         cells = tuple(tuple(" ".join(cell[:40].split()) for cell in row[:60]) for row in rows)
         return Table(tuple(name[:40] for name in columns), cells, len(columns))
 

@@ -134,7 +134,7 @@ def test_running_totals_run_within_each_group():
 def test_a_source_shows_its_columns_and_values():
     source = text_source("a\ta\t\nYes\t1\tx\nno\t2\ty\nYes \t3\tz\n")
     assert source.columns == ("a", "a (2)", "Column 3")
-    assert source.preview[1] == ["no", "2", "y"]
+    assert source.sample[1] == ["no", "2", "y"]
     assert source.values("a") == {"Yes": 2, "no": 1}
 
 
@@ -152,5 +152,11 @@ def test_input_past_a_limit_is_refused():
         read("1\n0\n" * 1_010_000)
     with pytest.raises(Refusal, match="10,001 groups"):
         read("g,y\n" + "".join(f"g{i},1\n" for i in range(10_001)), group="g")
-    with pytest.raises(Refusal, match="Row 2 has more than 10,000,000,000 trials"):
-        read("k,n\n1,1e25\n")
+    with pytest.raises(Refusal, match="12,000,000,000 trials"):
+        read("k,n\n1,6e9\n1,6e9\n")
+
+
+@pytest.mark.parametrize("row", ["1,1e25", "1e25,", ",1e25"])
+def test_a_count_past_the_limit_is_named_even_in_a_missing_row(row):
+    with pytest.raises(Undecided, match=r"Row 4 is impossible: “1e25” .* 10,000,000,000"):
+        read(f"k,n\n3,10\n2,5\n{row}\n")

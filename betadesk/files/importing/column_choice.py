@@ -10,7 +10,7 @@ from betadesk.files.importing import names
 from betadesk.files.importing.mapping import Mapping, Undecided, quoted
 from betadesk.files.importing.numerals import is_count
 from betadesk.files.importing.source import Source
-from betadesk.files.importing.words import FAMILIES, MISSING, family_of, is_outcome_word, is_total, key
+from betadesk.files.importing.words import FAMILIES, family_of, is_outcome_word, is_total, key
 from betadesk.study.refusal import Refusal
 
 _COLUMN_FIELDS = ("outcome", "weight", "successes", "trials", "failures", "group")
@@ -43,7 +43,7 @@ def with_columns(source: Source, given: Mapping) -> Mapping:
         raise Refusal("Choose either a column of outcomes or columns that count successes and trials, not both.")
     if len(mapping.count_columns) > 1 or (mapping.outcome and mapping.weight is not None):
         return mapping
-    missing = {*MISSING, *map(key, mapping.missing)}
+    missing = mapping.missing_words
     rows = source.sample[:-1] if len(source.sample) > 1 and any(map(is_total, source.sample[-1])) else source.sample
     profiles = [_Profile(name, [row[at] for row in rows], missing) for at, name in enumerate(source.columns)]
     free = [profile for profile in profiles if profile.name not in (mapping.group, mapping.weight)]

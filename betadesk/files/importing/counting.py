@@ -7,11 +7,10 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from betadesk.core import MAX_TRIALS
-from betadesk.files.importing.mapping import Mapping, Undecided, quoted
+from betadesk.files.importing.mapping import Mapping, Undecided
 from betadesk.files.importing.numerals import DECIMAL_MARKS, number, readings
 from betadesk.files.importing.source import Column, Scan, Source
-from betadesk.files.importing.words import MISSING, key
-from betadesk.study.refusal import Refusal
+from betadesk.files.importing.words import key
 from betadesk.study.rows import BLANK
 
 NOT_A_COUNT = -2
@@ -31,7 +30,7 @@ class Batches(NamedTuple):
 
 def counts_of(source: Source, column: Column, mapping: Mapping) -> Integers:
     """Each row's count, or BLANK, or NOT_A_COUNT."""
-    missing = {*MISSING, *map(key, mapping.missing)}
+    missing = mapping.missing_words
     mark = mapping.decimal_mark or _decimal_mark(source, column, mapping)
 
     def count(cell: str) -> int:
@@ -39,8 +38,7 @@ def counts_of(source: Source, column: Column, mapping: Mapping) -> Integers:
         if word in missing:
             return BLANK
         value = int(word) if word.isdecimal() and len(word) < 20 else number(word, mark)
-        # Anything past the limit is refused later; capped, it cannot overflow a sum.
-        return NOT_A_COUNT if value is None or value < 0 or value != int(value) else min(int(value), MAX_TRIALS + 1)
+        return int(value) if value is not None and 0 <= value <= MAX_TRIALS and value == int(value) else NOT_A_COUNT
 
     return column.mapped(count, np.int64)
 
@@ -60,10 +58,10 @@ def _decimal_mark(source: Source, column: Column, mapping: Mapping) -> str:
     is_customary = if_thousands == ("," if separator == ";" else ".")
     if possible and is_customary and (separator == "," or any(cell.strip().isdecimal() for cell in column.cells)):
         return if_thousands
-    row = source.row_number(int(np.argmax(column.codes == column.cells.index(doubtful))))
+    found = source.first_of(column, column.codes == column.cells.index(doubtful))
     small, large = sorted(readings(key(doubtful)))
     raise Undecided(
-        f"Row {row} has {quoted(doubtful)} in column {quoted(column.name)}, which could be {float(small):g} or "
+        f"{found}, which could be {float(small):g} or "
         f"{large}. Say which mark is the decimal one, or write the counts without marks.",
         replace(mapping, decimal_mark="." if if_thousands == "." else ","),
     )
@@ -93,7 +91,7 @@ def impossible_row(source: Source, scan: Scan, rows: Mask, mapping: Mapping) -> 
     columns = [scan.columns[name] for name in ([mapping.weight] if mapping.weight else mapping.count_columns)]
     cells = [column.cell(row).strip() for column in columns]
     if faulty := [column for column in columns if counts_of(source, column, mapping)[row] == NOT_A_COUNT]:
-        cause = f"{quoted(faulty[0].cell(row))} in column {quoted(faulty[0].name)} is not a whole number from 0 up"
+        cause = f"{faulty[0].cited(row)} is not a whole number from 0 to {MAX_TRIALS:,}"
     elif len(cells) == 3:
         cause = "{} successes and {} failures do not make {} trials".format(*cells)
     else:
@@ -135,9 +133,3 @@ def increments(batches: Batches, rows: Mask, groups: NDArray[np.int32]) -> Batch
     falls = np.zeros(len(rows), bool)
     falls[order] = (successes[order] < 0) | (successes[order] > trials[order])
     return Batches(successes, trials, falls)
-
-
-def check_trials(source: Source, trials: Integers, rows: Mask) -> None:
-    if (too_many := rows & (trials > MAX_TRIALS)).any():
-        row = source.row_number(int(np.argmax(too_many)))
-        raise Refusal(f"Row {row} has more than {MAX_TRIALS:,} trials, which is the most that BetaDesk handles.")

@@ -5,8 +5,10 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from betadesk.files.importing.words import MISSING, key
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.refusal import Refusal
+from betadesk.study.shown_numbers import listed
 from betadesk.study.trials import TrialTable
 
 
@@ -30,6 +32,15 @@ class Mapping(Struct, frozen=True, kw_only=True):
     def count_columns(self) -> list[str]:
         """The columns of a layout with a batch in each row."""
         return [name for name in (self.successes, self.failures, self.trials) if name]
+
+    @property
+    def trial_columns(self) -> list[str]:
+        """The columns that make the trials, in either layout."""
+        return self.count_columns or [name for name in (self.outcome, self.weight) if name]
+
+    @property
+    def missing_words(self) -> set[str]:
+        return {*MISSING, *map(key, self.missing)}
 
 
 class Undecided(Refusal):
@@ -58,5 +69,4 @@ def rows_named(numbers: Sequence[int]) -> str:
 
 
 def _listed(shown: list[str], total: int) -> str:
-    *first, last = [*shown, f"{total - len(shown):,} more"] if total > len(shown) else shown or ["nothing"]
-    return f"{', '.join(first)} and {last}" if first else last
+    return listed([*shown, f"{total - len(shown):,} more"] if total > len(shown) else shown or ["nothing"])

@@ -19,6 +19,7 @@ from betadesk.files.importing.words import FAMILIES, is_total, key, tidy
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.refusal import Refusal
 from betadesk.study.rows import BLANK, Rows
+from betadesk.study.shown_numbers import counted
 from betadesk.study.trials import MAX_GROUPS, TrialTable
 
 _NOTHING_SAID = Mapping()
@@ -55,8 +56,8 @@ class _Reading:
         else:
             raise Refusal(f"{quoted(source.name)} has no rows of data.")
         self.mapping = mapping = with_columns(source, given)
-        used = [name for name in (mapping.outcome, mapping.weight, *mapping.count_columns, mapping.group) if name]
-        self.scan: Scan = source.scan(source.columns[3:7] + tuple(used) if self.exported else used)
+        used = (*mapping.trial_columns, mapping.group) if mapping.group else mapping.trial_columns
+        self.scan: Scan = source.scan((*source.columns[3:7], *used) if self.exported else used)
         self.kept: Mask = self.scan.is_data.copy()
         self.remarks: list[str] = []
         if headings := source.layout.extra_headings:
@@ -69,7 +70,6 @@ class _Reading:
             if not self.mapping.skip_impossible:
                 raise counting.impossible_row(self.source, self.scan, impossible, self.mapping)
             self._leave_out(np.flatnonzero(impossible), "impossible")
-        counting.check_trials(self.source, batches.trials, self.kept)
         group_codes, group_names = self._groups()
         if self.mapping.count_columns:
             batches = self._without_running_totals(batches, group_codes)
@@ -81,7 +81,7 @@ class _Reading:
     def _count_merged_cells_once(self) -> None:
         mapping, columns = self.mapping, dict(self.scan.columns)
         # Beside a column of frequencies, the outcome is a label like the group.
-        for name in mapping.count_columns or [mapping.weight or mapping.outcome or ""]:
+        for name in [mapping.weight] if mapping.weight else mapping.trial_columns:
             whole, columns[name] = columns[name], self.source.unfilled(columns[name])
             if columns[name] is not whole and (columns[name].codes != whole.codes)[self.kept].any():
                 self.remarks.append(f"merged cells in {quoted(name)} counted once")
@@ -190,10 +190,7 @@ class _Reading:
         ticks = column.part(span).mapped(lambda cell: meanings.get(key(cell), BLANK), np.int8)
         if (ticks == BLANK).any():
             row = span.start + int(np.argmax(ticks == BLANK))
-            raise Refusal(
-                f"Row {self.source.row_number(row)} has {quoted(column.cell(row))} in column {quoted(column.name)}, "
-                "which takes only yes and no."
-            )
+            raise Refusal(f"Row {self.source.row_number(row)} has {column.cited(row)}, which takes only yes and no.")
         return ticks.astype(bool)
 
     def _outcomes(self) -> Outcomes | None:
@@ -213,7 +210,7 @@ class _Reading:
         yes, no = (outcomes.success, outcomes.failure) if outcomes else ("successes", "failures")
         if not outcomes:
             yes, no = "success" if counts.successes == 1 else yes, "failure" if counts.failures == 1 else no
-        used = mapping.count_columns or [name for name in (mapping.outcome, mapping.weight) if name]
+        used = mapping.trial_columns
         missing = table.tally.missing
         unit = "" if len(used) == 1 or not missing else " row" if missing == 1 else " rows"
         line = f"{counts.successes:,} {yes}, {counts.failures:,} {no}, {missing:,}{unit} missing"
@@ -228,7 +225,7 @@ class _Reading:
         if not outcomes and mapping.success and key(mapping.success[0]) not in ("1", "true"):
             self.remarks.insert(0, f"{quoted(*mapping.success)} counted as a success")
         if len(source.columns) == 1 and (gaps := np.count_nonzero(~np.trim_zeros(self.scan.is_data))):
-            self.remarks.append(f"{gaps:,} empty or comment line{'s' * int(gaps > 1)} skipped")
+            self.remarks.append(f"{counted(int(gaps), 'empty or comment line')} skipped")
         return tidy("; ".join([line, *self.remarks]))
 
 

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +16,6 @@ from betadesk.files.importing.words import is_total, key, tidy
 from betadesk.study.refusal import Refusal
 from betadesk.study.trials import MAX_GROUPS
 
-PREVIEW_ROWS = 50
 # Room for every group in several spellings.
 _MOST_SPELLINGS = 5 * MAX_GROUPS
 
@@ -32,6 +30,9 @@ class Column:
 
     def cell(self, row: int) -> str:
         return self.cells[self.codes.item(row)]
+
+    def cited(self, row: int) -> str:
+        return f"{quoted(self.cell(row))} in column {quoted(self.name)}"
 
     def part(self, rows: slice) -> "Column":
         used, codes = np.unique(self.codes[rows], return_inverse=True)
@@ -98,13 +99,14 @@ class Source:
         self.sample = [(row + [""] * width)[:width] for row in rows]
         self._scanned: Scan | None = None
 
-    @cached_property
-    def preview(self) -> list[list[str]]:
-        return self.sample[:PREVIEW_ROWS]
-
     def row_number(self, row: int) -> int:
         """The number that a spreadsheet shows beside this row of data."""
-        return self.layout.start + int(row) + 1
+        return self.layout.start + row + 1
+
+    def first_of(self, column: Column, rows: NDArray[np.bool_]) -> str:
+        """Points to the first of these rows, as in: Row 4 has “9” in column “y”."""
+        row = int(np.argmax(rows))
+        return f"Row {self.row_number(row)} has {column.cited(row)}"
 
     def column_named(self, name: str) -> str | None:
         matches = (column for column in self.columns if key(column) == key(name))

@@ -23,9 +23,9 @@ def with_values(source: Source, column: Column, rows: NDArray[np.bool_], mapping
     success, failure, missing = (set(map(key, said)) for said in (mapping.success, mapping.failure, mapping.missing))
     if twice := success & failure | missing & (success | failure):
         raise Refusal(f"{quoted(*sorted(twice))} can be only one of success, failure and missing.")
-    spelled = {word: usual(found) for word, found in column.spellings(rows).items()}
+    spelled = {word: usual(ways) for word, ways in column.spellings(rows).items()}
     said = success | failure
-    unsaid = [word for word in spelled if word not in said | missing and word not in MISSING]
+    unsaid = [word for word in spelled if word not in said | mapping.missing_words]
 
     found_success: list[str] = []
     found_failure: list[str] = []
@@ -53,12 +53,11 @@ def with_values(source: Source, column: Column, rows: NDArray[np.bool_], mapping
         message = f"Column {quoted(column.name)} holds {choices}{absent}. Say which value counts as a success."
         raise Undecided(message, replace(mapping, success=(), failure=()))
     rarest = unexpected[-1]
-    row = int(np.argmax(rows & column.mapped(lambda cell: key(cell) == rarest, bool)))
+    found = source.first_of(column, rows & column.mapped(lambda cell: key(cell) == rarest, bool))
     if not mapping.failure and mapping.success and not _MISSING_CODE.fullmatch(unexpected[0]):
         mapping = replace(mapping, failure=(spelled[unexpected.pop(0)],))
     raise Undecided(
-        f"Row {source.row_number(row)} has {quoted(spelled[rarest])} in column {quoted(column.name)}, which holds "
-        f"{choices}. Say whether it is a success, a failure or missing.",
+        f"{found}, which holds {choices}. Say whether it is a success, a failure or missing.",
         replace(mapping, missing=(*mapping.missing, *(spelled[word] for word in unexpected))),
     )
 
