@@ -12,7 +12,7 @@ from betadesk.controllers.editing import attempt
 from betadesk.controllers.study_files import StudyFiles
 from betadesk.controllers.worker import PATIENCE, Worker
 from betadesk.files import import_form
-from betadesk.files.import_form import Attempt, Request
+from betadesk.files.import_attempt import Attempt, Request, attempted, first_attempt, joined, own_outcomes
 from betadesk.files.importing import FILE_TYPES
 from betadesk.files.importing.exported import unguarded
 from betadesk.files.importing.mapping import quoted
@@ -108,16 +108,16 @@ class Importer(QObject):
             if isinstance(request.origin, Path):
                 self._files.remember(request.origin)
             if as_new_study:
-                self._started = study = import_form.joined(Study(), Study(), done)
+                self._started = study = joined(Study(), Study(), done)
                 self._files.start(study, Path(request.origin).stem, then=partial(self._announce, done, Study()))
             else:
                 self._merge(document.study, done)
 
-        own = None if as_new_study else import_form.own_outcomes(document.study)
-        self.worker.run(partial(import_form.first_attempt, request, own), decide, refuse)
+        own = None if as_new_study else own_outcomes(document.study)
+        self.worker.run(partial(first_attempt, request, own), decide, refuse)
 
     def _merge(self, before: Study, done: Attempt) -> None:
-        edit = partial(import_form.joined, before=before, attempt=done)
+        edit = partial(joined, before=before, attempt=done)
         if attempt(self._document, "Import Trials", edit, partial(self._window.banner.say, problem=True)):
             self._announce(done, before)
 
@@ -143,7 +143,7 @@ class Importer(QObject):
             dialog.further.show_inputs(import_form.further_inputs(latest))
             dialog.preview.show_table(latest.preview)
             summary = f"This gives {latest.imported.summary}." if latest.imported else ""
-            if summary and (own := import_form.own_outcomes(before)) and latest.request.mode == "add":
+            if summary and (own := own_outcomes(before)) and latest.request.mode == "add":
                 summary += f" Its successes will count as “{own.success}”."
             dialog.show_result(summary, latest.problem, ready=bool(latest.imported))
 
@@ -154,7 +154,7 @@ class Importer(QObject):
                 self._attempt = latest._replace(request=request, source=source, imported=None)
                 dialog.show_result("Counting…")
                 self.worker.cancel()
-                self.worker.run(partial(import_form.attempted, request, source), show, self._files.refuse, PATIENCE)
+                self.worker.run(partial(attempted, request, source), show, self._files.refuse, PATIENCE)
 
         def finish(accepted: int) -> None:
             self.worker.cancel()

@@ -213,7 +213,7 @@ def test_a_long_import_shows_progress_and_can_be_cancelled(desk, file, qtbot, mo
             progress.tell(0.25)
             time.sleep(0.005)
 
-    monkeypatch.setattr("betadesk.files.import_form.read_trials", endless)
+    monkeypatch.setattr("betadesk.files.import_attempt.read_trials", endless)
     desk.bench.open(file("y\n1\n0\n"))
     banner = desk.window.progress_banner
     qtbot.waitUntil(banner.isVisible)
