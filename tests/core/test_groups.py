@@ -104,6 +104,14 @@ def test_pooling_agrees_with_a_plain_grid(prior):
         assert tails == pytest.approx([0.025, 0.975], abs=3e-7)
 
 
+def test_pooling_under_a_mixture_that_adds_up_to_a_flat_prior():
+    """Beta(1, 2) and Beta(2, 1) average to the uniform density. With many groups they share their nodes."""
+    data = [Counts(int(k), 30) for k in stats.betabinom.rvs(30, 4, 9, size=200, random_state=1)]
+    mixed, flat = (pool(prior, data, 0.95) for prior in (Mixture([1, 1], [Beta(1, 2), Beta(2, 1)]), FLAT))
+    for ours, theirs in ((mixed.population, flat.population), (mixed.groups[0], flat.groups[0])):
+        assert (ours.mean, *ours.interval) == pytest.approx((theirs.mean, *theirs.interval))
+
+
 def test_pooling_nothing_returns_the_prior():
     assert pool(Beta(3, 9), [], 0.9).population.interval == pytest.approx(stats.beta(3, 9).interval(0.9))
     assert pool(Beta(1e-6, 1), [], 0.9).population.mean == pytest.approx(1e-6 / (1 + 1e-6), rel=1e-5, abs=0)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import digamma, expit, gammaln
+from scipy.special import digamma, expit, gammaln, xlogy
 
 from betadesk.core.counts import Counts
 from betadesk.core.density import Floats
@@ -26,8 +26,11 @@ def log_kernel_drop(a: Floats, b: Floats, rate: float | Floats, rest: float | Fl
     drop = np.zeros(excess.shape)
     for shape, share, gap in ((a, rate, excess), (b, rest, -excess)):
         shape = np.maximum(shape, 1e-250)
-        logs = np.log(np.maximum(share * total / shape, 1e-320))
-        drop += shape * np.log1p(gap / shape, out=logs, where=gap > -0.5 * shape)
+        gains = gap / shape
+        logs = np.log1p(np.maximum(gains, -0.99))
+        if gains.min() < -0.99:
+            np.log(np.maximum(share * total / shape, 1e-320), out=logs, where=gains < -0.99)
+        drop += shape * logs
     return drop
 
 
@@ -38,15 +41,31 @@ def log_kernel_area(a: Floats, b: Floats) -> Floats:
 
 def _gamma_rest(z: Floats) -> Floats:
     """ln Γ(z) − z·ln z + z."""
-    large = np.maximum(z, 100.0)
-    rests = 0.5 * np.log(2 * math.pi / large) + (1 / 12 - 1 / (360 * large * large)) / large
-    small = z[z < 100]
-    rests[z < 100] = gammaln(small) - small * np.log(small) + small
+    inverse = 1 / np.maximum(z, 100.0)
+    rests = 0.5 * np.log(2 * math.pi * inverse) + (1 / 12 - inverse * inverse * (1 / 360)) * inverse
+    if z.min() < 100:
+        small = z[z < 100]
+        rests[z < 100] = gammaln(small) - small * np.log(small) + small
     return np.asarray(rests)
+
+
+def _log_rises(shapes: Floats, counts: Floats) -> Floats:
+    """ln Γ(shape + count)/Γ(shape), with each distinct count worked out once."""
+    distinct, places = np.unique(counts, return_inverse=True)
+    return np.asarray((gammaln(shapes + distinct) - gammaln(shapes))[:, places])
+
+
+def _log_peaks(successes: Floats, failures: Floats) -> Floats:
+    """ln of the greatest value of x^k·(1 − x)^f."""
+    trials = np.maximum(successes + failures, 1)
+    return np.asarray(xlogy(successes, successes / trials) + xlogy(failures, failures / trials))
 
 
 def log_chances(a: Floats, b: Floats, successes: Floats, failures: Floats) -> Floats:
     """ln B(a + k, b + f)/B(a, b), up to a term in k and f alone, for a column of shapes and a row of counts."""
+    if (a + b).max() + (successes + failures).max() <= _LARGE:
+        up, down, both = (_log_rises(*pair) for pair in ((a, successes), (b, failures), (a + b, successes + failures)))
+        return up + down - both - _log_peaks(successes, failures)
     new_a, new_b = a + successes, b + failures
     rate, rest = new_a / (new_a + new_b), new_b / (new_a + new_b)
     drops = log_kernel_drop(a, b, rate, rest) + log_kernel_drop(successes, failures, rate, rest)
@@ -65,8 +84,7 @@ class Likelihood:
         self._pairs, self._copies = np.unique(table, axis=0, return_counts=True)
         # The log-gamma form separates, so each distinct count is worked out once.
         self._margins = [np.unique(column, return_counts=True) for column in (*table.T, trials)]
-        shares = table / trials[:, None]
-        self._log_peak = float((table * np.log(np.where(table > 0, shares, 1))).sum())
+        self._log_peak = float(_log_peaks(*table.T).sum())
 
     def log(self, log_odds: Floats, worth: float) -> Floats:
         a, b = shapes_at(log_odds[:, None], worth)

@@ -1,5 +1,6 @@
 """Partial pooling: the groups' rates come from Beta(μκ, (1 − μ)κ), and the data say what μ and κ are."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -18,7 +19,8 @@ from betadesk.core.quadrature import panel_rule, unit_rule
 from betadesk.core.rates import TINY
 from betadesk.core.roots import find_root
 
-_BATCH = 48
+_FIRST_BATCH, _LARGEST_BATCH = 48, 400
+_PANELS_TIMES_GROUPS = 20_000
 _FAR = np.array([*LADDER[LADDER > 40], 60, 80, 120, 180, 270, 400])
 _FAR = np.concatenate((-_FAR[::-1], _FAR))
 
@@ -51,10 +53,14 @@ def pool(mean_prior: Distribution, counts: Sequence[Counts], level: float, progr
     distinct = sorted({*counts, unseen}, key=lambda seen: ((seen.successes + 1) / (seen.trials + 2), seen.trials))
     table = np.array([(seen.successes, seen.failures) for seen in distinct], float)
     found: list[Estimate] = []
-    for start in range(0, len(table), _BATCH):
-        advance(0.6 + 0.4 * start / len(table))
-        successes, failures = table[start : start + _BATCH].T
-        found += rule.estimates(successes, failures, tail, stage(advance, 0, 0))
+    size = _FIRST_BATCH
+    while len(found) < len(table):
+        advance(0.6 + 0.4 * len(found) / len(table))
+        successes, failures = table[len(found) : len(found) + size].T
+        knots = rule.knots(successes, failures, stage(advance, 0, 0))
+        found += rule.estimates(successes, failures, knots, tail, stage(advance, 0, 0))
+        # Groups that are alike can share their panels in far larger batches.
+        size = min(max(round(size * math.sqrt(_PANELS_TIMES_GROUPS / (size * len(knots)))), 8), _LARGEST_BATCH)
     by_counts = dict(zip(distinct, found, strict=True))
     points = set(mean_prior.atoms())
     low, high = (_population_quantile(rows, points, p, advance) for p in (tail, 1 - tail))
@@ -101,7 +107,9 @@ class _Rule:
         ]
         self._row_depths = np.array([max(DEPTH + np.logaddexp.reduce(r.log_masses[mask]), 4) for r, mask in kept])
 
-    def estimates(self, successes: Floats, failures: Floats, tail: float, progress: Progress) -> list[Estimate]:
+    def estimates(
+        self, successes: Floats, failures: Floats, knots: Floats, tail: float, progress: Progress
+    ) -> list[Estimate]:
         """A group's density is its likelihood times Σ mass·Beta(x | a, b)/chance(counts | a, b): a matrix product."""
         a, b, masses = self._a[:, None], self._b[:, None], np.exp(self._log_masses)
         shrunk = ((self._means * self._worths)[:, None] + successes) / (self._worths[:, None] + successes + failures)
@@ -124,7 +132,6 @@ class _Rule:
             own = log_kernel_drop(successes, failures, expit(t)[:, None], expit(-t)[:, None])
             return np.asarray(np.log(mixed + TINY) + tops + own)
 
-        knots = self._knots(successes, failures, progress)
         nodes, widths = panel_rule(knots, ROW_ORDER)
         t = nodes.ravel()
         # Beyond the ends a density falls as a plain exponential, whose area is its height over its slope.
@@ -140,7 +147,7 @@ class _Rule:
         highs = expit(-_lower_quantiles(-knots[::-1], panels[:, ::-1, ::-1], heights[:, -1], heights[:, 0], tail))
         return [Estimate(mean, (low, high)) for mean, low, high in np.transpose([means, lows, highs]).tolist()]
 
-    def _knots(self, successes: Floats, failures: Floats, progress: Progress) -> Floats:
+    def knots(self, successes: Floats, failures: Floats, progress: Progress) -> Floats:
         """Panels that suit each group's Beta in each row, from the least μ of that row to the greatest."""
         depths, ends, spreads = self._row_depths[:, None], [], []
         for side, (a, b) in zip((-1, 1), self._row_ends, strict=True):

@@ -5,7 +5,7 @@ of μ, because μ is known far better when κ is large.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit, log_expit
@@ -24,6 +24,7 @@ from betadesk.core.roots import find_root_near, remembering
 
 ROW_ORDER = 10
 DEPTH = 19.0
+_MOST_TILT = 6.0
 
 
 @dataclass(frozen=True)
@@ -45,11 +46,13 @@ def population_rows(prior: Distribution, likelihood: Likelihood, progress: Progr
     leaves = [
         (w, leaf) for w, leaf in prior.leaves() if isinstance(leaf, Beta) or leaf.log_evidence(kinds_seen) > -1e300
     ]
-    rows = []
+    parts: list[_Part] = []
     for index, (weight, leaf) in enumerate(leaves):
         part = _Part(weight, leaf, likelihood)
-        worths = reporting(part.worth_rule(), stage(progress, index / len(leaves), (index + 1) / len(leaves)))
-        rows += [part.row(worth, log_weight) for worth, log_weight in worths]
+        if not any(earlier.takes_in(part) for earlier in parts):
+            part.lay_rows(stage(progress, index / len(leaves), (index + 1) / len(leaves)))
+            parts.append(part)
+    rows = [row for part in parts for row in part.rows()]
     totals = np.array([np.logaddexp.reduce(row.log_masses, axis=None) for row in rows])
     totals_sum = np.logaddexp.reduce(totals)
     return [
@@ -64,6 +67,8 @@ class _Part:
 
     def __init__(self, weight: float, leaf: Beta | Point, likelihood: Likelihood) -> None:
         self._leaf, self._likelihood, self._log_scale = leaf, likelihood, math.log(weight)
+        self._rows: list[Row] = []
+        self._guests: list[_Part] = []
         if isinstance(leaf, Beta):
             self._anchor = find_anchor(leaf.alpha, leaf.beta, leaf.low, leaf.high)
             self._bounds = to_log_odds(leaf.low), to_log_odds(leaf.high)
@@ -73,7 +78,28 @@ class _Part:
                     self._anchor * (1 - self._anchor)
                 )
 
-    def worth_rule(self) -> list[tuple[float, float]]:
+    def lay_rows(self, progress: Progress) -> None:
+        self._rows = [self._row(worth, log_weight) for worth, log_weight in reporting(self._worth_rule(), progress)]
+
+    def takes_in(self, other: "_Part") -> bool:
+        """Let another Beta share these rows, if the data leave the two with nearly the same posterior."""
+        if not (isinstance(self._leaf, Beta) and isinstance(other._leaf, Beta) and self._bounds == other._bounds):
+            return False
+        t = np.concatenate([row.log_odds for row in self._rows], axis=None)
+        masses = np.concatenate([row.log_masses for row in self._rows], axis=None)
+        t = t[masses > masses.max() - DEPTH]
+        fits = bool(np.ptp(other._log_prior(t) - self._log_prior(t)) < _MOST_TILT)
+        self._guests += [other] * fits
+        return fits
+
+    def rows(self) -> list[Row]:
+        def with_guests(row: Row) -> Row:
+            priors = np.logaddexp.reduce([part._log_prior(row.log_odds) for part in (self, *self._guests)])
+            return replace(row, log_masses=row.log_masses + priors - self._log_prior(row.log_odds))
+
+        return list(map(with_guests, self._rows)) if self._guests else self._rows
+
+    def _worth_rule(self) -> list[tuple[float, float]]:
         """Values of κ and the logarithms of their weights, prior included."""
         least, most = math.log(0.01 / (self._likelihood.groups + 1)), math.log(self._greatest_worth())
         profile = remembering(self._rough_log_density)
@@ -105,7 +131,7 @@ class _Part:
             spans = np.append(spans, math.exp(most) * share_weights / shares**2)
         return list(zip(worths.tolist(), (np.log(spans) - 2 * np.log1p(worths)).tolist(), strict=True))
 
-    def row(self, worth: float, log_weight: float) -> Row:
+    def _row(self, worth: float, log_weight: float) -> Row:
         if isinstance(self._leaf, Point):
             knots = np.array([to_log_odds(self._leaf.value)])
             return Row(worth, knots, knots[None], self._log_density(knots, worth)[None] + log_weight)
@@ -127,7 +153,10 @@ class _Part:
             return 1e3 * trials
         trials += self._leaf.alpha + self._leaf.beta
         # A bound is an edge that only narrow Betas resolve.
-        return 100 * trials if self._leaf.is_bounded else trials
+        leaf, seen = self._leaf, self._likelihood
+        shared = Beta(leaf.alpha + seen.successes, leaf.beta + seen.failures)
+        is_clear = not leaf.is_bounded or (shared.is_proper and shared.mass_between(leaf.low, leaf.high) > 1 - 1e-12)
+        return trials if is_clear else 100 * trials
 
     def _rough_log_density(self, log_worth: float) -> float:
         """Of ln κ, by Laplace's method. It only places the panels."""
@@ -141,7 +170,10 @@ class _Part:
         return float(self._log_density(np.array([peak]), worth)[0]) - math.log(pace) + log_worth - 2 * math.log1p(worth)
 
     def _log_density(self, t: Floats, worth: float) -> Floats:
-        logs = self._likelihood.log(t, worth) + self._log_scale
+        return self._likelihood.log(t, worth) + self._log_prior(t)
+
+    def _log_prior(self, t: Floats) -> Floats:
+        logs = np.full(t.shape, self._log_scale)
         if isinstance(self._leaf, Beta):
             logs += self._leaf.alpha * (log_expit(t) - math.log(self._anchor))
             logs += self._leaf.beta * (log_expit(-t) - math.log1p(-self._anchor))
