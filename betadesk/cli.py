@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import os
 import sys
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from betadesk import __version__
 def main() -> int:
     # Loading Qt, numpy and scipy makes no garbage, and looking for it would take a tenth of the start.
     gc.disable()
+    # Our matrices are small. More threads for them would only spin, and take a core from the window.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if sys.argv[1:2] == ["report"]:
         options = _report_parser().parse_args(sys.argv[2:])
         from betadesk import report_command

@@ -1,10 +1,13 @@
 """Prints one table of timings. Name any of PARTS to run only those."""
 
+import os
 import subprocess
 import sys
 
 from tests.benchmarks import files, frames, start
 
+# As the program sets it before it loads numpy. The plain windows get the same.
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 PARTS = {
     "start": start.measure,
     "frozen": start.frozen,
@@ -23,4 +26,4 @@ else:
     print("| What | ms | Against | Peak MB |\n|---|--:|---|--:|", flush=True)
     # Each part has a process of its own, so that its peak memory is its own.
     for name in sys.argv[1:] or PARTS:
-        subprocess.run([sys.executable, "-m", __package__, "--only", name], check=True)
+        subprocess.run([sys.executable, "-m", __package__, "--only", name], check=True, env=os.environ | ONE_THREAD)
