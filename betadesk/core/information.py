@@ -9,7 +9,7 @@ from betadesk.core.beta import Beta
 from betadesk.core.chances import count_knots, log_chances
 from betadesk.core.counts import Counts, check_trials
 from betadesk.core.density import Floats
-from betadesk.core.distribution import Distribution, ImproperError, outside
+from betadesk.core.distribution import Distribution, ImproperError
 from betadesk.core.point import Point
 from betadesk.core.quadrature import sum_rule
 from betadesk.core.roots import find_peak_near
@@ -59,19 +59,6 @@ def surprise(prior: Distribution, counts: Counts) -> float:
     """
     _check(prior, counts.trials)
     return min(sum(weight * _smaller_tail(leaf, counts) for weight, leaf in prior.leaves()), 1.0)
-
-
-def prediction_interval(distribution: Distribution, trials: int, level: float) -> tuple[int, int]:
-    """The narrowest range of successes that leaves at most (1 − level)/2 on each side. Every count is listed."""
-    return central_counts(distribution.predictive(trials), level)[0]
-
-
-def central_counts(chances: Floats, *levels: float) -> list[tuple[int, int]]:
-    """The prediction interval at each level, from the chances of all the counts."""
-    tails = [outside(level) / 2 * (1 + 1e-9) for level in levels]
-    below, above = (side.cumsum().searchsorted(tails, "right").tolist() for side in (chances, chances[::-1]))
-    ends = zip(below, (len(chances) - 1 - count for count in above), strict=True)
-    return [(min(pair), max(pair)) for pair in ends]
 
 
 def _check(prior: Distribution, trials: int) -> None:

@@ -6,7 +6,7 @@ import pytest
 from scipy import integrate, special, stats
 
 from betadesk.core import Beta, Counts, ImproperError, Mixture, Point
-from betadesk.core.information import best_symmetric_shape, divergence, expected_gain, prediction_interval, surprise
+from betadesk.core.information import best_symmetric_shape, divergence, expected_gain, surprise
 
 BIT = math.log(2)
 COIN_OR_CHEAT = Mixture([1, 1], [Point(0.25), Point(0.75)])
@@ -78,12 +78,6 @@ def test_a_count_between_two_peaks_is_surprising():
     assert surprise(COIN_OR_CHEAT, Counts(50, 100)) == pytest.approx(stats.binom.cdf(50, 100, 0.75), rel=3e-3)
     assert surprise(Point(0), Counts(1, 500)) == 0
     assert surprise(Beta(2, 3, 0.1, 0.5), Counts(0, 0)) == pytest.approx(1)
-
-
-def test_a_prediction_interval_leaves_no_more_than_its_share_on_each_side():
-    assert prediction_interval(Point(0.5), 100, 0.95) == stats.binom.interval(0.95, 100, 0.5)
-    assert prediction_interval(Beta(1, 1), 19, 0.9) == (1, 18)
-    assert prediction_interval(Point(1), 5, 0.9) == (5, 5)
 
 
 def test_an_improper_prior_is_refused():

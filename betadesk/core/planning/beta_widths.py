@@ -8,7 +8,7 @@ from scipy.special import cython_special
 
 from betadesk.core.beta import Beta
 from betadesk.core.density import Floats
-from betadesk.core.planning.counting import TABLED, Forecast, evenly, first_true
+from betadesk.core.planning.counting import TABLED, Forecasts, evenly, first_true
 from betadesk.core.progress import Tick
 from betadesk.core.quantiles import log_odds_quantile, to_rate
 
@@ -27,10 +27,10 @@ class BetaWidths:
         self._known_limits: dict[int, tuple[int, int]] = {}
 
     def chances(self, trials: Sequence[int], tick: Tick) -> Floats:
-        forecast, chances = Forecast(self._belief, max(trials) if len(trials) > 1 else 0), []
+        forecasts, chances = Forecasts(self._belief, max(trials) if len(trials) > 1 else 0), []
         for each in trials:
             tick()
-            chances.append(_chance_within(self._limits(each), each, forecast))
+            chances.append(_chance_within(self._limits(each), each, forecasts))
         return np.clip(chances, 0, 1)
 
     def to_draw(self, last: int) -> list[int]:
@@ -41,7 +41,7 @@ class BetaWidths:
             """The first number of trials in the range that reaches the probability, or the last that does not."""
             tick()
             limits, trials = (self._limits(high), low) if reaching else (self._limits(low), high)
-            if (_chance_within(limits, trials, forecast) >= probability) != reaching:
+            if (_chance_within(limits, trials, forecasts) >= probability) != reaching:
                 return None
             if low == high:
                 return low
@@ -56,7 +56,7 @@ class BetaWidths:
         total, sure = sum(self._shapes), 1
         while sure < most and not self._is_narrow((total + sure) / 2, (total + sure) / 2):
             sure += 1 + sure // 4
-        sure, forecast = min(sure, most), Forecast(self._belief, 0)
+        sure, forecasts = min(sure, most), Forecasts(self._belief, 0)
         first = find(0, sure, reaching=True)
         if first is None:
             return None, None
@@ -88,10 +88,10 @@ class BetaWidths:
         return bool(cython_special.betainc(alpha, beta, min(low + self._width, 1.0)) >= 1 - self._tail)
 
 
-def _chance_within(limits: tuple[int, int], trials: int, forecast: Forecast) -> float:
+def _chance_within(limits: tuple[int, int], trials: int, forecasts: Forecasts) -> float:
     """P(fewer than S successes, or fewer than F failures)."""
     successes, failures = limits
     if successes + failures > trials:
         return 1.0
-    few, not_many = forecast.below(trials, (successes, trials + 1 - failures))
+    few, not_many = forecasts.below(trials, (successes, trials + 1 - failures))
     return few + 1 - not_many

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from betadesk.core.counts import Counts, check_trials
 from betadesk.core.distribution import ContradictionError, Distribution, ImproperError
-from betadesk.core.planning.counting import chance_of_at_least, first_true
+from betadesk.core.forecast import Forecast
+from betadesk.core.planning.counting import first_true
 
 
 @dataclass(frozen=True)
@@ -60,4 +61,5 @@ def chance_of_success(
     """The chance that P(rate > target), or P(rate < target), exceeds `certainty` once `total` trials are in."""
     goal, belief, left = Goal(prior, target, certainty, above), belief_so_far(prior, counts), trials_left(counts, total)
     needed = first_true(lambda more: goal.is_met(goal.favourable(counts) + more, total), 0, left + 1)
-    return chance_of_at_least(belief, left, needed, successes=above)
+    forecast = Forecast(belief, left)
+    return forecast.at_least(needed) if above else forecast.below(left + 1 - needed)

@@ -17,7 +17,7 @@ from betadesk.core.density import Floats, Ints
 from betadesk.core.distribution import Distribution
 from betadesk.core.many_counts import ManyCounts
 from betadesk.core.many_intervals import central_intervals
-from betadesk.core.planning.counting import TABLED, Forecast, evenly
+from betadesk.core.planning.counting import TABLED, Forecasts, evenly
 from betadesk.core.progress import Tick
 
 _CAUTION = 4
@@ -32,18 +32,18 @@ class Widths:
         # Exact values of 30% and 40% are meant to be no more than 10% apart.
         self._belief, self._width, self._tail = belief, width + 1e-15, tail
         self._known: dict[int, float] = {}
-        self._forecast: Forecast | None = None
+        self._forecasts: Forecasts | None = None
 
     def chances(self, trials: Sequence[int], tick: Tick) -> Floats:
         if new := sorted({*trials} - self._known.keys()):
-            self._forecast = self._forecast or Forecast(self._belief, max(n for n in (0, *new) if n <= TABLED))
+            self._forecasts = self._forecasts or Forecasts(self._belief, max(n for n in (0, *new) if n <= TABLED))
             n, k, is_narrow = self._verdicts(np.array(new), tick)
             # A run of narrow outcomes adds the chance below its end, and takes away that below its start.
             changes = np.flatnonzero((is_narrow[1:] != is_narrow[:-1]) & (n[1:] == n[:-1])) + 1
             for each, at_the_end in zip(new, is_narrow[k == n].tolist(), strict=True):
                 tick()
                 steps = changes[n[changes] == each]
-                below = self._forecast.below(each, k[steps].tolist())
+                below = self._forecasts.below(each, k[steps].tolist())
                 chance = at_the_end + sum(
                     -b if starts else b for b, starts in zip(below, is_narrow[steps], strict=True)
                 )

@@ -6,7 +6,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from betadesk.core import Beta, Distribution, Point, elicitation, information
+from betadesk.core import Beta, Distribution, Point, elicitation
+from betadesk.core.forecast import Forecast
 from betadesk.study.inputs import (
     INNER_RATE,
     RATE,
@@ -76,7 +77,7 @@ def feedback(prior: Prior, index: int) -> str:
     if not belief.is_proper:
         return "Worth 0 trials. This prior is improper: it cannot be drawn, and it predicts nothing."
     worth = "No data can change it" if math.isinf(belief.worth) else f"Worth {trials_worth(belief.worth)}"
-    low, high = information.prediction_interval(belief, _TRIALS_IN_FEEDBACK, 0.95)
+    low, high = Forecast(belief, _TRIALS_IN_FEEDBACK).interval(0.95)
     ends = [f"fewer than {low}"] * (low > 0) + [f"more than {high}"] * (high < _TRIALS_IN_FEEDBACK)
     surprise = (
         f"You would be surprised by {' or '.join(ends)} successes in {_TRIALS_IN_FEEDBACK}."

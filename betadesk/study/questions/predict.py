@@ -1,59 +1,59 @@
 """What will the next trials bring?"""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from betadesk.core import Distribution, Floats, Point
-from betadesk.core.information import central_counts
+from betadesk.core.forecast import Forecast
 from betadesk.study.figure import Axis, Curve, Figure, Mark, Whiskers
 from betadesk.study.finding import Finding, Table
 from betadesk.study.inputs import COUNT, Input, Number, choice
 from betadesk.study.question import Question, View, need_posterior
-from betadesk.study.settings import PredictSettings
 from betadesk.study.shown_numbers import RateFormat, chance_cell, chance_words, counted, off_the_edges, percent, plain
 from betadesk.study.study import Study
 from betadesk.study.summary import basis, honest
 
 _MOST_BARS = 120
 _CURVE_POINTS = 240
+_AROUND_A_SPIKE = np.linspace(-4, 4, 17)
 _RELATIONS = ("at least", "at most", "exactly")
 
 
-class _Forecast(NamedTuple):
-    belief: Distribution
-    chances: Floats
-    interval: tuple[int, int]
-    reach: tuple[int, int]
-    """The counts that are likely enough to be seen in a plot."""
+class _Forecast(Forecast):
+    def __init__(self, belief: Distribution, study: Study) -> None:
+        super().__init__(belief, study.predict.trials)
+        self.ends, self.seen = self.interval(study.estimate.level), self.reach()
 
-    @classmethod
-    def of(cls, belief: Distribution, study: Study) -> "_Forecast":
-        chances = belief.predictive(study.predict.trials)
-        return cls(belief, chances, *central_counts(chances, study.estimate.level, 0.9998))
-
-    def chance_of(self, first: int, last: int) -> float:
-        chance = min(float(self.chances[first : last + 1].sum()), 1.0)
-        if (first, last) == (0, len(self.chances) - 1):
+    def chance_of(self, relation: str, count: int) -> float:
+        if _event(relation, count, self.trials) == (0, self.trials):
             return 1.0
+        if relation == "exactly":
+            chance = float(self.exactly(np.array([count]))[0])
+        else:
+            chance = self.at_least(count) if relation == "at least" else self.below(count + 1)
         settled = all(leaf in (Point(0), Point(1)) for leaf in self.belief.possibilities())
         return chance if settled else off_the_edges(chance)
 
     def sample(self, low: float, high: float) -> tuple[Floats, Floats]:
         """The outline of a bar for each count, or a curve through the tops where bars would be too thin."""
-        first, last = max(math.floor(low), 0), min(math.ceil(high), len(self.chances) - 1)
+        first, last = max(math.floor(low), 0), min(math.ceil(high), self.trials)
         if last - first <= _MOST_BARS:
             edges = np.repeat(np.arange(first, last + 2) - 0.5, 2)
-            return edges, np.concatenate([[0], np.repeat(self.chances[first : last + 1], 2), [0]])
-        places = np.concatenate([np.linspace(*ends, _CURVE_POINTS) for ends in ((first, last), self.reach)])
-        counts = np.unique(np.clip(places, first, last).round().astype(int))
-        return counts.astype(float), self.chances[counts]
+            return edges, np.concatenate([[0], np.repeat(self.exactly(np.arange(first, last + 1)), 2), [0]])
+        places = [np.linspace(*ends, _CURVE_POINTS) for ends in ((first, last), self.seen)]
+        # An exact value makes a spike that even steps would miss.
+        places += (
+            self.trials * rate + math.sqrt(self.trials * rate * (1 - rate)) * _AROUND_A_SPIKE
+            for rate in self.belief.atoms()
+        )
+        counts = np.unique(np.clip(np.concatenate(places), first, last).round().astype(np.int64))
+        return counts.astype(float), self.exactly(counts)
 
 
-def _event(settings: PredictSettings, relation: str) -> tuple[int, int]:
-    j = settings.successes
-    return {"at least": (j, settings.trials), "at most": (0, j), "exactly": (j, j)}[relation]
+def _event(relation: str, count: int, trials: int) -> tuple[int, int]:
+    return {"at least": (count, trials), "at most": (0, count), "exactly": (count, count)}[relation]
 
 
 def _find(study: Study) -> Finding:
@@ -61,11 +61,11 @@ def _find(study: Study) -> Finding:
     prior, posterior = study.prior.belief(), need_posterior(study)
     beliefs = {"Before the data": prior} if prior.is_proper else {}
     beliefs |= {"After the data": posterior} if study.counts.trials else {}
-    forecasts = {name: _Forecast.of(belief, study) for name, belief in beliefs.items()}
+    forecasts = {name: _Forecast(belief, study) for name, belief in beliefs.items()}
     main = list(forecasts.values())[-1]
-    (low, high), level = main.interval, percent(study.estimate.level)
+    (low, high), level = main.ends, percent(study.estimate.level)
     event = f"{settings.relation} {settings.successes:,}"
-    chance = main.chance_of(*_event(settings, settings.relation))
+    chance = main.chance_of(settings.relation, settings.successes)
     next_one = honest(posterior, posterior.mean())
     next_words = RateFormat.of(posterior).words(next_one) if next_one < 0.001 else chance_words(next_one)
     expected = f"{low:,}" if low == high else f"{low:,} to {high:,}"
@@ -76,7 +76,7 @@ def _find(study: Study) -> Finding:
         basis(study, f"{level} central prediction interval"),
         _table(study, forecasts),
         _figure(study, forecasts, event),
-        values=lambda: {"next": next_one, "trials": settings.trials, "interval": main.interval, event: chance},
+        values=lambda: {"next": next_one, "trials": settings.trials, "interval": main.ends, event: chance},
     )
 
 
@@ -89,8 +89,8 @@ def _table(study: Study, forecasts: dict[str, _Forecast]) -> Table:
         (
             RateFormat.of(each.belief).cell(honest(each.belief, each.belief.mean())),
             plain(each.belief.mean() * settings.trials, 3),
-            "{:,} to {:,}".format(*each.interval),
-            *(chance_cell(each.chance_of(*_event(settings, relation))) for relation in _RELATIONS),
+            "{:,} to {:,}".format(*each.ends),
+            *(chance_cell(each.chance_of(relation, settings.successes)) for relation in _RELATIONS),
         )
         for each in forecasts.values()
     ]
@@ -100,11 +100,11 @@ def _table(study: Study, forecasts: dict[str, _Forecast]) -> Table:
 def _figure(study: Study, forecasts: dict[str, _Forecast], event: str) -> Figure:
     settings, (*others, (name, main)) = study.predict, forecasts.items()
     style: Any = "posterior" if study.counts.trials else "prior"
-    first, last = _event(settings, settings.relation)
-    low, high = (0, settings.trials) if settings.trials <= 30 else main.reach
-    peak = float(main.chances.max())
-    top = min(max(float(each.chances[low : high + 1].max()) for each in forecasts.values()), 2 * peak)
-    interval = main.interval[0] - 0.5, main.interval[1] + 0.5
+    first, last = _event(settings.relation, settings.successes, settings.trials)
+    low, high = (0, settings.trials) if settings.trials <= 30 else main.seen
+    peaks = [float(each.sample(low, high)[1].max()) for each in forecasts.values()]
+    top = min(max(peaks), 2 * peaks[-1])
+    interval = main.ends[0] - 0.5, main.ends[1] + 0.5
     marks: list[Mark] = [Curve(other, "prior", forecast.sample) for other, forecast in others]
     marks += (
         Curve(name, style, main.sample, ((first - 0.5, last + 0.5),), event.capitalize()),
@@ -113,7 +113,7 @@ def _figure(study: Study, forecasts: dict[str, _Forecast], event: str) -> Figure
 
     def readout(x: float) -> str:
         count = min(max(round(x), 0), settings.trials)
-        lines = (f"{label}: {chance_words(each.chance_of(count, count))}" for label, each in forecasts.items())
+        lines = (f"{label}: {chance_words(each.chance_of('exactly', count))}" for label, each in forecasts.items())
         return "\n".join((f"Exactly {count:,}", *lines))
 
     label = f"“{study.outcomes.success}” in the next {counted(settings.trials, 'trial')}"
