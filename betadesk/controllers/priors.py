@@ -24,6 +24,7 @@ class PriorsController(QObject):
         self._document, self._panel = document, panel
         self._part = 0
         self._shown: tuple[Prior, int] | None = None
+        self._browsed: dict[tuple[Prior, int], Prior] = {}
         for form in (panel.form, panel.further):
             form.change_requested.connect(partial(self._change, form))
         panel.prior_pick_requested.connect(lambda index: self._manage("Pick Prior", partial(replace, active=index)))
@@ -36,6 +37,7 @@ class PriorsController(QObject):
         self.actions = [action_for(command, panel) for command in commands]
         panel.menu.addActions(self.actions)
         document.study_changed.connect(self._show)
+        document.replaced.connect(self._browsed.clear)
 
     def drag_to(self, point: tuple[float, float], continues: bool) -> None:
         self._change(self._panel.form, "handle", point, continues)
@@ -53,7 +55,14 @@ class PriorsController(QObject):
 
     def _change(self, form: Form, name: str, value: Any, continues: bool) -> None:
         def edit(study: Study) -> Study:
-            return study.with_prior(editing.edited(study.prior, self._part, name, value))
+            if name != "kind":
+                return study.with_prior(editing.edited(study.prior, self._part, name, value))
+            # Each kind only comes near the belief, so browsing them always starts from the one that the user gave.
+            given = self._browsed.get((study.prior, self._part), study.prior)
+            prior = editing.edited(given, self._part, name, value)
+            self._browsed.clear()
+            self._browsed[prior, self._part] = given
+            return study.with_prior(prior)
 
         if name == "part":
             self._part = value

@@ -1,5 +1,6 @@
 """Wiring for the tabs. Only the visible one is built, and only it computes."""
 
+import time
 from functools import partial
 from typing import Any
 
@@ -64,10 +65,14 @@ class QuestionsController(QObject):
         return replace(study, tab=self.question.key)
 
     def _turn_to(self, index: int) -> None:
+        if QUESTIONS[index] is not self.question:
+            self._bring_up(QUESTIONS[index])
+            self._show()
+
+    def _bring_up(self, question: Question) -> None:
         self.tab.show_progress(None)
-        self.question = QUESTIONS[index]
+        self.question = question
         self._window.show_page(self.tab)
-        self._show()
 
     def _show(self) -> None:
         def show(finding: Finding) -> None:
@@ -75,6 +80,7 @@ class QuestionsController(QObject):
             if finding.is_answered:
                 self.visited.add(question.key)
 
+        began = time.perf_counter()
         study, question, tab = self._document.study, self.question, self.tab
         self._window.welcome.setVisible(not len(study.trials) and not study.notes and question is QUESTIONS[0])
         tab.form.show_inputs(question.inputs(study))
@@ -82,7 +88,8 @@ class QuestionsController(QObject):
             self.worker.cancel()
             show(question.ask(study))
             return
-        patience = 0 if self.worker.is_busy else PATIENCE
+        # Filling the lists of a study with thousands of groups may have used up the patience already.
+        patience = 0 if self.worker.is_busy else max(PATIENCE - (time.perf_counter() - began), 0)
         self.worker.drop_all()
         self.worker.run(
             partial(question.ask, study), show, lambda refusal: show(Finding(str(refusal), is_answered=False)), patience
@@ -96,5 +103,5 @@ class QuestionsController(QObject):
 
     def _open_as_saved(self) -> None:
         self.visited.clear()
-        keys = [question.key for question in QUESTIONS]
-        self._window.tab_bar.setCurrentIndex(keys.index(tab) if (tab := self._document.study.tab) in keys else 0)
+        self._bring_up(next((each for each in QUESTIONS if each.key == self._document.study.tab), QUESTIONS[0]))
+        self._window.tab_bar.setCurrentIndex(QUESTIONS.index(self.question))

@@ -56,9 +56,9 @@ def _geometric(first_power: int, last_power: int) -> tuple[float, ...]:
 
 _PERCENTS = tuple(percent / 100 for percent in range(101))
 
-RATE = Quantity(typed_numbers.read_rate, shown_numbers.percent, _step_rate, _PERCENTS)
-INNER_RATE = Quantity(RATE.read, RATE.show, RATE.step, _PERCENTS[1:-1])
-SPREAD = Quantity(RATE.read, RATE.show, RATE.step, tuple(step / 200 for step in range(1, 100)))
+RATE = Quantity(typed_numbers.read_percent, shown_numbers.percent, _step_rate, _PERCENTS)
+INNER_RATE = Quantity(typed_numbers.read_inner_percent, RATE.show, RATE.step, _PERCENTS[1:-1])
+SPREAD = Quantity(INNER_RATE.read, RATE.show, RATE.step, tuple(step / 200 for step in range(1, 100)))
 POINTS = Quantity(typed_numbers.read_points, RATE.show, RATE.step, _PERCENTS)
 SIZE = Quantity(typed_numbers.read_number, shown_numbers.shape, _step_size, _geometric(-1, 3))
 COUNT = Quantity(
@@ -70,12 +70,16 @@ COUNT = Quantity(
 
 
 class Input(Struct, frozen=True):
-    """A control and its present value. A change to it is requested under `name`."""
+    """A control and its present value. A change to it is requested under `name`.
+
+    `spoken` names it for a screen reader, where its label is only part of a sentence.
+    """
 
     name: str
     label: str
     value: Any
     tip: str = ""
+    spoken: str = ""
 
 
 class Number(Input, frozen=True, kw_only=True):
@@ -131,12 +135,15 @@ class Chips(Input, frozen=True, kw_only=True):
     fitted: Distribution
 
 
-def choice(name: str, label: str, value: Any, labels: dict[Any, str], tip: str = "") -> Choice:
-    return Choice(name, label, value, tip, options=tuple(Option(*option) for option in labels.items()))
+def choice(name: str, label: str, value: Any, labels: dict[Any, str], tip: str = "", spoken: str = "") -> Choice:
+    return Choice(name, label, value, tip, spoken, options=tuple(Option(*option) for option in labels.items()))
 
 
 def span_inputs(span: Interval) -> tuple[Input, ...]:
-    return Number("from", "from", span[0], quantity=RATE), Number("to", "to", span[1], quantity=RATE)
+    return (
+        Number("from", "from", span[0], spoken="Lower end", quantity=RATE),
+        Number("to", "to", span[1], spoken="Upper end", quantity=RATE),
+    )
 
 
 def moved_end(span: Interval, end: str, value: float) -> Interval:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from betadesk.core import ContradictionError, Distribution
 from betadesk.study.finding import Finding
-from betadesk.study.inputs import Input, choice
+from betadesk.study.inputs import Choice, Input, Option
 from betadesk.study.study import Study
 from betadesk.study.summary import basis
 
@@ -21,6 +21,7 @@ class View(Struct, frozen=True):
     title: str
     find: Callable[[Study], Finding]
     inputs: Callable[[Study], tuple[Input, ...]] = lambda study: ()
+    explanation: str = ""
 
 
 class Question(Struct, frozen=True):
@@ -33,6 +34,7 @@ class Question(Struct, frozen=True):
 
     key: str
     title: str
+    asks: str
     views: Mapping[str, View]
     edit: Callable[[Study, str, Any], Study | None] = lambda study, name, value: None
     first_view: Callable[[Study], str] = lambda study: ""
@@ -62,7 +64,8 @@ class Question(Struct, frozen=True):
 
     def inputs(self, study: Study) -> tuple[Input, ...]:
         key = self.view_key(study)
-        picker = choice("view", "", key, {key: view.title for key, view in self.views.items()}, "What to show")
+        options = tuple(Option(name, view.title, view.explanation) for name, view in self.views.items())
+        picker = Choice("view", "", key, "What to show", options=options)
         return (picker,) * (len(self.views) > 1) + self.views[key].inputs(self.seen(study))
 
     def edited(self, study: Study, name: str, value: Any) -> Study:

@@ -59,6 +59,18 @@ def read_rate(text: str) -> float:
     return rate
 
 
+def read_percent(text: str) -> float:
+    """A rate in a field that shows percentages, where a bare 1 is as likely to mean 1% as 100%."""
+    if text.strip() == "1":
+        raise Refusal("1 could mean 1% or 100%. Type the one that you mean.")
+    return read_rate(text)
+
+
+def read_inner_percent(text: str) -> float:
+    """The same where 100% is impossible."""
+    return 0.01 if text.strip() == "1" else read_rate(text)
+
+
 def read_points(text: str) -> float:
     """A difference between rates. A bare number is in percentage points."""
     return read_rate(f"{text}%" if text.strip()[-1:].isdigit() else text)

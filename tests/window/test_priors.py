@@ -19,6 +19,24 @@ def test_a_rate_can_be_typed_in_any_usual_way(desk, typed):
     assert shapes(desk) == ("5", "15")
 
 
+def test_a_bare_1_is_never_taken_for_100_percent(desk):
+    desk.choose("Describe it by", "Best guess")
+    desk.type("My best guess is", "1")
+    assert desk.find("My best guess is").text() == "1%"
+    desk.choose("Describe it by", "One exact value")
+    desk.type("The rate is exactly", "1")
+    assert "1% or 100%" in desk.problem
+
+
+def test_browsing_the_ways_to_describe_a_prior_leaves_it_as_it_was(desk):
+    desk.choose("Describe it by", "Mean and spread")
+    desk.set_shapes(3.3, 17.1)
+    before = desk.study
+    for kind in ("Chips", "One exact value", "A standard prior", "An earlier study", "Mean and spread"):
+        desk.choose("Describe it by", kind)
+    assert desk.study == before
+
+
 def test_an_impossible_entry_says_what_is_possible_and_the_prior_stays(desk):
     desk.choose("Describe it by", "Mean and spread")
     desk.type("Spread (SD)", "0.1")

@@ -19,6 +19,7 @@ _LARGEST_EPSILON = 0.1
 
 class Standard(Description, frozen=True, tag="standard"):
     title: ClassVar[str] = "A standard prior"
+    example: ClassVar[str] = "For when you know next to nothing about the rate"
 
     name: Literal["jeffreys", "uniform", "haldane", "near-haldane"] = "jeffreys"
     epsilon: float = 0.001
@@ -40,6 +41,7 @@ class Standard(Description, frozen=True, tag="standard"):
 
 class Shapes(Description, frozen=True, tag="shapes"):
     title: ClassVar[str] = "Shapes (Alpha and Beta)"
+    example: ClassVar[str] = "For a Beta distribution that you have been given"
 
     alpha: float = 1.0
     beta: float = 1.0
@@ -61,6 +63,7 @@ class Shapes(Description, frozen=True, tag="shapes"):
 
 class MeanAndSpread(Description, frozen=True, tag="mean-and-spread"):
     title: ClassVar[str] = "Mean and spread"
+    example: ClassVar[str] = "“About 50%, give or take 10%”"
 
     mean: float = 0.5
     sd: float = 0.1
@@ -88,6 +91,7 @@ class MeanAndSpread(Description, frozen=True, tag="mean-and-spread"):
 
 class GuessAndWorth(Description, frozen=True, tag="guess-and-worth"):
     title: ClassVar[str] = "Best guess and its worth"
+    example: ClassVar[str] = "“30%, and I am as sure as after 10 trials”"
 
     guess: float = 0.5
     worth: float = 10.0

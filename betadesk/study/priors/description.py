@@ -16,6 +16,7 @@ class Description(Struct, frozen=True, tag_field="kind", forbid_unknown_fields=T
     """One way of saying a belief. Every field has a default, and the names of its inputs are those of its fields."""
 
     title: ClassVar[str]
+    example: ClassVar[str]
 
     def belief(self) -> Distribution:
         """Raises `Refusal` or `StatementError` if the description is impossible."""

@@ -27,7 +27,7 @@ from betadesk.study.priors.prior import DESCRIPTIONS, AnyDescription, Part, Prio
 from betadesk.study.priors.values import ListOfValues
 from betadesk.study.refusal import Refusal
 
-_KINDS = tuple(Option(kind, kind.title) for kind in DESCRIPTIONS)
+_KINDS = tuple(Option(kind, kind.title, kind.example) for kind in DESCRIPTIONS)
 _FIRST_DOUBT = 0.1
 _TRIALS_IN_FEEDBACK = 20
 

@@ -29,6 +29,7 @@ MOST_CHIPS_IN_A_BIN = 10
 
 class SureRange(Description, frozen=True, tag="sure-range"):
     title: ClassVar[str] = "A range I am fairly sure of"
+    example: ClassVar[str] = "“I am 90% sure that it lies between 30% and 70%”"
 
     sure: float = 0.9
     low: float = 0.3
@@ -39,9 +40,16 @@ class SureRange(Description, frozen=True, tag="sure-range"):
 
     def inputs(self) -> tuple[Input, ...]:
         return (
-            Number("sure", "I am", self.sure, "How sure you are.", quantity=INNER_RATE, slider=True),
-            Number("low", "sure that it lies between", self.low, quantity=RATE, slider=True),
-            Number("high", "and", self.high, "The upper end of the range.", quantity=RATE, slider=True),
+            Number("sure", "I am", self.sure, spoken="How sure you are", quantity=INNER_RATE, slider=True),
+            Number(
+                "low",
+                "sure that it lies between",
+                self.low,
+                spoken="Lower end of the range",
+                quantity=RATE,
+                slider=True,
+            ),
+            Number("high", "and", self.high, spoken="Upper end of the range", quantity=RATE, slider=True),
         )
 
     def changed(self, name: str, value: Any) -> Self:
@@ -62,6 +70,7 @@ class SureRange(Description, frozen=True, tag="sure-range"):
 
 class LikeliestAndBound(Description, frozen=True, tag="likeliest-and-bound"):
     title: ClassVar[str] = "Most likely value and a bound"
+    example: ClassVar[str] = "“Most likely 90%, and 95% sure that it is above 80%”"
 
     likeliest: float = 0.7
     sure: float = 0.95
@@ -75,9 +84,9 @@ class LikeliestAndBound(Description, frozen=True, tag="likeliest-and-bound"):
         sides = (Option("above", "above"), Option("below", "below"))
         return (
             Number("likeliest", "It is most likely", self.likeliest, quantity=RATE, slider=True),
-            Number("sure", "and I am", self.sure, "How sure you are.", quantity=INNER_RATE, slider=True),
-            Choice("side", "sure that it is", self.side, options=sides),
-            Number("bound", "this bound", self.bound, quantity=INNER_RATE, slider=True),
+            Number("sure", "and I am", self.sure, spoken="How sure you are", quantity=INNER_RATE, slider=True),
+            Choice("side", "sure that it is", self.side, spoken="Side of the bound", options=sides),
+            Number("bound", "this bound", self.bound, spoken="Bound", quantity=INNER_RATE, slider=True),
         )
 
     def changed(self, name: str, value: Any) -> Self:
@@ -102,6 +111,7 @@ class LikeliestAndBound(Description, frozen=True, tag="likeliest-and-bound"):
 
 class Quantiles(Description, frozen=True, tag="quantiles"):
     title: ClassVar[str] = "Chances of lying below values"
+    example: ClassVar[str] = "“25% sure that it is below 40%, and 75% sure that it is below 60%”"
 
     pairs: tuple[tuple[float, float], ...] = ((0.25, 0.4), (0.75, 0.6))
     """Each is a probability, and the value that the rate is below with that probability."""
@@ -149,6 +159,7 @@ class EarlierStudy(Description, frozen=True, tag="earlier-study"):
     """A power prior: Jeffreys, updated with the earlier counts times the weight."""
 
     title: ClassVar[str] = "An earlier study"
+    example: ClassVar[str] = "“Another study found 5 of 10, and I half trust it”"
 
     successes: int = 5
     trials: int = 10
@@ -184,6 +195,7 @@ class EarlierStudy(Description, frozen=True, tag="earlier-study"):
 
 class ChipsInBins(Description, frozen=True, tag="chips"):
     title: ClassVar[str] = "Chips in bins"
+    example: ClassVar[str] = "Draw your belief by stacking chips"
 
     chips: tuple[int, ...] = (0, 0, 1, 2, 4, 4, 2, 1, 0, 0)
 

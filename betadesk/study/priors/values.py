@@ -12,6 +12,7 @@ from betadesk.study.shown_numbers import listed, percent
 
 class OneValue(Description, frozen=True, tag="one-value"):
     title: ClassVar[str] = "One exact value"
+    example: ClassVar[str] = "“It is exactly 50%”. No data can change such a prior."
 
     value: float = 0.5
 
@@ -32,6 +33,7 @@ class OneValue(Description, frozen=True, tag="one-value"):
 
 class ListOfValues(Description, frozen=True, tag="list-of-values"):
     title: ClassVar[str] = "A list of possible values"
+    example: ClassVar[str] = "“It is either 30% or 70%”"
 
     pairs: tuple[tuple[float, float], ...] = ((0.5, 0.3), (0.5, 0.7))
     """Each is a weight, and the rate that has it."""

@@ -86,7 +86,9 @@ def _span_sentence(study: Study, posterior: Summary) -> str:
     if not span or not posterior.belief.is_proper:
         return ""
     below, inside, above = map(chance_words, span_chances(posterior.belief, *span))
-    return f"The chance that it is {percent(span[0])} to {percent(span[1])} is {inside} (below {below}, above {above})."
+    others = [f"lower: {below}"] * (span[0] > 0) + [f"higher: {above}"] * (span[1] < 1)
+    rest = f" That it is {'; '.join(others)}." if others else ""
+    return f"The chance that it is {percent(span[0])} to {percent(span[1])} is {inside}.{rest}"
 
 
 def _surprise(study: Study, prior: Distribution) -> str:
@@ -207,4 +209,11 @@ def _first_span(study: Study) -> Interval:
     return rounded_to_step(low + 0.4 * width, width / 30), rounded_to_step(low + 0.6 * width, width / 30)
 
 
-ESTIMATE = Question("estimate", "Estimate", {"": View("", find, _inputs)}, _edit, is_quick=True)
+ESTIMATE = Question(
+    "estimate",
+    "Estimate",
+    "What is the rate, and how sure can I be?",
+    {"": View("", find, _inputs)},
+    _edit,
+    is_quick=True,
+)

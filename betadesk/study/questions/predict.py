@@ -142,4 +142,4 @@ def _edit(study: Study, name: str, value: Any) -> Study | None:
     return study.with_settings("predict", trials=value, successes=round(share * value))
 
 
-PREDICT = Question("predict", "Predict", {"": View("", _find, _inputs)}, _edit)
+PREDICT = Question("predict", "Predict", "What will the next trials bring?", {"": View("", _find, _inputs)}, _edit)

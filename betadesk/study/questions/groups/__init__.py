@@ -23,9 +23,29 @@ def _first_view(study: Study) -> str:
 
 
 _VIEWS = {
-    "pair": View("Two groups", pair.which_is_better, pair.better_inputs),
-    "difference": View("Their difference", pair.difference, pair.pair_inputs),
-    "all": View("All groups", many.separate, many.separate_inputs),
-    "pooled": View("Let them inform each other", many.pooled, many.order_inputs),
+    "pair": View(
+        "Two groups",
+        pair.which_is_better,
+        pair.better_inputs,
+        explanation="The chance that one is better than the other",
+    ),
+    "difference": View(
+        "Their difference",
+        pair.difference,
+        pair.pair_inputs,
+        explanation="By how much, and whether they might share one rate",
+    ),
+    "all": View(
+        "All groups",
+        many.separate,
+        many.separate_inputs,
+        explanation="Each group on its own, and its chance of being the best",
+    ),
+    "pooled": View(
+        "Let them inform each other",
+        many.pooled,
+        many.order_inputs,
+        explanation="Partial pooling: small groups borrow strength from the rest",
+    ),
 }
-GROUPS = Question("groups", "Groups", _VIEWS, _edit, _first_view, compares_groups=True)
+GROUPS = Question("groups", "Groups", "Which group is better?", _VIEWS, _edit, _first_view, compares_groups=True)

@@ -213,7 +213,7 @@ def pair_inputs(study: Study) -> tuple[Input, ...]:
     first, second = chosen(study)
     options = group_options(tuple(names))
     return Choice("first", "", first, "First group", options=options), Choice(
-        "second", "and", second, "Second group", options=options
+        "second", "and", second, spoken="Second group", options=options
     )
 
 

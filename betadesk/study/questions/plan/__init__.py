@@ -24,9 +24,26 @@ def _edit(study: Study, name: str, value: Any) -> Study | None:
 
 
 _VIEWS = {
-    "precision": View("Estimate it precisely", precision.find, precision.inputs),
-    "demonstration": View("Show that it meets a target", demonstration.find, demonstration.inputs),
-    "monitoring": View("Monitor, and stop early", monitoring.stopping_table, monitoring.inputs),
-    "operating": View("How that monitoring performs", monitoring.performance, monitoring.performance_inputs),
+    "precision": View(
+        "Estimate it precisely", precision.find, precision.inputs, explanation="The trials needed for a narrow interval"
+    ),
+    "demonstration": View(
+        "Show that it meets a target",
+        demonstration.find,
+        demonstration.inputs,
+        explanation="The trials needed if none, one or a few go the wrong way",
+    ),
+    "monitoring": View(
+        "Monitor, and stop early",
+        monitoring.stopping_table,
+        monitoring.inputs,
+        explanation="A table of when to stop a study that is under way",
+    ),
+    "operating": View(
+        "How that monitoring performs",
+        monitoring.performance,
+        monitoring.performance_inputs,
+        explanation="What that table does at each true rate",
+    ),
 }
-PLAN = Question("plan", "Plan", _VIEWS, _edit)
+PLAN = Question("plan", "Plan", "How many trials do I need, and when may I stop?", _VIEWS, _edit)

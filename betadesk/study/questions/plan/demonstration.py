@@ -72,8 +72,8 @@ def find(study: Study) -> Finding:
         marks.append(line(label, index or "posterior", rates, plan.chance_of_passing(rates)))
     return Finding(
         answer,
-        basis(study, "The classical figure is that of the exact one-sided binomial test"),
-        Table((*headings, "Classical trials"), rows, text_columns=0),
+        basis(study, "Classical test: exact one-sided binomial"),
+        Table((*headings, "Classical test needs"), rows, text_columns=0),
         Figure(x, goal.chance_axis("Chance of passing"), tuple(marks)),
         values=lambda: {"trials_by_contrary": {plan.contrary: trials for plan, trials in possible}},
     )

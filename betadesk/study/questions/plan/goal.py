@@ -32,11 +32,20 @@ def true_rates(study: Study, trials: int, points: int) -> tuple[Floats, Axis]:
 def goal_inputs(study: Study) -> tuple[Input, ...]:
     plan = study.plan
     return (
-        Number("certainty", "Be", plan.certainty, "The certainty that you need", quantity=INNER_RATE),
-        choice("side", "sure it is", plan.side, {"above": "above", "below": "below"}),
+        Number(
+            "certainty",
+            "Be",
+            plan.certainty,
+            "The probability that the claim must reach",
+            "Certainty",
+            quantity=INNER_RATE,
+        ),
+        choice("side", "sure it is", plan.side, {"above": "above", "below": "below"}, spoken="Side of the target"),
         Number("target", "", plan.target, "The target", quantity=INNER_RATE),
     )
 
 
 def true_rate_input(study: Study) -> Input:
-    return Number("true_rate", "If the true rate is", study.plan.true_rate, quantity=RATE)
+    return Number(
+        "true_rate", "If the true rate is", study.plan.true_rate, "A rate at which to try the plan out", quantity=RATE
+    )

@@ -169,7 +169,9 @@ def inputs(study: Study) -> tuple[Input, ...]:
     )
     if plan.early_success is None:
         return found
-    return *found, Number("early_success", "above", plan.early_success, early, quantity=INNER_RATE)
+    return *found, Number(
+        "early_success", "above", plan.early_success, early, "Stop for success above", quantity=INNER_RATE
+    )
 
 
 def performance_inputs(study: Study) -> tuple[Input, ...]:

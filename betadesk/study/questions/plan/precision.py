@@ -25,7 +25,9 @@ def find(study: Study) -> Finding:
     trials = counted(lasting, "more trial" if seen else "trial")
     answer = f"For {goal}, with a chance of at least {percent(plan.assurance)}, plan on {trials}."
     if not lasting:
-        answer = f"You already have {goal}, and further trials are unlikely enough to undo that."
+        answer = f"You already have {goal}. Further trials are unlikely to undo that."
+    elif not first:
+        answer = f"You already have {goal}. A few more trials could widen it again: if you go on, plan on {trials}."
     elif first < lasting:
         answer += f" The chance first gets there at {first:,}, but dips again: from {lasting:,} on it stays."
     else:
@@ -56,7 +58,10 @@ def find(study: Study) -> Finding:
 
 def inputs(study: Study) -> tuple[Input, ...]:
     width = "From end to end: 10% is about 5 percentage points to either side."
+    chance = "The width depends on how the trials turn out. This is how sure you want to be of reaching it."
     return (
         Number("width", "Interval no wider than", study.plan.width, width, quantity=INNER_RATE),
-        Number("assurance", "with a chance of", study.plan.assurance, quantity=INNER_RATE),
+        Number(
+            "assurance", "with a chance of", study.plan.assurance, chance, "Chance of that width", quantity=INNER_RATE
+        ),
     )

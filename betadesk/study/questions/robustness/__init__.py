@@ -18,11 +18,33 @@ def _edit(study: Study, name: str, value: Any) -> Study | None:
 
 
 _VIEWS = {
-    "posteriors": View("Posteriors under each prior", comparison.overlaid),
-    "intervals": View("Intervals under each prior", comparison.side_by_side),
-    "average": View("Average over my priors", averaging.find, averaging.inputs),
-    "weight": View("If the prior weighed more or less", weight.path),
-    "tipping": View("Tipping point", weight.tipping_point, weight.tipping_inputs),
-    "information": View("How much the data taught", information.find),
+    "posteriors": View(
+        "Posteriors under each prior",
+        comparison.overlaid,
+        explanation="The result under your priors and under the standard ones",
+    ),
+    "intervals": View(
+        "Intervals under each prior", comparison.side_by_side, explanation="The same results, side by side"
+    ),
+    "average": View(
+        "Average over my priors",
+        averaging.find,
+        averaging.inputs,
+        explanation="One result, with each prior weighted by how well it foresaw the data",
+    ),
+    "weight": View(
+        "If the prior weighed more or less",
+        weight.path,
+        explanation="The estimate as the prior counts for more and more trials",
+    ),
+    "tipping": View(
+        "Tipping point",
+        weight.tipping_point,
+        weight.tipping_inputs,
+        explanation="How much scepticism it would take to overturn a claim",
+    ),
+    "information": View(
+        "How much the data taught", information.find, explanation="How far the trials moved each belief"
+    ),
 }
-ROBUSTNESS = Question("robustness", "Robustness", _VIEWS, _edit)
+ROBUSTNESS = Question("robustness", "Robustness", "Does my prior matter?", _VIEWS, _edit)

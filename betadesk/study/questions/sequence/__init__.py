@@ -12,9 +12,21 @@ def _edit(study: Study, name: str, value: Any) -> Study | None:
 
 
 _VIEWS = {
-    "path": View("Estimate after each row", steps.path, steps.inputs),
-    "replay": View("Posterior after each row", steps.replay, steps.inputs),
-    "models": View("Is the rate steady?", models.find),
-    "coin": View("Flip a hidden coin", coin.find, coin.inputs),
+    "path": View(
+        "Estimate after each row",
+        steps.path,
+        steps.inputs,
+        explanation="The estimate and its interval as the trials came in",
+    ),
+    "replay": View(
+        "Posterior after each row",
+        steps.replay,
+        steps.inputs,
+        explanation="Replay the curve, and pin steps to compare them",
+    ),
+    "models": View(
+        "Is the rate steady?", models.find, explanation="Whether the rate changed, or each outcome depends on the last"
+    ),
+    "coin": View("Flip a hidden coin", coin.find, coin.inputs, explanation="Simulated trials, for teaching"),
 }
-SEQUENCE = Question("sequence", "Trial by trial", _VIEWS, _edit)
+SEQUENCE = Question("sequence", "Trial by trial", "How did the belief grow, and was the rate steady?", _VIEWS, _edit)

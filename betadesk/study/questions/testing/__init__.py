@@ -27,10 +27,35 @@ def _edit(study: Study, name: str, value: Any) -> Study | None:
 
 
 _VIEWS = {
-    "value": View("Bayes factor", bayes_factor.find, bayes_factor.inputs),
-    "equivalence": View("Practically equal?", equivalence.find, equivalence.inputs),
-    "sequence": View("As the trials came in", sensitivity.over_trials, sensitivity.over_trials_inputs),
-    "width": View("As the prior varies", sensitivity.over_widths, hypotheses.hypothesis_inputs),
-    "rivals": View("Prior against prior", rivals.find, rivals.inputs),
+    "value": View(
+        "Bayes factor",
+        bayes_factor.find,
+        bayes_factor.inputs,
+        explanation="How strongly the data speak for or against one exact rate",
+    ),
+    "equivalence": View(
+        "Practically equal?",
+        equivalence.find,
+        equivalence.inputs,
+        explanation="The chance that the rate is close enough to count as the same",
+    ),
+    "sequence": View(
+        "As the trials came in",
+        sensitivity.over_trials,
+        sensitivity.over_trials_inputs,
+        explanation="The Bayes factor after each row",
+    ),
+    "width": View(
+        "As the prior varies",
+        sensitivity.over_widths,
+        hypotheses.hypothesis_inputs,
+        explanation="The Bayes factor under wider and narrower priors",
+    ),
+    "rivals": View(
+        "Prior against prior",
+        rivals.find,
+        rivals.inputs,
+        explanation="Which of two of your priors foresaw the data better",
+    ),
 }
-TEST = Question("test", "Test", _VIEWS, _edit)
+TEST = Question("test", "Test", "Is the rate this value?", _VIEWS, _edit)

@@ -51,4 +51,4 @@ def find(study: Study) -> Finding:
 
 def inputs(study: Study) -> tuple[Input, ...]:
     start, end = span_inputs(region(study))
-    return replace(start, label="Rates that count as equal: from"), end
+    return replace(start, label="Rates that count as equal: from", tip="The region of practical equivalence"), end

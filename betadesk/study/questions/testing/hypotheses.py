@@ -96,8 +96,22 @@ def compared(study: Study, null: Hypothesis, alternative: Hypothesis) -> tuple[f
 def hypothesis_inputs(study: Study) -> tuple[Input, ...]:
     settings = study.test
     return (
-        Number("value", "Is it", settings.value, "The rate that the null hypothesis names", quantity=INNER_RATE),
-        choice("side", "or", settings.side, {"either": "different", "above": "higher", "below": "lower"}),
+        Number(
+            "value",
+            "Is it",
+            settings.value,
+            "The rate that the null hypothesis, H₀, names",
+            "Tested rate",
+            quantity=INNER_RATE,
+        ),
+        choice(
+            "side",
+            "or",
+            settings.side,
+            {"either": "different", "above": "higher", "below": "lower"},
+            "The alternative hypothesis, H₁",
+            "Alternative",
+        ),
     )
 
 

@@ -52,7 +52,7 @@ def inputs(study: Study) -> tuple[Input, ...]:
     names = {prior.name: prior.name for prior in study.priors}
     first, second = chosen(study)
     return (
-        choice("first", "H₀", first.name, names),
-        choice("second", "H₁", second.name, names),
+        choice("first", "H₀", first.name, names, "The first hypothesis"),
+        choice("second", "H₁", second.name, names, "The second hypothesis"),
         hypotheses.odds_input(study),
     )
