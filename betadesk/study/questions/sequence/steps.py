@@ -20,8 +20,7 @@ from betadesk.study.study import Study
 from betadesk.study.summary import Summary, basis, fraction, interval_heading, interval_name
 
 MOST_POINTS = 300
-# For HDIs, which have to be searched for one by one.
-_MOST_SEARCHED_POINTS = 24
+_MOST_HDIS = 24
 
 
 def current_step(study: Study) -> int:
@@ -139,13 +138,19 @@ def _means(study: Study, first: int, last: int) -> tuple[Floats, Floats]:
 @lru_cache(maxsize=4)
 def _band(study: Study, first: int, last: int) -> tuple[Floats, Floats, Floats]:
     prior, settings = study.prior.belief(), study.estimate
-    if settings.kind == "central":
-        steps, successes, trials = _proper_steps(study, first, last, MOST_POINTS)
-        return steps.astype(float), *central_intervals(ManyCounts(prior, successes, trials), settings.level)
-    steps = _proper_steps(study, first, last, _MOST_SEARCHED_POINTS)[0]
-    sets = (prior.update(_counts_at(study, step)).hdi(settings.level) for step in steps)
-    ends = np.array([(pieces[0][0], pieces[-1][1]) for pieces in sets]).reshape(-1, 2)
-    return steps.astype(float), ends[:, 0], ends[:, 1]
+    steps, successes, trials = _proper_steps(study, first, last, MOST_POINTS)
+    lows, highs = central_intervals(ManyCounts(prior, successes, trials), settings.level)
+    if settings.kind == "hdi" and len(steps):
+        # An HDI has to be searched for. Between those that are, it keeps its place against the central interval.
+        at = spread_steps(0, len(steps) - 1, _MOST_HDIS)
+        sets = (Summary.of(prior.update(_counts_at(study, step)), settings).pieces for step in steps[at])
+        ends = np.transpose([(pieces[0][0], pieces[-1][1]) for pieces in sets])
+        scale = 1 / np.sqrt(trials + 1)
+        lows, highs = (
+            np.clip(central + scale * np.interp(steps, steps[at], (end - central[at]) / scale[at]), 0, 1)
+            for central, end in zip((lows, highs), ends, strict=True)
+        )
+    return steps.astype(float), lows, highs
 
 
 def replay(study: Study) -> Finding:
