@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 
 from betadesk.study.cell_edits import Column, cell_texts
 from betadesk.study.outcomes import Outcomes
+from betadesk.study.rows import BLANK, Row
 from betadesk.study.trials import TrialTable
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -15,6 +16,7 @@ _ROOT = QModelIndex()
 _DISPLAY, _EDIT = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.EditRole.value
 _CHECK = Qt.ItemDataRole.CheckStateRole.value
 _TOOLTIP = Qt.ItemDataRole.ToolTipRole.value
+_SPOKEN = Qt.ItemDataRole.AccessibleTextRole.value
 _HORIZONTAL = Qt.Orientation.Horizontal
 _FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
@@ -57,6 +59,8 @@ class TrialsModel(QAbstractTableModel):
         return _EDITABLE if index.column() > 0 else _FIXED
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if role == _SPOKEN and orientation == _HORIZONTAL and section == Column.INCLUDED:
+            return "Tick"
         if role != _DISPLAY:
             return None
         if orientation != _HORIZONTAL:
@@ -67,9 +71,11 @@ class TrialsModel(QAbstractTableModel):
         ]
 
     def data(self, index: _Index, role: int = _DISPLAY) -> Any:
-        if role not in (_DISPLAY, _EDIT, _CHECK, _TOOLTIP):
+        if role not in (_DISPLAY, _EDIT, _CHECK, _TOOLTIP, _SPOKEN):
             return None
         row = self._table.row(index.row()) if 0 <= index.row() < len(self._table) else None
+        if role == _SPOKEN:
+            return self._spoken(row, index.row() + 1, index.column())
         if role == _TOOLTIP:
             words = row and " · ".join(filter(None, ("Simulated" * row.simulated, row.group, row.note)))
             return f"<p>{html.escape(words)}</p>" if words else None
@@ -78,6 +84,19 @@ class TrialsModel(QAbstractTableModel):
         if row and index.column() == Column.INCLUDED:
             return Qt.CheckState.Checked if row.included else Qt.CheckState.Unchecked
         return None
+
+    def _spoken(self, row: Row | None, number: int, column: int) -> str:
+        """Also what is only painted: the row's number, its tick and the hints."""
+        if column == Column.INCLUDED:
+            return f"Row {number:,}, {'ticked' if row.included else 'not ticked'}" if row else "New row"
+        if not row:
+            return "Type an outcome, or a batch such as 7 of 20" if column == Column.OUTCOME else ""
+        texts = cell_texts(row, self._outcomes)
+        if column == Column.OUTCOME and BLANK in (row.successes, row.trials):
+            return "missing"
+        if column == Column.NOTE and row.simulated:
+            return f"simulated {row.note}"
+        return texts[column] or ("batch" if column == Column.OUTCOME else "")
 
     def setData(self, index: _Index, value: Any, role: int = _EDIT) -> bool:
         if role == _EDIT and value != self.data(index):

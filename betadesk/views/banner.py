@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
-from betadesk.views import theme
-from betadesk.views.text import Note, tool_button
+from betadesk.views import speech, theme
+from betadesk.views.text import Note, tab_stop, tool_button
 
 
 class Banner(QWidget):
@@ -17,6 +17,7 @@ class Banner(QWidget):
         self.label = Note()
         self.label.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        tab_stop(self.label)
         self.buttons = QPushButton(), QPushButton()
         self._offers: dict[str, Callable[[], object]] = {}
         dismiss = tool_button("×", "Dismiss the message", "Dismiss", flat=True)
@@ -31,6 +32,9 @@ class Banner(QWidget):
         self.hide()
 
     def say(self, text: str, problem: bool = False, offers: dict[str, Callable[[], object]] | None = None) -> None:
+        if problem or self.isHidden() or text != self.label.text():
+            # The pause also lets the reader finish with a dialog that has just closed.
+            speech.announce_after_pause(self, text)
         self.is_problem = problem
         self.label.setText(text)
         self._offers = offers or {}

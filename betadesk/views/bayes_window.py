@@ -37,7 +37,8 @@ class _Sheet(QWidget):
         for row, texts in enumerate(start):
             for column, text in enumerate(texts):
                 self.cells.setItem(row, column, QTableWidgetItem(text))
-        self.problem, self.answer, self.numbers = Problem(), LiveText(lines=2, scale=1.15), NumbersTable(most_rows=14)
+        self.problem, self.numbers = Problem(), NumbersTable(most_rows=14)
+        self.answer = LiveText(lines=2, scale=1.15, announced=True)
         column_layout = QVBoxLayout(self)
         for widget in (Note(instruction), self.cells, self.problem, self.answer, self.numbers):
             column_layout.addWidget(widget)

@@ -6,11 +6,17 @@ from itertools import pairwise
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLayout, QLineEdit, QScrollArea, QWidget
 
+BY_TAB = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+
 
 def order_by_layout(window: QWidget) -> None:
     """Make Tab follow the layout. Qt's own order is that of creation, and controls here are made on demand."""
     for first, second in pairwise(_tab_stops(window)):
         QWidget.setTabOrder(first, second)
+
+
+def first_stop(widget: QWidget) -> QWidget | None:
+    return next(_tab_stops(widget), None)
 
 
 def commit_typing() -> None:
@@ -24,7 +30,7 @@ def commit_typing() -> None:
 def _tab_stops(widget: QWidget) -> Iterator[QWidget]:
     if panes := getattr(widget, "panes", None):
         for pane in panes():
-            yield from _tab_stops(pane)
+            yield from [pane] if pane is widget else _tab_stops(pane)
     elif isinstance(widget, QScrollArea) and (content := widget.widget()):
         yield from _tab_stops(content)
     elif widget.focusPolicy() & Qt.FocusPolicy.TabFocus:

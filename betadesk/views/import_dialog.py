@@ -1,6 +1,7 @@
 """The one dialog for a file that is not evident: a preview, the best guess, and the live result."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -12,11 +13,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from betadesk.views import speech
 from betadesk.views.dialogs import button_row
+from betadesk.views.focus import first_stop
 from betadesk.views.fold import FoldButton
 from betadesk.views.forms.form import Form
 from betadesk.views.numbers_table import NumbersTable
-from betadesk.views.text import Note, Problem, named
+from betadesk.views.text import Note, Problem, named, tab_stop
 
 
 class ImportDialog(QDialog):
@@ -29,7 +32,7 @@ class ImportDialog(QDialog):
         self.further_button = FoldButton("More options")
         self.further_button.toggled.connect(self.further.setVisible)
         self.further.hide()
-        self.result_line, self.problem = Note(), Problem()
+        self.result_line, self.problem = tab_stop(Note()), Problem()
         buttons = button_row(self, "Import")
         self.import_button = buttons.button(QDialogButtonBox.StandardButton.Ok)
 
@@ -51,7 +54,15 @@ class ImportDialog(QDialog):
         grid.setRowStretch(0, 1)
         self.resize(900, 560)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        # The questions are made after the preview, where Qt would start.
+        if not event.spontaneous() and (first := first_stop(self.form)):
+            first.setFocus()
+
     def show_result(self, summary: str, problem: str = "", ready: bool = False) -> None:
         self.result_line.setText(summary)
+        self.result_line.setEnabled(bool(summary))
+        speech.announce_after_pause(self.result_line, summary)
         self.problem.say(problem)
         self.import_button.setEnabled(ready)

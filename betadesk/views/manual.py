@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from betadesk.manual import Page
+from betadesk.views import speech
 from betadesk.views.text import Note, named
 
 _PICTURE_WIDTH = 690
@@ -31,6 +32,10 @@ class ManualWindow(QDialog):
         self.contents.addItems([page.title for page in pages])
         self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 30)
         self.browser = named(_Browser(openLinks=False), "Page")
+        # A screen reader follows the caret.
+        self.browser.setTextInteractionFlags(
+            self.browser.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard
+        )
         self.browser.document().setDocumentMargin(14)
         self.nothing_found = Note("No page has those words.")
         self.nothing_found.hide()
@@ -65,6 +70,7 @@ class ManualWindow(QDialog):
         for row, is_found in enumerate(found):
             self.contents.setRowHidden(row, not is_found)
         self.nothing_found.setVisible(not any(found))
+        speech.announce_after_pause(self.nothing_found, self.nothing_found.text())
         if any(found) and not found[self.contents.currentRow()]:
             self.contents.setCurrentRow(found.index(True))
         self.browser.moveCursor(QTextCursor.MoveOperation.Start)

@@ -1,7 +1,7 @@
 """A finding's table of numbers."""
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QHelpEvent
+from PySide6.QtGui import QFocusEvent, QHelpEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QFrame,
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 
 from betadesk import manual
 from betadesk.study.finding import Table
+from betadesk.views.focus import BY_TAB
 from betadesk.views.text import as_tooltip
 
 _ROWS_FILLED = 80
@@ -109,6 +110,12 @@ class NumbersTable(QTableWidget):
             QToolTip.showText(event.globalPos(), self.tip_for(self.rowAt(at.y()), self.columnAt(at.x())), self)
             return True
         return super().event(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        # Qt would leave the first row unmarked and unspoken.
+        if event.reason() in BY_TAB and not self.currentIndex().isValid():
+            self.setCurrentCell(0, 0)
+        super().focusInEvent(event)
 
     def sizeHint(self) -> QSize:
         rows = min(self.rowCount(), self._most_rows) * self.verticalHeader().defaultSectionSize()

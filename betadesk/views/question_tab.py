@@ -25,7 +25,7 @@ class QuestionTab(QWidget):
         self._parts: tuple[bool, ...] = ()
         self.form = Form(stacked=False)
         self.plot = FigurePlot()
-        self.answer = LiveText(lines=2, scale=1.25)
+        self.answer = LiveText(lines=2, scale=1.25, announced=True)
         self.basis = LiveText(colour=theme.quiet_text)
         self.numbers = NumbersTable(most_rows=16)
         self.numbers_button = FoldButton("Numbers", unfolded=True)
@@ -67,7 +67,8 @@ class QuestionTab(QWidget):
     def show_progress(self, fraction: float | None) -> None:
         """While this shows, the finding is out of date, and is greyed."""
         for widget in (self.answer, self.numbers):
-            widget.setEnabled(fraction is None)
+            # Disabling would pass the focus on, perhaps to a field that the next key overwrites.
+            widget.setEnabled(fraction is None or widget.isAncestorOf(self.window().focusWidget()))
         self.progress.setVisible(fraction is not None)
         if fraction is not None:
             self.progress.setGeometry(6, self.form.geometry().bottom() + 2, self.width() - 12, 8)

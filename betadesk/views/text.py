@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
 
-from betadesk.views import theme
+from betadesk.views import speech, theme
 
 Widget = TypeVar("Widget", bound=QWidget)
 
@@ -27,6 +27,20 @@ def named(widget: Widget, name: str, tip: str = "") -> Widget:
     widget.setAccessibleName(name)
     widget.setToolTip(as_tooltip(tip))
     return widget
+
+
+def tab_stop(label: Widget) -> Widget:
+    """Let Tab reach a text, which is how a screen reader comes to read it."""
+    label.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return label
+
+
+def caption(label: QLabel, owner: QWidget) -> QLabel:
+    """For words that a control's name or description repeats. Orca reads out, on entering a dock or a dialog, every
+    label that has no buddy."""
+    label.setText(without_mnemonics(label.text()))
+    label.setBuddy(owner)
+    return label
 
 
 def tool_button(text: str, name: str = "", tip: str = "", flat: bool = False) -> QToolButton:
@@ -65,18 +79,27 @@ class Problem(Note):
         if message or not self.isHidden():
             self.setText(message)
             self.setVisible(bool(message))
+            speech.announce(self, message)
 
 
 class LiveText(QWidget):
     """Text that changes with every frame.
 
     A wrapped QLabel lays out the whole window again at each change. This does so only when it needs another line.
+    Tab stops at it, so that a screen reader reads it. If it is `announced`, each change is read out unasked.
     """
 
-    def __init__(self, lines: int = 1, scale: float = 1, colour: Callable[[QPalette], QColor] | None = None) -> None:
+    def __init__(
+        self,
+        lines: int = 1,
+        scale: float = 1,
+        colour: Callable[[QPalette], QColor] | None = None,
+        announced: bool = False,
+    ) -> None:
         super().__init__()
-        self._lines, self._scale = lines, scale
-        self.label = Note(colour=colour, parent=self)
+        self._lines, self._scale, self._announced = lines, scale, announced
+        self.label = tab_stop(Note(colour=colour, parent=self))
+        self.label.hide()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(0)
         self._scale_font()
@@ -86,8 +109,15 @@ class LiveText(QWidget):
 
     def set_text(self, text: str) -> None:
         if text != self.label.text():
+            if not (text and self.label.text()):
+                self.label.setVisible(bool(text))
             self.label.setText(text)
             self._fit()
+            if self._announced:
+                speech.announce_after_pause(self, text)
+
+    def panes(self) -> list[QWidget]:
+        return [self.label]
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self._fit()

@@ -3,7 +3,8 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QMenu, QPushButton, QVBoxLayout
 
-from betadesk.views.text import Note
+from betadesk.views.focus import order_by_layout
+from betadesk.views.text import Note, tab_stop
 
 _STEPS = (
     "1.  Enter trials on the right: press a button for each, or type a batch such as “7 of 20”.\n"
@@ -18,7 +19,7 @@ class Welcome(QFrame):
         self._buttons = QVBoxLayout()
         grid = QGridLayout(self)
         grid.addWidget(QLabel("<b>What is the true rate, and how sure can you be?</b>"), 0, 0)
-        grid.addWidget(Note(_STEPS), 1, 0)
+        grid.addWidget(tab_stop(Note(_STEPS)), 1, 0)
         grid.addLayout(self._buttons, 0, 1, 2, 1)
         grid.setColumnStretch(0, 1)
 
@@ -29,3 +30,4 @@ class Welcome(QFrame):
         else:
             button.clicked.connect(choice.trigger)
         self._buttons.addWidget(button)
+        order_by_layout(self.window())

@@ -30,7 +30,7 @@ from betadesk.study.inputs import (
 )
 from betadesk.views import theme
 from betadesk.views.forms.fields import DropDown, NumberField, StopSlider, TextField
-from betadesk.views.text import Note, as_tooltip, tool_button, without_mnemonics
+from betadesk.views.text import Note, as_tooltip, caption, tool_button, without_mnemonics
 
 _SHORT_OPTION = 12
 # Measuring thousands of options would stall the window.
@@ -66,7 +66,7 @@ class Control(QWidget):
     def add_label(self, described: Input, span: int = 1) -> None:
         if described.label:
             label = QLabel(described.label, textFormat=Qt.TextFormat.PlainText, wordWrap=self.stacked)
-            self.grid.addWidget(label, 0, 0, 1, span)
+            self.grid.addWidget(caption(label, self), 0, 0, 1, span)
 
 
 def _name(described: Input) -> str:
@@ -163,7 +163,7 @@ class OpenChoiceControl(Control):
             explanation.setContentsMargins(20, 0, 0, 4)
             self.buttons.addButton(button, index)
             self.grid.addWidget(button)
-            self.grid.addWidget(explanation)
+            self.grid.addWidget(caption(explanation, self))
 
     def show_input(self, described: OpenChoice) -> None:
         self.buttons.button([option.value for option in described.options].index(described.value)).setChecked(True)

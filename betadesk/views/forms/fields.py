@@ -1,13 +1,24 @@
 """Fields that request a value and show only what they are given."""
 
+import sys
 from bisect import bisect_left
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QWheelEvent
-from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLineEdit, QSizePolicy, QSlider, QWidget
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleValueChangeEvent,
+    QFocusEvent,
+    QKeyEvent,
+    QKeySequence,
+    QShowEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLabel, QLineEdit, QSizePolicy, QSlider, QWidget
 
 from betadesk.study.inputs import Quantity
 from betadesk.study.refusal import Refusal
+from betadesk.views import speech
+from betadesk.views.text import caption
 
 _SHORTCUT_OVERRIDE = QEvent.Type.ShortcutOverride
 _BOTH_WAYS = QAbstractSpinBox.StepEnabledFlag.StepUpEnabled | QAbstractSpinBox.StepEnabledFlag.StepDownEnabled
@@ -76,6 +87,10 @@ class NumberField(QAbstractSpinBox):
         self._request_typed()
         self.value_requested.emit(self._quantity.step(self._value, steps), self._held)
         self.selectAll()
+        if speech.is_heard():
+            # Qt gives a screen reader the property of this name, which only its own spin boxes have.
+            self.setProperty("value", float(self._value))
+            QAccessible.updateAccessibility(QAccessibleValueChangeEvent(self, self.text()))
 
     def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
         return _BOTH_WAYS
@@ -139,7 +154,8 @@ class StopSlider(QSlider):
         self.setAccessibleName(name)
         self.setMaximum(len(stops) - 1)
         self._stops, self._shown, self._dragged = stops, 0, False
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        # The field beside it takes the same keys, and a screen reader would give the stop's number as the value.
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.actionTriggered.connect(self._request)
         self.sliderReleased.connect(self._settle)
 
@@ -169,6 +185,21 @@ class DropDown(QComboBox):
         super().__init__(maxVisibleItems=20)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._name_label: QLabel | None = None
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # On Linux, Qt gives the current option as the name. The real one has to come from a label beside the box.
+        if not self._name_label:
+            self._name_label = caption(QLabel(self.accessibleName(), self.parentWidget()), self)
+            self._name_label.hide()
+        super().showEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.currentIndex()
+        super().keyPressEvent(event)
+        if self.currentIndex() != before and sys.platform == "linux":
+            # Orca says nothing when a closed list changes.
+            speech.announce(self, self.currentText())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if _takes_the_wheel(self, event):

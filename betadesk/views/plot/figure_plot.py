@@ -30,7 +30,7 @@ class FigurePlot(pg.GraphicsView):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Plot")
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -83,7 +83,7 @@ class FigurePlot(pg.GraphicsView):  # type: ignore[misc]
         self._keep_the_users_zoom()
 
     def panes(self) -> list[QWidget]:
-        return [self._buttons]
+        return [self, self._buttons]
 
     def shown_range(self) -> Interval:
         low, high = self.canvas.state["viewRange"][0]

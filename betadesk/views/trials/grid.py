@@ -1,11 +1,30 @@
 """How the table of trials answers the keys and the mouse: like a spreadsheet."""
 
-from PySide6.QtCore import QAbstractItemModel, QEvent, QItemSelectionModel, QModelIndex, QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPalette
-from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QFrame, QLineEdit, QStyledItemDelegate, QWidget
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPalette
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QAbstractItemView,
+    QFrame,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from betadesk.study.cell_edits import Column
-from betadesk.views import theme
+from betadesk.views import speech, theme
+from betadesk.views.focus import BY_TAB
 from betadesk.views.text import Note
 from betadesk.views.trials.painted_table import PaintedTable
 
@@ -17,6 +36,13 @@ _SHORTCUT_OVERRIDE = QEvent.Type.ShortcutOverride
 
 class _CellEditing(QStyledItemDelegate):
     finish_requested = Signal(QWidget, int)
+
+    def createEditor(
+        self, parent: QWidget, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> QWidget:
+        editor = super().createEditor(parent, option, index)
+        editor.setAccessibleName(index.model().headerData(index.column(), Qt.Orientation.Horizontal))
+        return editor
 
     def eventFilter(self, editor: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and event.key() in (*_ENTER, *_TABS):
@@ -81,6 +107,7 @@ class TrialsGrid(PaintedTable):
             top -= self.rowHeight(row) + self.problem.height()
         self.problem.move(self.viewport().x(), self.viewport().y() + max(top, 0))
         self.problem.show()
+        speech.announce(self, reason)
 
     def _finish(self, editor: QWidget, key: int) -> None:
         self.problem.hide()
@@ -113,6 +140,20 @@ class TrialsGrid(PaintedTable):
         if 0 <= row < len(self._table):
             spans = self.selected_rows() if any(row in span for span in self.selected_rows()) else [range(row, row + 1)]
             self.tick_requested.emit(spans, not self._table.row(row).included)
+            speech.announce(self, "Ticked" if self._table.row(row).included else "Not ticked")
+
+    def selectionChanged(self, _selected: QItemSelection, _deselected: QItemSelection) -> None:
+        # While a screen reader runs, Qt's own lists every selected cell: a minute's work for a million rows.
+        self.viewport().update()
+        if speech.is_heard() and self.hasFocus():
+            rows = sum(map(len, self.selected_rows()))
+            speech.announce_after_pause(self, f"{rows:,} rows selected" if rows > 1 else "")
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        # Qt would start at the first tick, where typing does nothing.
+        if event.reason() in BY_TAB and not self.currentIndex().isValid():
+            self.go_to(len(self._table))
+        super().focusInEvent(event)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         if hint == QAbstractItemDelegate.EndEditHint.RevertModelCache:

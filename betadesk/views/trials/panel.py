@@ -8,7 +8,7 @@ from betadesk.study.inputs import Input
 from betadesk.study.outcomes import Outcomes
 from betadesk.views.forms.fields import TextField
 from betadesk.views.forms.form import Form
-from betadesk.views.text import LiveText, Problem, as_tooltip, named, without_mnemonics
+from betadesk.views.text import LiveText, Problem, as_tooltip, caption, named, without_mnemonics
 from betadesk.views.trials.grid import TrialsGrid
 
 _SIDES = ("success", "failure")
@@ -32,11 +32,11 @@ class TrialsPanel(QWidget):
         self.group_form = Form(stacked=True)
         self.group_form.hide()
         self.grid = TrialsGrid(model)
-        self.totals = LiveText(scale=1.1)
+        self.totals = LiveText(scale=1.1, announced=True)
 
         layout = QGridLayout(self)
         for column, side in enumerate(_SIDES):
-            layout.addWidget(QLabel(f"Word for a {side}"), 0, column)
+            layout.addWidget(caption(QLabel(f"Word for a {side}"), self), 0, column)
             layout.addWidget(self.names[column], 1, column)
             layout.setColumnStretch(column, 1)
             self.names[column].text_requested.connect(lambda name, side=side: self.rename_requested.emit(side, name))
@@ -66,4 +66,4 @@ class TrialsPanel(QWidget):
             short = name if len(name) <= _LONGEST_ON_A_BUTTON else name[: _LONGEST_ON_A_BUTTON - 1] + "…"
             button.setText(f"+ {without_mnemonics(short)}\n(key {key})")
             button.setToolTip(as_tooltip(f"Add one trial with the outcome “{name}”"))
-            button.setAccessibleDescription(name)
+            button.setAccessibleDescription(f"{name}, key {key}")
