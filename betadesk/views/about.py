@@ -2,6 +2,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QVBoxLa
 
 from betadesk import __version__
 from betadesk.paths import RESOURCES
+from betadesk.views.focus_ring import FocusRing
 from betadesk.views.forms.fields import DropDown
 from betadesk.views.text import Note, named
 
@@ -10,6 +11,7 @@ class AboutDialog(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("About BetaDesk")
+        FocusRing(self)
         self._notices = sorted((RESOURCES / "licences").glob("*.txt"), key=lambda path: path.name.casefold())
         self.names, self.notice = DropDown("Licence notice"), named(QPlainTextEdit(readOnly=True), "Text of the notice")
         self.names.currentIndexChanged.connect(self._show_notice)

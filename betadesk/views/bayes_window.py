@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QHeaderView, QTableWidget, QTableWidgetIt
 from betadesk.study import bayes_tables
 from betadesk.study.finding import Finding, Table
 from betadesk.study.refusal import Refusal
+from betadesk.views.focus_ring import FocusRing
 from betadesk.views.numbers_table import NumbersTable
 from betadesk.views.text import LiveText, Note, Problem, named
 
@@ -61,6 +62,7 @@ class BayesWindow(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Bayes' Rule Table")
+        FocusRing(self)
         self.counts = _Sheet(
             "Type counts. The first row and the first column hold names.", _COUNTS, bayes_tables.two_way
         )

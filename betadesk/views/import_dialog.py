@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 from betadesk.views import speech
 from betadesk.views.dialogs import button_row
 from betadesk.views.focus import first_stop
+from betadesk.views.focus_ring import FocusRing
 from betadesk.views.fold import FoldButton
 from betadesk.views.forms.form import Form
 from betadesk.views.numbers_table import NumbersTable
@@ -26,6 +27,7 @@ class ImportDialog(QDialog):
     def __init__(self, parent: QWidget, name: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Import “{name}”")
+        FocusRing(self)
         self.preview = named(NumbersTable(), "Preview")
         self.preview.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.form, self.further = Form(stacked=True), Form(stacked=True)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QListWidget, QTex
 
 from betadesk.manual import Page
 from betadesk.views import speech
+from betadesk.views.focus_ring import FocusRing
 from betadesk.views.text import Note, named
 
 _PICTURE_WIDTH = 690
@@ -26,6 +27,7 @@ class ManualWindow(QDialog):
     def __init__(self, pages: list[Page], parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Manual")
+        FocusRing(self)
         self._pages = pages
         self.search = named(QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search the manual")
         self.contents = named(QListWidget(), "Pages")

@@ -1,7 +1,7 @@
 """The form that every tab has: a few controls, a plot, the answer in words, and the numbers."""
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 
 from betadesk.study.finding import Finding, Table
@@ -15,6 +15,7 @@ from betadesk.views.text import LiveText, named
 _NO_TABLE = Table((), ())
 _LINES_FOR_A_TABLE = 42
 _MOST_FOR_THE_TABLE = 0.26
+_ANSWER_SCALE, _CRAMPED_ANSWER_SCALE = 1.25, 1.05
 
 
 class QuestionTab(QWidget):
@@ -23,9 +24,10 @@ class QuestionTab(QWidget):
         self.finding = Finding("")
         self._subject: object = None
         self._parts: tuple[bool, ...] = ()
+        self._is_cramped = False
         self.form = Form(stacked=False)
         self.plot = FigurePlot()
-        self.answer = LiveText(lines=2, scale=1.25, announced=True)
+        self.answer = LiveText(lines=2, scale=_ANSWER_SCALE, announced=True)
         self.basis = LiveText(colour=theme.quiet_text)
         self.numbers = NumbersTable(most_rows=16)
         self.numbers_button = FoldButton("Numbers", unfolded=True)
@@ -79,11 +81,22 @@ class QuestionTab(QWidget):
     def resizeEvent(self, _: QResizeEvent) -> None:
         # The plot gets the most room. The table can scroll.
         self.numbers.setMaximumHeight(round(self.height() * _MOST_FOR_THE_TABLE))
+        self._make_room_for_the_plot()
 
     def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange and self.isVisible():
+            self._make_room_for_the_plot()
+
+    def showEvent(self, _: QShowEvent) -> None:
+        self._make_room_for_the_plot()
+
+    def _make_room_for_the_plot(self) -> None:
+        """In a window of few lines, the answer is smaller and the numbers start folded."""
         is_cramped = self.window().height() < _LINES_FOR_A_TABLE * self.fontMetrics().height()
-        if event.type() == QEvent.Type.FontChange and self.parent() and is_cramped:
-            self.numbers_button.setChecked(False)
+        if is_cramped != self._is_cramped:
+            self._is_cramped = is_cramped
+            self.answer.set_scale(_CRAMPED_ANSWER_SCALE if is_cramped else _ANSWER_SCALE)
+            self.numbers_button.setChecked(not (is_cramped or self.workings_button.isChecked()))
 
     def _unfold(self, unfolded: bool, other: FoldButton) -> None:
         if unfolded:

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from betadesk.views.dialogs import button_row
+from betadesk.views.focus_ring import FocusRing
 from betadesk.views.text import named
 
 _CHECKED = Qt.CheckState.Checked
@@ -28,6 +29,7 @@ class ReportDialog(QDialog):
     def __init__(self, parent: QWidget, heading: str, title: str, notes: str, sections: dict[str, bool]) -> None:
         super().__init__(parent)
         self.setWindowTitle(heading)
+        FocusRing(self)
         self.title = named(QLineEdit(title), "Title")
         self.notes = named(QPlainTextEdit(tabChangesFocus=True), "Notes")
         self.notes.setPlainText(notes)
@@ -54,6 +56,7 @@ class ParagraphDialog(QDialog):
     def __init__(self, parent: QWidget, paragraph: Callable[[bool], str], with_test: bool) -> None:
         super().__init__(parent)
         self.setWindowTitle("Paragraph for a Paper")
+        FocusRing(self)
         self.text = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Paragraph")
         self.with_test = QCheckBox("Include the Bayes factor from the Test tab")
         self.with_test.setChecked(with_test)

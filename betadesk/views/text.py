@@ -116,6 +116,10 @@ class LiveText(QWidget):
             if self._announced:
                 speech.announce_after_pause(self, text)
 
+    def set_scale(self, scale: float) -> None:
+        self._scale = scale
+        self._scale_font()
+
     def panes(self) -> list[QWidget]:
         return [self.label]
 

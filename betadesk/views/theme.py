@@ -65,5 +65,10 @@ def quiet_text(palette: QPalette) -> QColor:
     return mixed(palette.text().color(), palette.window().color(), 0.3)
 
 
+def focus_colour(palette: QPalette) -> QColor:
+    """A dark theme's own highlight may hardly stand out from its window."""
+    return pen("posterior", palette).color()
+
+
 def problem_text(palette: QPalette) -> QColor:
     return QColor("#ffa79e" if is_dark(palette) else "#a81c12")

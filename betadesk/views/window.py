@@ -4,10 +4,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QAbstractItemModel, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedLayout, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedLayout, QStyle, QTabBar, QVBoxLayout, QWidget
 
 from betadesk.views.banner import Banner
 from betadesk.views.focus import order_by_layout
+from betadesk.views.focus_ring import FocusRing
 from betadesk.views.prior_panel import PriorPanel
 from betadesk.views.question_tab import QuestionTab
 from betadesk.views.text import named
@@ -15,6 +16,7 @@ from betadesk.views.trials.panel import TrialsPanel
 from betadesk.views.welcome import Welcome
 
 _FIRST_SIZE = QSize(1280, 800)
+_CENTRE_SHARE = 0.46
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 
 
@@ -25,6 +27,7 @@ class MainWindow(QMainWindow):
     def __init__(self, trials_model: QAbstractItemModel, tab_titles: list[str]) -> None:
         super().__init__()
         self.setAcceptDrops(True)
+        self.focus_ring = FocusRing(self)
         self.banner, self.recovery_banner, self.progress_banner, self.notes_banner = (Banner() for _ in range(4))
         self.welcome = Welcome()
         self.prior_panel, self.trials_panel = PriorPanel(), TrialsPanel(trials_model)
@@ -62,11 +65,15 @@ class MainWindow(QMainWindow):
 
     def reset_widths(self) -> None:
         letter = max(self.fontMetrics().horizontalAdvance("0"), 8)
-        trials = 42 if self.trials_panel.group_form.isHidden() else 50
-        # A wide window has room for the notes.
-        trials += min(max(self.width() // letter - 170, 0) // 4, 14)
-        widths = [min(letters * letter, self.width() * letters // 150) for letters in (32, trials)]
-        self.resizeDocks(self.docks, widths, Qt.Orientation.Horizontal)
+        separators = 2 * self.style().pixelMetric(QStyle.PixelMetric.PM_DockWidgetSeparatorExtent)
+        most = self.width() - separators - self.tab_bar.sizeHint().width()
+        usual = min(most, round(self.width() * (1 - _CENTRE_SHARE)) - separators)
+        table = self.trials_panel.least_width()
+        # A wide window has more for the notes. In a narrow one they give way first, then the prior, then the centre.
+        notes = (8 + min(max(self.width() // letter - 170, 0) // 4, 14)) * letter
+        prior = max(min(32 * letter, usual - table), min(26 * letter, most - table), 22 * letter)
+        trials = max(min(table + notes, usual - prior), min(table, most - prior), 22 * letter)
+        self.resizeDocks(self.docks, [prior, trials], Qt.Orientation.Horizontal)
 
     def show_page(self, page: QuestionTab) -> None:
         if self._pages.indexOf(page) < 0:
@@ -90,6 +97,8 @@ class MainWindow(QMainWindow):
         dock.setObjectName(title)
         dock.setAllowedAreas(_LEFT | _RIGHT)
         dock.setWidget(content)
+        # For when it floats.
+        FocusRing(dock)
         return dock
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

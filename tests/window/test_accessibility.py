@@ -1,12 +1,13 @@
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QAccessible, QColor, QFileOpenEvent, QHelpEvent, QPalette
-from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QScrollArea, QToolTip, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLabel, QLineEdit, QScrollArea, QToolTip, QWidget
 
 from betadesk import app, examples, manual
+from betadesk.study.cell_edits import Column
 from betadesk.study.priors.prior import DESCRIPTIONS
 from betadesk.study.questions import QUESTIONS
-from betadesk.views import theme
+from betadesk.views import speech, theme
 from tests.desk import CTRL, Key, push
 
 
@@ -51,6 +52,9 @@ def test_nothing_is_clipped_at_1280_by_720(desk, larger):
                     assert needed <= label.height(), label.text()
                     assert label.wordWrap() or label.sizeHint().width() <= label.width(), label.text()
             assert not desk.window.findChild(QScrollArea).horizontalScrollBar().isVisible()
+            assert not desk.grid.horizontalScrollBar().isVisible()
+            assert desk.window.tab_bar.sizeHint().width() <= desk.window.tab_bar.width()
+            assert not desk.tab.plot.isVisible() or desk.tab.plot.height() >= 250
     finally:
         if larger:
             desk.command("Larger Text")
@@ -71,11 +75,135 @@ def test_tab_goes_from_the_prior_through_the_question_to_the_trials(desk):
         "Alpha",
         "Questions",
         "Interval",
+        "Plot",
         "Add a success",
         "Trials",
         "Active prior",
     ]
     assert [name for name in dict.fromkeys(visited) if name in wanted] == wanted
+
+
+def tab_round(desk):
+    desk.find("Active prior").setFocus()
+    for _ in range(60):
+        desk.press(Key.Key_Tab)
+        yield QApplication.focusWidget()
+
+
+def test_tab_reaches_the_texts_and_takes_the_welcome_before_the_tabs(desk):
+    stops = list(dict.fromkeys(tab_round(desk)))
+    window, tab = desk.window, desk.tab
+    texts = window.prior_panel.feedback, tab.answer, tab.basis, window.trials_panel.totals
+    assert [stop for stop in stops if stop.parent() in texts] == [text.label for text in texts]
+    assert stops.index(desk.find("Examples")) + 1 == stops.index(window.tab_bar)
+
+
+def test_every_stop_but_a_field_is_ringed(desk):
+    desk.command("Eight clinics")
+    for stop in tab_round(desk):
+        ring = desk.window.focus_ring
+        assert ring.isVisible() != isinstance(stop, QLineEdit | QAbstractSpinBox)
+        if ring.isVisible():
+            area = stop.tabRect(stop.currentIndex()) if stop is desk.window.tab_bar else stop.rect()
+            assert ring.geometry().contains(stop.mapTo(desk.window, area.center()))
+            assert ring.width() <= area.width() + 6
+
+
+def test_the_ring_follows_a_text_that_moves(desk):
+    answer = next(stop for stop in tab_round(desk) if stop is desk.tab.answer.label)
+    before = desk.window.focus_ring.geometry()
+    desk.window.resize(1400, 900)
+    desk.settle()
+    after = desk.window.focus_ring.geometry()
+    assert after != before
+    assert after.topLeft() + QPoint(3, 3) == answer.mapTo(desk.window, QPoint())
+    assert desk.window.grab().toImage().pixelColor(after.topLeft()) == theme.focus_colour(answer.palette())
+
+
+def test_the_answer_keeps_the_focus_while_a_slow_one_is_on_its_way(desk):
+    answer = next(stop for stop in tab_round(desk) if stop is desk.tab.answer.label)
+    desk.tab.show_progress(0.5)
+    assert QApplication.focusWidget() is answer
+
+
+def test_larger_text_folds_the_numbers_of_tabs_opened_later_and_unfolds_them_again(desk):
+    desk.command("Larger Text")
+    try:
+        desk.turn_to("Predict")
+        assert not desk.tab.numbers.isVisible()
+    finally:
+        desk.command("Larger Text")
+    assert desk.tab.numbers.isVisible()
+
+
+def test_a_study_with_groups_has_room_for_notes(desk):
+    desk.command("Eight clinics")
+    assert desk.grid.columnWidth(Column.NOTE) >= desk.grid.fontMetrics().horizontalAdvance("0" * 11)
+
+
+@pytest.fixture
+def spoken(monkeypatch):
+    """What a screen reader would be told."""
+    texts, speak = [], speech._Herald.speak
+    monkeypatch.setattr(speech, "is_heard", lambda: True)
+    monkeypatch.setattr(speech._Herald, "speak", lambda herald, text: (texts.append(text), speak(herald, text)))
+    return texts
+
+
+def test_a_run_of_trials_is_announced_once_it_pauses(desk, spoken, qtbot):
+    desk.press("yyn")
+    qtbot.waitUntil(lambda: bool(spoken))
+    assert spoken == [f"2 of 3 “Yes”, 66.7%. {desk.answer}"]
+    herald = QAccessible.queryAccessibleInterface(desk.window.findChild(speech._Herald))
+    assert herald.role() == QAccessible.Role.Notification
+
+
+def test_nothing_is_prepared_without_a_screen_reader(desk):
+    desk.press("y")
+    desk.type("Alpha", "many")
+    assert desk.problem
+    assert not desk.window.findChild(speech._Herald)
+
+
+def test_refusals_are_announced_at_once_and_banners_after_a_pause(desk, spoken, qtbot):
+    desk.type("Alpha", "many")
+    desk.enter("banana")
+    assert spoken == [desk.problem, desk.grid.problem.text()]
+    desk.press(Key.Key_Escape)
+    desk.command("Paste Trials")
+    qtbot.waitUntil(lambda: spoken[-1] == desk.banner)
+
+
+def test_the_table_is_entered_at_its_new_row_and_its_cells_say_what_is_painted(desk, spoken, qtbot):
+    def cell(row, column):
+        return desk.grid.model().index(row, column).data(Qt.ItemDataRole.AccessibleTextRole)
+
+    desk.press(Key.Key_Tab, Key.Key_Tab, "7 of 20", Key.Key_Return, "?", Key.Key_Return, Key.Key_Up, Key.Key_Space)
+    assert "Not ticked" in spoken
+    assert [cell(0, column) for column in range(4)] == ["Row 1, ticked", "batch", "7", "20"]
+    assert [cell(1, 0), cell(1, 1), cell(2, 0)] == ["Row 2, not ticked", "missing", "New row"]
+    desk.press(Key.Key_A, modifier=CTRL)
+    qtbot.waitUntil(lambda: "2 rows selected" in spoken[-1])
+
+
+def test_a_drop_down_has_a_label_that_names_it(desk):
+    box = desk.find("Kind of interval")
+    assert [label.text() for label in desk.window.findChildren(QLabel) if label.buddy() is box] == ["Kind of interval"]
+
+
+def test_the_import_dialog_starts_at_its_first_question_and_announces_its_result(desk, spoken, qtbot, tmp_path):
+    (path := tmp_path / "colours.csv").write_text("colour\nred\nblue\nred\ngreen\n")
+    desk.open(path)
+    dialog = desk.bench.importer.dialog
+    assert dialog.focusWidget().accessibleName() == "The table has"
+    for value, meaning in (
+        ("“red” (2 rows) is", "a success"),
+        ("“blue” (1 row) is", "a failure"),
+        ("“green” (1 row) is", "a failure"),
+    ):
+        desk.choose(value, meaning, dialog)
+    qtbot.waitUntil(lambda: dialog.result_line.text() in spoken)
+    push("Cancel")(dialog)
 
 
 def test_the_tabs_are_turned_by_keys(desk):

@@ -16,7 +16,7 @@ from betadesk.views.trials.headers import ColumnHeader, RowNumbers
 _LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
 _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 _COLUMNS = tuple(Column)
-_DIGITS_WIDE = {Column.OUTCOME: 10, Column.SUCCESSES: 6, Column.TRIALS: 6, Column.GROUP: 8, Column.NOTE: 2}
+_DIGITS_WIDE = {Column.OUTCOME: 10, Column.SUCCESSES: 5, Column.TRIALS: 5, Column.GROUP: 7, Column.NOTE: 2}
 _PADDING = 4
 _MOST_STRIPS = 300
 # The styles' own scroll bars take as long to paint as the whole table.
@@ -41,6 +41,7 @@ class PaintedTable(QTableView):
         self._table, self._outcomes = TrialTable(), Outcomes()
         self._strips: dict[Row | None, QPixmap] = {}
         self._look: object = None
+        self._focus_colour = theme.focus_colour(self.palette())
         for bar in (self.verticalScrollBar(), self.horizontalScrollBar()):
             bar.setStyleSheet(_FLAT_SCROLL_BAR)
         self.setHorizontalHeader(ColumnHeader())
@@ -65,15 +66,26 @@ class PaintedTable(QTableView):
         metrics = self.fontMetrics()
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 7)
         self.setColumnWidth(Column.INCLUDED, 24)
-        for column, digits in _DIGITS_WIDE.items():
+        for column in _DIGITS_WIDE:
             heading = self.model().headerData(column, Qt.Orientation.Horizontal)
-            self.setColumnWidth(column, max(map(metrics.horizontalAdvance, ("0" * digits, heading + " "))) + _PADDING)
+            self.setColumnWidth(column, self._width_for(column, heading))
         self._fit_row_numbers()
+
+    def _width_for(self, column: Column, heading: str) -> int:
+        return max(map(self.fontMetrics().horizontalAdvance, ("0" * _DIGITS_WIDE[column], heading + " "))) + _PADDING
+
+    def least_width(self) -> int:
+        """With a scroll bar, and with the widest heading that renaming the outcomes can bring."""
+        headings = {column: self.model().headerData(column, Qt.Orientation.Horizontal) for column in _DIGITS_WIDE}
+        headings[Column.SUCCESSES] = "Successes"
+        columns = sum(self._width_for(*each) for each in headings.items() if not self.isColumnHidden(each[0]))
+        edges = self.verticalHeader().maximumWidth() + self.verticalScrollBar().sizeHint().width()
+        return self.columnWidth(Column.INCLUDED) + columns + edges + 2 * self.frameWidth()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
-            self._strips = {}
+            self._strips, self._focus_colour = {}, theme.focus_colour(self.palette())
         if event.type() == QEvent.Type.FontChange:
             self._fit_the_font()
 
@@ -95,7 +107,7 @@ class PaintedTable(QTableView):
                 area = self.visualRect(selected.topLeft()).united(self.visualRect(corner))
                 painter.fillRect(area.intersected(self.viewport().rect()), theme.tint(highlight, 60))
             if self.hasFocus() and self.currentIndex().isValid():
-                painter.setPen(QPen(highlight, 2))
+                painter.setPen(QPen(self._focus_colour, 2))
                 painter.drawRect(self.visualRect(self.currentIndex()).adjusted(1, 1, -1, -1))
 
     def _strip(self, row: Row | None, height: int) -> QPixmap:

@@ -11,6 +11,7 @@ from betadesk.views.forms.form import Form
 from betadesk.views.text import LiveText, Problem, as_tooltip, caption, named, without_mnemonics
 from betadesk.views.trials.grid import TrialsGrid
 
+_MARGIN = 5
 _SIDES = ("success", "failure")
 _LONGEST_ON_A_BUTTON = 16
 
@@ -35,6 +36,7 @@ class TrialsPanel(QWidget):
         self.totals = LiveText(scale=1.1, announced=True)
 
         layout = QGridLayout(self)
+        layout.setContentsMargins(_MARGIN, _MARGIN, _MARGIN, _MARGIN)
         for column, side in enumerate(_SIDES):
             layout.addWidget(caption(QLabel(f"Word for a {side}"), self), 0, column)
             layout.addWidget(self.names[column], 1, column)
@@ -50,6 +52,10 @@ class TrialsPanel(QWidget):
             layout.addWidget(button, 4, column)
         layout.addWidget(self.grid, 5, 0, 1, 2)
         layout.addWidget(self.totals, 6, 0, 1, 2)
+
+    def least_width(self) -> int:
+        """At which the table need not scroll sideways."""
+        return self.grid.least_width() + 2 * _MARGIN
 
     def show_group_inputs(self, inputs: tuple[Input, ...]) -> None:
         """Without any, there is no sign of groups."""
