@@ -8,6 +8,8 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QAccessible
 from PySide6.QtWidgets import QAccessibleWidget, QWidget
 
 _PAUSE_MS = 600
+# Texts this close together go as one, or the second would replace the first before the reader has fetched it.
+_MOMENT_MS = 50
 
 is_heard = QAccessible.isActive
 
@@ -15,7 +17,7 @@ is_heard = QAccessible.isActive
 def announce(source: QWidget, text: str) -> None:
     """At once."""
     if text and is_heard():
-        _Herald.of(source).speak(text)
+        _Herald.of(source).add(text)
 
 
 def announce_after_pause(source: QWidget, text: str) -> None:
@@ -33,12 +35,19 @@ class _Herald(QWidget):
         self._held: dict[QWidget, str] = {}
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._release)
+        self._due: list[str] = []
+        self._moment = QTimer(self, singleShot=True, interval=_MOMENT_MS)
+        self._moment.timeout.connect(self._speak_what_is_due)
 
     @staticmethod
     def of(source: QWidget) -> "_Herald":
         _give_heralds_their_role()
         window = source.window()
         return window.findChild(_Herald, options=Qt.FindChildOption.FindDirectChildrenOnly) or _Herald(window)
+
+    def add(self, text: str) -> None:
+        self._due.append(text if text.rstrip(")").endswith((".", "?", "…")) else f"{text}.")
+        self._moment.start()
 
     def hold(self, source: QWidget, text: str) -> None:
         self._held[source] = text
@@ -55,9 +64,13 @@ class _Herald(QWidget):
 
     def _release(self) -> None:
         held, self._held = self._held, {}
-        texts = [text for source, text in held.items() if text and source.isVisible()]
-        if texts:
-            self.speak(" ".join(text if text[-1] in ".?…" else f"{text}." for text in texts))
+        for source, text in held.items():
+            if text and source.isVisible():
+                self.add(text)
+
+    def _speak_what_is_due(self) -> None:
+        due, self._due = self._due, []
+        self.speak(" ".join(due))
 
 
 @cache

@@ -165,10 +165,11 @@ def test_nothing_is_prepared_without_a_screen_reader(desk):
     assert not desk.window.findChild(speech._Herald)
 
 
-def test_refusals_are_announced_at_once_and_banners_after_a_pause(desk, spoken, qtbot):
+def test_refusals_and_banners_are_announced(desk, spoken, qtbot):
     desk.type("Alpha", "many")
+    qtbot.waitUntil(lambda: spoken == [desk.problem])
     desk.enter("banana")
-    assert spoken == [desk.problem, desk.grid.problem.text()]
+    qtbot.waitUntil(lambda: spoken[1:] == [desk.grid.problem.text()])
     desk.press(Key.Key_Escape)
     desk.command("Paste Trials")
     qtbot.waitUntil(lambda: spoken[-1] == desk.banner)
@@ -179,7 +180,7 @@ def test_the_table_is_entered_at_its_new_row_and_its_cells_say_what_is_painted(d
         return desk.grid.model().index(row, column).data(Qt.ItemDataRole.AccessibleTextRole)
 
     desk.press(Key.Key_Tab, Key.Key_Tab, "7 of 20", Key.Key_Return, "?", Key.Key_Return, Key.Key_Up, Key.Key_Space)
-    assert "Not ticked" in spoken
+    qtbot.waitUntil(lambda: "Not ticked." in " ".join(spoken))
     assert [cell(0, column) for column in range(4)] == ["Row 1, ticked", "batch", "7", "20"]
     assert [cell(1, 0), cell(1, 1), cell(2, 0)] == ["Row 2, not ticked", "missing", "New row"]
     desk.press(Key.Key_A, modifier=CTRL)
@@ -202,7 +203,7 @@ def test_the_import_dialog_starts_at_its_first_question_and_announces_its_result
         ("“green” (1 row) is", "a failure"),
     ):
         desk.choose(value, meaning, dialog)
-    qtbot.waitUntil(lambda: dialog.result_line.text() in spoken)
+    qtbot.waitUntil(lambda: dialog.result_line.text() in " ".join(spoken))
     push("Cancel")(dialog)
 
 
