@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QGuiApplication, QPaintEvent, QPalette,
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
 
 from betadesk.views import speech, theme
+from betadesk.views.focus import order_by_layout
 
 Widget = TypeVar("Widget", bound=QWidget)
 
@@ -82,11 +83,14 @@ class Problem(Note):
             speech.announce(self, message)
 
 
-class LiveText(QWidget):
+class LiveText(QLabel):
     """Text that changes with every frame.
 
     A wrapped QLabel lays out the whole window again at each change. This does so only when it needs another line.
-    Tab stops at it, so that a screen reader reads it. If it is `announced`, each change is read out unasked.
+    If it is `announced`, a screen reader reads each change unasked.
+
+    Tab stops at this outer label, which is blank and has the text as its name. A label that can take the focus lays
+    out its own text the slow way, as a document.
     """
 
     def __init__(
@@ -98,8 +102,8 @@ class LiveText(QWidget):
     ) -> None:
         super().__init__()
         self._lines, self._scale, self._announced = lines, scale, announced
-        self.label = tab_stop(Note(colour=colour, parent=self))
-        self.label.hide()
+        self._is_a_stop = False
+        self.label = Note(colour=colour, parent=self)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(0)
         self._scale_font()
@@ -109,9 +113,12 @@ class LiveText(QWidget):
 
     def set_text(self, text: str) -> None:
         if text != self.label.text():
-            if not (text and self.label.text()):
-                self.label.setVisible(bool(text))
             self.label.setText(text)
+            self.setAccessibleName(text)
+            if bool(text) != self._is_a_stop:
+                self._is_a_stop = bool(text)
+                self.setFocusPolicy(Qt.FocusPolicy.TabFocus if text else Qt.FocusPolicy.NoFocus)
+                order_by_layout(self.window())
             self._fit()
             if self._announced:
                 speech.announce_after_pause(self, text)
@@ -119,9 +126,6 @@ class LiveText(QWidget):
     def set_scale(self, scale: float) -> None:
         self._scale = scale
         self._scale_font()
-
-    def panes(self) -> list[QWidget]:
-        return [self.label]
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self._fit()

@@ -94,7 +94,8 @@ def test_tab_reaches_the_texts_and_takes_the_welcome_before_the_tabs(desk):
     stops = list(dict.fromkeys(tab_round(desk)))
     window, tab = desk.window, desk.tab
     texts = window.prior_panel.feedback, tab.answer, tab.basis, window.trials_panel.totals
-    assert [stop for stop in stops if stop.parent() in texts] == [text.label for text in texts]
+    assert [stop for stop in stops if stop in texts] == list(texts)
+    assert tab.answer.accessibleName() == desk.answer
     assert stops.index(desk.find("Examples")) + 1 == stops.index(window.tab_bar)
 
 
@@ -110,7 +111,7 @@ def test_every_stop_but_a_field_is_ringed(desk):
 
 
 def test_the_ring_follows_a_text_that_moves(desk):
-    answer = next(stop for stop in tab_round(desk) if stop is desk.tab.answer.label)
+    answer = next(stop for stop in tab_round(desk) if stop is desk.tab.answer)
     before = desk.window.focus_ring.geometry()
     desk.window.resize(1400, 900)
     desk.settle()
@@ -121,7 +122,7 @@ def test_the_ring_follows_a_text_that_moves(desk):
 
 
 def test_the_answer_keeps_the_focus_while_a_slow_one_is_on_its_way(desk):
-    answer = next(stop for stop in tab_round(desk) if stop is desk.tab.answer.label)
+    answer = next(stop for stop in tab_round(desk) if stop is desk.tab.answer)
     desk.tab.show_progress(0.5)
     assert QApplication.focusWidget() is answer
 
