@@ -117,6 +117,12 @@ class NumbersTable(QTableWidget):
             self.setCurrentCell(0, 0)
         super().focusInEvent(event)
 
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        # A highlight left behind would look like a second focus.
+        if event.reason() in BY_TAB:
+            self.clearSelection()
+        super().focusOutEvent(event)
+
     def sizeHint(self) -> QSize:
         rows = min(self.rowCount(), self._most_rows) * self.verticalHeader().defaultSectionSize()
         too_wide = self.horizontalHeader().length() > self.viewport().width()

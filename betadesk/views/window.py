@@ -70,7 +70,8 @@ class MainWindow(QMainWindow):
         usual = min(most, round(self.width() * (1 - _CENTRE_SHARE)) - separators)
         table = self.trials_panel.least_width()
         # A wide window has more for the notes. In a narrow one they give way first, then the prior, then the centre.
-        notes = (8 + min(max(self.width() // letter - 170, 0) // 4, 14)) * letter
+        notes = (4 if self.trials_panel.group_form.isHidden() else 8) * letter
+        notes += min(max(self.width() // letter - 170, 0) // 4, 14) * letter
         prior = max(min(32 * letter, usual - table), min(26 * letter, most - table), 22 * letter)
         trials = max(min(table + notes, usual - prior), min(table, most - prior), 22 * letter)
         self.resizeDocks(self.docks, [prior, trials], Qt.Orientation.Horizontal)
