@@ -46,7 +46,7 @@ def test_a_report_is_saved_without_a_screen(betadesk, data, tmp_path):
     ("options", "cause"),
     [
         (["--outcome", "nope"], "no column “nope”"),
-        (["--prior", "-1", "2"], "at least"),
+        (["--prior", "-1", "2"], "cannot be negative"),
         (["--output", "a.txt"], ".docx"),
     ],
 )

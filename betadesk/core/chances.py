@@ -19,8 +19,8 @@ Amounts = NDArray[Any]
 """Counts, whole or not."""
 
 _SPREADS = (-30, -16, -9, -6, -4, -2, 0, 2, 4, 6, 9, 16, 30)
-# Stands in for a shape of zero, whose pole a bound has cut off.
-LEAST_SHAPE = 1e-30
+# Stands in for a shape of zero, as its limit.
+NEXT_TO_ZERO = 1e-30
 
 
 def log_chances(leaf: Beta | Point, successes: Floats, trials: int) -> Floats:
@@ -42,7 +42,7 @@ def log_sequence_chances(leaf: Beta | Point, successes: Amounts, failures: Amoun
 
 
 def posterior_shapes(prior: Beta, successes: Amounts, failures: Amounts) -> tuple[Floats, Floats]:
-    return max(prior.alpha, LEAST_SHAPE) + successes, max(prior.beta, LEAST_SHAPE) + failures
+    return max(prior.alpha, NEXT_TO_ZERO) + successes, max(prior.beta, NEXT_TO_ZERO) + failures
 
 
 def count_knots(leaf: Beta | Point, trials: int) -> list[float]:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import expit
 
 from betadesk.core.density import Floats, log_density_ratio
-from betadesk.core.rates import find_rate, inside, log_odds, log_ratios, spanning
+from betadesk.core.rates import find_rate, inside, log_ratios, spanning, to_log_odds
 from betadesk.core.roots import remembering
 
 _SPREADS = np.concatenate((np.arange(0.15, 4, 0.3), (4.5, 5, 6, 7, 9, 12, 20, 40)))
@@ -39,7 +39,7 @@ class Hump(NamedTuple):
         """Rates around the anchor, as close together as this hump changes quickly."""
         rate, rest = self.anchor, 1 - self.anchor
         pace = abs(self.alpha * rest - self.beta * rate) + math.sqrt((self.alpha + self.beta) * rate * rest)
-        return np.asarray(expit(log_odds(rate) + _SPREADS / max(pace, 1.0)))
+        return np.asarray(expit(to_log_odds(rate) + _SPREADS / max(pace, 1.0)))
 
 
 class Run(NamedTuple):

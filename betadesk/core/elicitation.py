@@ -9,21 +9,16 @@ from scipy.special import betainc
 
 from betadesk.core import fitting
 from betadesk.core.beta import Beta
-from betadesk.core.rates import log_odds
+from betadesk.core.rates import to_log_odds
 from betadesk.core.roots import find_root, find_root_near
 
-# The limits on a prior's shapes, with room for rounding.
-_LEAST_SHAPE, _MOST_SHAPE = 0.999e-6, 1.001e10
+LEAST_SHAPE, MOST_SHAPE = 1e-6, 1e10
+"""The limits on a prior's shapes."""
 _LOG_STRENGTHS = np.concatenate(([-25.0, -12, -8, -6], np.arange(-4, 8, 0.125), np.arange(8, 23.5, 1.0)))
 
 
 class StatementError(ValueError):
     """No Beta matches what was said. The message is for the person who said it."""
-
-
-def largest_sd(mean: float) -> float:
-    """√(mean·(1 − mean)), which a Beta with this mean approaches but never reaches."""
-    return math.sqrt(mean * (1 - mean))
 
 
 def from_mean_worth(mean: float, worth: float) -> Beta:
@@ -40,16 +35,15 @@ def from_median_worth(median: float, worth: float) -> Beta:
     def with_odds(odds: float) -> Beta:
         return Beta(worth / (1 + math.exp(-odds)), worth / (1 + math.exp(odds)))
 
-    return with_odds(find_root_near(lambda odds: 0.5 - with_odds(odds).cdf(median), log_odds(median), -40, 40))
+    return with_odds(find_root_near(lambda odds: 0.5 - with_odds(odds).cdf(median), to_log_odds(median), -40, 40))
 
 
 def from_mean_sd(mean: float, sd: float) -> Beta:
     """The Beta with these moments: α + β = mean·(1 − mean)/sd² − 1."""
     _check_inside("The mean", mean)
-    if not 0 < sd < largest_sd(mean):
-        raise StatementError(
-            f"With a mean of {_percent(mean)}, the SD must be more than 0% and less than {_percent(largest_sd(mean))}."
-        )
+    largest = math.sqrt(mean * (1 - mean))
+    if not 1e-100 < sd < largest:
+        raise StatementError(f"With a mean of {_percent(mean)}, the SD must be above 0% and below {_percent(largest)}.")
     return from_mean_worth(mean, (mean / sd) * ((1 - mean) / sd) - 1)
 
 
@@ -153,13 +147,13 @@ def _what_a_mode_allows(mode: float, bound: float, least_above: float, most_abov
 
 def _check_inside(subject: str, *shares: float) -> None:
     if not all(0 < share < 1 for share in shares):
-        raise StatementError(f"{subject} must be more than 0% and less than 100%.")
+        raise StatementError(f"{subject} must be above 0% and below 100%.")
 
 
 def _within_limits(belief: Beta) -> Beta:
-    if max(belief.alpha, belief.beta) > _MOST_SHAPE:
+    if max(belief.alpha, belief.beta) > 1.001 * MOST_SHAPE:
         raise StatementError("That is more certain than ten billion trials could make you. Allow a wider range.")
-    if min(belief.alpha, belief.beta) < _LEAST_SHAPE:
+    if min(belief.alpha, belief.beta) < 0.999 * LEAST_SHAPE:
         raise StatementError("That leaves almost no chance for the rates in between. Give them a larger one.")
     return belief
 

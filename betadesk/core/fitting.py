@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import betainc, digamma, expit, ndtri
 
 from betadesk.core.beta import Beta
-from betadesk.core.rates import log_odds
+from betadesk.core.rates import to_log_odds
 from betadesk.core.roots import find_peak_near, find_root_near
 
 # The log odds of the mean and the log of the worth. In α and β themselves, a good fit lies along a thin ridge.
@@ -81,7 +81,7 @@ def _digamma_less_log(z: float) -> float:
 
 def _vaguest_below(value: float, probability: float) -> Beta:
     """The Beta of greatest entropy with P(rate ≤ value) = probability."""
-    centre = log_odds(value)
+    centre = to_log_odds(value)
 
     def fit(log_worth: float) -> Beta:
         nonlocal centre
@@ -103,7 +103,7 @@ def _shapes(place: _Place) -> tuple[float, float]:
 
 def _rough_fit(probabilities: Sequence[float], values: Sequence[float]) -> _Place:
     """Through two points, as if the log odds were normal with mean ln(α/β) and variance 1/α + 1/β."""
-    (first, second), (left, right) = ndtri(probabilities).tolist(), map(log_odds, values)
+    (first, second), (left, right) = ndtri(probabilities).tolist(), map(to_log_odds, values)
     spread = max(right - left, 1e-15) / max(second - first, 1e-15)
     centre = min(max(left - spread * first, min(left, 0) - 2), max(right, 0) + 2)
     return _limited((centre, math.log((2 + 2 * math.cosh(min(abs(centre), _REACH))) / spread**2)))
@@ -126,7 +126,9 @@ def _through_two(probabilities: Sequence[float], values: Sequence[float], start:
         return place
 
     def through_first(log_worth: float) -> _Place:
-        centre = find_root_near(lambda centre: -misses((centre, log_worth))[0], log_odds(left), -_REACH, _REACH, 1e-15)
+        centre = find_root_near(
+            lambda centre: -misses((centre, log_worth))[0], to_log_odds(left), -_REACH, _REACH, 1e-15
+        )
         return centre, log_worth
 
     return through_first(find_root_near(lambda worth: misses(through_first(worth))[1], start[1], -_REACH, _REACH))

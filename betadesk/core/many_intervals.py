@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import betainc, betaln, expit, logit, ndtri
 
 from betadesk.core.beta import Beta
-from betadesk.core.chances import LEAST_SHAPE
+from betadesk.core.chances import NEXT_TO_ZERO
 from betadesk.core.density import Floats, Ints
 from betadesk.core.distribution import outside
 from betadesk.core.many_counts import ManyCounts
@@ -47,8 +47,8 @@ class _Searches:
         self._weights = shares[kinds, self._owners]
         table = np.array([(leaf.alpha, leaf.beta, leaf.low, leaf.high) for leaf in betas.values()]).reshape(-1, 4)
         alpha, beta, self._low, self._high = table.T[:, kinds]
-        self._alpha = np.maximum(alpha + updates.successes[chosen[self._owners]], LEAST_SHAPE)
-        self._beta = np.maximum(beta + updates.failures[chosen[self._owners]], LEAST_SHAPE)
+        self._alpha = np.maximum(alpha + updates.successes[chosen[self._owners]], NEXT_TO_ZERO)
+        self._beta = np.maximum(beta + updates.failures[chosen[self._owners]], NEXT_TO_ZERO)
         self._log_areas = betaln(self._alpha, self._beta)
         self._cuts = None
         if any(leaf.is_bounded for leaf in betas.values()):

@@ -11,7 +11,7 @@ import numpy as np
 
 from betadesk.core.density import Floats
 from betadesk.core.quadrature import panel_rule, unit_rule
-from betadesk.core.rates import BELOW_ONE, TINY, log_odds, log_ratios
+from betadesk.core.rates import BELOW_ONE, TINY, log_ratios, to_log_odds
 
 _ORDER = 16
 _UNDERFLOW = 750.0
@@ -27,6 +27,14 @@ def find_anchor(alpha: float, beta: float, low: float, high: float) -> float:
 def log_kernel(alpha: float | Floats, total: float | Floats, anchor: float | Floats, shifts: Floats) -> Floats:
     """ln of x^α·(1 − x)^(total − α) over its value at an anchor ≤ ½, where x is the anchor shifted in log odds."""
     return alpha * shifts - total * _log_rest_shrinkage(anchor, shifts)
+
+
+def slope_and_bend(alpha: float, beta: float, t: float) -> tuple[float, float]:
+    """Of ln(x^α·(1 − x)^β) over the log odds t, both without their signs."""
+    odds = math.exp(-abs(t))
+    small, large = odds / (1 + odds), 1 / (1 + odds)
+    rate, rest = (small, large) if t < 0 else (large, small)
+    return abs(alpha * rest - beta * rate), (alpha + beta) * small * large
 
 
 def _log_rest_shrinkage(anchor: float | Floats, shifts: Floats) -> Floats:
@@ -101,19 +109,15 @@ class Panels:
 
     def _march(self, end: float) -> list[float]:
         """Knots from the anchor to `end`, or to where the density underflows, spaced by its slope and its bend."""
-        origin = log_odds(self._near)
+        origin = to_log_odds(self._near)
         # Beyond these log odds the log density is straight to every digit, so that panels may double.
         straight = max(60.0, 30 - origin)
         knots: list[float] = []
         shift = fall = slope = step = 0.0
         while shift != end and fall < _UNDERFLOW:
             t = origin + shift
-            odds = math.exp(-abs(t))
-            small, large = odds / (1 + odds), 1 / (1 + odds)
-            rate, rest = (small, large) if t < 0 else (large, small)
-            previous, slope = slope, abs(self._shape * rest - self._other * rate)
+            previous, (slope, bend) = slope, slope_and_bend(self._shape, self._other, t)
             fall += step * min(previous, slope)
-            bend = (self._shape + self._other) * small * large
             step = min(max(3.0, abs(t) - straight), 1 / (slope / 20 + math.sqrt(bend) / 3 + TINY))
             shift = min(shift + step, end) if end > 0 else max(shift - step, end)
             knots.append(shift)

@@ -16,8 +16,8 @@ def inside(rate: float) -> float:
     return TINY if rate < TINY else BELOW_ONE if rate > BELOW_ONE else rate
 
 
-def log_odds(rate: float) -> float:
-    return math.log(rate / (1 - rate))
+def to_log_odds(rate: float) -> float:
+    return math.log(rate / (1 - rate)) if 0 < rate < 1 else math.copysign(math.inf, rate - 0.5)
 
 
 def log_ratios(rate: float, anchor: float) -> tuple[float, float]:
@@ -47,7 +47,7 @@ def find_rate(rising: Callable[[float], float], landmarks: Sequence[float]) -> f
     if high < 4 * low and 1 - low < 4 * (1 - high):
         found = find_root(rising, low, high, tolerance=1e-13 * (high - low))
     else:
-        ends = {log_odds(low): low, log_odds(high): high}
+        ends = {to_log_odds(low): low, to_log_odds(high): high}
 
         def rate_at(t: float) -> float:
             return ends.get(t) or min(max(1 / (1 + math.exp(-t)), low), high)

@@ -8,11 +8,11 @@ import numpy as np
 
 from betadesk.core.density import Floats
 from betadesk.core.distribution import Distribution
-from betadesk.core.groups.knots import ORDER, merged_knots, to_log_odds
+from betadesk.core.groups.knots import ORDER, merged_knots
 from betadesk.core.groups.table import Tabled
 from betadesk.core.progress import Progress, reporting, stage
 from betadesk.core.quadrature import panel_rule
-from betadesk.core.rates import TINY
+from betadesk.core.rates import TINY, to_log_odds
 
 _LOG_NEGLIGIBLE = math.log(1e-11)
 _REFINEMENTS = 8

@@ -15,10 +15,6 @@ STRAIGHT = 50.0
 LADDER = np.arange(-STRAIGHT, STRAIGHT + 1, WIDEST)
 
 
-def to_log_odds(rate: float) -> float:
-    return math.log(rate) - math.log1p(-rate) if 0 < rate < 1 else math.copysign(math.inf, rate - 0.5)
-
-
 def march(shape: Callable[[float], tuple[float, float]], peak: float, low: float, high: float, depth: float) -> Floats:
     """Knots on both sides of a peak, out to the bounds or to where the log density has fallen by `depth`.
 

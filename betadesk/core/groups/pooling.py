@@ -11,12 +11,12 @@ from scipy.special import expit, log_expit
 from betadesk.core.counts import Counts
 from betadesk.core.density import Floats
 from betadesk.core.distribution import Distribution, Interval, outside
-from betadesk.core.groups.knots import LADDER, WIDEST, shared_knots, to_log_odds
+from betadesk.core.groups.knots import LADDER, WIDEST, shared_knots
 from betadesk.core.groups.likelihood import Likelihood, log_chances, log_kernel_area, log_kernel_drop, shapes_at
 from betadesk.core.groups.population import DEPTH, ROW_ORDER, Row, population_rows
 from betadesk.core.progress import Progress, blocks, stage
 from betadesk.core.quadrature import panel_rule, unit_rule
-from betadesk.core.rates import TINY
+from betadesk.core.rates import TINY, to_log_odds
 from betadesk.core.roots import find_root
 
 _FIRST_BATCH, _LARGEST_BATCH = 48, 400

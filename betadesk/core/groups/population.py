@@ -14,12 +14,13 @@ from betadesk.core.beta import Beta
 from betadesk.core.counts import Counts
 from betadesk.core.density import Floats
 from betadesk.core.distribution import Distribution, ImproperError
-from betadesk.core.groups.knots import WIDEST, march, to_log_odds
+from betadesk.core.groups.knots import WIDEST, march
 from betadesk.core.groups.likelihood import Likelihood
 from betadesk.core.panels import find_anchor
 from betadesk.core.point import Point
 from betadesk.core.progress import Progress, reporting, stage
 from betadesk.core.quadrature import panel_rule, unit_rule
+from betadesk.core.rates import to_log_odds
 from betadesk.core.roots import find_root_near, remembering
 
 ROW_ORDER = 10

@@ -13,9 +13,10 @@ from scipy.special import ndtri
 from betadesk.core.beta import Beta
 from betadesk.core.density import Floats
 from betadesk.core.distribution import Distribution, ImproperError
-from betadesk.core.groups.knots import ORDER, march, merged_knots, to_log_odds
-from betadesk.core.panels import find_anchor, log_kernel
+from betadesk.core.groups.knots import ORDER, march, merged_knots
+from betadesk.core.panels import find_anchor, log_kernel, slope_and_bend
 from betadesk.core.quadrature import panel_rule, unit_rule
+from betadesk.core.rates import to_log_odds
 
 # How far the log density falls before a table ends: enough for chances above 10⁻⁶, and for any that a float holds.
 SHALLOW, DEEP = 30.0, 700.0
@@ -29,7 +30,7 @@ class Table:
         anchors = [find_anchor(beta.alpha, beta.beta, beta.low, beta.high) for beta in betas]
         ranges = [(to_log_odds(beta.low), to_log_odds(beta.high)) for beta in betas]
         own_knots = [
-            march(partial(_shape, beta.alpha, beta.beta), to_log_odds(anchor), *ends, depth)
+            march(partial(slope_and_bend, beta.alpha, beta.beta), to_log_odds(anchor), *ends, depth)
             for beta, anchor, ends in zip(betas, anchors, ranges, strict=True)
         ]
         self.bounds = sorted({end for ends in ranges for end in ends})
@@ -83,13 +84,6 @@ class Table:
         if self._ranges is not None:
             logs[(t < self._ranges[0]) | (t > self._ranges[1])] = -math.inf
         return logs
-
-
-def _shape(alpha: float, beta: float, t: float) -> tuple[float, float]:
-    odds = math.exp(-abs(t))
-    small, large = odds / (1 + odds), 1 / (1 + odds)
-    rate, rest = (small, large) if t < 0 else (large, small)
-    return abs(alpha * rest - beta * rate), (alpha + beta) * small * large
 
 
 class Tabled:

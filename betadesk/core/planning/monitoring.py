@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import gammaln
 
 from betadesk.core.beta import Beta
-from betadesk.core.chances import log_chances
+from betadesk.core.chances import NEXT_TO_ZERO, log_chances
 from betadesk.core.counts import Counts, check_trials
 from betadesk.core.density import Floats
 from betadesk.core.distribution import Distribution, check_probability
@@ -141,7 +141,7 @@ def plan_monitoring(
     looks = sorted({look for look in looks if look < total})
     _check(total, looks, futility, success)
     if isinstance(prior, Beta) and not prior.is_proper:
-        prior = replace(prior, alpha=prior.alpha or 1e-30, beta=prior.beta or 1e-30)
+        prior = replace(prior, alpha=prior.alpha or NEXT_TO_ZERO, beta=prior.beta or NEXT_TO_ZERO)
     goal = Goal(prior, target, certainty, above)
     needed = first_true(lambda favourable: goal.is_met(favourable, total), 0, total + 1)
     outlook = _Outlook(goal, total, needed, stage(progress, 0, 0.1))

@@ -3,8 +3,9 @@
 from typing import ClassVar, Literal, Self
 
 from betadesk.core import Beta, elicitation
+from betadesk.core.elicitation import LEAST_SHAPE
 from betadesk.study.inputs import INNER_RATE, SIZE, SPREAD, Input, Number, OpenChoice, Option
-from betadesk.study.priors.description import LEAST_SHAPE, Description
+from betadesk.study.priors.description import Description
 from betadesk.study.refusal import Refusal
 from betadesk.study.shown_numbers import percent, plain, shape
 
@@ -47,6 +48,8 @@ class Shapes(Description, frozen=True, tag="shapes"):
     beta: float = 1.0
 
     def belief(self) -> Beta:
+        if min(self.alpha, self.beta) < 0:
+            raise Refusal("Alpha and Beta cannot be negative.")
         return Beta(max(self.alpha, 1e-300), max(self.beta, 1e-300))
 
     def inputs(self) -> tuple[Input, ...]:
@@ -69,9 +72,6 @@ class MeanAndSpread(Description, frozen=True, tag="mean-and-spread"):
     sd: float = 0.1
 
     def belief(self) -> Beta:
-        largest = elicitation.largest_sd(_checked_mean(self.mean))
-        if not 1e-100 < self.sd < largest:
-            raise Refusal(f"With a mean of {percent(self.mean)}, the SD must be above 0 and below {percent(largest)}.")
         return elicitation.from_mean_sd(self.mean, self.sd)
 
     def inputs(self) -> tuple[Input, ...]:
@@ -97,9 +97,7 @@ class GuessAndWorth(Description, frozen=True, tag="guess-and-worth"):
     worth: float = 10.0
 
     def belief(self) -> Beta:
-        if self.worth <= 0:
-            raise Refusal("The guess must be worth more than 0 trials.")
-        return elicitation.from_mean_worth(_checked_mean(self.guess), self.worth)
+        return elicitation.from_mean_worth(self.guess, self.worth)
 
     def inputs(self) -> tuple[Input, ...]:
         worth = "Your guess counts for as much as this many trials would."
@@ -119,9 +117,3 @@ class GuessAndWorth(Description, frozen=True, tag="guess-and-worth"):
 def trials_worth(worth: float) -> str:
     number = f"{worth:,.0f}" if worth >= 100 else shape(worth) if worth < 0.01 else plain(worth, 3)
     return f"{number} trial{'' if number == '1' else 's'}"
-
-
-def _checked_mean(mean: float) -> float:
-    if not 0 < mean < 1:
-        raise Refusal("The mean must be above 0% and below 100%.")
-    return mean

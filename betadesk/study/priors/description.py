@@ -4,12 +4,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from betadesk.core import Beta, Distribution
+from betadesk.core.elicitation import LEAST_SHAPE, MOST_SHAPE
 from betadesk.study.inputs import Input
 from betadesk.study.refusal import Refusal
 from betadesk.study.shown_numbers import plain
-
-LEAST_SHAPE = 1e-6
-MOST_SHAPE = 1e10
 
 
 class Description(Struct, frozen=True, tag_field="kind", forbid_unknown_fields=True):

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from betadesk.core import Beta, Distribution, Point, elicitation
+from betadesk.core.elicitation import LEAST_SHAPE, MOST_SHAPE
 from betadesk.core.forecast import Forecast
 from betadesk.study.inputs import (
     INNER_RATE,
@@ -22,7 +23,6 @@ from betadesk.study.inputs import (
     rounded_rate,
 )
 from betadesk.study.priors.basic import GuessAndWorth, MeanAndSpread, Shapes, trials_worth
-from betadesk.study.priors.description import LEAST_SHAPE, MOST_SHAPE
 from betadesk.study.priors.prior import DESCRIPTIONS, AnyDescription, Part, Prior
 from betadesk.study.priors.values import ListOfValues
 from betadesk.study.refusal import Refusal

@@ -174,8 +174,8 @@ class EarlierStudy(Description, frozen=True, tag="earlier-study"):
     def inputs(self) -> tuple[Input, ...]:
         weight = "100% treats those trials like your own. 0% ignores them, and leaves the Jeffreys prior."
         return (
-            Number("trials", "Out of this many trials", self.trials, quantity=COUNT),
-            Number("successes", "it had this many successes", self.successes, quantity=COUNT),
+            Number("trials", "Out of this many trials", self.trials, spoken="Its trials", quantity=COUNT),
+            Number("successes", "it had this many successes", self.successes, spoken="Its successes", quantity=COUNT),
             Number("weight", "Count it at a weight of", self.weight, weight, quantity=RATE, slider=True),
         )
 
