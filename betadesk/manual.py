@@ -26,10 +26,12 @@ def _page(name: str) -> Page:
     return Page(path, text.partition("\n")[0].removeprefix("# "), text)
 
 
-def explain(text: str) -> str:
-    """What the glossary says of the longest of its terms that `text` contains, if any."""
-    terms = [term for term in _glossary() if re.search(rf"(?<!\w){re.escape(term)}(?!\w)", text, re.IGNORECASE)]
-    return _glossary()[max(terms, key=len)] if terms else ""
+def terms(text: str) -> list[tuple[str, str]]:
+    """The glossary's terms in a text, in order, with their meanings. A term inside a longer one is left out."""
+    glossary = {term.casefold(): (term, meaning) for term, meaning in _glossary().items()}
+    pattern = "|".join(map(re.escape, sorted(glossary, key=len, reverse=True)))
+    found = (glossary[word] for word in re.findall(rf"(?<!\w)({pattern})s?(?!\w)", text.casefold()))
+    return [(term, meaning) for meaning, term in {meaning: term for term, meaning in found}.items()]
 
 
 @cache

@@ -62,6 +62,7 @@ class Exporter:
     def copy_answer(self) -> None:
         finding = self._questions.tab.finding
         QApplication.clipboard().setText(f"{finding.answer}\n{finding.basis}".strip())
+        self._confirm("answer")
 
     def copy_table(self) -> None:
         tab = self._questions.tab
@@ -72,10 +73,15 @@ class Exporter:
         content.setHtml(f'<meta charset="utf-8">{web.table(table)}')
         content.setText(delimited(table, "\t"))
         QApplication.clipboard().setMimeData(content)
+        self._confirm("table")
 
     def copy_figure(self) -> None:
         if figure := self._figure():
             QApplication.clipboard().setImage(still.image(figure, _PRINT_DPI, self._questions.tab.plot.shown_range()))
+            self._confirm("figure")
+
+    def _confirm(self, copied: str) -> None:
+        self._window.toast.say(f"Copied the {copied}. Paste it into a document or a slide.")
 
     def save_figure(self) -> None:
         if self._figure() and (path := self._ask_path("Save Figure", "figure", list(FIGURE_FORMATS))):

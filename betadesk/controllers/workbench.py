@@ -36,7 +36,7 @@ class Workbench:
     def __init__(self, settings: QSettings, folder: Path) -> None:
         self.settings = settings
         self._model = TrialsModel()
-        self.window = window = MainWindow(self._model, [question.title for question in QUESTIONS])
+        self.window = window = MainWindow(self._model, {each.title: each.asks for each in QUESTIONS})
         self.document = document = Document(window)
         self.worker = Worker(window)
         self.recent = RecentFiles(settings, window)

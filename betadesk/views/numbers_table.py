@@ -12,10 +12,9 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
-from betadesk import manual
 from betadesk.study.finding import Table
 from betadesk.views.focus import BY_TAB
-from betadesk.views.text import as_tooltip
+from betadesk.views.text import terms_in
 
 _ROWS_FILLED = 80
 _PADDING = 22
@@ -96,12 +95,12 @@ class NumbersTable(QTableWidget):
                     self.updateGeometry()
 
     def tip_for(self, row: int, column: int) -> str:
-        """The meaning of a cell's term, or else of its row's or its column's. Row −1 is the headings."""
+        """The meaning of the terms that name a cell's row and column. Row −1 is the headings."""
         if column < 0:
             return ""
         cells = self.table.rows[row] if row >= 0 else self.table.headings
         names = (cells[0], self.table.headings[column]) if row >= 0 else (cells[column],)
-        return as_tooltip(next(filter(None, map(manual.explain, names)), ""))
+        return terms_in("\n".join(names))
 
     def event(self, event: QEvent) -> bool:
         # The viewport and the header have no tooltips of their own, so their requests end up here.

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QPaintEvent, QPalette, QResizeEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
+from PySide6.QtGui import QColor, QEnterEvent, QFont, QGuiApplication, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QToolButton, QWidget
 
+from betadesk import manual
 from betadesk.views import speech, theme
 from betadesk.views.focus import order_by_layout
 
@@ -21,6 +22,11 @@ def without_mnemonics(text: str) -> str:
 def as_tooltip(text: str) -> str:
     """Tooltips guess at rich text, and wrap only when they find it."""
     return f"<p>{html.escape(text)}</p>" if text else ""
+
+
+def terms_in(text: str) -> str:
+    """A tooltip with what the glossary says of each term in a text."""
+    return "".join(f"<p><b>{html.escape(term)}:</b> {html.escape(meaning)}</p>" for term, meaning in manual.terms(text))
 
 
 def named(widget: Widget, name: str, tip: str = "") -> Widget:
@@ -66,6 +72,20 @@ class Note(QLabel):
             palette.setColor(QPalette.ColorRole.WindowText, colour)
             self.setPalette(palette)
         super().paintEvent(event)
+
+
+class Overlay(Note):
+    """A framed note that floats over its parent, and lets the mouse through."""
+
+    def __init__(self, parent: QWidget, margin: int) -> None:
+        super().__init__(parent=parent)
+        self.setWordWrap(False)
+        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(QPalette.ColorRole.Window)
+        self.setMargin(margin)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.hide()
 
 
 class Problem(Note):
@@ -126,6 +146,9 @@ class LiveText(QLabel):
     def set_scale(self, scale: float) -> None:
         self._scale = scale
         self._scale_font()
+
+    def enterEvent(self, _: QEnterEvent) -> None:
+        self.setToolTip(terms_in(self.text()))
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self._fit()

@@ -12,6 +12,7 @@ from betadesk.views.focus_ring import FocusRing
 from betadesk.views.prior_panel import PriorPanel
 from betadesk.views.question_tab import QuestionTab
 from betadesk.views.text import named
+from betadesk.views.toast import Toast
 from betadesk.views.trials.panel import TrialsPanel
 from betadesk.views.welcome import Welcome
 
@@ -24,7 +25,8 @@ class MainWindow(QMainWindow):
     open_requested = Signal(Path)
     close_requested = Signal(QCloseEvent)
 
-    def __init__(self, trials_model: QAbstractItemModel, tab_titles: list[str]) -> None:
+    def __init__(self, trials_model: QAbstractItemModel, tabs: dict[str, str]) -> None:
+        """`tabs` gives each tab's title, and what it asks."""
         super().__init__()
         self.setAcceptDrops(True)
         self.focus_ring = FocusRing(self)
@@ -32,8 +34,8 @@ class MainWindow(QMainWindow):
         self.welcome = Welcome()
         self.prior_panel, self.trials_panel = PriorPanel(), TrialsPanel(trials_model)
         self.tab_bar = named(QTabBar(expanding=False, documentMode=True), "Questions")
-        for title in tab_titles:
-            self.tab_bar.addTab(title)
+        for title, asks in tabs.items():
+            self.tab_bar.setTabToolTip(self.tab_bar.addTab(title), asks)
         self._pages = QStackedLayout()
 
         centre = QWidget()
@@ -51,6 +53,7 @@ class MainWindow(QMainWindow):
             column.addWidget(widget)
         column.addLayout(self._pages, 1)
         self.setCentralWidget(centre)
+        self.toast = Toast(centre)
         self.docks = self._dock("Prior", self.prior_panel), self._dock("Trials", self.trials_panel)
         self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 30)))
         self.reset_layout()

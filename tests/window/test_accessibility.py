@@ -1,6 +1,6 @@
 import pytest
-from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QAccessible, QColor, QFileOpenEvent, QHelpEvent, QPalette
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QAccessible, QColor, QEnterEvent, QFileOpenEvent, QHelpEvent, QPalette
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLabel, QLineEdit, QScrollArea, QToolTip, QWidget
 
 from betadesk import app, examples, manual
@@ -245,6 +245,16 @@ def test_a_term_in_the_table_explains_itself(desk):
     for tip in QApplication.topLevelWidgets():
         if tip.windowType() == Qt.WindowType.ToolTip:
             tip.close()
+
+
+def test_the_terms_in_an_answer_and_in_the_legend_explain_themselves(desk):
+    desk.enter("7 of 20")
+    desk.turn_to("Test")
+    for widget in (desk.tab.answer, desk.tab.basis, desk.tab.plot):
+        QApplication.sendEvent(widget, QEnterEvent(QPointF(), QPointF(), QPointF()))
+    assert "label for a Bayes factor under 3" in desk.tab.answer.toolTip()
+    assert "The default prior" in desk.tab.basis.toolTip()
+    assert "after the trials" in desk.tab.plot.drawing.legend.toolTip()
 
 
 def test_f1_opens_the_page_of_the_tab_and_the_manual_can_be_searched(desk, qtbot):

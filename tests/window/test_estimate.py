@@ -30,8 +30,8 @@ def test_a_slightly_biased_coin_is_learnt_batch_by_batch(desk):
 def test_a_typed_range_has_its_probability(desk, alpha, beta, inside):
     desk.set_shapes(alpha, beta)
     desk.click("Chance of a range")
-    desk.type("from", "0,18")
-    desk.type("to", "48%")
+    desk.type("Lower end", "0,18")
+    desk.type("Upper end", "48%")
     assert desk.number("Chance of 18% to 48%", "Prior") == inside
 
 
@@ -117,7 +117,7 @@ def test_an_end_of_the_range_can_be_dragged(desk):
     desk.drag(plot.viewport(), point_of(plot, 0.6, 0.3), point_of(plot, 0.9, 0.3))
     assert float(desk.number("Chance of 40%", "Prior")) == pytest.approx(0.5, abs=0.004)
     desk.undo()
-    assert desk.find("to").text() == "60%"
+    assert desk.find("Upper end").text() == "60%"
 
 
 def test_surprising_data_get_one_calm_line(desk):

@@ -60,6 +60,7 @@ def test_the_numbers_behind_a_figure_are_its_curves(peaked, tmp_path):
 def test_a_figure_and_a_table_can_be_copied_and_a_name_stays_text(peaked):
     peaked.command("Copy the Figure")
     assert QApplication.clipboard().image().width() > 1500
+    assert peaked.window.toast.isVisible()
     peaked.command("Rename This Prior", write("=1+1<b>"))
     peaked.turn_to("Robustness")
     peaked.command("Copy the Table")

@@ -89,7 +89,7 @@ def test_an_impossible_row_is_named_and_left_out_only_on_request(desk, file):
 
 def test_the_reading_can_be_changed_afterwards(desk, file):
     desk.open(file("y,s\n1,A\n0,A\n1,B\n"))
-    desk.type("Name of a success", "Cured")
+    desk.type("Word for a success", "Cured")
     desk.click("Change…")
     desk.choose("Group", "s", desk.bench.importer.dialog)
     finish(desk)
@@ -111,7 +111,7 @@ def test_an_import_adds_or_replaces_as_one_undo_step(desk, file):
 
 
 def test_adding_outcomes_with_other_names_is_confirmed_first(desk):
-    desk.type("Name of a success", "Defective")
+    desk.type("Word for a success", "Defective")
     desk.enter("1 of 20")
     paste(desk, "pass\npass\nfail")
     assert "will count as “Defective”" in desk.bench.importer.dialog.result_line.text()
@@ -128,22 +128,22 @@ def test_runs_and_cells_are_pasted(desk, text, expected):
 
 
 def test_the_studys_own_words_are_evident_in_a_paste(desk):
-    desk.type("Name of a success", "Sprouted")
-    desk.type("Name of a failure", "Rotted")
+    desk.type("Word for a success", "Sprouted")
+    desk.type("Word for a failure", "Rotted")
     paste(desk, "Seed\nrotted\nsprouted\nrotted\n")
     assert counts(desk) == (1, 3)
 
 
 def test_the_studys_own_success_beats_custom(desk):
-    desk.type("Name of a success", "Tails")
-    desk.type("Name of a failure", "Heads")
+    desk.type("Word for a success", "Tails")
+    desk.type("Word for a failure", "Heads")
     paste(desk, "HHHHT")
     assert (counts(desk), desk.study.outcomes.success) == ((1, 5), "Tails")
 
 
 def test_an_unexpected_value_is_still_asked_about_when_the_outcomes_are_reversed(desk):
-    desk.type("Name of a success", "Tails")
-    desk.type("Name of a failure", "Heads")
+    desk.type("Word for a success", "Tails")
+    desk.type("Word for a failure", "Heads")
     paste(desk, "flip\nH\nT\nH\n9999\nH\n")
     assert counts(desk) == (0, 0)
     assert "9999" in desk.bench.importer.dialog.problem.text()

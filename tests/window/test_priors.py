@@ -83,17 +83,17 @@ def test_every_description_can_be_chosen_and_answers(desk):
 def test_a_most_likely_value_and_a_bound(desk):
     desk.choose("Describe it by", "Most likely")
     desk.type("It is most likely", "0.90")
-    desk.type("this bound", "0.80")
+    desk.type("Bound", "0.80")
     assert [round(float(shape), 2) for shape in shapes(desk)] == [42.57, 5.62]
-    desk.type("this bound", "0.95")
+    desk.type("Bound", "0.95")
     assert desk.problem
-    assert desk.find("this bound").text() == "80%"
+    assert desk.find("Bound").text() == "80%"
 
 
 def test_a_range_can_be_typed_from_left_to_right(desk):
     desk.choose("Describe it by", "A range")
-    desk.type("sure that it lies between", "80")
-    desk.type("and", "95")
+    desk.type("Lower end of the range", "80")
+    desk.type("Upper end of the range", "95")
     assert "90% sure of 80% to 95%" in desk.tab.basis.text()
 
 
@@ -111,8 +111,8 @@ def test_a_third_quantile_shows_its_misfit(desk):
 
 def test_an_earlier_study_counts_at_its_weight(desk):
     desk.choose("Describe it by", "An earlier study")
-    desk.type("Out of this many trials", "40")
-    desk.type("it had this many successes", "30")
+    desk.type("Its trials", "40")
+    desk.type("Its successes", "30")
     desk.type("Count it at a weight of", "50%")
     assert shapes(desk) == ("15.5", "5.5")
 

@@ -16,7 +16,7 @@ def test_bayes_factors_for_32_of_48(desk):
     assert "anecdotal evidence for a different rate" in desk.answer
     desk.type("Prior odds", "3")
     assert desk.number("Probability after", "H₁") == "0.884"
-    desk.choose("or", "higher")
+    desk.choose("Alternative", "higher")
     assert desk.number("Bayes factor", "H₁") == "BF₁₀ = 5.04"
     desk.choose("What to show", "Practically equal")
     assert desk.number("45% to 55%", "Posterior") == "0.053"

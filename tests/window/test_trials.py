@@ -11,8 +11,8 @@ def totals(desk):
 
 
 def test_buttons_and_keys_add_trials_under_the_users_names(desk):
-    desk.type("Name of a success", "Heads & <b>")
-    desk.type("Name of a failure", "Tails")
+    desk.type("Word for a success", "Heads & <b>")
+    desk.type("Word for a failure", "Tails")
     desk.click("Add a success")
     desk.find("Add a success").setFocus()
     desk.press("hth")
@@ -22,9 +22,9 @@ def test_buttons_and_keys_add_trials_under_the_users_names(desk):
 
 
 def test_two_outcomes_cannot_share_a_name(desk):
-    desk.type("Name of a success", "no")
+    desk.type("Word for a success", "no")
     assert "different names" in desk.problem
-    assert desk.find("Name of a success").text() == "Yes"
+    assert desk.find("Word for a success").text() == "Yes"
 
 
 def test_batches_are_typed_with_tab_and_enter_as_in_a_spreadsheet(desk):

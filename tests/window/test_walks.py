@@ -9,7 +9,7 @@ from tests.desk import CTRL, Key, name_file, point_of, push
 
 
 def test_a_first_launch(desk):
-    desk.type("Name of a success", "Sprouted")
+    desk.type("Word for a success", "Sprouted")
     desk.enter("7 of 20")
     assert desk.answer == "The rate of “Sprouted” is about 36%. With 95% probability it is between 17% and 57%."
 
@@ -88,7 +88,7 @@ def test_a_quality_check(desk):
     desk.press(Key.Key_V, modifier=CTRL)
     assert "rate of “Defects” is about 35 ppm" in desk.answer
     desk.turn_to("Plan", "Show that")
-    desk.choose("sure it is", "below")
+    desk.choose("Side of the target", "below")
     desk.type("The target", "50 ppm")
     more = int(desk.number("3", "Further").replace(",", ""))
     assert stats.beta.cdf(50e-6, 3.5, 99_997.5 + more - 1) <= 0.9 < stats.beta.cdf(50e-6, 3.5, 99_997.5 + more)

@@ -129,7 +129,13 @@ def _inputs(study: Study) -> tuple[Input, ...]:
     settings = study.predict
     return (
         Number("trials", "Trials to come", settings.trials, quantity=COUNT),
-        choice("relation", "Chance of", settings.relation, {relation: relation for relation in _RELATIONS}),
+        choice(
+            "relation",
+            "Chance of",
+            settings.relation,
+            {relation: relation for relation in _RELATIONS},
+            spoken="Which counts",
+        ),
         Number("successes", "", settings.successes, "Number of successes", quantity=COUNT),
     )
 

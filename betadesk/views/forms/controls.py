@@ -70,7 +70,7 @@ class Control(QWidget):
 
 
 def _name(described: Input) -> str:
-    return described.label or described.tip
+    return described.spoken or described.label or described.tip
 
 
 class NumberControl(Control):

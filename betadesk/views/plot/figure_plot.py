@@ -4,15 +4,15 @@ from typing import Any, Literal
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPalette, QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QWidget
+from PySide6.QtGui import QEnterEvent, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QLayout, QWidget
 
 from betadesk.core import Interval
 from betadesk.study.figure import Figure
 from betadesk.study.inputs import rounded_to_step
 from betadesk.views.plot.canvas import HANDLE_RADIUS
 from betadesk.views.plot.drawing import Drawing
-from betadesk.views.text import Note, tool_button
+from betadesk.views.text import Overlay, terms_in, tool_button
 
 _Grip = Literal["handle", "from", "to"]
 _REACH = HANDLE_RADIUS + 4
@@ -43,14 +43,7 @@ class FigurePlot(pg.GraphicsView):  # type: ignore[misc]
         self._grip: _Grip | None = None
         self._moved = False
 
-        self.readout = Note(parent=self)
-        self.readout.setWordWrap(False)
-        self.readout.setFrameShape(QFrame.Shape.StyledPanel)
-        self.readout.setAutoFillBackground(True)
-        self.readout.setBackgroundRole(QPalette.ColorRole.Window)
-        self.readout.setMargin(4)
-        self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.readout.hide()
+        self.readout = Overlay(self, margin=4)
 
         self._buttons = QWidget(self)
         row = QHBoxLayout(self._buttons)
@@ -185,6 +178,13 @@ class FigurePlot(pg.GraphicsView):  # type: ignore[misc]
 
     def mouseDoubleClickEvent(self, _: QMouseEvent) -> None:
         self.zoom_to_fit()
+
+    def enterEvent(self, _: QEnterEvent) -> None:
+        if figure := self.canvas.figure:
+            drawing = self._drawing
+            drawing.legend.setToolTip(terms_in("\n".join(entry.label for entry in drawing.legend.entries)))
+            drawing.x_axis.setToolTip(terms_in(figure.x.label))
+            drawing.y_axis.setToolTip(terms_in(figure.y.label))
 
     def leaveEvent(self, _: QEvent) -> None:
         self._hide_readout()

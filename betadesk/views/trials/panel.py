@@ -27,7 +27,7 @@ class TrialsPanel(QWidget):
         super().__init__()
         # Being opaque spares the dock behind it a repaint at every trial.
         self.setAutoFillBackground(True)
-        self.names = [TextField(f"Name of a {side}") for side in _SIDES]
+        self.names = [TextField(f"Word for a {side}") for side in _SIDES]
         self.buttons = [named(QPushButton(), f"Add a {side}") for side in _SIDES]
         self.problem = Problem()
         self.group_form = Form(stacked=True)
