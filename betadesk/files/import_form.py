@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from betadesk.files.import_attempt import Attempt, Request
 from betadesk.files.importing import Mapping
+from betadesk.files.importing.numerals import is_count
 from betadesk.files.importing.words import key
 from betadesk.study.inputs import Input, Toggle, choice
 from betadesk.study.shown_numbers import counted
@@ -84,8 +85,10 @@ def edited(attempt: Attempt, name: str, value: Any) -> Request:
     if name in REOPENING_INPUTS:
         return replace(request, mapping=Mapping(), **{name: value})
     if name == "layout":
-        columns = attempt.source.columns if attempt.source else [""]
-        chosen = {"successes": columns[0], "trials": columns[-1]} if value == "counts" else {"outcome": columns[0]}
+        columns, rows = (attempt.source.columns, attempt.source.sample) if attempt.source else ([""], [])
+        counts = [name for at, name in enumerate(columns) if rows and is_count(key(rows[0][at]))]
+        first, *_, last = counts if len(counts) > 1 else (*columns, columns[-1])
+        chosen = {"successes": first, "trials": last} if value == "counts" else {"outcome": columns[0]}
         return replace(request, mapping=replace(Mapping(group=mapping.group), **chosen))
     if name == "outcome":
         return replace(request, mapping=Mapping(outcome=value or None, group=mapping.group))

@@ -21,6 +21,7 @@ _HORIZONTAL = Qt.Orientation.Horizontal
 _FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
 _COLUMN_COUNT = len(Column)
+_WHAT_TO_TYPE = "Type an outcome, a batch such as 7 of 20, or ? for an outcome that is pending"
 
 
 class TrialsModel(QAbstractTableModel):
@@ -77,7 +78,9 @@ class TrialsModel(QAbstractTableModel):
         if role == _SPOKEN:
             return self._spoken(row, index.row() + 1, index.column())
         if role == _TOOLTIP:
-            words = row and " · ".join(filter(None, ("Simulated" * row.simulated, row.group, row.note)))
+            words = (
+                " · ".join(filter(None, ("Simulated" * row.simulated, row.group, row.note))) if row else _WHAT_TO_TYPE
+            )
             return f"<p>{html.escape(words)}</p>" if words else None
         if role != _CHECK:
             return cell_texts(row, self._outcomes)[index.column()] if row else ""
@@ -90,7 +93,7 @@ class TrialsModel(QAbstractTableModel):
         if column == Column.INCLUDED:
             return f"Row {number:,}, {'ticked' if row.included else 'not ticked'}" if row else "New row"
         if not row:
-            return "Type an outcome, or a batch such as 7 of 20" if column == Column.OUTCOME else ""
+            return _WHAT_TO_TYPE if column == Column.OUTCOME else ""
         texts = cell_texts(row, self._outcomes)
         if column == Column.OUTCOME and BLANK in (row.successes, row.trials):
             return "missing"

@@ -12,7 +12,7 @@ from betadesk.study.summary import Summary, asides, interval_name, scope
 def paragraph(study: Study, with_test: bool) -> str:
     study = study.in_view()
     counts = study.counts
-    share = f" ({percent(counts.successes / counts.trials, 3)})" if counts.trials else ""
+    share = f", or {percent(counts.successes / counts.trials, 3)}" if counts.trials else ""
     sentences = [
         f"The outcome was “{study.outcomes.success}” in {counts.successes:,} of {counted(counts.trials, 'trial')}"
         f"{share}{scope(study)}{asides(study)}.",

@@ -47,6 +47,7 @@ class ReportDialog(QDialog):
             self.sections.hide()
         form.addRow(button_row(self, "Continue…" if sections else "OK"))
         self.resize(560, 620 if sections else 320)
+        self.title.setFocus()
 
     def ticked(self) -> list[bool]:
         return [self.sections.item(row).checkState() == _CHECKED for row in range(self.sections.count())]

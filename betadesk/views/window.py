@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QAbstractItemModel, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedLayout, QStyle, QTabBar, QVBoxLayout, QWidget
 
 from betadesk.views.banner import Banner
@@ -104,6 +104,10 @@ class MainWindow(QMainWindow):
         # For when it floats.
         FocusRing(dock)
         return dock
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not self.trials_panel.grid.start_a_batch(event):
+            super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -60,6 +60,13 @@ def test_nothing_is_clipped_at_1280_by_720(desk, larger):
             desk.command("Larger Text")
 
 
+def test_controls_make_way_for_one_that_appears_between_them(desk):
+    desk.command("Flip a Hidden Coin")
+    desk.click("Reveal the rate")
+    field, button = (desk.find(name).parentWidget().geometry() for name in ("Coin's rate", "New secret coin"))
+    assert not field.intersects(button)
+
+
 def test_tab_goes_from_the_prior_through_the_question_to_the_trials(desk):
     desk.enter("7 of 20")
     desk.choose("Describe it by", "Mean and spread")

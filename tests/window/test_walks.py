@@ -2,6 +2,7 @@
 
 import zipfile
 
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from betadesk.study.cell_edits import Column
@@ -9,8 +10,8 @@ from tests.desk import CTRL, Key, name_file, point_of, push
 
 
 def test_a_first_launch(desk):
+    desk.press("7 of 20", Key.Key_Return)
     desk.type("Word for a success", "Sprouted")
-    desk.enter("7 of 20")
     assert desk.answer == "The rate of “Sprouted” is about 36%. With 95% probability it is between 17% and 57%."
 
 
@@ -46,9 +47,14 @@ def test_a_paper(desk, tmp_path):
     assert 0.2 < float(desk.number("S1", "Pooled")) < 0.45
     desk.command("Copy a Paragraph", push())
     assert "18 of 40 trials" in QApplication.clipboard().text()
-    desk.command("Save a Report", push(), name_file(tmp_path / "paper.docx"))
+    desk.command(
+        "Save a Report",
+        lambda dialog: QTest.keyClicks(dialog.focusWidget(), "Touch tested\r"),
+        name_file(tmp_path / "paper.docx"),
+    )
     with zipfile.ZipFile(tmp_path / "paper.docx") as archive:
         text = archive.read("word/document.xml").decode()
+    assert "Touch tested" in text
     assert all(heading in text for heading in ("Test: Bayes factor", "Robustness: Post", "Groups: Let them inform"))
 
 
@@ -92,3 +98,10 @@ def test_a_quality_check(desk):
     desk.type("The target", "50 ppm")
     more = int(desk.number("3", "Further").replace(",", ""))
     assert stats.beta.cdf(50e-6, 3.5, 99_997.5 + more - 1) <= 0.9 < stats.beta.cdf(50e-6, 3.5, 99_997.5 + more)
+
+
+def test_a_quality_check_under_names_that_say_nothing(desk):
+    QApplication.clipboard().setText("Los\tFehler\tGeprüft\nA\t2,0\t40.000,0\nB\t0,0\t25.000,0\nC\t1,0\t35.000,0\n")
+    desk.press(Key.Key_V, modifier=CTRL)
+    desk.click("Import", desk.bench.importer.dialog)
+    assert "about 35 ppm" in desk.answer

@@ -132,7 +132,9 @@ def _outcome(profiles: list[_Profile], mapping: Mapping) -> _Profile:
         if choices or others == candidates:
             return candidates[0]
     likely = list(dict.fromkeys([p for p in named if p in binary] + named + candidates + choices + binary))
-    guess = None if candidates or said or mapping.weight else _likely_counts(profiles, mapping)
+    # Rare defects are mostly 0 and 1 too, but a 2 among them is no slip of the pen.
+    is_plainly_binary = any(5 * sum(number > 1 for number in p.numbers) <= len(p.numbers) for p in candidates)
+    guess = None if is_plainly_binary or said or mapping.weight else _likely_counts(profiles, mapping)
     raise Undecided(
         "It is not evident which column holds the outcomes, or which columns count successes and trials. "
         f"Choose from {quoted(*dict.fromkeys(p.name for p in likely + profiles))}.",

@@ -97,6 +97,16 @@ class TrialsGrid(PaintedTable):
         index = self.model().index(min(row, len(self._table)), column)
         self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
+    def start_a_batch(self, event: QKeyEvent) -> bool:
+        """A digit typed outside any field begins a new row, or the spaces of “7 of 20” would press a button."""
+        # Qt also passes on the key with which the editing of a cell has just begun.
+        is_elsewhere = self.isVisible() and not self.isAncestorOf(self.window().focusWidget())
+        if is_taken := is_elsewhere and event.text().isdecimal() and not event.modifiers() & _COMMANDS:
+            self.setFocus()
+            self.go_to(len(self._table))
+            self.keyPressEvent(event)
+        return is_taken
+
     def refuse(self, row: int, reason: str) -> None:
         """Say why beside the row: below it if there is room."""
         width = self.viewport().width()

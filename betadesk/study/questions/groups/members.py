@@ -31,8 +31,8 @@ def need_groups(study: Study) -> list[str]:
     names = group_names(study)
     if len(names) < 2:
         raise Needs(
-            "This needs trials in at least two groups. Start a group with Data ▸ New Group and enter its trials, "
-            "or choose a group column when you import a file."
+            "This needs trials in at least two groups. Start a group with Data ▸ New Group and enter its trials. "
+            "If a file has a column of groups, open it, press “Change…” above the tabs, and pick that column."
         )
     if len(names) > MAX_GROUPS:
         raise Needs(f"Up to {MAX_GROUPS:,} groups can be compared.")
