@@ -9,13 +9,14 @@ from pathlib import Path
 
 import numpy as np
 import xlsxwriter
+from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
 from betadesk.files.importing import Mapping, open_source, read_trials
 from betadesk.self_test import spss_bytes
 from betadesk.study.study import Study
 from tests.benchmarks.frames import settle, study_with, window
-from tests.benchmarks.measuring import Line, forget_the_peak, megabytes, timed
+from tests.benchmarks.measuring import Line, forget_the_peak, megabytes, random_table, timed
 
 ROWS = 10**6
 
@@ -79,6 +80,8 @@ def measure():
         for suffix in ("pdf", "docx", "html"):
             path = folder / f"report.{suffix}"
             yield watched(bench, f"Save its report as .{suffix}", lambda path=path: bench.reporter.write(path))
+        grouped = replace(study_with(random_table(200_000, 10_000)), tab="groups")
+        yield watched(bench, "Show a study of 10,000 groups on the Groups tab", lambda: bench.document.reset(grouped))
 
         # These come last, so that the memory they leave behind is in no other line.
         for kind, suffix, write in (("SPSS", ".sav", write_spss), ("xlsx", ".xlsx", write_xlsx)):

@@ -16,16 +16,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QHBoxLayout, QWidget
 
 from betadesk import app
-from betadesk.core.planning import MAX_MONITORED
 from betadesk.study.priors.basic import Shapes
 from betadesk.study.priors.prior import Part, Prior
 from betadesk.study.priors.values import ListOfValues
-from betadesk.study.questions import QUESTIONS
 from betadesk.study.rows import Row, Rows
-from betadesk.study.sections import SECTIONS
 from betadesk.study.study import Study
 from betadesk.study.trials import TrialTable
-from tests.benchmarks.measuring import Line, forget_the_peak, megabytes, random_table, timed
+from tests.benchmarks.measuring import Line, megabytes, random_table, timed
 
 PRESSES = 200
 OFFSETS = itertools.cycle(range(100))
@@ -35,6 +32,7 @@ PRIORS = {
     "bounded": (replace(BETA, bounds=(0.1, 0.9)),),
     "mixture": (BETA, Part(Shapes(30, 10)), Part(Shapes(1, 1))),
     "with values": (BETA, Part(ListOfValues())),
+    "values alone": (Part(ListOfValues()),),
 }
 FEW_TRIALS = TrialTable(Rows.of(Row(14, 26)))
 
@@ -85,7 +83,9 @@ def sweeps(field, bench=None, count=PRESSES // 20):
 
 
 def alpha_of(bench):
-    return next(each for each in bench.window.findChildren(QWidget) if each.accessibleName() == "Alpha")
+    """Or, for a prior without shapes, its first value."""
+    fields = (each for each in bench.window.findChildren(QWidget) if each.accessibleName() in ("Alpha", "Value 1"))
+    return next(each for each in fields if each.isVisibleTo(bench.window))
 
 
 def baseline(plot_size):
@@ -133,59 +133,6 @@ def against_the_baseline():
     plain = baseline(plot_size)
     yield Line(f"Key press: plain baseline, plot of {plot_size.width()}×{plot_size.height()}", plain)
     yield from (Line(name, each, f"{plain / each:.1f}× as fast") for name, each in times.items())
-
-
-def every_tab():
-    sizes = (100, 10_000, 10**6)
-    with window() as bench:
-        for section in SECTIONS:
-            forget_the_peak()
-            cells = []
-            for rows in sizes:
-                groups = (2 if section.view in ("pair", "difference") else 10) * section.question.compares_groups
-                table, times = random_table(rows, groups), []
-                for parts in PRIORS.values():
-                    # A monitored study has to have room for the trials that it already has.
-                    most = min(2 * rows, MAX_MONITORED)
-                    study = study_with(table, parts).with_settings(
-                        "plan",
-                        maximum=most,
-                        looks=f"every {most // 4}",
-                        target=0.3,
-                        true_rate=0.4,
-                        width=1.3 / most**0.5,
-                    )
-                    bench.document.reset(
-                        study.with_settings(section.question.key, view=section.view) if section.view else study
-                    )
-                    bench.window.tab_bar.setCurrentIndex(QUESTIONS.index(section.question))
-                    times.append(press(alpha_of(bench), [Qt.Key.Key_Up] * 4, bench))
-                cells.append(
-                    " / ".join(f"{each:.0f}" for each in times)
-                    if bench.questions.tab.finding.is_answered
-                    else "past its limit"
-                )
-            yield Line(section.title, " · ".join(cells), "", megabytes())
-    yield Line("(Each: 100 · 10,000 · a million rows)", f"({' / '.join(PRIORS)})")
-
-
-def big_questions():
-    few = study_with(FEW_TRIALS)
-    long_plan = few.with_settings("plan", maximum=5000, looks="every 100", target=0.5, true_rate=0.52, width=0.028)
-    cases = {
-        "Predict a million trials": replace(few.with_settings("predict", trials=10**6), tab="predict"),
-        "Pool 1,000 groups": replace(
-            study_with(random_table(50_000, 1000)).with_settings("groups", view="pooled"), tab="groups"
-        ),
-        "Plan about 5,000 trials for precision": replace(long_plan, tab="plan"),
-        "Monitor 5,000 trials, with its performance": replace(
-            long_plan.with_settings("plan", view="operating"), tab="plan"
-        ),
-    }
-    with window() as bench:
-        for name, study in cases.items():
-            bench.document.reset(study)
-            yield Line(name, press(alpha_of(bench), [Qt.Key.Key_Up] * 4, bench))
 
 
 def big_table():

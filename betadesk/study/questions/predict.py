@@ -80,6 +80,10 @@ def _find(study: Study) -> Finding:
     )
 
 
+def _amount(count: float) -> str:
+    return f"{count:,.0f}" if count >= 1000 else plain(count, 3)
+
+
 def _table(study: Study, forecasts: dict[str, _Forecast]) -> Table:
     settings = study.predict
     names = [f"Next trial is “{study.outcomes.success}”", f"Expected in {settings.trials:,}"]
@@ -88,7 +92,7 @@ def _table(study: Study, forecasts: dict[str, _Forecast]) -> Table:
     columns = [
         (
             RateFormat.of(each.belief).cell(honest(each.belief, each.belief.mean())),
-            plain(each.belief.mean() * settings.trials, 3),
+            _amount(each.belief.mean() * settings.trials),
             "{:,} to {:,}".format(*each.ends),
             *(chance_cell(each.chance_of(relation, settings.successes)) for relation in _RELATIONS),
         )

@@ -145,6 +145,9 @@ def _band(study: Study, first: int, last: int) -> tuple[Floats, Floats, Floats]:
         at = spread_steps(0, len(steps) - 1, _MOST_HDIS)
         sets = (Summary.of(prior.update(_counts_at(study, step)), settings).pieces for step in steps[at])
         ends = np.transpose([(pieces[0][0], pieces[-1][1]) for pieces in sets])
+        if prior.atoms():
+            # An end at an exact value stands still.
+            return steps[at].astype(float), ends[0], ends[1]
         scale = 1 / np.sqrt(trials + 1)
         lows, highs = (
             np.clip(central + scale * np.interp(steps, steps[at], (end - central[at]) / scale[at]), 0, 1)
