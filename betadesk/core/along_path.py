@@ -19,7 +19,10 @@ _NODES = chebyshev.chebpts2(_ORDER)
 _TO_SERIES = np.linalg.inv(chebyshev.chebvander(_NODES, _ORDER - 1))
 _TO_POWERS = np.linalg.inv(np.vander(_NODES, increasing=True))
 _LENGTHS = (16_384, 4096, 1024, 256)
-_SPLIT_ABOVE = 2000
+_MOST_WORKED_OUT = 2000
+# The last terms stand for the error. So do those before them, as the last are zero for a symmetric function.
+_LATENESS = np.array([0.0] * (_ORDER - 2) + [0.1, 1.0])
+_ERROR_WEIGHTS = np.maximum.outer(_LATENESS, _LATENESS)
 
 
 class _Stretch(NamedTuple):
@@ -69,7 +72,7 @@ def along_path(
 
     The counts are running totals. The function is also asked about fractions, a little beyond the possible counts.
     """
-    if len(trials) <= _SPLIT_ABOVE:
+    if len(trials) <= _MOST_WORKED_OUT:
         return np.array(function(successes, trials))
     k, n = successes.astype(float), trials.astype(float)
     found, tolerance = np.empty((len(function(k[:1], n[:1])), len(n))), max(1e-7, 3e-14 * n[-1])
@@ -83,7 +86,7 @@ def along_path(
         nodes = np.concatenate([stretch.nodes() for stretch in stretches], axis=1)
         tables = np.array(function(*nodes)).reshape(len(found), -1, _ORDER, _ORDER).swapaxes(0, 1)
         series = np.abs(_TO_SERIES @ np.maximum(tables, -1e200) @ _TO_SERIES.T)
-        errors = np.maximum(series[..., -1, :], series[..., -1]).max(axis=(1, 2))
+        errors = (series * _ERROR_WEIGHTS).max(axis=(1, 2, 3))
         left = []
         for at in reporting(range(len(stretches)), stage(progress, min(level, 1), 1)):
             if errors[at] < tolerance:

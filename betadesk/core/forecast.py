@@ -87,4 +87,5 @@ class Forecast:
         return self.belief.predictive(self.trials)
 
     def _against(self, count: int) -> Difference:
+        """The rate minus U."""
         return Difference(self.belief, Beta(count, self.trials - count + 1))

@@ -17,7 +17,7 @@ from betadesk.core.tails import Cuts
 _NEGLIGIBLE = 1e-13
 # Newton's method squares this miss, in normal scores, with its last step.
 _SETTLED = 1e-3
-_MOST_STEPS = 80
+_PATIENCE, _MOST_STEPS = 6, 120
 _LOWEST, _HIGHEST = logit(TINY), logit(BELOW_ONE)
 _ROOT_TWO_PI = math.sqrt(2 * math.pi)
 
@@ -65,7 +65,7 @@ class _Searches:
         scores = ndtri(wanted)
         t, stride = self._guesses(wanted, scores, total)
         t = np.minimum(np.maximum(t if near is None else logit(near.ravel()), low), high)
-        for _ in range(_MOST_STEPS):
+        for turn in range(_MOST_STEPS):
             if not len(which := np.flatnonzero(is_open[self._owners])):
                 break
             reached = ndtri(np.minimum(np.maximum(self._cdf(expit(t), which) / total, TINY), BELOW_ONE))
@@ -75,6 +75,9 @@ class _Searches:
             step = miss / np.maximum(slope, 1e-200)
             onward, size = t - np.minimum(np.maximum(step, -stride), stride), np.abs(step)
             is_sound = (low <= onward) & (onward <= high)
+            if turn > _PATIENCE:
+                # Where rounding has flattened a tail, the steps only creep, so every other one halves the bracket.
+                is_sound &= (turn % 2 == 0) | (np.abs(miss) < _SETTLED)
             t = np.where(is_open, np.where(is_sound, onward, (low + high) / 2), t)
             is_settled = is_sound & (np.abs(miss) < _SETTLED) & (size < 2 * _SETTLED * np.minimum(stride, 1))
             is_open &= ~is_settled & (high - low > 1e-12)
@@ -83,10 +86,11 @@ class _Searches:
 
     def _between_atoms(self) -> tuple[Floats, Floats, Floats, Floats]:
         """Each quantile that is an atom, or else NaN, the log odds that bracket it, and the atoms' weight below."""
-        exact, low, high, passed = (np.full(len(self._p), value) for value in (np.nan, _LOWEST, _HIGHEST, 0.0))
+        first, last = np.clip(logit([self._low.min(initial=1), self._high.max(initial=0)]), _LOWEST, _HIGHEST)
+        exact, low, high, passed = (np.full(len(self._p), value) for value in (np.nan, first, last, 0.0))
         is_beyond = np.ones(len(self._p), bool)
         for value, before, after in zip(self._atoms, self._atom_totals, self._atom_totals[1:], strict=False):
-            t = min(max(logit(value), _LOWEST), _HIGHEST)
+            t = min(max(logit(value), first), last)
             smooth = self._cdf(np.full(len(self._p), value), np.flatnonzero(is_beyond[self._owners]))
             arrives = is_beyond & (smooth + after >= self._p * (1 - 1e-14))
             exact[arrives & (smooth + before < self._p)], high[arrives] = value, t

@@ -9,6 +9,7 @@ from betadesk.core.rates import TINY
 # Below this, scipy's tail is about to underflow, and the continued fraction needs only a few terms.
 _FAR = 1e-200
 _TERMS = 4
+# A range that keeps so little lies over 60 SDs from the peak.
 _PRESSED = -2000
 
 
@@ -42,15 +43,20 @@ class Cuts:
         self.log_masses: Floats = inner + np.log(np.maximum(-np.expm1(outer - inner), TINY))
         """What each keeps of its uncut Beta."""
         self._skipped = np.exp(outer - self.log_masses)
+        """The tail beyond the outer bound, relative to what is kept."""
 
     def means(self) -> Floats:
-        """By parts, (α + β)·mean is α less the rise of x(1 − x)·density from bound to bound. Far from the peak that
-        cancels, but there the density is an exponential."""
+        """By parts, (α + β)·mean is α less the rise of x(1 − x)·density from bound to bound. Far from the peak, or
+        between close bounds, that cancels, but there the density is an exponential."""
         (a, b), (start, end) = self._shapes, self._ends
         log_area = betaln(a, b) + self.log_masses
         at_start, at_end = (np.exp(xlogy(a, x) + xlog1py(b, -x) - log_area) for x in self._ends)
-        pressed = end - np.minimum(end * (1 - end) / (np.abs(a - (a + b) * end) + 1), (end - start) / 2)
-        means = np.clip(np.where(self.log_masses < _PRESSED, pressed, (a + at_start - at_end) / (a + b)), start, end)
+        means = (a + at_start - at_end) / (a + b)
+        width, spread = end - start, np.maximum(end * (1 - end), 1e-200)
+        is_sliver = width * np.sqrt(a + b + 100) < 0.01 * spread
+        fall = np.maximum((np.abs(a - (a + b) * end) + 1) / spread * width, 1e-4)
+        exponential = end - width * (1 / fall - 1 / np.expm1(np.minimum(fall, 700)))
+        means = np.clip(np.where(is_sliver | (self.log_masses < _PRESSED), exponential, means), start, end)
         return np.asarray(np.where(self._mirrored, 1 - means, means))
 
     def cdf(self, x: Floats, which: Ints) -> Floats:

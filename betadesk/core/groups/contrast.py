@@ -34,11 +34,11 @@ class Contrast(ABC):
 
     def __init__(self, first: Distribution, second: Distribution) -> None:
         self.first, self.second = first, second
-        self._tables = _tabled(first), _tabled(second)
+        self._pair = _tabled(first), _tabled(second)
         self._known_tails: dict[tuple[float, bool], float] = {}
         self._atoms: dict[float, float] = {}
-        for x, x_weight in self._tables[0].atoms.items():
-            for y, y_weight in self._tables[1].atoms.items():
+        for x, x_weight in self._pair[0].atoms.items():
+            for y, y_weight in self._pair[1].atoms.items():
                 # As decimals, so that 0.4 − 0.1 is the 0.3 that a user would ask about.
                 value = self._compare(Fraction(str(x)), Fraction(str(y)))
                 self._atoms[value] = self._atoms.get(value, 0.0) + x_weight * y_weight
@@ -65,7 +65,7 @@ class Contrast(ABC):
         for value in values[bisect_left(values, p * (1 - _ROUNDING), key=self.cdf) :][:1]:
             if self.cdf(value) - self._atoms[value] < p * (1 - _ROUNDING):
                 return value
-        tables = self._tables if area > SMALL_CHANCE else self._deep_tables
+        tables = self._pair if area > SMALL_CHANCE else self._deep_pair
         score = cython_special.ndtri(float(area))
 
         def miss(gap: float) -> float:
@@ -102,7 +102,7 @@ class Contrast(ABC):
     def _to_value(self, gap: float) -> float: ...
 
     @cached_property
-    def _deep_tables(self) -> tuple[Tabled, Tabled]:
+    def _deep_pair(self) -> tuple[Tabled, Tabled]:
         return _tabled(self.first, DEEP), _tabled(self.second, DEEP)
 
     def _tail(self, value: float, upper: bool) -> float:
@@ -114,9 +114,9 @@ class Contrast(ABC):
         gap, atoms = self._to_gap(value), self._atom_tail(value, upper)
         if gap >= self._widest_gap or gap < -self._widest_gap:
             return float(upper == (gap < 0))
-        tail = atoms + self._spread_tail(self._tables, gap, upper)
+        tail = atoms + self._spread_tail(self._pair, gap, upper)
         if tail < SMALL_CHANCE:
-            tail = atoms + self._spread_tail(self._deep_tables, gap, upper)
+            tail = atoms + self._spread_tail(self._deep_pair, gap, upper)
         return min(tail, 1.0)
 
     def _atom_tail(self, value: float, upper: bool) -> float:
@@ -149,7 +149,7 @@ class Contrast(ABC):
 
     def _guess(self, score: float) -> tuple[float, float]:
         """The gap at a normal score, and its slope, by adding the two sides' margins in quadrature."""
-        x, y = (each.table for each in self._tables)
+        x, y = (each.table for each in self._pair)
         if not (x and y):
             return 0.0, 0.1
         scores = np.array([0.0, score, score + 0.2])

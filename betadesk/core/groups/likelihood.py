@@ -61,7 +61,7 @@ def _log_peaks(successes: Floats, failures: Floats) -> Floats:
     return np.asarray(xlogy(successes, successes / trials) + xlogy(failures, failures / trials))
 
 
-def log_chances(a: Floats, b: Floats, successes: Floats, failures: Floats) -> Floats:
+def log_group_chances(a: Floats, b: Floats, successes: Floats, failures: Floats) -> Floats:
     """ln B(a + k, b + f)/B(a, b), up to a term in k and f alone, for a column of shapes and a row of counts."""
     if (a + b).max() + (successes + failures).max() <= _LARGE:
         up, down, both = (_log_rises(*pair) for pair in ((a, successes), (b, failures), (a + b, successes + failures)))
@@ -91,7 +91,7 @@ class Likelihood:
         logs = np.empty(len(a))
         for rows in blocks(len(a), len(self._pairs), self._still_working):
             if worth + self._most > _LARGE:
-                logs[rows] = log_chances(a[rows], b[rows], *self._pairs.T) @ self._copies
+                logs[rows] = log_group_chances(a[rows], b[rows], *self._pairs.T) @ self._copies
             else:
                 up, down, both = (
                     (gammaln(shape + values) - gammaln(shape)) @ copies

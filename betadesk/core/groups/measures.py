@@ -31,8 +31,8 @@ class Difference(Contrast):
 
     def expected_losses(self) -> tuple[float, float]:
         """E[max(second − first, 0)] = ∫ F_first(x)·S_second(x) dx, and the same the other way round."""
-        losses = _losses(*self._tables)
-        return losses if min(losses) > SMALL_CHANCE * self.sd() else _losses(*self._deep_tables)
+        losses = _losses(*self._pair)
+        return losses if min(losses) > SMALL_CHANCE * self.sd() else _losses(*self._deep_pair)
 
     def averaged_quantile(self, p: float, chance_equal: float) -> float:
         """A quantile of the mixture of exactly 0, with probability `chance_equal`, and this difference."""
@@ -52,7 +52,7 @@ class Difference(Contrast):
     def density(self, xs: Floats) -> Floats:
         """The density without the atoms, well enough to draw. Where it is infinite it comes out merely large."""
         gaps = np.asarray(xs, dtype=float).ravel()
-        first, second = self._tables
+        first, second = self._pair
         total = np.zeros(len(gaps))
         if (x := first.table) and (y := second.table):
             for block in blocks(len(gaps), 4 * (len(x.knots) + len(y.knots))):

@@ -12,7 +12,7 @@ from betadesk.core.counts import Counts
 from betadesk.core.density import Floats
 from betadesk.core.distribution import Distribution, Interval, outside
 from betadesk.core.groups.knots import LADDER, WIDEST, shared_knots
-from betadesk.core.groups.likelihood import Likelihood, log_chances, log_kernel_area, log_kernel_drop, shapes_at
+from betadesk.core.groups.likelihood import Likelihood, log_group_chances, log_kernel_area, log_kernel_drop, shapes_at
 from betadesk.core.groups.population import DEPTH, ROW_ORDER, Row, population_rows
 from betadesk.core.progress import Progress, blocks, stage
 from betadesk.core.quadrature import panel_rule, unit_rule
@@ -20,6 +20,7 @@ from betadesk.core.rates import TINY, to_log_odds
 from betadesk.core.roots import find_root
 
 _FIRST_BATCH, _LARGEST_BATCH = 48, 400
+# Beyond this, the work for each group on each panel outweighs the work that a batch shares.
 _PANELS_TIMES_GROUPS = 20_000
 _FAR = np.array([*LADDER[LADDER > 40], 60, 80, 120, 180, 270, 400])
 _FAR = np.concatenate((-_FAR[::-1], _FAR))
@@ -60,7 +61,8 @@ def pool(mean_prior: Distribution, counts: Sequence[Counts], level: float, progr
         knots = rule.knots(successes, failures, stage(advance, 0, 0))
         found += rule.estimates(successes, failures, knots, tail, stage(advance, 0, 0))
         # Groups that are alike can share their panels in far larger batches.
-        size = min(max(round(size * math.sqrt(_PANELS_TIMES_GROUPS / (size * len(knots)))), 8), _LARGEST_BATCH)
+        growth = math.sqrt(_PANELS_TIMES_GROUPS / (size * len(knots)))
+        size = min(max(round(size * growth), 8), _LARGEST_BATCH)
     by_counts = dict(zip(distinct, found, strict=True))
     points = set(mean_prior.atoms())
     low, high = (_population_quantile(rows, points, p, advance) for p in (tail, 1 - tail))
@@ -114,7 +116,9 @@ class _Rule:
         a, b, masses = self._a[:, None], self._b[:, None], np.exp(self._log_masses)
         shrunk = ((self._means * self._worths)[:, None] + successes) / (self._worths[:, None] + successes + failures)
         means = np.minimum(masses @ shrunk / masses.sum(), 1)
-        chances = [log_chances(a[rows], b[rows], successes, failures) for rows in blocks(len(a), len(means), progress)]
+        chances = [
+            log_group_chances(a[rows], b[rows], successes, failures) for rows in blocks(len(a), len(means), progress)
+        ]
         log_weights = self._log_masses[:, None] - np.concatenate(chances)
         # Each node's scale moves into its kernel, to keep both factors of the product from underflowing.
         log_weights -= log_weights.max(axis=0)

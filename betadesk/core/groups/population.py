@@ -25,6 +25,7 @@ from betadesk.core.roots import find_root_near, remembering
 
 ROW_ORDER = 10
 DEPTH = 19.0
+# How far the log ratio of two priors may vary over shared rows. It comes out of their depth.
 _MOST_TILT = 6.0
 
 
@@ -50,7 +51,9 @@ def population_rows(prior: Distribution, likelihood: Likelihood, progress: Progr
     parts: list[_Part] = []
     for index, (weight, leaf) in enumerate(leaves):
         part = _Part(weight, leaf, likelihood)
-        if not any(earlier.takes_in(part) for earlier in parts):
+        if host := next((earlier for earlier in parts if earlier.suits(part)), None):
+            host.guests.append(part)
+        else:
             part.lay_rows(stage(progress, index / len(leaves), (index + 1) / len(leaves)))
             parts.append(part)
     rows = [row for part in parts for row in part.rows()]
@@ -69,7 +72,7 @@ class _Part:
     def __init__(self, weight: float, leaf: Beta | Point, likelihood: Likelihood) -> None:
         self._leaf, self._likelihood, self._log_scale = leaf, likelihood, math.log(weight)
         self._rows: list[Row] = []
-        self._guests: list[_Part] = []
+        self.guests: list[_Part] = []
         if isinstance(leaf, Beta):
             self._anchor = find_anchor(leaf.alpha, leaf.beta, leaf.low, leaf.high)
             self._bounds = to_log_odds(leaf.low), to_log_odds(leaf.high)
@@ -82,23 +85,21 @@ class _Part:
     def lay_rows(self, progress: Progress) -> None:
         self._rows = [self._row(worth, log_weight) for worth, log_weight in reporting(self._worth_rule(), progress)]
 
-    def takes_in(self, other: "_Part") -> bool:
-        """Let another Beta share these rows, if the data leave the two with nearly the same posterior."""
+    def suits(self, other: "_Part") -> bool:
+        """Whether another Beta can share these rows, as the data leave the two with nearly the same posterior."""
         if not (isinstance(self._leaf, Beta) and isinstance(other._leaf, Beta) and self._bounds == other._bounds):
             return False
         t = np.concatenate([row.log_odds for row in self._rows], axis=None)
         masses = np.concatenate([row.log_masses for row in self._rows], axis=None)
         t = t[masses > masses.max() - DEPTH]
-        fits = bool(np.ptp(other._log_prior(t) - self._log_prior(t)) < _MOST_TILT)
-        self._guests += [other] * fits
-        return fits
+        return bool(np.ptp(other._log_prior(t) - self._log_prior(t)) < _MOST_TILT)
 
     def rows(self) -> list[Row]:
         def with_guests(row: Row) -> Row:
-            priors = np.logaddexp.reduce([part._log_prior(row.log_odds) for part in (self, *self._guests)])
+            priors = np.logaddexp.reduce([part._log_prior(row.log_odds) for part in (self, *self.guests)])
             return replace(row, log_masses=row.log_masses + priors - self._log_prior(row.log_odds))
 
-        return list(map(with_guests, self._rows)) if self._guests else self._rows
+        return list(map(with_guests, self._rows)) if self.guests else self._rows
 
     def _worth_rule(self) -> list[tuple[float, float]]:
         """Values of κ and the logarithms of their weights, prior included."""

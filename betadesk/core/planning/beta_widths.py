@@ -8,7 +8,7 @@ from scipy.special import cython_special
 
 from betadesk.core.beta import Beta
 from betadesk.core.density import Floats
-from betadesk.core.planning.counting import TABLED, Forecasts, evenly, first_true
+from betadesk.core.planning.counting import MOST_IN_ONE_GO, ForecastSeries, evenly, first_true
 from betadesk.core.progress import Tick
 from betadesk.core.quantiles import log_odds_quantile, to_rate
 
@@ -27,14 +27,14 @@ class BetaWidths:
         self._known_limits: dict[int, tuple[int, int]] = {}
 
     def chances(self, trials: Sequence[int], tick: Tick) -> Floats:
-        forecasts, chances = Forecasts(self._belief, max(trials) if len(trials) > 1 else 0), []
+        forecasts, chances = ForecastSeries(self._belief, max(trials) if len(trials) > 1 else 0), []
         for each in trials:
             tick()
             chances.append(_chance_within(self._limits(each), each, forecasts))
         return np.clip(chances, 0, 1)
 
     def to_draw(self, last: int) -> list[int]:
-        return list(range(last + 1)) if last <= TABLED else evenly(0, last, 100)
+        return list(range(last + 1)) if last <= MOST_IN_ONE_GO else evenly(0, last, 100)
 
     def search(self, probability: float, most: int, tick: Tick) -> tuple[int | None, int | None]:
         def find(low: int, high: int, reaching: bool) -> int | None:
@@ -53,10 +53,8 @@ class BetaWidths:
             return None
 
         # From here on even equal shapes are narrow enough, so every outcome is.
-        total, sure = sum(self._shapes), 1
-        while sure < most and not self._is_narrow((total + sure) / 2, (total + sure) / 2):
-            sure += 1 + sure // 4
-        sure, forecasts = min(sure, most), Forecasts(self._belief, 0)
+        total, forecasts = sum(self._shapes), ForecastSeries(self._belief, 0)
+        sure = first_true(lambda trials: self._is_narrow((total + trials) / 2, (total + trials) / 2), 0, most)
         first = find(0, sure, reaching=True)
         if first is None:
             return None, None
@@ -88,7 +86,7 @@ class BetaWidths:
         return bool(cython_special.betainc(alpha, beta, min(low + self._width, 1.0)) >= 1 - self._tail)
 
 
-def _chance_within(limits: tuple[int, int], trials: int, forecasts: Forecasts) -> float:
+def _chance_within(limits: tuple[int, int], trials: int, forecasts: ForecastSeries) -> float:
     """P(fewer than S successes, or fewer than F failures)."""
     successes, failures = limits
     if successes + failures > trials:

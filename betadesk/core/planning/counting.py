@@ -8,7 +8,7 @@ import numpy as np
 from betadesk.core.distribution import Distribution
 from betadesk.core.forecast import Forecast
 
-TABLED = 400
+MOST_IN_ONE_GO = 400
 
 
 def evenly(first: int, last: int, count: int) -> list[int]:
@@ -21,12 +21,12 @@ def first_true(holds: Callable[[int], bool], low: int, high: int) -> int:
     return low + bisect_left(range(low, high), True, key=holds)
 
 
-class Forecasts:
+class ForecastSeries:
     """For any number of trials. Those up to `tabled` are worked out in one go, if that is small."""
 
     def __init__(self, belief: Distribution, tabled: int) -> None:
         self._belief, self._table = belief, []
-        if 0 < tabled <= TABLED:
+        if 0 < tabled <= MOST_IN_ONE_GO:
             # Forgetting one trial at a time gives every predictive from the last.
             below, ramp = np.concatenate(([0.0], belief.predictive(tabled).cumsum())), np.arange(tabled + 1.0)
             for n in range(tabled, 0, -1):

@@ -57,6 +57,5 @@ class Precision:
 
     def curve(self, last: int, progress: Progress = None) -> tuple[Ints, Floats]:
         """Further trials from 0 to about `last`, enough of them to draw, and their chances."""
-        check_trials(last)
         trials = self._widths.to_draw(min(last, self._most))
         return np.array(trials), self._widths.chances(trials, ticker(progress))

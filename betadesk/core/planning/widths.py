@@ -1,30 +1,25 @@
-"""Under any belief: which outcomes of further trials give a narrow enough interval, and when they are likely.
+"""Under any belief: from how many further trials a narrow enough interval is likely."""
 
-The width can rise and fall several times with the count, so counts are probed: for many numbers of trials at once,
-and more closely wherever the verdict could change between two probes.
-"""
-
+import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import ndtri
 
-from betadesk.core.chances import Amounts
-from betadesk.core.density import Floats, Ints
+from betadesk.core.density import Floats
 from betadesk.core.distribution import Distribution
-from betadesk.core.many_counts import ManyCounts
-from betadesk.core.many_intervals import central_intervals
-from betadesk.core.planning.counting import TABLED, Forecasts, evenly
+from betadesk.core.planning.counting import MOST_IN_ONE_GO, ForecastSeries, evenly
+from betadesk.core.planning.narrow_counts import verdicts
 from betadesk.core.progress import Tick
 
 _CAUTION = 4
 _RUNGS = 17
-_NEIGHBOURS = 5
-_ACROSS = np.linspace(0, 1, 9)
-_SPLITS = np.arange(1, 5) / 5
+# Enough on either side of a crossing to show how large the teeth are.
+_NEIGHBOURS = 4
+_TEETH = 2
+_MOST_TRIED = 300
 
 
 class Widths:
@@ -32,12 +27,14 @@ class Widths:
         # Exact values of 30% and 40% are meant to be no more than 10% apart.
         self._belief, self._width, self._tail = belief, width + 1e-15, tail
         self._known: dict[int, float] = {}
-        self._forecasts: Forecasts | None = None
+        self._forecasts: ForecastSeries | None = None
 
     def chances(self, trials: Sequence[int], tick: Tick) -> Floats:
         if new := sorted({*trials} - self._known.keys()):
-            self._forecasts = self._forecasts or Forecasts(self._belief, max(n for n in (0, *new) if n <= TABLED))
-            n, k, is_narrow = self._verdicts(np.array(new), tick)
+            self._forecasts = self._forecasts or ForecastSeries(
+                self._belief, max(n for n in (0, *new) if n <= MOST_IN_ONE_GO)
+            )
+            n, k, is_narrow = verdicts(self._belief, np.array(new), self._width, 1 - 2 * self._tail, tick)
             # A run of narrow outcomes adds the chance below its end, and takes away that below its start.
             changes = np.flatnonzero((is_narrow[1:] != is_narrow[:-1]) & (n[1:] == n[:-1])) + 1
             for each, at_the_end in zip(new, is_narrow[k == n].tolist(), strict=True):
@@ -51,7 +48,7 @@ class Widths:
         return np.array([self._known[each] for each in trials])
 
     def to_draw(self, last: int) -> list[int]:
-        """What the search has tried, with its wide gaps filled."""
+        """Whatever has been tried so far, with its wide gaps filled."""
         tried = sorted({0, *(n for n in self._known if n <= 1.1 * last)})
         tried += [last] * (tried[-1] < 0.9 * last)
         fills = (evenly(low, high, 2 + 10 * (high - low) // max(last, 1)) for low, high in pairwise(tried))
@@ -70,7 +67,25 @@ class Widths:
             for high in {first, lasting}:
                 if high is not None:
                     wanted += self._closer(tried[max(bisect_left(tried, high) - 1, 0)], high, probability)
+            if first is not None and lasting is not None and not set(wanted) - {*tried, *range(-_NEIGHBOURS, 0)}:
+                wanted = self._within_a_tooth(first, lasting, probability)[: max(_MOST_TRIED - len(tried), 0)]
         return first, lasting
+
+    def _within_a_tooth(self, first: int, lasting: int, probability: float) -> list[int]:
+        """Numbers before the first or after the lasting one whose chance may be on the other side, nearest first."""
+        known, found = self._known, list[int]()
+        steps = [known[n + 1] - known[n] for n in known if n + 1 in known and 2 * n >= first]
+        # A jump shows the height of a long tooth, over which the chance sinks or climbs slowly.
+        tooth = _TEETH * max(max(steps, default=0) - float(np.median(steps or 0)), -min(steps, default=0))
+        for low, high in pairwise(sorted(known)):
+            if high - low > 1 and (high <= first or low >= lasting):
+                chance = (max if high <= first else min)(known[low], known[high])
+                # Teeth are smaller where the chance is nearer to 0 or 1.
+                shrinkage = min(math.sqrt(chance * (1 - chance) / max(probability * (1 - probability), 1e-12)), 1)
+                if abs(chance - probability) < tooth * shrinkage:
+                    inside = evenly(low, high, _RUNGS)[1:-1] if high - low > _RUNGS else range(low + 1, high)
+                    found += inside
+        return sorted(found, key=lambda n: first - n if n < first else n - lasting)
 
     def _closer(self, low: int, high: int, probability: float) -> Sequence[int]:
         """What to try next for a crossing between two numbers of trials."""
@@ -89,41 +104,3 @@ class Widths:
         likely = max(1.4 * (4 * rate * (1 - rate) * enough - min(self._belief.worth, enough)), _RUNGS)
         beyond = np.geomspace(likely, max(2 * enough, 1.5 * likely), 4)[1:]
         return [*evenly(0, round(likely), _RUNGS), *map(round, beyond.tolist())]
-
-    def _verdicts(self, trials: Ints, tick: Tick) -> tuple[Ints, Ints, NDArray[np.bool_]]:
-        """Probes in order of trials and successes, such that the verdict changes only between neighbouring counts."""
-        belief = self._belief
-        rates = np.clip([*_ACROSS, *belief.atoms(), belief.mean() - belief.sd(), belief.mean() + belief.sd()], 0, 1)
-        counts = np.rint(trials[:, None] * np.sort(rates))
-        rows, columns = _unrepeated(counts)
-        probes = self._probed(trials[rows], counts[rows, columns])
-        while len(unsure := self._unsure_gaps(*probes)):
-            tick()
-            starts, gaps = probes[:, unsure], probes[:, unsure + 1] - probes[:, unsure]
-            steps = np.clip(np.rint(gaps[1, :, None] * _SPLITS), 1, gaps[1, :, None] - 1)
-            rows, columns = _unrepeated(steps)
-            between = starts[:, rows] + gaps[:, rows] * (steps[rows, columns] / gaps[1, rows])
-            probes = np.hstack((probes, self._probed(between[0], np.rint(between[1]), between[2:4])))
-            probes = probes[:, np.lexsort(probes[1::-1])]
-        return probes[0].astype(np.int64), probes[1].astype(np.int64), probes[3] - probes[2] <= self._width
-
-    def _probed(self, trials: Amounts, successes: Floats, near: Floats | None = None) -> Floats:
-        """Rows of the trials, the successes, the interval's two ends, and the leaf that then weighs most."""
-        updates = ManyCounts(self._belief, successes, trials)
-        ends = central_intervals(updates, 1 - 2 * self._tail, near)
-        return np.array([trials, successes, *ends, updates.shares().argmax(axis=0)])
-
-    def _unsure_gaps(self, trials: Floats, successes: Floats, lows: Floats, highs: Floats, leaders: Floats) -> Ints:
-        """Both ends of an interval rise with the count, so between two probes its width strays by no more than they
-        move. Where one leaf leads and they keep the pace of the gaps on either side, it strays by far less."""
-        gaps, slack, moves = np.diff(successes), self._width - (highs - lows), np.diff([lows, highs])
-        bends = np.abs(np.diff(moves / np.maximum(gaps, 1))).sum(axis=0) * ((gaps[1:] > 0) & (gaps[:-1] > 0))
-        uneven = _CAUTION * gaps * np.maximum(np.append(bends, 0), np.append(0, bends))
-        strays = np.where(leaders[1:] == leaders[:-1], np.minimum(moves.sum(axis=0), uneven), moves.sum(axis=0))
-        changes = (slack[1:] >= 0) != (slack[:-1] >= 0)
-        return np.flatnonzero((gaps > 1) & (changes | (2 * np.minimum(np.abs(slack[1:]), np.abs(slack[:-1])) < strays)))
-
-
-def _unrepeated(table: Floats) -> tuple[Ints, ...]:
-    """The places of the entries that differ from the one to their left."""
-    return np.nonzero(np.diff(table, prepend=-1))

@@ -21,7 +21,7 @@ _AROUND_A_SPIKE = np.linspace(-4, 4, 17)
 _RELATIONS = ("at least", "at most", "exactly")
 
 
-class _Forecast(Forecast):
+class _Prediction(Forecast):
     def __init__(self, belief: Distribution, study: Study) -> None:
         super().__init__(belief, study.predict.trials)
         self.ends, self.seen = self.interval(study.estimate.level), self.reach()
@@ -61,7 +61,7 @@ def _find(study: Study) -> Finding:
     prior, posterior = study.prior.belief(), need_posterior(study)
     beliefs = {"Before the data": prior} if prior.is_proper else {}
     beliefs |= {"After the data": posterior} if study.counts.trials else {}
-    forecasts = {name: _Forecast(belief, study) for name, belief in beliefs.items()}
+    forecasts = {name: _Prediction(belief, study) for name, belief in beliefs.items()}
     main = list(forecasts.values())[-1]
     (low, high), level = main.ends, percent(study.estimate.level)
     event = f"{settings.relation} {settings.successes:,}"
@@ -84,7 +84,7 @@ def _amount(count: float) -> str:
     return f"{count:,.0f}" if count >= 1000 else plain(count, 3)
 
 
-def _table(study: Study, forecasts: dict[str, _Forecast]) -> Table:
+def _table(study: Study, forecasts: dict[str, _Prediction]) -> Table:
     settings = study.predict
     names = [f"Next trial is “{study.outcomes.success}”", f"Expected in {settings.trials:,}"]
     names += [f"{percent(study.estimate.level)} prediction interval"]
@@ -101,7 +101,7 @@ def _table(study: Study, forecasts: dict[str, _Forecast]) -> Table:
     return Table(("", *forecasts), tuple(zip(names, *columns, strict=True)))
 
 
-def _figure(study: Study, forecasts: dict[str, _Forecast], event: str) -> Figure:
+def _figure(study: Study, forecasts: dict[str, _Prediction], event: str) -> Figure:
     settings, (*others, (name, main)) = study.predict, forecasts.items()
     style: Any = "posterior" if study.counts.trials else "prior"
     first, last = _event(settings.relation, settings.successes, settings.trials)
