@@ -32,7 +32,8 @@ def central_intervals(updates: ManyCounts, level: float, near: Floats | None = N
 class _Searches:
     """For the `p` quantile of each of the `chosen` posteriors.
 
-    The Betas that carry any weight stand in flat arrays, each with the number of the search that owns it.
+    The Betas that carry any weight stand in flat arrays, each with the number of the search that owns it. A place t
+    is the log odds of a rate's position between the outermost bounds.
     """
 
     def __init__(self, updates: ManyCounts, chosen: Ints, p: Floats) -> None:
@@ -49,6 +50,8 @@ class _Searches:
         alpha, beta, self._low, self._high = table.T[:, kinds]
         self._alpha = np.maximum(alpha + updates.successes[chosen[self._owners]], NEXT_TO_ZERO)
         self._beta = np.maximum(beta + updates.failures[chosen[self._owners]], NEXT_TO_ZERO)
+        self._first = min((leaf.low for leaf in betas.values()), default=0.0)
+        self._last = max((leaf.high for leaf in betas.values()), default=1.0)
         self._log_areas = betaln(self._alpha, self._beta)
         self._cuts = None
         if any(leaf.is_bounded for leaf in betas.values()):
@@ -56,7 +59,7 @@ class _Searches:
             self._log_areas += self._cuts.log_masses
 
     def solve(self, near: Floats | None) -> Floats:
-        """Newton's method within a bracket, on normal scores against log odds, where a CDF is nearly straight."""
+        """Newton's method within a bracket, on normal scores against places, where a CDF is nearly straight."""
         exact, low, high, passed = self._between_atoms()
         is_open, wanted = np.isnan(exact), self._p - passed
         # The atoms are settled, which leaves a quantile of the Betas alone.
@@ -64,14 +67,15 @@ class _Searches:
         wanted = np.minimum(np.maximum(wanted / total, 1e-16), 1 - 1e-16)
         scores = ndtri(wanted)
         t, stride = self._guesses(wanted, scores, total)
-        t = np.minimum(np.maximum(t if near is None else logit(near.ravel()), low), high)
+        t = np.minimum(np.maximum(t if near is None else self._places(near.ravel()), low), high)
         for turn in range(_MOST_STEPS):
             if not len(which := np.flatnonzero(is_open[self._owners])):
                 break
-            reached = ndtri(np.minimum(np.maximum(self._cdf(expit(t), which) / total, TINY), BELOW_ONE))
+            rates = self._rates(t)
+            reached = ndtri(np.minimum(np.maximum(self._cdf(rates, which) / total, TINY), BELOW_ONE))
             miss = reached - scores
             low, high = np.where(miss < 0, t, low), np.where(miss < 0, high, t)
-            slope = self._density(t, which) / total * _ROOT_TWO_PI * np.exp(np.minimum(reached * reached / 2, 40))
+            slope = self._density(rates, which) / total * _ROOT_TWO_PI * np.exp(np.minimum(reached * reached / 2, 40))
             step = miss / np.maximum(slope, 1e-200)
             onward, size = t - np.minimum(np.maximum(step, -stride), stride), np.abs(step)
             is_sound = (low <= onward) & (onward <= high)
@@ -82,15 +86,21 @@ class _Searches:
             is_settled = is_sound & (np.abs(miss) < _SETTLED) & (size < 2 * _SETTLED * np.minimum(stride, 1))
             is_open &= ~is_settled & (high - low > 1e-12)
             stride = np.where(size > stride, 3 * stride, stride)
-        return np.where(np.isnan(exact), expit(t), exact)
+        return np.where(np.isnan(exact), self._rates(t), exact)
+
+    def _rates(self, t: Floats) -> Floats:
+        return np.minimum(self._first + (self._last - self._first) * expit(t), BELOW_ONE)
+
+    def _places(self, rates: Floats) -> Floats:
+        shares = (rates - self._first) / (self._last - self._first)
+        return np.asarray(logit(np.minimum(np.maximum(shares, TINY), BELOW_ONE)))
 
     def _between_atoms(self) -> tuple[Floats, Floats, Floats, Floats]:
-        """Each quantile that is an atom, or else NaN, the log odds that bracket it, and the atoms' weight below."""
-        first, last = np.clip(logit([self._low.min(initial=1), self._high.max(initial=0)]), _LOWEST, _HIGHEST)
-        exact, low, high, passed = (np.full(len(self._p), value) for value in (np.nan, first, last, 0.0))
+        """Each quantile that is an atom, or else NaN, the places that bracket it, and the atoms' weight below."""
+        exact, low, high, passed = (np.full(len(self._p), value) for value in (np.nan, _LOWEST, _HIGHEST, 0.0))
         is_beyond = np.ones(len(self._p), bool)
-        for value, before, after in zip(self._atoms, self._atom_totals, self._atom_totals[1:], strict=False):
-            t = min(max(logit(value), first), last)
+        places, totals = self._places(self._atoms), self._atom_totals
+        for value, t, before, after in zip(self._atoms, places, totals, totals[1:], strict=False):
             smooth = self._cdf(np.full(len(self._p), value), np.flatnonzero(is_beyond[self._owners]))
             arrives = is_beyond & (smooth + after >= self._p * (1 - 1e-14))
             exact[arrives & (smooth + before < self._p)], high[arrives] = value, t
@@ -99,7 +109,7 @@ class _Searches:
         return exact, low, high, passed
 
     def _guesses(self, p: Floats, scores: Floats, total: Floats) -> tuple[Floats, Floats]:
-        """The log odds to start from, which are the Betas' own, averaged, and how far a first step may go."""
+        """The places to start from, which are the Betas' own, averaged, and how far a first step may go."""
         a, b, z = self._alpha, self._beta, scores[self._owners]
         spread = np.sqrt(1 / a + 1 / b)
         t = np.log(a / b) + z * spread + (1 / b - 1 / a) * (z * z + 2) / 6
@@ -111,7 +121,8 @@ class _Searches:
             )
             first, last = logit(self._low), logit(self._high)
             share = np.minimum((last - first) / (up + down), 1)
-            t = np.minimum(np.maximum(t, first + share * up), last - share * down)
+            t = self._places(expit(np.minimum(np.maximum(t, first + share * up), last - share * down)))
+            spread = np.maximum(spread, 0.5)
         t = np.minimum(np.maximum(t, _LOWEST), _HIGHEST)
         return self._total(self._weights * t) / total, self._total(self._weights * np.minimum(spread, 30)) / total
 
@@ -121,15 +132,15 @@ class _Searches:
         below = self._cuts.cdf(rates, which) if self._cuts else betainc(self._alpha[which], self._beta[which], rates)
         return self._total(self._weights[which] * below, which)
 
-    def _density(self, t: Floats, which: Ints) -> Floats:
-        """Of the log odds."""
-        owners, log_rests = self._owners[which], -np.log1p(np.exp(t))
-        log_rates = t + log_rests
+    def _density(self, x: Floats, which: Ints) -> Floats:
+        """Of the places."""
+        owners, log_rates, log_rests = self._owners[which], np.log(x), np.log1p(-x)
         logs = self._alpha[which] * log_rates[owners] + self._beta[which] * log_rests[owners] - self._log_areas[which]
-        if self._cuts:
-            rates = np.exp(log_rates)[owners]
-            logs[(rates < self._low[which]) | (rates > self._high[which])] = -np.inf
-        return self._total(self._weights[which] * np.exp(logs), which)
+        if not self._cuts:
+            return self._total(self._weights[which] * np.exp(logs), which)
+        logs[(x[owners] < self._low[which]) | (x[owners] > self._high[which])] = -np.inf
+        stretch = (x - self._first) / x * (self._last - x) / (1 - x) / (self._last - self._first)
+        return self._total(self._weights[which] * np.exp(logs), which) * stretch
 
     def _total(self, values: Floats, which: Ints | slice = slice(None)) -> Floats:
         return np.asarray(np.bincount(self._owners[which], values, len(self._p)), dtype=float)

@@ -119,3 +119,30 @@ def test_impossible_plans_are_refused():
         chance_of_success(FLAT, Counts(3, 20), 10, 0.5, 0.9)
     with pytest.raises(ImproperError):
         chance_of_success(Beta(0, 0), Counts(3, 3), 10, 0.5, 0.9)
+
+
+def test_long_teeth_do_not_hide_the_first_or_the_last_crossing():
+    """After k in n, the interval ends on 30% or on a quantile of the flat part's Beta(k + 1, n − k + 1)."""
+
+    def chance(n):
+        k = np.arange(n + 1)
+        atom, flat = 0.9 * stats.binom.pmf(k, n, 0.3), 0.1 / (n + 1)
+        share, rest = flat / (atom + flat), stats.beta(k + 1, n - k + 1)
+        low, high = (
+            np.minimum(
+                np.maximum(rest.ppf(np.maximum(1 - (1 - p) / share, 0)), 0.3), rest.ppf(np.minimum(p / share, 1))
+            )
+            for p in (0.025, 0.975)
+        )
+        return (atom + flat)[high - low <= 0.1].sum()
+
+    reaches = np.array([chance(n) >= 0.8 for n in range(120)])
+    needed = Precision(Mixture([9, 1], [Point(0.3), FLAT]), NONE, 0.1, 0.95).trials_needed(0.8)
+    assert (needed.first, needed.lasting) == (reaches.argmax(), np.flatnonzero(~reaches)[-1] + 1)
+
+
+def test_a_plan_near_the_limit_on_trials_is_sure_by_the_normal_approximation():
+    precision = Precision(Beta(0.5, 0.5), NONE, 2e-5, 0.95)
+    needed = precision.trials_needed(0.999999)
+    assert needed.lasting == pytest.approx((stats.norm.ppf(0.975) / 2e-5) ** 2, rel=1e-5)
+    assert precision.curve(2 * needed.lasting)[0][-1] == 10**10

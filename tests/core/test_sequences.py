@@ -92,6 +92,23 @@ def test_failures_press_a_bounded_posterior_against_its_bound(n):
     assert np.ravel(central_intervals(updated, 0.95)) - 0.5 == pytest.approx(above, rel=1e-5)
 
 
+def test_a_long_run_of_one_outcome_is_not_smoothed_over():
+    """Its evidence is symmetric about the middle. Under a flat prior, t successes have the chance 1/(t + 1)."""
+    t = np.arange(1, 2500)
+    model, _ = sequences.changing_rate(Beta(1, 1), np.ones(2500, np.int64), None)
+    assert model.log_evidence == pytest.approx(math.log(np.mean(1 / ((t + 1) * (2501 - t)))), abs=1e-6)
+
+
+def test_close_bounds_and_tiny_shapes_keep_their_means_and_intervals():
+    assert ManyCounts(Beta(1, 1, 0.5, 0.5 + 2e-9), np.array([3]), np.array([5])).means()[0] - 0.5 == pytest.approx(
+        1e-9, rel=1e-3
+    )
+    high = central_intervals(ManyCounts(Beta(1e-6, 1, 1e-9, 0.95), np.array([0]), np.array([300])), 0.95)[1][0]
+    assert float(mp.betainc(1e-6, 301, high, 0.95) / mp.betainc(1e-6, 301, 1e-9, 0.95)) == pytest.approx(
+        0.025, rel=1e-4
+    )
+
+
 def test_a_far_tail_keeps_its_digits():
     got = ManyCounts(Beta(1, 1, 0, 0.2), np.array([3000]), np.array([5000])).log_evidence()[0]
     assert got == pytest.approx(float(mp.log(mp.betainc(3001, 2001, 0, 0.2) / 0.2)), abs=1e-8)
