@@ -8,10 +8,10 @@ import numpy as np
 from scipy.special import ndtri
 
 from betadesk.core.beta import Beta
-from betadesk.core.chances import log_chances
 from betadesk.core.density import Floats, Ints
 from betadesk.core.distribution import Distribution, Interval, outside
 from betadesk.core.groups import Difference
+from betadesk.core.many.chances import log_chances
 from betadesk.core.rates import inside
 from betadesk.core.roots import find_root, remembering
 

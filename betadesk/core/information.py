@@ -6,10 +6,10 @@ import numpy as np
 from scipy.special import entr
 
 from betadesk.core.beta import Beta
-from betadesk.core.chances import count_knots, log_chances
 from betadesk.core.counts import Counts, check_trials
 from betadesk.core.density import Floats
 from betadesk.core.distribution import Distribution, ImproperError
+from betadesk.core.many.chances import count_knots, log_chances
 from betadesk.core.point import Point
 from betadesk.core.quadrature import sum_rule
 from betadesk.core.roots import find_peak_near

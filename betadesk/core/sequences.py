@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from betadesk.core.along_path import along_path
-from betadesk.core.chances import Amounts, log_choose
 from betadesk.core.counts import Counts
 from betadesk.core.density import Floats, Ints
 from betadesk.core.distribution import Distribution
-from betadesk.core.many_counts import ManyCounts
+from betadesk.core.many.along_path import along_path
+from betadesk.core.many.chances import Amounts, log_choose
+from betadesk.core.many.updates import ManyCounts
 from betadesk.core.progress import Progress, blocks
 
 _EARLY = 1000

@@ -9,8 +9,8 @@ from scipy.special import betaln, logsumexp, softmax
 
 from betadesk.core import Beta, Counts, Mixture, Point, sequences
 from betadesk.core.hypotheses import alternative_to, support_interval
-from betadesk.core.many_counts import ManyCounts
-from betadesk.core.many_intervals import central_intervals
+from betadesk.core.many.intervals import central_intervals
+from betadesk.core.many.updates import ManyCounts
 
 OUTCOMES = [0, 0, 1, 0, 0, 1, 1, 1, 0, 1, 1]
 

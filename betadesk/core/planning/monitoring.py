@@ -8,10 +8,10 @@ import numpy as np
 from scipy.special import gammaln
 
 from betadesk.core.beta import Beta
-from betadesk.core.chances import NEXT_TO_ZERO, log_chances
 from betadesk.core.counts import Counts, check_trials
 from betadesk.core.density import Floats
 from betadesk.core.distribution import Distribution, check_probability
+from betadesk.core.many.chances import NEXT_TO_ZERO, log_chances
 from betadesk.core.planning.counting import first_true
 from betadesk.core.planning.goal import Goal, trials_left
 from betadesk.core.progress import Progress, blocks, reporting, stage

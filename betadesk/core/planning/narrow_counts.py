@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from betadesk.core.density import Floats, Ints
 from betadesk.core.distribution import Distribution
-from betadesk.core.many_counts import ManyCounts
-from betadesk.core.many_intervals import central_intervals
+from betadesk.core.many.intervals import central_intervals
+from betadesk.core.many.updates import ManyCounts
 from betadesk.core.progress import Tick
 
 _ACROSS = np.linspace(0, 1, 9)

@@ -8,8 +8,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from betadesk.core import Counts, Floats, Ints
-from betadesk.core.many_counts import ManyCounts
-from betadesk.core.many_intervals import central_intervals
+from betadesk.core.many.intervals import central_intervals
+from betadesk.core.many.updates import ManyCounts
 from betadesk.study import densities
 from betadesk.study.figure import Axis, Band, Curve, Figure, Mark, Rule, Style
 from betadesk.study.finding import Finding, Table

@@ -12,8 +12,8 @@ from scipy.special import betaln, xlog1py, xlogy
 
 from betadesk.core.beta import Beta
 from betadesk.core.density import Floats, Ints
+from betadesk.core.many.tails import Cuts
 from betadesk.core.point import Point
-from betadesk.core.tails import Cuts
 
 Amounts = NDArray[Any]
 """Counts, whole or not."""

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from betadesk.core.chances import Amounts
 from betadesk.core.density import Floats, Ints
+from betadesk.core.many.chances import Amounts
 from betadesk.core.progress import Progress, reporting, stage
 
 _ORDER = 8

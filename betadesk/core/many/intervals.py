@@ -6,13 +6,13 @@ import numpy as np
 from scipy.special import betainc, betaln, expit, logit, ndtri
 
 from betadesk.core.beta import Beta
-from betadesk.core.chances import NEXT_TO_ZERO
 from betadesk.core.density import Floats, Ints
 from betadesk.core.distribution import outside
-from betadesk.core.many_counts import ManyCounts
+from betadesk.core.many.chances import NEXT_TO_ZERO
+from betadesk.core.many.tails import Cuts
+from betadesk.core.many.updates import ManyCounts
 from betadesk.core.point import Point
 from betadesk.core.rates import BELOW_ONE, TINY
-from betadesk.core.tails import Cuts
 
 _NEGLIGIBLE = 1e-13
 # Newton's method squares this miss, in normal scores, with its last step.

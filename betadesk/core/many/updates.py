@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from betadesk.core.beta import Beta
-from betadesk.core.chances import Amounts, log_sequence_chances, posterior_shapes
 from betadesk.core.density import Floats
 from betadesk.core.distribution import Distribution
+from betadesk.core.many.chances import Amounts, log_sequence_chances, posterior_shapes
+from betadesk.core.many.tails import Cuts
 from betadesk.core.point import Point
-from betadesk.core.tails import Cuts
 
 _LOG_OF_NOTHING = -1e300
 
