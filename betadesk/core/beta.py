@@ -10,6 +10,7 @@ from betadesk.core.curve import Hump, Run, find_landmarks, find_peaks, find_runs
 from betadesk.core.densest import densest_set
 from betadesk.core.density import Floats, log_density, log_density_ratio, log_likelihood
 from betadesk.core.distribution import Distribution, ImproperError, Interval, Leaves, check_probability, outside
+from betadesk.core.incomplete import lower_tail
 from betadesk.core.panels import Panels, find_anchor
 from betadesk.core.predictive import log_beta_binomial, log_binomial, log_cut_beta_binomial
 from betadesk.core.quantiles import equal_density_ends, log_odds_quantile, to_rate
@@ -125,7 +126,7 @@ class Beta(Distribution):
     def cdf(self, x: float) -> float:
         if self.is_bounded:
             return self.panels.tail(x, upper=False)
-        return cython_special.betainc(*self._scalar_arguments(x))
+        return lower_tail(*self._scalar_arguments(x))
 
     def sf(self, x: float) -> float:
         if self.is_bounded:

@@ -3,8 +3,9 @@
 import math
 
 from scipy.special import betaln, expit, log_expit
-from scipy.special.cython_special import betainc, betaincc, betainccinv, betaincinv
+from scipy.special.cython_special import betaincc, betainccinv, betaincinv
 
+from betadesk.core.incomplete import lower_tail
 from betadesk.core.roots import find_root
 
 _LOG_TINY = math.log(1e-300)
@@ -15,9 +16,9 @@ def log_odds_quantile(alpha: float, beta: float, below: float) -> float:
     """ln(x / (1 − x)) for the x that has probability `below` beneath it."""
     if below <= 0 or below >= 1:
         return math.inf if below >= 1 else -math.inf
-    # scipy's scalar functions cost a third of what its ufuncs do, but take only floats.
+    # scipy's scalar functions take only floats.
     alpha, beta, below = float(alpha), float(beta), float(below)
-    if below <= betainc(alpha, beta, 0.5):
+    if below <= lower_tail(alpha, beta, 0.5):
         return _in_lower_half(alpha, beta, below, upper_tail=False)
     return -_in_lower_half(beta, alpha, below, upper_tail=True)
 
@@ -30,7 +31,7 @@ def _in_lower_half(alpha: float, beta: float, area: float, upper_tail: bool) -> 
     """The log odds of the x ≤ ½ whose lower or upper tail has this area."""
     if area > 0.5:
         area, upper_tail = 1 - area, not upper_tail
-    tail, inverse = (betaincc, betainccinv) if upper_tail else (betainc, betaincinv)
+    tail, inverse = (betaincc, betainccinv) if upper_tail else (lower_tail, betaincinv)
 
     def miss(x: float) -> float:
         return tail(alpha, beta, x) / area - 1

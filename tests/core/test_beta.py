@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from betadesk.core import Beta, Counts, ImproperError
+from betadesk.core.incomplete import lower_tails
 
 mp.mp.dps = 60
 
@@ -162,3 +163,11 @@ def test_haldane_with_one_kind_of_outcome_has_a_limiting_mean_and_nothing_else()
 def test_impossible_counts_are_refused(k, n, reason):
     with pytest.raises(ValueError, match=reason):
         Counts(k, n)
+
+
+def test_38_in_two_billion_where_scipy_gives_nan():
+    """So rare a rate has a Gamma distribution."""
+    belief = Beta(1, 1).update(Counts(38, 2 * 10**9))
+    ends = [float(mp.gammainc(39, 0, end * 2e9, regularized=True)) for end in belief.central_interval(0.95)]
+    assert [*ends, belief.cdf(0.5)] == pytest.approx([0.025, 0.975, 1], rel=1e-5)
+    assert lower_tails(39.0, 2e9, np.array([1e-6, 0.5])) == pytest.approx([1, 1])

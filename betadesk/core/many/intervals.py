@@ -3,11 +3,12 @@
 import math
 
 import numpy as np
-from scipy.special import betainc, betaln, expit, logit, ndtri
+from scipy.special import betaln, expit, logit, ndtri
 
 from betadesk.core.beta import Beta
 from betadesk.core.density import Floats, Ints
 from betadesk.core.distribution import outside
+from betadesk.core.incomplete import lower_tails
 from betadesk.core.many.chances import NEXT_TO_ZERO
 from betadesk.core.many.tails import Cuts
 from betadesk.core.many.updates import ManyCounts
@@ -129,7 +130,9 @@ class _Searches:
     def _cdf(self, x: Floats, which: Ints) -> Floats:
         """The weight of the Betas below x."""
         rates = x[self._owners[which]]
-        below = self._cuts.cdf(rates, which) if self._cuts else betainc(self._alpha[which], self._beta[which], rates)
+        below = (
+            self._cuts.cdf(rates, which) if self._cuts else lower_tails(self._alpha[which], self._beta[which], rates)
+        )
         return self._total(self._weights[which] * below, which)
 
     def _density(self, x: Floats, which: Ints) -> Floats:

@@ -1,9 +1,10 @@
 """Logarithms of the tails of many Betas at once, however far out."""
 
 import numpy as np
-from scipy.special import betainc, betaln, xlog1py, xlogy
+from scipy.special import betaln, xlog1py, xlogy
 
 from betadesk.core.density import Floats, Ints
+from betadesk.core.incomplete import lower_tails
 from betadesk.core.rates import TINY
 
 # Below this, scipy's tail is about to underflow, and the continued fraction needs only a few terms.
@@ -15,7 +16,7 @@ _PRESSED = -2000
 
 def log_lower_tails(alpha: Floats, beta: Floats, x: Floats) -> Floats:
     """ln P(rate ≤ x) for arrays of one shape."""
-    tails = betainc(alpha, beta, x)
+    tails = lower_tails(alpha, beta, x)
     logs = np.where(x > 0, np.log(np.maximum(tails, _FAR)), -np.inf)
     if (far := (tails < _FAR) & (x > 0)).any():
         logs[far] = _log_far_tails(alpha[far], beta[far], x[far])

@@ -4,10 +4,10 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import cython_special
 
 from betadesk.core.beta import Beta
 from betadesk.core.density import Floats
+from betadesk.core.incomplete import lower_tail
 from betadesk.core.planning.counting import MOST_IN_ONE_GO, ForecastSeries, evenly, first_true
 from betadesk.core.progress import Tick
 from betadesk.core.quantiles import log_odds_quantile, to_rate
@@ -83,7 +83,7 @@ class BetaWidths:
 
     def _is_narrow(self, alpha: float, beta: float) -> bool:
         low = to_rate(log_odds_quantile(alpha, beta, self._tail))
-        return bool(cython_special.betainc(alpha, beta, min(low + self._width, 1.0)) >= 1 - self._tail)
+        return lower_tail(alpha, beta, min(low + self._width, 1.0)) >= 1 - self._tail
 
 
 def _chance_within(limits: tuple[int, int], trials: int, forecasts: ForecastSeries) -> float:

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import betainc, betaincc
+from scipy.special import betaincc
 
 from betadesk.core.beta import Beta
 from betadesk.core.counts import MAX_TRIALS, Counts
 from betadesk.core.density import Floats
 from betadesk.core.distribution import Distribution
+from betadesk.core.incomplete import lower_tails
 from betadesk.core.planning.counting import first_true
 from betadesk.core.planning.goal import Goal, belief_so_far
 from betadesk.core.progress import Progress, reporting
@@ -37,7 +38,9 @@ class Demonstration:
         needed = self.trials - self.seen.trials - allowed
         if needed <= 0:
             return np.ones(rates.shape)
-        return np.asarray(betainc(needed, allowed + 1, rates) if self.above else betaincc(allowed + 1, needed, rates))
+        return np.asarray(
+            lower_tails(needed, allowed + 1, rates) if self.above else betaincc(allowed + 1, needed, rates)
+        )
 
 
 def demonstrations(
