@@ -46,7 +46,9 @@ def _wheels(bundled: set[Path]) -> Iterator[Notice]:
 
 
 def _debian_packages(bundled: set[Path]) -> Iterator[Notice]:
-    libraries = [f"*/{path.name}" for path in bundled if re.match(r"(/usr)?/lib/[\w-]+-linux-gnu/lib", path.as_posix())]
+    # With the folder, since an installed BetaDesk has libraries of the same names.
+    in_the_system = (path for path in bundled if re.match(r"(/usr)?/lib/[\w-]+-linux-gnu/lib", path.as_posix()))
+    libraries = [f"*/{path.parent.name}/{path.name}" for path in in_the_system]
     if libraries:
         owners = subprocess.check_output(["dpkg-query", "--search", *libraries], text=True).splitlines()
         for package in {line.partition(":")[0] for line in owners}:
