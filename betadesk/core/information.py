@@ -61,6 +61,13 @@ def surprise(prior: Distribution, counts: Counts) -> float:
     return min(sum(weight * _smaller_tail(leaf, counts) for weight, leaf in prior.leaves()), 1.0)
 
 
+def is_surprising(prior: Distribution, counts: Counts, below: float) -> bool:
+    """Whether the `surprise` is below this. It is at least half the prior's tail beyond the observed proportion."""
+    observed = counts.successes / counts.trials
+    tails = (weight * min(leaf.cdf(observed), 1 - leaf.mass_below(observed)) for weight, leaf in prior.leaves())
+    return sum(tails) < 2 * below and surprise(prior, counts) < below
+
+
 def _check(prior: Distribution, trials: int) -> None:
     check_trials(trials)
     if not prior.is_proper:

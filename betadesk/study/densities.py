@@ -23,7 +23,7 @@ _POLE_HEIGHT = 3.5
 
 
 def density(belief: Distribution, rates: Floats) -> Floats:
-    return np.exp(np.minimum(belief.log_pdf(np.clip(rates, ABOVE_ZERO, BELOW_ONE)), 600))
+    return np.exp(np.minimum(belief.log_pdf(np.minimum(np.maximum(rates, ABOVE_ZERO), BELOW_ONE)), 600))
 
 
 def density_at(belief: Distribution, rate: float) -> float:

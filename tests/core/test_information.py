@@ -6,7 +6,7 @@ import pytest
 from scipy import integrate, special, stats
 
 from betadesk.core import Beta, Counts, ImproperError, Mixture, Point
-from betadesk.core.information import best_symmetric_shape, divergence, expected_gain, surprise
+from betadesk.core.information import best_symmetric_shape, divergence, expected_gain, is_surprising, surprise
 
 BIT = math.log(2)
 COIN_OR_CHEAT = Mixture([1, 1], [Point(0.25), Point(0.75)])
@@ -78,6 +78,13 @@ def test_a_count_between_two_peaks_is_surprising():
     assert surprise(COIN_OR_CHEAT, Counts(50, 100)) == pytest.approx(stats.binom.cdf(50, 100, 0.75), rel=3e-3)
     assert surprise(Point(0), Counts(1, 500)) == 0
     assert surprise(Beta(2, 3, 0.1, 0.5), Counts(0, 0)) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("below", [0.002, 0.05])
+def test_the_quick_way_to_rule_out_a_surprise_never_hides_one(below):
+    reference = stats.betabinom(60, 12, 30)
+    expected = [min(reference.cdf(k), reference.sf(k - 1)) < below for k in range(61)]
+    assert [is_surprising(Beta(12, 30), Counts(k, 60), below) for k in range(61)] == expected
 
 
 def test_an_improper_prior_is_refused():

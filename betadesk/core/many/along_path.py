@@ -36,7 +36,7 @@ class _Stretch(NamedTuple):
     across: float
 
     @classmethod
-    def around(cls, steps: slice, successes: Floats, trials: Floats) -> "_Stretch":
+    def around(cls, steps: slice, successes: Ints, trials: Ints) -> "_Stretch":
         k, n = successes[steps], trials[steps]
         along, middle = max(n[-1] - n[0], 1e-9) / 2, (n[0] + n[-1]) / 2
         slope = (k[-1] - k[0]) / (2 * along)
@@ -48,11 +48,12 @@ class _Stretch(NamedTuple):
         onward = self.along * np.tile(_NODES, _ORDER)
         return self.successes + self.slope * onward + self.across * _NODES.repeat(_ORDER), self.trials + onward
 
-    def interpolate(self, values: Floats, successes: Floats, trials: Floats, out: Floats) -> None:
+    def interpolate(self, values: Floats, successes: Ints, trials: Ints, out: Floats) -> None:
         """`values` has the nodes' values for each function, with v down and u across."""
         onward = trials[self.steps] - self.trials
         v = (successes[self.steps] - self.successes - self.slope * onward) / (self.across or 1)
-        powers = np.ones((_ORDER, len(v)))
+        powers = np.empty((_ORDER, len(v)))
+        powers[0] = 1
         np.divide(onward, self.along, out=powers[1])
         for power in range(2, _ORDER):
             np.multiply(powers[power - 1], powers[1], out=powers[power])
@@ -74,12 +75,11 @@ def along_path(
     """
     if len(trials) <= _MOST_WORKED_OUT:
         return np.array(function(successes, trials))
-    k, n = successes.astype(float), trials.astype(float)
-    found, tolerance = np.empty((len(function(k[:1], n[:1])), len(n))), max(1e-7, 3e-14 * n[-1])
-    left = [slice(0, len(n))]
+    found, tolerance = np.empty((len(function(successes[:1], trials[:1])), len(trials))), max(1e-7, 3e-14 * trials[-1])
+    left = [slice(0, len(trials))]
     for level, length in enumerate(_LENGTHS):
         stretches = [
-            _Stretch.around(slice(start, min(start + length, steps.stop)), k, n)
+            _Stretch.around(slice(start, min(start + length, steps.stop)), successes, trials)
             for steps in left
             for start in range(steps.start, steps.stop, length)
         ]
@@ -90,7 +90,7 @@ def along_path(
         left = []
         for at in reporting(range(len(stretches)), stage(progress, min(level, 1), 1)):
             if errors[at] < tolerance:
-                stretches[at].interpolate(tables[at], k, n, found)
+                stretches[at].interpolate(tables[at], successes, trials, found)
             else:
                 left.append(stretches[at].steps)
         if not left:
@@ -98,5 +98,5 @@ def along_path(
     rest = np.concatenate([np.arange(steps.start, steps.stop) for steps in left])
     for start in reporting(range(0, len(rest), _LENGTHS[0]), stage(progress, 1, 1)):
         steps = rest[start : start + _LENGTHS[0]]
-        found[:, steps] = function(k[steps], n[steps])
+        found[:, steps] = function(successes[steps], trials[steps])
     return found

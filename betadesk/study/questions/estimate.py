@@ -93,7 +93,7 @@ def _span_sentence(study: Study, posterior: Summary) -> str:
 
 def _surprise(study: Study, prior: Distribution) -> str:
     counts = study.counts
-    if not (counts.trials and prior.is_proper and information.surprise(prior, counts) < _SURPRISING):
+    if not (counts.trials and prior.is_proper and information.is_surprising(prior, counts, _SURPRISING)):
         return ""
     # Under a vague prior a count at the very edge is extreme, but no less likely than any other.
     usual = (Counts(round(leaf.mean() * counts.trials), counts.trials) for _, leaf in prior.leaves())

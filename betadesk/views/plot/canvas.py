@@ -88,7 +88,9 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
 
     def _polygon(self, x: Floats, y: Floats) -> QPolygonF:
         # Points far outside would make dashed lines very slow, and an infinite peak would not be drawn at all.
-        across, down = self.pixel_x(x).clip(-1e5, 1e5), self.pixel_y(y).clip(-2 * self.height(), 3 * self.height())
+        height = self.height()
+        across = np.minimum(np.maximum(self.pixel_x(x), -1e5), 1e5)
+        down = np.minimum(np.maximum(self.pixel_y(y), -2 * height), 3 * height)
         polygon: QPolygonF = pg.functions.arrayToQPolygonF(across, down)
         return polygon
 
