@@ -125,13 +125,15 @@ class Contrast(ABC):
     def _spread_tail(self, tables: tuple[Tabled, Tabled], gap: float, upper: bool) -> float:
         """The part of a tail in which at least one of the rates is not an atom."""
         first, second = tables
-        total = 0.0
-        if (x := first.table) and (y := second.table):
-            nodes, weights = panel_rule(self._knots(x, y, gap), ORDER)
-            total = float(np.vdot(weights * y.density(nodes), x.tail(self._moved(nodes, gap), upper)))
-        for known, other, shift, side in ((second, first, gap, upper), (first, second, -gap, not upper)):
-            if known.atoms and other.table:
-                total += float(known.weights @ other.table.tail(self._moved(known.places, shift), side))
+        total, x, y = 0.0, first.table, second.table
+        if x:
+            places, masses = second.places, second.weights
+            if y:
+                nodes, weights = (each.ravel() for each in panel_rule(self._knots(x, y, gap), ORDER))
+                places, masses = np.concatenate((places, nodes)), np.concatenate((masses, weights * y.density(nodes)))
+            total = float(masses @ x.tail(self._moved(places, gap), upper))
+        if y and first.atoms:
+            total += float(first.weights @ y.tail(self._moved(first.places, -gap), not upper))
         return total
 
     def _knots(self, x: Table, y: Table, gap: float) -> Floats:

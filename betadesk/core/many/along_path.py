@@ -20,6 +20,7 @@ _TO_SERIES = np.linalg.inv(chebyshev.chebvander(_NODES, _ORDER - 1))
 _TO_POWERS = np.linalg.inv(np.vander(_NODES, increasing=True))
 _LENGTHS = (16_384, 4096, 1024, 256)
 _MOST_WORKED_OUT = 2000
+_TOLERANCE = 1e-7
 # The last terms stand for the error. So do those before them, as the last are zero for a symmetric function.
 _LATENESS = np.array([0.0] * (_ORDER - 2) + [0.1, 1.0])
 _ERROR_WEIGHTS = np.maximum.outer(_LATENESS, _LATENESS)
@@ -58,7 +59,10 @@ class _Stretch(NamedTuple):
         for power in range(2, _ORDER):
             np.multiply(powers[power - 1], powers[1], out=powers[power])
         for table, result in zip(values, out[:, self.steps], strict=True):
-            terms = _TO_POWERS @ (table - table[0, 0]) @ _TO_POWERS.T @ powers
+            polynomial = _TO_POWERS @ (table - table[0, 0]) @ _TO_POWERS.T
+            # A stretch is so thin that most functions need only the first few powers of v.
+            matters = np.abs(polynomial).sum(axis=1) > _TOLERANCE / 10 * min(abs(table[0, 0]), 1)
+            terms = polynomial[: 1 + np.flatnonzero(matters).max(initial=0)] @ powers
             total = terms[-1]
             for term in terms[-2::-1]:
                 total *= v
@@ -75,7 +79,10 @@ def along_path(
     """
     if len(trials) <= _MOST_WORKED_OUT:
         return np.array(function(successes, trials))
-    found, tolerance = np.empty((len(function(successes[:1], trials[:1])), len(trials))), max(1e-7, 3e-14 * trials[-1])
+    found, tolerance = (
+        np.empty((len(function(successes[:1], trials[:1])), len(trials))),
+        max(_TOLERANCE, 3e-14 * trials[-1]),
+    )
     left = [slice(0, len(trials))]
     for level, length in enumerate(_LENGTHS):
         stretches = [
