@@ -58,7 +58,6 @@ def thousand_groups(trials):
 
 
 def hard_questions():
-    """Each under a Beta and under a mixture."""
     long_plan = {"maximum": 5000, "looks": "every 100", "target": 0.5, "true_rate": 0.52, "width": 0.028}
     cases = {
         "Predict a million trials": (FEW_TRIALS, "predict", {"trials": 10**6}),
@@ -71,12 +70,12 @@ def hard_questions():
     }
     with window() as bench:
 
-        def line(name, table, change, priors=(PRIORS["Beta"], PRIORS["mixture"])):
+        def line(name, table, change, priors=(PRIORS["Beta"], PRIORS["mixture"], PRIORS["with values"])):
             times = []
             for parts in priors:
                 bench.document.reset(change(study_with(table, parts)))
                 times.append(f"{press(alpha_of(bench), STEPS, bench):,.0f}")
-            return Line(name, " / ".join(times), "Beta / mixture" * (len(priors) > 1))
+            return Line(name, " / ".join(times), "Beta / mixture / with values" * (len(priors) > 1))
 
         for name, (table, tab, settings) in cases.items():
             yield line(name, table, lambda study, t=tab, s=settings: replace(study.with_settings(t, **s), tab=t))
