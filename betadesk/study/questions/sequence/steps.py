@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from betadesk.core import Counts, Floats, Ints
+from betadesk.core import Beta, Counts, Floats, Ints
 from betadesk.core.many.intervals import central_intervals
 from betadesk.core.many.updates import ManyCounts
 from betadesk.study import densities
@@ -15,6 +15,7 @@ from betadesk.study.figure import Axis, Band, Curve, Figure, Mark, Rule, Style
 from betadesk.study.finding import Finding, Table
 from betadesk.study.inputs import Input, Steps, Toggle
 from betadesk.study.question import need_posterior, need_trials
+from betadesk.study.settings import EstimateSettings
 from betadesk.study.shown_numbers import percent
 from betadesk.study.study import Study
 from betadesk.study.summary import Summary, basis, fraction, interval_heading, interval_name
@@ -108,7 +109,10 @@ def path(study: Study) -> Finding:
     # The first few intervals are so wide that they would flatten the rest.
     settled = rows >= (last / 10 if last > 50 else 0)
     y = densities.rate_axis_between(study.outcomes, lows[settled].min(), highs[settled].max())
-    marks: list[Mark] = [Band(interval_name(study.estimate), "posterior", band), Curve("Estimate", "posterior", means)]
+    marks: list[Mark] = [
+        Band(interval_name(_band_settings(study)), "posterior", band),
+        Curve("Estimate", "posterior", means),
+    ]
     marks += (Rule(_name(study, pin), index, pin) for index, pin in enumerate(_pins(study)))
     marks += [Rule("", "guide", step)] * (step < last)
 
@@ -118,6 +122,11 @@ def path(study: Study) -> Finding:
         return f"Row {at:,}: {fraction(_counts_at(study, at))}\n{summary.mean_cell()} ({summary.interval_cell()})"
 
     return _finding(study, Figure(row_axis(study), y, tuple(marks), readout=readout))
+
+
+def _band_settings(study: Study) -> EstimateSettings:
+    """A mixture's HDI comes in pieces that appear and vanish from row to row, which no band can show."""
+    return study.estimate if isinstance(study.prior.belief(), Beta) else replace(study.estimate, kind="central")
 
 
 def _proper_steps(study: Study, first: int, last: int, most: int) -> tuple[Ints, Ints, Ints]:
@@ -137,17 +146,14 @@ def _means(study: Study, first: int, last: int) -> tuple[Floats, Floats]:
 
 @lru_cache(maxsize=4)
 def _band(study: Study, first: int, last: int) -> tuple[Floats, Floats, Floats]:
-    prior, settings = study.prior.belief(), study.estimate
+    prior, settings = study.prior.belief(), _band_settings(study)
     steps, successes, trials = _proper_steps(study, first, last, MOST_POINTS)
     lows, highs = central_intervals(ManyCounts(prior, successes, trials), settings.level)
     if settings.kind == "hdi" and len(steps):
         # An HDI has to be searched for. Between those that are, it keeps its place against the central interval.
-        at = spread_steps(0, len(steps) - 1, _MOST_HDIS)
+        at = spread_steps(0, len(steps) - 1, _MOST_HDIS // 2 if study.prior.parts[0].bounds else _MOST_HDIS)
         sets = (Summary.of(prior.update(_counts_at(study, step)), settings).pieces for step in steps[at])
         ends = np.transpose([(pieces[0][0], pieces[-1][1]) for pieces in sets])
-        if prior.atoms():
-            # An end at an exact value stands still.
-            return steps[at].astype(float), ends[0], ends[1]
         scale = 1 / np.sqrt(trials + 1)
         lows, highs = (
             np.clip(central + scale * np.interp(steps, steps[at], (end - central[at]) / scale[at]), 0, 1)
