@@ -106,6 +106,7 @@ def test_precision_under_any_prior_agrees_with_enumeration(seed):
     precision = Precision(Mixture(weights, [Beta(a, b), Beta(c, d, 0.2, 0.7), Point(x[atom])]), NONE, width, 0.95)
     needed = precision.trials_needed(0.8)
     trials, chances = precision.curve(60)
+    assert needed.exact
     assert ((least[trials] - 1e-5 <= chances) & (chances <= most[trials] + 1e-5)).all()
     assert np.argmax(most >= 0.8) <= needed.first <= np.argmax(least >= 0.8)
     assert (most[needed.lasting :] >= 0.8).all()
@@ -146,3 +147,11 @@ def test_a_plan_near_the_limit_on_trials_is_sure_by_the_normal_approximation():
     needed = precision.trials_needed(0.999999)
     assert needed.lasting == pytest.approx((stats.norm.ppf(0.975) / 2e-5) ** 2, rel=1e-5)
     assert precision.curve(2 * needed.lasting)[0][-1] == 10**10
+
+
+def test_a_long_plan_under_a_mixture_agrees_with_enumeration():
+    """Beta(1, 2) and Beta(2, 1) average to the uniform density."""
+    needed = Precision(Mixture([1, 1], [Beta(1, 2), Beta(2, 1)]), NONE, 0.07, 0.95).trials_needed(0.8)
+    reaches = [n for n in range(720, 780) if enumerated_chance(1, 1, n, 0.07) >= 0.8 - 1e-9]
+    assert (needed.first, needed.lasting) == (reaches[0], max(set(range(720, 780)) - set(reaches)) + 1)
+    assert not needed.exact

@@ -13,14 +13,14 @@ from betadesk.core.planning.goal import belief_so_far
 from betadesk.core.planning.widths import Widths
 from betadesk.core.progress import Progress, ticker
 
-_ROUNDING = 1e-12
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
 class TrialsNeeded:
     """Further trials: the `first` that reach the probability, and the `lasting` number from which all do.
 
-    None means not within the limit on trials. Unless `exact`, not every number has been ruled in or out.
+    None means not within the limit on trials. Unless `exact`, not every number up to these has been ruled in or out.
     """
 
     first: int | None
@@ -53,7 +53,10 @@ class Precision:
         if not 0 < probability <= 1:
             raise ValueError("The probability is above 0 and at most 1.")
         first, lasting = self._widths.search(probability - _ROUNDING, self._most, ticker(progress))
-        return TrialsNeeded(first, lasting, isinstance(self._widths, BetaWidths))
+        return TrialsNeeded(first, lasting, self._is_exhausted(lasting))
+
+    def _is_exhausted(self, trials: int | None) -> bool:
+        return isinstance(self._widths, BetaWidths) or (trials is not None and trials < self._widths.exhausted)
 
     def curve(self, last: int, progress: Progress = None) -> tuple[Ints, Floats]:
         """Further trials from 0 to about `last`, enough of them to draw, and their chances."""

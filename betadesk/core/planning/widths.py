@@ -10,7 +10,9 @@ from scipy.special import ndtri
 
 from betadesk.core.density import Floats
 from betadesk.core.distribution import Distribution
-from betadesk.core.planning.counting import MOST_IN_ONE_GO, ForecastSeries, evenly
+from betadesk.core.forecast import Forecast
+from betadesk.core.planning.counting import evenly
+from betadesk.core.planning.every_count import every_chance
 from betadesk.core.planning.narrow_counts import verdicts
 from betadesk.core.progress import Tick
 
@@ -20,6 +22,7 @@ _RUNGS = 17
 _NEIGHBOURS = 4
 _TEETH = 2
 _MOST_TRIED = 300
+_MOST_EXHAUSTED = 300
 
 
 class Widths:
@@ -27,20 +30,22 @@ class Widths:
         # Exact values of 30% and 40% are meant to be no more than 10% apart.
         self._belief, self._width, self._tail = belief, width + 1e-15, tail
         self._known: dict[int, float] = {}
-        self._forecasts: ForecastSeries | None = None
+        self.exhausted = 0
+        """Up to here, every outcome of every number of trials has been tried."""
 
     def chances(self, trials: Sequence[int], tick: Tick) -> Floats:
+        level = 1 - 2 * self._tail
+        if len(few := [n for n in trials if n <= _MOST_EXHAUSTED and n not in self._known]) > _NEIGHBOURS:
+            self._known |= enumerate(every_chance(self._belief, max(few), self._width, level).tolist())
+            self.exhausted = max(few)
         if new := sorted({*trials} - self._known.keys()):
-            self._forecasts = self._forecasts or ForecastSeries(
-                self._belief, max(n for n in (0, *new) if n <= MOST_IN_ONE_GO)
-            )
-            n, k, is_narrow = verdicts(self._belief, np.array(new), self._width, 1 - 2 * self._tail, tick)
+            n, k, is_narrow = verdicts(self._belief, np.array(new), self._width, level, tick)
             # A run of narrow outcomes adds the chance below its end, and takes away that below its start.
             changes = np.flatnonzero((is_narrow[1:] != is_narrow[:-1]) & (n[1:] == n[:-1])) + 1
             for each, at_the_end in zip(new, is_narrow[k == n].tolist(), strict=True):
                 tick()
                 steps = changes[n[changes] == each]
-                below = self._forecasts.below(each, k[steps].tolist())
+                below = map(Forecast(self._belief, each).below, k[steps].tolist())
                 chance = at_the_end + sum(
                     -b if starts else b for b, starts in zip(below, is_narrow[steps], strict=True)
                 )
@@ -49,8 +54,8 @@ class Widths:
 
     def to_draw(self, last: int) -> list[int]:
         """Whatever has been tried so far, with its wide gaps filled."""
-        tried = sorted({0, *(n for n in self._known if n <= 1.1 * last)})
-        tried += [last] * (tried[-1] < 0.9 * last)
+        tried = sorted({0, *(n for n in self._known if n <= last)})
+        tried += [last] * (tried[-1] < 0.8 * last)
         fills = (evenly(low, high, 2 + 10 * (high - low) // max(last, 1)) for low, high in pairwise(tried))
         return sorted({0}.union(*fills))
 
@@ -63,12 +68,14 @@ class Widths:
             first = next((n for n in tried if self._known[n] >= probability), None)
             short = max((n for n in tried if self._known[n] < probability), default=-1)
             lasting = tried[bisect_left(tried, short + 1)] if short < tried[-1] else None
-            wanted = evenly(tried[-1], 8 * tried[-1], _RUNGS) if 1.3 * short > tried[-1] else []
+            wanted = evenly(tried[-1], 4 * tried[-1], _RUNGS) if 1.15 * short > tried[-1] else []
             for high in {first, lasting}:
                 if high is not None:
                     wanted += self._closer(tried[max(bisect_left(tried, high) - 1, 0)], high, probability)
             if first is not None and lasting is not None and not set(wanted) - {*tried, *range(-_NEIGHBOURS, 0)}:
-                wanted = self._within_a_tooth(first, lasting, probability)[: max(_MOST_TRIED - len(tried), 0)]
+                wanted = self._within_a_tooth(first, lasting, probability)[
+                    : max(_MOST_TRIED + self.exhausted - len(tried), 0)
+                ]
         return first, lasting
 
     def _within_a_tooth(self, first: int, lasting: int, probability: float) -> list[int]:
@@ -102,5 +109,7 @@ class Widths:
         mean, sd, enough = self._belief.mean(), self._belief.sd(), float(ndtri(self._tail) / self._width) ** 2
         rate = min(max(0.5, mean - sd), mean + sd)
         likely = max(1.4 * (4 * rate * (1 - rate) * enough - min(self._belief.worth, enough)), _RUNGS)
-        beyond = np.geomspace(likely, max(2 * enough, 1.5 * likely), 4)[1:]
+        if 1.2 * enough <= _MOST_EXHAUSTED:
+            return evenly(0, round(max(1.2 * enough, _RUNGS)), _RUNGS)
+        beyond = np.geomspace(likely, 2 * enough, 4)[1:]
         return [*evenly(0, round(likely), _RUNGS), *map(round, beyond.tolist())]
