@@ -171,7 +171,7 @@ def _search(miss: Callable[[float], float], gap: float, slope: float, widest: fl
             if error == previous[1]:
                 break
             slope = (gap - previous[0]) / (error - previous[1])
-            if abs(error) < 1e-6 and abs(error * previous[1]) < 1e-9 and low <= gap - error * slope <= high:
+            if abs(error) < 1e-5 and abs(error * previous[1]) < 1e-8 and low <= gap - error * slope <= high:
                 return gap - error * slope
         elif abs(error) < 1e-12 and slope > 0:
             # A second point tells a true root from a stretch on which the CDF stands still.

@@ -147,11 +147,13 @@ def _losses(first: Tabled, second: Tabled) -> tuple[float, float]:
 
 def _convolved(x: Table, y: Table, gaps: Floats) -> Floats:
     """∫ f_Y(y)·f_X(y + gap) dy for a column of gaps."""
-    return _sided(x, y, gaps) + _sided(y, x, -gaps)
+    if x.is_steep_at_an_edge:
+        return _sided(x, y, gaps, halved=True) + _sided(y, x, -gaps, halved=True)
+    return _sided(x, y, gaps, halved=False)
 
 
-def _sided(x: Table, y: Table, gaps: Floats) -> Floats:
-    """The convolution weighted by X(1 − X) / (X(1 − X) + Y(1 − Y)), which leaves any pole of X to the other half."""
+def _sided(x: Table, y: Table, gaps: Floats, halved: bool) -> Floats:
+    """The convolution weighted by X(1 − X) / (X(1 − X) + Y(1 − Y)) if `halved`, which leaves X's poles to the rest."""
     theirs = np.clip(_added(x.knots, -gaps), y.first, y.last)
     knots = np.sort(np.hstack((np.clip(y.knots, theirs[:, :1], theirs[:, -1:]), theirs)))
     widths = np.diff(knots)
@@ -159,5 +161,5 @@ def _sided(x: Table, y: Table, gaps: Floats) -> Floats:
     nodes, weights = unit_rule(4)
     t = knots[rows, panels, None] + widths[rows, panels, None] * nodes
     moved = _added(t, gaps[rows])
-    heights = y.density(t) * x.density(moved) / (_stretch(t) + _stretch(moved))
+    heights = y.density(t) * x.density(moved) / (_stretch(moved) + (_stretch(t) if halved else 0))
     return np.asarray(np.bincount(rows, heights @ weights * widths[rows, panels], len(gaps)), dtype=float)

@@ -33,6 +33,7 @@ class Table:
             march(partial(slope_and_bend, beta.alpha, beta.beta), to_log_odds(anchor), *ends, depth)
             for beta, anchor, ends in zip(betas, anchors, ranges, strict=True)
         ]
+        self.is_steep_at_an_edge = any(min(beta.alpha, beta.beta) < 2 for beta in betas)
         self.bounds = sorted({end for ends in ranges for end in ends})
         self.knots = own_knots[0] if len(parts) == 1 else merged_knots(own_knots, self.bounds)
         self.first, self.last = float(self.knots[0]), float(self.knots[-1])
