@@ -163,7 +163,7 @@ def difference(study: Study) -> Finding:
     priors = [each.prior for each in pair]
     log_factor = None
     if any(map(hypotheses.has_no_evidence, (*priors, study.prior.belief()))):
-        rows.append(("Bayes factor", NO_NUMBER, "none for so vague a prior"))
+        rows.append(("Bayes factor", NO_NUMBER, "the prior is too vague for one"))
     else:
         log_factor = log_bayes_factor(priors, [each.counts for each in pair], study.prior.belief())
         shared, tail = chance_from_log_odds(-log_factor), (1 - level) / 2
