@@ -65,6 +65,7 @@ def hard_questions():
         "Pool 1,000 groups of 10,000": (thousand_groups(10**4), "groups", {"view": "pooled"}),
         "Pool 1,000 groups of ten million": (thousand_groups(10**7), "groups", {"view": "pooled"}),
         "Plan about 170 trials for precision": (FEW_TRIALS, "plan", {"width": 0.135}),
+        "The same after 100 trials": (random_table(100), "plan", {"width": 0.108}),
         "Plan about 5,000 trials for precision": (FEW_TRIALS, "plan", long_plan),
         "Monitor 5,000 trials, with its performance": (FEW_TRIALS, "plan", long_plan | {"view": "operating"}),
     }

@@ -21,14 +21,14 @@ from betadesk.core.rates import BELOW_ONE, TINY
 _NEGLIGIBLE = 1e-11
 _ORDER = 6
 # A cell spans at most this many SDs of any likelihood.
-_CELL = 1.2
+_CELL = 0.9
 _MOST_CELLS_A_WIDTH = 8
 # The error of a place in a cell, as a share of the cell, is about 0.064 of how far the log density sags.
 _ERROR_PER_SAG, _LEAST_ERROR = 0.15, 1e-3
 
 
 def every_chance(belief: Distribution, last: int, width: float, level: float) -> Floats:
-    """For 0, 1, … `last` further trials."""
+    """For 0, 1, … `last` further trials. Past about 800, the chances of single sequences underflow."""
     cells, tail = _Cells(belief, last, width), outside(level) / 2
     starts = np.arange(last + 2).cumsum()
     below = np.empty((starts[-1], len(cells.knots)))

@@ -16,13 +16,13 @@ from betadesk.core.planning.every_count import every_chance
 from betadesk.core.planning.narrow_counts import verdicts
 from betadesk.core.progress import Tick
 
-_CAUTION = 4
 _RUNGS = 17
 # Enough on either side of a crossing to show how large the teeth are.
 _NEIGHBOURS = 4
+# Numbers are tried one by one while their chance is within so many teeth of the goal.
 _TEETH = 2
-_MOST_TRIED = 300
-_MOST_EXHAUSTED = 300
+_MOST_PROBED = 300
+_LEAST_EXHAUSTED, _MOST_EXHAUSTED = 150, 300
 
 
 class Widths:
@@ -35,6 +35,7 @@ class Widths:
 
     def chances(self, trials: Sequence[int], tick: Tick) -> Floats:
         level = 1 - 2 * self._tail
+        # A table costs about as much as probing a handful of numbers.
         if len(few := [n for n in trials if n <= _MOST_EXHAUSTED and n not in self._known]) > _NEIGHBOURS:
             self._known |= enumerate(every_chance(self._belief, max(few), self._width, level).tolist())
             self.exhausted = max(few)
@@ -45,38 +46,46 @@ class Widths:
             for each, at_the_end in zip(new, is_narrow[k == n].tolist(), strict=True):
                 tick()
                 steps = changes[n[changes] == each]
-                below = map(Forecast(self._belief, each).below, k[steps].tolist())
-                chance = at_the_end + sum(
-                    -b if starts else b for b, starts in zip(below, is_narrow[steps], strict=True)
-                )
+                below = list(map(Forecast(self._belief, each).below, k[steps].tolist()))
+                chance = at_the_end + float(np.where(is_narrow[steps], -1, 1) @ below)
                 self._known[each] = min(max(chance, 0.0), 1.0)
         return np.array([self._known[each] for each in trials])
 
     def to_draw(self, last: int) -> list[int]:
         """Whatever has been tried so far, with its wide gaps filled."""
         tried = sorted({0, *(n for n in self._known if n <= last)})
-        tried += [last] * (tried[-1] < 0.8 * last)
+        tried += [last] * (tried[-1] < 0.75 * last)
         fills = (evenly(low, high, 2 + 10 * (high - low) // max(last, 1)) for low, high in pairwise(tried))
         return sorted({0}.union(*fills))
 
     def search(self, probability: float, most: int, tick: Tick) -> tuple[int | None, int | None]:
         """The first and the lasting number of trials: from a ladder, closer rungs, and the neighbours of each."""
-        wanted, first, lasting = self._ladder(), None, None
+        (wanted, beyond), first, lasting = self._ladder(), None, None
         while wanted := [n for n in {min(max(n, 0), most) for n in wanted} if n not in self._known]:
             self.chances(wanted, tick)
             tried = sorted(self._known)
             first = next((n for n in tried if self._known[n] >= probability), None)
             short = max((n for n in tried if self._known[n] < probability), default=-1)
             lasting = tried[bisect_left(tried, short + 1)] if short < tried[-1] else None
-            wanted = evenly(tried[-1], 4 * tried[-1], _RUNGS) if 1.15 * short > tried[-1] else []
+            wanted = evenly(tried[-1], 3 * tried[-1], _RUNGS) if 1.1 * short > tried[-1] else []
+            if not self._is_settling(tried, probability):
+                wanted += beyond
             for high in {first, lasting}:
                 if high is not None:
                     wanted += self._closer(tried[max(bisect_left(tried, high) - 1, 0)], high, probability)
-            if first is not None and lasting is not None and not set(wanted) - {*tried, *range(-_NEIGHBOURS, 0)}:
-                wanted = self._within_a_tooth(first, lasting, probability)[
-                    : max(_MOST_TRIED + self.exhausted - len(tried), 0)
-                ]
+            if first is not None and lasting is not None and all(n in self._known for n in wanted if 0 <= n <= most):
+                spare = max(_MOST_PROBED + self.exhausted - len(tried), 0)
+                wanted = self._within_a_tooth(first, lasting, probability)[:spare]
         return first, lasting
+
+    def _is_settling(self, tried: list[int], probability: float) -> bool:
+        """Whether the chance ends well clear of the goal and rising. If not, data may yet split the belief in two."""
+        half = tried[-1] / 2
+        early, late = (
+            max((1 - self._known[n] for n in tried if start <= n <= start + half / 2), default=0)
+            for start in (half, 1.5 * half)
+        )
+        return late < early and 1 - self._known[tried[-1]] < (1 - probability) / 2
 
     def _within_a_tooth(self, first: int, lasting: int, probability: float) -> list[int]:
         """Numbers before the first or after the lasting one whose chance may be on the other side, nearest first."""
@@ -104,12 +113,11 @@ class Widths:
         middle = low + round(share * (high - low))
         return range(middle - _NEIGHBOURS - 2, middle + _NEIGHBOURS + 2)
 
-    def _ladder(self) -> list[int]:
-        """Evenly up to a little past the normal approximation's answer, and then past its answer for any rate."""
+    def _ladder(self) -> tuple[list[int], list[int]]:
+        """Evenly up to a little past the normal approximation's answer; and from there past its answer for any rate."""
         mean, sd, enough = self._belief.mean(), self._belief.sd(), float(ndtri(self._tail) / self._width) ** 2
         rate = min(max(0.5, mean - sd), mean + sd)
-        likely = max(1.4 * (4 * rate * (1 - rate) * enough - min(self._belief.worth, enough)), _RUNGS)
-        if 1.2 * enough <= _MOST_EXHAUSTED:
-            return evenly(0, round(max(1.2 * enough, _RUNGS)), _RUNGS)
-        beyond = np.geomspace(likely, 2 * enough, 4)[1:]
-        return [*evenly(0, round(likely), _RUNGS), *map(round, beyond.tolist())]
+        likely = 1.2 * 4 * rate * (1 - rate) * enough - min(self._belief.worth, enough)
+        likely = max(likely, min(1.2 * enough, _LEAST_EXHAUSTED), _RUNGS)
+        beyond = np.geomspace(likely, 1.2 * enough, 4)[1:] if likely < enough else np.zeros(0)
+        return evenly(0, round(likely), _RUNGS), [round(n) for n in beyond.tolist()]
