@@ -25,6 +25,7 @@ from betadesk.study.trials import TrialTable
 from tests.benchmarks.measuring import Line, megabytes, random_table, timed
 
 PRESSES = 200
+ROUNDS = 3
 OFFSETS = itertools.cycle(range(100))
 BETA = Part(Shapes(5, 12))
 PRIORS = {
@@ -117,7 +118,7 @@ def baseline(plot_size):
     return milliseconds
 
 
-def against_the_baseline():
+def one_round():
     with window() as bench:
         times = {}
         for name, table in (("14 of 26", FEW_TRIALS), ("a million rows", random_table(10**6))):
@@ -130,9 +131,15 @@ def against_the_baseline():
         bench.document.reset(study_with(FEW_TRIALS))
         settle(bench)
         plot_size = bench.questions.tab.plot.size()
-    plain = baseline(plot_size)
-    yield Line(f"Key press: plain baseline, plot of {plot_size.width()}×{plot_size.height()}", plain)
-    yield from (Line(name, each, f"{plain / each:.1f}× as fast") for name, each in times.items())
+    return {f"Key press: plain baseline, plot of {plot_size.width()}×{plot_size.height()}": baseline(plot_size)} | times
+
+
+def against_the_baseline():
+    """The two take turns, so that a slow spell of the machine does not fall on one alone."""
+    rounds = [one_round() for _ in range(ROUNDS)]
+    (name, plain), *ours = ((name, statistics.median(each[name] for each in rounds)) for name in rounds[0])
+    yield Line(name, plain)
+    yield from (Line(name, each, f"{plain / each:.1f}× as fast") for name, each in ours)
 
 
 def big_table():
