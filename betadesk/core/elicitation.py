@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 import numpy as np
-from scipy.special import betainc
 
 from betadesk.core import fitting
 from betadesk.core.beta import Beta
+from betadesk.core.incomplete import lower_tails
 from betadesk.core.rates import to_log_odds
 from betadesk.core.roots import find_root, find_root_near
 
@@ -106,7 +106,7 @@ def from_mode(mode: float, bound: float, mass_above: float) -> Beta:
 
     # As the belief grows stronger the mass can first move away from the mode's side, so look for the last crossing.
     strengths = np.exp(_LOG_STRENGTHS)
-    above = 1 - betainc(1 + strengths * mode, 1 + strengths * (1 - mode), bound)
+    above = 1 - lower_tails(1 + strengths * mode, 1 + strengths * (1 - mode), bound)
     crossings = np.flatnonzero(np.diff(above > mass_above))
     if crossings.size:
         weaker, stronger = _LOG_STRENGTHS[crossings[-1] :][:2].tolist()

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
-from scipy.special import betainc, digamma, expit, ndtri
+from scipy.special import digamma, expit, ndtri
 
 from betadesk.core.beta import Beta
+from betadesk.core.incomplete import lower_tail, lower_tails
 from betadesk.core.rates import to_log_odds
 from betadesk.core.roots import find_peak_near, find_root_near
 
@@ -29,7 +30,7 @@ def closest(probabilities: Sequence[float], values: Sequence[float]) -> Beta:
     rates, wanted = np.array(values), np.array(probabilities)
 
     def misses(place: _Place) -> list[float]:
-        return list((betainc(*_shapes(place), rates) - wanted).tolist())
+        return list((lower_tails(*_shapes(place), rates) - wanted).tolist())
 
     def cost(place: _Place) -> float:
         return math.hypot(*misses(place))
@@ -87,7 +88,7 @@ def _vaguest_below(value: float, probability: float) -> Beta:
         nonlocal centre
 
         def miss(centre: float) -> float:
-            return probability - float(betainc(*_shapes((centre, log_worth)), value))
+            return probability - lower_tail(*_shapes((centre, log_worth)), value)
 
         centre = find_root_near(miss, centre, -_REACH, _REACH)
         return Beta(*_shapes((centre, log_worth)))
@@ -136,7 +137,7 @@ def _through_two(probabilities: Sequence[float], values: Sequence[float], start:
 
 def _score(alpha: float, beta: float, value: float) -> float:
     """The normal score of P(rate ≤ value), kept finite."""
-    return min(max(float(ndtri(betainc(alpha, beta, value))), -_REACH), _REACH)
+    return min(max(float(ndtri(lower_tail(alpha, beta, value))), -_REACH), _REACH)
 
 
 def _descend(misses: _Misses, place: _Place) -> _Place:

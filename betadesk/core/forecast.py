@@ -11,7 +11,8 @@ from betadesk.core.beta import Beta
 from betadesk.core.density import Floats, Ints
 from betadesk.core.distribution import Distribution, Interval, outside
 from betadesk.core.groups import Difference
-from betadesk.core.many.chances import log_chances
+from betadesk.core.many.chances import log_choose
+from betadesk.core.many.updates import ManyCounts
 from betadesk.core.rates import inside
 from betadesk.core.roots import find_root, remembering
 
@@ -30,10 +31,9 @@ class Forecast:
     def exactly(self, counts: Ints) -> Floats:
         if self._is_listed:
             return self._listed[counts]
-        successes, chances = counts.astype(float), np.zeros(len(counts))
-        for weight, leaf in self.belief.leaves():
-            chances += weight * np.exp(log_chances(leaf, successes, self.trials))
-        return chances
+        successes = counts.astype(float)
+        each_order = ManyCounts(self.belief, successes, self.trials).log_evidence()
+        return np.exp(log_choose(successes, self.trials) + each_order)
 
     def at_least(self, count: int) -> float:
         if not 0 < count <= self.trials:

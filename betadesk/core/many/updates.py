@@ -18,7 +18,7 @@ _LOG_OF_NOTHING = -1e300
 class ManyCounts:
     """The counts need not be whole. A single uncut Beta may be improper, as long as its evidence is not asked for."""
 
-    def __init__(self, prior: Distribution, successes: Amounts, trials: Amounts) -> None:
+    def __init__(self, prior: Distribution, successes: Amounts, trials: Amounts | int) -> None:
         self.leaves = [leaf for _, leaf in prior.leaves()]
         self._log_weights = np.array([[math.log(weight)] for weight, _ in prior.leaves()])
         self.successes, self.failures = successes, trials - successes

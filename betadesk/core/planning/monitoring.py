@@ -11,7 +11,8 @@ from betadesk.core.beta import Beta
 from betadesk.core.counts import Counts, check_trials
 from betadesk.core.density import Floats
 from betadesk.core.distribution import Distribution, check_probability
-from betadesk.core.many.chances import NEXT_TO_ZERO, log_chances
+from betadesk.core.many.chances import NEXT_TO_ZERO
+from betadesk.core.many.updates import ManyCounts
 from betadesk.core.planning.counting import first_true
 from betadesk.core.planning.goal import Goal, trials_left
 from betadesk.core.progress import Progress, blocks, reporting, stage
@@ -190,12 +191,11 @@ class _Outlook:
 
     def __init__(self, goal: Goal, total: int, needed: int, progress: Progress) -> None:
         self._total, self._needed = total, needed
-        counts, logs = np.arange(total + 1.0), np.full(total + 1, -math.inf)
+        counts, logs = np.arange(total + 1.0), np.empty(total + 1)
         for block in blocks(total + 1, 32 * len(goal.prior.leaves()), progress):
-            for weight, leaf in goal.prior.leaves():
-                logs[block] = np.logaddexp(logs[block], math.log(weight) + log_chances(leaf, counts[block], total))
+            logs[block] = ManyCounts(goal.prior, counts[block], total).log_evidence()
         self._log_factorials = gammaln(counts + 1)
-        self._log_orderings = logs[:: 1 if goal.above else -1] + self._log_factorials + self._log_factorials[::-1]
+        self._log_orderings = logs[:: 1 if goal.above else -1]
 
     def chance(self, favourable: int, trials: int) -> float:
         left, short = self._total - trials, self._needed - favourable
