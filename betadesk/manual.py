@@ -28,13 +28,14 @@ def _page(name: str) -> Page:
 
 def terms(text: str) -> list[tuple[str, str]]:
     """The glossary's terms in a text, in order, with their meanings. A term inside a longer one is left out."""
-    glossary = {term.casefold(): (term, meaning) for term, meaning in _glossary().items()}
+    glossary = _glossary()
     pattern = "|".join(map(re.escape, sorted(glossary, key=len, reverse=True)))
     found = (glossary[word] for word in re.findall(rf"(?<!\w)({pattern})s?(?!\w)", text.casefold()))
     return [(term, meaning) for meaning, term in {meaning: term for term, meaning in found}.items()]
 
 
 @cache
-def _glossary() -> dict[str, str]:
+def _glossary() -> dict[str, tuple[str, str]]:
+    """Each term and its meaning, under the term in lower case."""
     rows = re.findall(r"^\| (.+?) \| (.+?) \|$", _page("glossary.md").text, re.MULTILINE)[1:]
-    return {term: meaning for terms, meaning in rows for term in terms.split(", ")}
+    return {term.casefold(): (term, meaning) for terms, meaning in rows for term in terms.split(", ")}

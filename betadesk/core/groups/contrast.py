@@ -62,9 +62,10 @@ class Contrast(ABC):
             return self._compare(Fraction(str(self.first.quantile(p))), Fraction(str(self.second.quantile(1 - p))))
         upper, area = p > 0.5, min(p, 1 - p)
         values = sorted(value for value, weight in self._atoms.items() if weight > area * 1e-9)
-        for value in values[bisect_left(values, p * (1 - _ROUNDING), key=self.cdf) :][:1]:
-            if self.cdf(value) - self._atoms[value] < p * (1 - _ROUNDING):
-                return value
+        wanted = p * (1 - _ROUNDING)
+        at = bisect_left(values, wanted, key=self.cdf)
+        if at < len(values) and self.cdf(values[at]) - self._atoms[values[at]] < wanted:
+            return values[at]
         tables = self._pair if area > SMALL_CHANCE else self._deep_pair
         score = cython_special.ndtri(float(area))
 

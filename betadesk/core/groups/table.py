@@ -45,11 +45,10 @@ class Table:
         self._ranges = np.array(ranges).T[..., None] if len(set(ranges)) > 1 else None
         nodes, weights = panel_rule(self.knots, ORDER)
         logs = self._log_kernels(nodes.ravel())
-        tops = logs.max(axis=1, keepdims=True)
-        masses = np.exp(logs - tops) * weights.ravel()
-        scales = np.array([weight for weight, _ in parts]) / masses.sum(axis=1)
-        self._tops, self._scales = tops, scales
-        areas = (scales @ masses).reshape(nodes.shape).sum(axis=1)
+        self._tops = logs.max(axis=1, keepdims=True)
+        masses = np.exp(logs - self._tops) * weights.ravel()
+        self._scales = np.array([weight for weight, _ in parts]) / masses.sum(axis=1)
+        areas = (self._scales @ masses).reshape(nodes.shape).sum(axis=1)
         self._before = np.concatenate(([0.0], areas.cumsum()))
         self._after = np.concatenate((areas[::-1].cumsum()[::-1], [0.0]))
 

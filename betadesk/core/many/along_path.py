@@ -79,10 +79,8 @@ def along_path(
     """
     if len(trials) <= _MOST_WORKED_OUT:
         return np.array(function(successes, trials))
-    found, tolerance = (
-        np.empty((len(function(successes[:1], trials[:1])), len(trials))),
-        max(_TOLERANCE, 3e-14 * trials[-1]),
-    )
+    found = np.empty((len(function(successes[:1], trials[:1])), len(trials)))
+    tolerance = max(_TOLERANCE, 3e-14 * trials[-1])
     left = [slice(0, len(trials))]
     for level, length in enumerate(_LENGTHS):
         stretches = [

@@ -1,16 +1,19 @@
 """Under a plain Beta: which outcomes of further trials give a narrow enough interval, and when they are likely."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from betadesk.core.beta import Beta
 from betadesk.core.density import Floats
+from betadesk.core.forecast import Forecast
 from betadesk.core.incomplete import lower_tail
-from betadesk.core.planning.counting import MOST_IN_ONE_GO, ForecastSeries, evenly, first_true
+from betadesk.core.planning.counting import evenly, first_true
 from betadesk.core.progress import Tick
 from betadesk.core.quantiles import log_odds_quantile, to_rate
+
+_MOST_TABLED = 400
 
 
 class BetaWidths:
@@ -27,21 +30,23 @@ class BetaWidths:
         self._known_limits: dict[int, tuple[int, int]] = {}
 
     def chances(self, trials: Sequence[int], tick: Tick) -> Floats:
-        forecasts, chances = ForecastSeries(self._belief, max(trials) if len(trials) > 1 else 0), []
+        table = _chances_below(self._belief, max(trials)) if len(trials) > 1 and max(trials) <= _MOST_TABLED else []
+        chances = []
         for each in trials:
             tick()
-            chances.append(_chance_within(self._limits(each), each, forecasts))
+            below = table[each].item if table else Forecast(self._belief, each).below
+            chances.append(_chance_within(self._limits(each), each, below))
         return np.clip(chances, 0, 1)
 
     def to_draw(self, last: int) -> list[int]:
-        return list(range(last + 1)) if last <= MOST_IN_ONE_GO else evenly(0, last, 100)
+        return list(range(last + 1)) if last <= _MOST_TABLED else evenly(0, last, 100)
 
     def search(self, probability: float, most: int, tick: Tick) -> tuple[int | None, int | None]:
         def find(low: int, high: int, reaching: bool) -> int | None:
             """The first number of trials in the range that reaches the probability, or the last that does not."""
             tick()
             limits, trials = (self._limits(high), low) if reaching else (self._limits(low), high)
-            if (_chance_within(limits, trials, forecasts) >= probability) != reaching:
+            if (_chance_within(limits, trials, Forecast(self._belief, trials).below) >= probability) != reaching:
                 return None
             if low == high:
                 return low
@@ -53,7 +58,7 @@ class BetaWidths:
             return None
 
         # From here on even equal shapes are narrow enough, so every outcome is.
-        total, forecasts = sum(self._shapes), ForecastSeries(self._belief, 0)
+        total = sum(self._shapes)
         sure = first_true(lambda trials: self._is_narrow((total + trials) / 2, (total + trials) / 2), 0, most)
         first = find(0, sure, reaching=True)
         if first is None:
@@ -86,10 +91,18 @@ class BetaWidths:
         return lower_tail(alpha, beta, min(low + self._width, 1.0)) >= 1 - self._tail
 
 
-def _chance_within(limits: tuple[int, int], trials: int, forecasts: ForecastSeries) -> float:
+def _chance_within(limits: tuple[int, int], trials: int, below: Callable[[int], float]) -> float:
     """P(fewer than S successes, or fewer than F failures)."""
     successes, failures = limits
     if successes + failures > trials:
         return 1.0
-    few, not_many = forecasts.below(trials, (successes, trials + 1 - failures))
-    return few + 1 - not_many
+    return below(successes) + 1 - below(trials + 1 - failures)
+
+
+def _chances_below(belief: Beta, last: int) -> list[Floats]:
+    """For 0…`last` trials, the chance of fewer successes than each count: from the last, by forgetting trials."""
+    table, ramp = [np.concatenate(([0.0], belief.predictive(last).cumsum()))], np.arange(last + 1.0)
+    for n in range(last, 0, -1):
+        below = table[-1]
+        table.append(below[:-1] + (below[1:] - below[:-1]) * (ramp[: n + 1] / n))
+    return table[::-1]
