@@ -13,12 +13,12 @@ from msgspec.structs import replace
 from betadesk.files import study_file
 from betadesk.files.file_type import writer_for
 from betadesk.files.importing import Mapping, Undecided, open_source, read_trials
+from betadesk.findings.typed_numbers import read_number
+from betadesk.questions.sections import SECTIONS, chosen_sections
+from betadesk.refusal import Refusal
 from betadesk.study.priors.basic import Shapes, Standard
 from betadesk.study.priors.prior import Part, Prior
-from betadesk.study.refusal import Refusal
-from betadesk.study.sections import SECTIONS, chosen_sections
 from betadesk.study.study import Study
-from betadesk.study.typed_numbers import read_number
 
 
 def run(options: Namespace) -> int:

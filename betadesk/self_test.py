@@ -16,8 +16,8 @@ from betadesk.controllers.exporting import FIGURE_FORMATS, TRIAL_FORMATS
 from betadesk.controllers.workbench import Workbench
 from betadesk.files import study_file
 from betadesk.files.importing import FILE_TYPES, open_source, read_trials
+from betadesk.questions import QUESTIONS
 from betadesk.reports.formats import REPORT_FORMATS
-from betadesk.study.questions import QUESTIONS
 from betadesk.study.study import Study
 
 _TIMEOUT_SECONDS = 120

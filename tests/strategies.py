@@ -6,10 +6,10 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from betadesk.study.figure import Band, Curve
+from betadesk.findings.figure import Band, Curve
+from betadesk.refusal import Refusal
 from betadesk.study.priors import basic, statements, values
 from betadesk.study.priors.prior import Part, Prior
-from betadesk.study.refusal import Refusal
 from betadesk.study.rows import Row, Rows
 from betadesk.study.settings import EstimateSettings, HypothesisSettings
 from betadesk.study.study import Study

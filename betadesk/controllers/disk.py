@@ -2,7 +2,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QIODevice, QSaveFile
 
-from betadesk.study.refusal import Refusal
+from betadesk.refusal import Refusal
 
 Stamp = tuple[int, int] | None
 

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 
 from betadesk.models.document import Document
-from betadesk.study.refusal import Refusal
+from betadesk.refusal import Refusal
 from betadesk.study.study import Study
 
 

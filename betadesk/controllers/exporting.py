@@ -14,10 +14,10 @@ from betadesk.files import trial_writers
 from betadesk.files.file_type import FileType, writer_for
 from betadesk.files.importing.exported import guarded
 from betadesk.files.table_text import delimited
+from betadesk.findings.figure import Figure
 from betadesk.models.document import Document
 from betadesk.reports import web
 from betadesk.reports.figure_numbers import numbers_of
-from betadesk.study.figure import Figure
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.trials import TrialTable
 from betadesk.views import dialogs

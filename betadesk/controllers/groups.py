@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QInputDialog
 from betadesk.controllers.actions import Command, action_for
 from betadesk.controllers.editing import attempt
 from betadesk.models.document import Document
-from betadesk.study import grouping
+from betadesk.questions.common import grouping
 from betadesk.study.outcomes import check_name
 from betadesk.study.study import Study
 from betadesk.views.trials.panel import TrialsPanel

@@ -17,7 +17,7 @@ from betadesk.files.importing import FILE_TYPES
 from betadesk.files.importing.exported import unguarded
 from betadesk.files.importing.mapping import quoted
 from betadesk.models.document import Document
-from betadesk.study.refusal import Refusal
+from betadesk.refusal import Refusal
 from betadesk.study.study import Study
 from betadesk.study.trials import TrialTable
 from betadesk.views import dialogs

@@ -10,7 +10,7 @@ from betadesk.controllers.actions import Command, Keys, MenuItem, action_for, fi
 from betadesk.controllers.text_size import LargerText
 from betadesk.controllers.workbench import Workbench
 from betadesk.examples import Example, all_examples
-from betadesk.study.questions.sequence import SEQUENCE
+from betadesk.questions.sequence import SEQUENCE
 from betadesk.study.study import Study
 
 

@@ -10,11 +10,11 @@ from PySide6.QtGui import QAction
 
 from betadesk.controllers.editing import attempt
 from betadesk.controllers.worker import PATIENCE, Worker
+from betadesk.findings.finding import Finding
 from betadesk.models.document import Document
-from betadesk.study.finding import Finding
-from betadesk.study.question import Question
-from betadesk.study.questions import QUESTIONS
-from betadesk.study.questions.sequence.steps import table_row
+from betadesk.questions import QUESTIONS
+from betadesk.questions.common.question import Question
+from betadesk.questions.sequence.steps import table_row
 from betadesk.study.study import Study
 from betadesk.views.question_tab import QuestionTab
 from betadesk.views.window import MainWindow

@@ -12,7 +12,7 @@ from betadesk.controllers.study_files import StudyFiles
 from betadesk.controllers.worker import Worker
 from betadesk.files import study_file
 from betadesk.models.document import Document
-from betadesk.study.refusal import Refusal
+from betadesk.refusal import Refusal
 from betadesk.study.study import Study
 from betadesk.views.banner import Banner
 

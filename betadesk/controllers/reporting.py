@@ -10,10 +10,10 @@ from betadesk.controllers.questions import QuestionsController
 from betadesk.controllers.study_files import StudyFiles
 from betadesk.files.file_type import writer_for
 from betadesk.models.document import Document
+from betadesk.questions.paragraph import paragraph
+from betadesk.questions.sections import SECTIONS, chosen_sections
 from betadesk.reports import content, paged
 from betadesk.reports.formats import REPORT_FORMATS, drawn
-from betadesk.study.paragraph import paragraph
-from betadesk.study.sections import SECTIONS, chosen_sections
 from betadesk.study.study import Study
 from betadesk.views import dialogs
 from betadesk.views.report_dialog import ParagraphDialog, ReportDialog

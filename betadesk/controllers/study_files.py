@@ -12,7 +12,7 @@ from betadesk.controllers.worker import Result, Worker
 from betadesk.files import study_file
 from betadesk.files.file_type import FileType
 from betadesk.models.document import UNTITLED, Document
-from betadesk.study.refusal import Refusal
+from betadesk.refusal import Refusal
 from betadesk.study.study import Study
 from betadesk.views import dialogs
 from betadesk.views.window import MainWindow

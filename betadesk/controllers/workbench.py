@@ -21,9 +21,9 @@ from betadesk.controllers.worker import Worker
 from betadesk.files.importing import FILE_TYPES
 from betadesk.models.document import Document
 from betadesk.models.trials_model import TrialsModel
+from betadesk.questions import QUESTIONS
+from betadesk.refusal import Refusal
 from betadesk.study.priors.editing import prior_from
-from betadesk.study.questions import QUESTIONS
-from betadesk.study.refusal import Refusal
 from betadesk.study.study import Study
 from betadesk.views import dialogs
 from betadesk.views.focus import commit_typing

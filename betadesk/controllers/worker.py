@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from betadesk.study import progress
-from betadesk.study.refusal import Refusal
+from betadesk.core import progress
+from betadesk.refusal import Refusal
 
 Result = TypeVar("Result")
 

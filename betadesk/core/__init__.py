@@ -1,12 +1,14 @@
 """Distributions of a rate, and inference from yes/no trials."""
 
-from betadesk.core.beta import Beta
 from betadesk.core.counts import MAX_TRIALS, Counts
-from betadesk.core.density import Floats, Ints
-from betadesk.core.distribution import ContradictionError, Distribution, ImproperError, Interval
-from betadesk.core.mixture import Mixture
-from betadesk.core.point import Point
-from betadesk.core.rates import ABOVE_ZERO, BELOW_ONE
+from betadesk.core.distributions.beta import Beta
+from betadesk.core.distributions.distribution import ContradictionError, Distribution, ImproperError, Interval
+from betadesk.core.distributions.mixture import Mixture
+from betadesk.core.distributions.point import Point
+from betadesk.core.forecast import PosteriorPredictive
+from betadesk.core.numerics.density import Floats, Ints
+from betadesk.core.numerics.rates import ABOVE_ZERO, BELOW_ONE
+from betadesk.core.numerics.roots import find_root
 
 __all__ = [
     "ABOVE_ZERO",
@@ -22,4 +24,6 @@ __all__ = [
     "Ints",
     "Mixture",
     "Point",
+    "PosteriorPredictive",
+    "find_root",
 ]

@@ -7,10 +7,10 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from betadesk.core import fitting
-from betadesk.core.beta import Beta
-from betadesk.core.incomplete import lower_tails
-from betadesk.core.rates import to_log_odds
-from betadesk.core.roots import find_root, find_root_near
+from betadesk.core.distributions.beta import Beta
+from betadesk.core.numerics.incomplete import lower_tails
+from betadesk.core.numerics.rates import to_log_odds
+from betadesk.core.numerics.roots import find_root, find_root_near
 
 LEAST_SHAPE, MOST_SHAPE = 1e-6, 1e10
 """The limits on a prior's shapes."""

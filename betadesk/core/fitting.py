@@ -7,10 +7,10 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import digamma, expit, ndtri
 
-from betadesk.core.beta import Beta
-from betadesk.core.incomplete import lower_tail, lower_tails
-from betadesk.core.rates import to_log_odds
-from betadesk.core.roots import find_peak_near, find_root_near
+from betadesk.core.distributions.beta import Beta
+from betadesk.core.numerics.incomplete import lower_tail, lower_tails
+from betadesk.core.numerics.rates import to_log_odds
+from betadesk.core.numerics.roots import find_peak_near, find_root_near
 
 # The log odds of the mean and the log of the worth. In α and β themselves, a good fit lies along a thin ridge.
 _Place = tuple[float, float]

@@ -7,21 +7,21 @@ from functools import cached_property
 import numpy as np
 from scipy.special import ndtri
 
-from betadesk.core.beta import Beta
-from betadesk.core.density import Floats, Ints
-from betadesk.core.distribution import Distribution, Interval, outside
+from betadesk.core.distributions.beta import Beta
+from betadesk.core.distributions.distribution import Distribution, Interval, outside
 from betadesk.core.groups import Difference
 from betadesk.core.many.chances import log_choose
 from betadesk.core.many.updates import ManyCounts
-from betadesk.core.rates import inside
-from betadesk.core.roots import find_root, remembering
+from betadesk.core.numerics.density import Floats, Ints
+from betadesk.core.numerics.rates import inside
+from betadesk.core.numerics.roots import find_root, remembering
 
 _MOST_LISTED = 20_000
 # A tail that is exactly as large as allowed must not be lost to rounding.
 _TIE = 1 + 1e-7
 
 
-class Forecast:
+class PosteriorPredictive:
     """With too many trials to list every count, P(at least k successes in n) = P(rate > U), where U, the k-th least
     of n uniform numbers, has Beta(k, n − k + 1)."""
 

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from betadesk.core.beta import Beta
 from betadesk.core.counts import Counts
-from betadesk.core.density import log_likelihood
-from betadesk.core.distribution import Distribution, Interval
-from betadesk.core.mixture import Mixture
-from betadesk.core.point import Point
-from betadesk.core.rates import find_rate, inside
+from betadesk.core.distributions.beta import Beta
+from betadesk.core.distributions.distribution import Distribution, Interval
+from betadesk.core.distributions.mixture import Mixture
+from betadesk.core.distributions.point import Point
+from betadesk.core.numerics.density import log_likelihood
+from betadesk.core.numerics.rates import find_rate, inside
 
 
 def alternative_to(prior: Distribution, value: float, side: str) -> Distribution | None:

@@ -5,14 +5,14 @@ import math
 import numpy as np
 from scipy.special import entr
 
-from betadesk.core.beta import Beta
 from betadesk.core.counts import Counts, check_trials
-from betadesk.core.density import Floats
-from betadesk.core.distribution import Distribution, ImproperError
+from betadesk.core.distributions.beta import Beta
+from betadesk.core.distributions.distribution import Distribution, ImproperError
+from betadesk.core.distributions.point import Point
 from betadesk.core.many.chances import count_knots, log_chances
-from betadesk.core.point import Point
-from betadesk.core.quadrature import sum_rule
-from betadesk.core.roots import find_peak_near
+from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.quadrature import sum_rule
+from betadesk.core.numerics.roots import find_peak_near
 
 _BIT = math.log(2)
 _MOST_LISTED = 4000

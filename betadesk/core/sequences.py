@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from betadesk.core.counts import Counts
-from betadesk.core.density import Floats, Ints
-from betadesk.core.distribution import Distribution
+from betadesk.core.distributions.distribution import Distribution
 from betadesk.core.many.along_path import along_path
 from betadesk.core.many.chances import Amounts, log_choose
+from betadesk.core.many.intervals import central_intervals
 from betadesk.core.many.updates import ManyCounts
-from betadesk.core.progress import Progress, blocks
+from betadesk.core.numerics.density import Floats, Ints
+from betadesk.core.stages import Progress, blocks
 
 _EARLY = 1000
 # An order counts as sorted if chance would produce it less often than this.
@@ -30,6 +31,17 @@ def log_orders(counts: Counts) -> float:
     return max(float(log_choose(np.array([float(counts.successes)]), counts.trials)[0]), 0.0)
 
 
+def posterior_means(prior: Distribution, successes: Amounts, trials: Amounts) -> Floats:
+    return ManyCounts(prior, successes, trials).means()
+
+
+def posterior_intervals(
+    prior: Distribution, successes: Amounts, trials: Amounts, level: float
+) -> tuple[Floats, Floats]:
+    """The lower and the upper ends of the central intervals."""
+    return central_intervals(ManyCounts(prior, successes, trials), level)
+
+
 def log_bayes_factors(first: Distribution, second: Distribution, successes: Amounts, trials: Amounts) -> Floats:
     """Of the first belief against the second, after each of these counts."""
     successes = np.clip(successes, 0, trials)
@@ -37,7 +49,12 @@ def log_bayes_factors(first: Distribution, second: Distribution, successes: Amou
 
 
 def first_crossing(
-    first: Distribution, second: Distribution, successes: Ints, trials: Ints, log_threshold: float, progress: Progress
+    first: Distribution,
+    second: Distribution,
+    successes: Ints,
+    trials: Ints,
+    log_threshold: float,
+    progress: Progress = None,
 ) -> int | None:
     """The first of these running totals at which the Bayes factor reaches the threshold, in either direction."""
     # A crossing usually comes early.
@@ -58,7 +75,7 @@ def steady_rate(prior: Distribution, outcomes: Ints) -> Model:
     return Model(float(updated.log_evidence()[0]), float(updated.means()[0]))
 
 
-def changing_rate(prior: Distribution, outcomes: Ints, progress: Progress) -> tuple[Model, Floats]:
+def changing_rate(prior: Distribution, outcomes: Ints, progress: Progress = None) -> tuple[Model, Floats]:
     """Two independent rates, and a change that is equally likely after any trial but the last.
 
     Also gives the probability of each of those places.

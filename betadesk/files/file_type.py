@@ -2,8 +2,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from betadesk.study.refusal import Refusal
-from betadesk.study.shown_numbers import listed
+from betadesk.findings.shown_numbers import listed
+from betadesk.refusal import Refusal
 
 Writer = TypeVar("Writer")
 

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from betadesk.files.importing import Imported, Mapping, Source, Undecided, open_source, read_trials, text_source
 from betadesk.files.importing.opening import PASTED
 from betadesk.files.importing.words import key
-from betadesk.study.finding import Table
+from betadesk.findings.finding import Table
+from betadesk.refusal import Refusal
 from betadesk.study.outcomes import Outcomes
-from betadesk.study.refusal import Refusal
 from betadesk.study.study import Study
 
 _MOST_GUESSES = 4

@@ -9,8 +9,8 @@ from betadesk.files.import_attempt import Attempt, Request
 from betadesk.files.importing import Mapping
 from betadesk.files.importing.numerals import is_count
 from betadesk.files.importing.words import key
-from betadesk.study.inputs import Input, Toggle, choice
-from betadesk.study.shown_numbers import counted
+from betadesk.findings.inputs import Input, Toggle, choice
+from betadesk.findings.shown_numbers import counted
 
 REOPENING_INPUTS = ("sheet", "encoding", "header")
 _MOST_VALUES = 30

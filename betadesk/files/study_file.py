@@ -8,7 +8,7 @@ import numpy as np
 
 from betadesk.core import MAX_TRIALS
 from betadesk.files.importing.grid import MAX_BYTES
-from betadesk.study.refusal import Refusal
+from betadesk.refusal import Refusal
 from betadesk.study.rows import BLANK, Rows
 from betadesk.study.study import Study
 from betadesk.study.trials import TrialTable

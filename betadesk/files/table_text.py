@@ -5,7 +5,7 @@ import io
 import re
 
 from betadesk.files.importing.exported import guarded
-from betadesk.study.finding import Table
+from betadesk.findings.finding import Table
 
 _NUMBER = re.compile(r"-?[\d.]+(e[-+]?\d+)?")
 

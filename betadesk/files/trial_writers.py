@@ -5,8 +5,8 @@ import io
 from collections.abc import Callable, Iterator
 
 from betadesk.files.importing.exported import exported_header, guarded
+from betadesk.refusal import Refusal
 from betadesk.study.outcomes import Outcomes
-from betadesk.study.refusal import Refusal
 from betadesk.study.rows import BLANK
 from betadesk.study.trials import TrialTable
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from betadesk import __version__
-from betadesk.study import progress
-from betadesk.study.figure import Figure
-from betadesk.study.finding import Table
-from betadesk.study.paragraph import paragraph
-from betadesk.study.sections import chosen_sections
+from betadesk.core import progress
+from betadesk.findings.figure import Figure
+from betadesk.findings.finding import Table
+from betadesk.questions.paragraph import paragraph
+from betadesk.questions.sections import chosen_sections
 from betadesk.study.study import Study
 
 _METHODS = (

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from betadesk.core import Interval
-from betadesk.study.figure import Axis, Band, Curve, Figure, Mark, Rule, Stems, Whiskers
-from betadesk.study.finding import Table
+from betadesk.findings.figure import Axis, Band, Curve, Figure, Mark, Rule, Stems, Whiskers
+from betadesk.findings.finding import Table
 
 
 def numbers_of(figure: Figure, shown: Interval) -> Table:

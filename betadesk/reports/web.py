@@ -3,8 +3,8 @@
 from base64 import b64encode
 from html import escape
 
+from betadesk.findings.finding import Table
 from betadesk.reports.content import Block, Heading, Paragraph, Picture
-from betadesk.study.finding import Table
 
 _STYLE = """
 body { font-family: sans-serif; font-size: 10pt; color: #000; background: #fff; }

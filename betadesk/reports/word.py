@@ -8,8 +8,8 @@ from docx.document import Document
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Inches, Pt
 
+from betadesk.findings.finding import Table
 from betadesk.reports.content import Block, Heading, Paragraph, Picture
-from betadesk.study.finding import Table
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 

@@ -1,1 +1,1 @@
-"""The user's work as frozen values, and the questions that can be asked of it."""
+"""The user's work as frozen values, and the analysis that it resolves to."""

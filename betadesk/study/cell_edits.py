@@ -3,10 +3,10 @@
 from enum import IntEnum
 
 from betadesk.core import MAX_TRIALS
+from betadesk.findings.typed_numbers import read_count, read_ratio
+from betadesk.refusal import Refusal
 from betadesk.study.outcomes import LONGEST_NAME, Outcomes
-from betadesk.study.refusal import Refusal
 from betadesk.study.rows import BLANK, Row, Rows
-from betadesk.study.typed_numbers import read_count, read_ratio
 
 _PENDING = ("?", "na", "n/a", "pending", "missing")
 

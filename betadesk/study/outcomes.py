@@ -1,6 +1,6 @@
 from msgspec import Struct
 
-from betadesk.study.refusal import Refusal
+from betadesk.refusal import Refusal
 
 LONGEST_NAME = 60
 

@@ -6,8 +6,8 @@ from typing import Literal
 from msgspec import Struct
 
 from betadesk.core.planning import MAX_MONITORED
-from betadesk.study.refusal import Refusal
-from betadesk.study.typed_numbers import read_count
+from betadesk.findings.typed_numbers import read_count
+from betadesk.refusal import Refusal
 
 MOST_PINS = 6
 MOST_LOOKS = 1000

@@ -4,9 +4,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from betadesk.core import Counts, Distribution
+from betadesk.refusal import Refusal
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.priors.prior import DEFAULT_NAME, Prior
-from betadesk.study.refusal import Refusal
 from betadesk.study.rows import Rows
 from betadesk.study.settings import (
     EstimateSettings,

@@ -9,7 +9,7 @@ from weakref import ref
 import numpy as np
 
 from betadesk.core import MAX_TRIALS, Counts, Floats, Ints
-from betadesk.study.refusal import Refusal
+from betadesk.refusal import Refusal
 from betadesk.study.rows import Row, Rows, Tally
 
 MAX_ROWS = 2_000_000

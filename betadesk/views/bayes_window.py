@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QDialog, QHeaderView, QTableWidget, QTableWidgetItem, QTabWidget, QVBoxLayout, QWidget
 
-from betadesk.study import bayes_tables
-from betadesk.study.finding import Finding, Table
-from betadesk.study.refusal import Refusal
+from betadesk.findings.finding import Finding, Table
+from betadesk.questions import bayes_tables
+from betadesk.refusal import Refusal
 from betadesk.views.focus_ring import FocusRing
 from betadesk.views.numbers_table import NumbersTable
 from betadesk.views.text import LiveText, Note, Problem, named

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
-from betadesk.study.finding import Table
+from betadesk.findings.finding import Table
 from betadesk.views.focus import BY_TAB
 from betadesk.views.text import terms_in
 

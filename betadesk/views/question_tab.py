@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 
-from betadesk.study.finding import Finding, Table
+from betadesk.findings.finding import Finding, Table
 from betadesk.views import theme
 from betadesk.views.fold import FoldButton
 from betadesk.views.forms.form import Form

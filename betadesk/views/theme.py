@@ -5,7 +5,7 @@ from functools import cache
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette, QPen
 
-from betadesk.study.figure import Style
+from betadesk.findings.figure import Style
 
 LINE_WIDTH = 2
 

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 
 from betadesk.core.planning import MAX_MONITORED
-from betadesk.study.questions import QUESTIONS
+from betadesk.questions import QUESTIONS
+from betadesk.questions.sections import SECTIONS
 from betadesk.study.rows import Rows
-from betadesk.study.sections import SECTIONS
 from betadesk.study.trials import TrialTable
 from tests.benchmarks.frames import BETA, FEW_TRIALS, PRIORS, alpha_of, press, study_with, window
 from tests.benchmarks.measuring import Line, forget_the_peak, megabytes, random_table

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from betadesk.core import Beta, Counts, ImproperError
-from betadesk.core.incomplete import lower_tails
+from betadesk.core.numerics.incomplete import lower_tails
 
 mp.mp.dps = 60
 

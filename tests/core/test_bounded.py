@@ -82,7 +82,7 @@ def test_a_cut_uniform_is_flat():
     belief = Beta(1, 1, 0.2, 0.6)
     assert belief.modes() == ()
     assert np.ravel(belief.hdi(0.9)) == pytest.approx([0.22, 0.58])
-    assert belief.worth == pytest.approx(0.4 * 0.6 / (0.4**2 / 12) - 1)
+    assert belief.effective_sample_size == pytest.approx(0.4 * 0.6 / (0.4**2 / 12) - 1)
     assert belief.log_pdf(np.array([0.1, 0.3, 0.7])) == pytest.approx([-math.inf, math.log(2.5), -math.inf])
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import optimize, stats
 
 from betadesk.core import elicitation
-from betadesk.core.roots import find_root
+from betadesk.core.numerics.roots import find_root
 
 
 def test_mean_and_sd_give_the_beta_with_those_moments():
@@ -24,7 +24,7 @@ def test_a_height_at_the_mean_gives_the_beta_that_passes_through_it():
     # Beta(2, 2) is 6x(1 − x), which is 1.5 at its mean.
     belief = elicitation.from_mean_density(0.5, 1.5, 0.1, 1e6)
     assert (belief.alpha, belief.beta) == pytest.approx((2, 2))
-    assert elicitation.from_mean_density(0.5, -1, 0.1, 1e6).worth == pytest.approx(0.1)
+    assert elicitation.from_mean_density(0.5, -1, 0.1, 1e6).effective_sample_size == pytest.approx(0.1)
 
 
 def test_the_root_finder_is_exact_and_quick_on_a_smooth_function():
@@ -86,7 +86,7 @@ def test_a_mode_and_a_bound_on_either_side(mode, bound, above, shapes):
 def test_of_two_betas_with_a_mode_and_a_bound_the_stronger_is_taken():
     belief = elicitation.from_mode(0.3, 0.25, 0.72)
     assert stats.beta.sf(0.25, *shapes_of(belief)) == pytest.approx(0.72)
-    assert belief.worth > 5
+    assert belief.effective_sample_size > 5
 
 
 def test_chips_laid_out_like_a_beta_give_it_back():

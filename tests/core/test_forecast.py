@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from betadesk.core import Beta, Mixture, Point
-from betadesk.core.forecast import Forecast
+from betadesk.core.forecast import PosteriorPredictive
 
 
 @pytest.mark.parametrize("trials", [50, 39_999, 10**6])
@@ -19,7 +19,7 @@ from betadesk.core.forecast import Forecast
     ],
 )
 def test_a_forecast_is_the_same_whether_or_not_its_counts_are_listed(belief, reference, trials):
-    chances, forecast = reference(trials).pmf(np.arange(trials + 1)), Forecast(belief, trials)
+    chances, forecast = reference(trials).pmf(np.arange(trials + 1)), PosteriorPredictive(belief, trials)
     few, many = (np.count_nonzero(side.cumsum() <= 0.025 + 1e-10) for side in (chances, chances[::-1]))
     assert forecast.interval(0.95) == (few, trials - many)
     count = round(0.301 * trials)
@@ -30,6 +30,6 @@ def test_a_forecast_is_the_same_whether_or_not_its_counts_are_listed(belief, ref
 
 
 def test_a_prediction_interval_leaves_no_more_than_its_share_on_each_side():
-    assert Forecast(Point(0.5), 100).interval(0.95) == stats.binom.interval(0.95, 100, 0.5)
-    assert Forecast(Beta(1, 1), 19).interval(0.9) == (1, 18)
-    assert Forecast(Point(1), 5).interval(0.9) == (5, 5)
+    assert PosteriorPredictive(Point(0.5), 100).interval(0.95) == stats.binom.interval(0.95, 100, 0.5)
+    assert PosteriorPredictive(Beta(1, 1), 19).interval(0.9) == (1, 18)
+    assert PosteriorPredictive(Point(1), 5).interval(0.9) == (5, 5)

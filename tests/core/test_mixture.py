@@ -58,15 +58,20 @@ def test_an_atom_counts_on_the_closed_side():
     assert (belief.mass_between(0.5, 0.5), belief.mass_between(0.5, 1)) == (0.5, 0.75)
     assert [belief.quantile(p) for p in (0, 0.1, 0.25, 0.6, 0.9, 1)] == pytest.approx([0, 0.2, 0.5, 0.5, 0.8, 1])
     assert belief.log_pdf(np.array([0.2, 0.5])) == pytest.approx([math.log(0.5)] * 2)
-    assert (belief.sd(), belief.worth) == pytest.approx((math.sqrt(1 / 24), 5))
+    assert (belief.sd(), belief.effective_sample_size) == pytest.approx((math.sqrt(1 / 24), 5))
 
 
 def test_a_point_is_certain():
     point = Point(0.3)
-    assert (point.sd(), point.worth, point.hdi(0.9), point.modes()) == (0, math.inf, ((0.3, 0.3),), (0.3,))
+    assert (point.sd(), point.effective_sample_size, point.hdi(0.9), point.modes()) == (
+        0,
+        math.inf,
+        ((0.3, 0.3),),
+        (0.3,),
+    )
     assert point.predictive(2) == pytest.approx([0.49, 0.42, 0.09])
     assert Point(1).predictive(2).tolist() == [0, 0, 1]
-    assert Mixture([1, 2], [point, point]).worth == math.inf
+    assert Mixture([1, 2], [point, point]).effective_sample_size == math.inf
 
 
 def test_predictive_chances_of_a_million_trials_keep_their_digits():

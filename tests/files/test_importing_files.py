@@ -8,10 +8,10 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from betadesk.core import progress
 from betadesk.files.importing import Mapping, Undecided, open_source, read_trials, text_source
+from betadesk.refusal import Refusal
 from betadesk.self_test import spss_bytes
-from betadesk.study import progress
-from betadesk.study.refusal import Refusal
 
 SAMPLES = Path(__file__).parent / "samples"
 

@@ -1,8 +1,8 @@
 import pytest
 
 from betadesk.files.importing import Mapping, Undecided, read_trials, text_source
+from betadesk.refusal import Refusal
 from betadesk.study.outcomes import Outcomes
-from betadesk.study.refusal import Refusal
 
 
 def read(text, **said):

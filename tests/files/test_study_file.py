@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from betadesk.files import study_file
+from betadesk.refusal import Refusal
 from betadesk.study.priors.prior import DESCRIPTIONS
-from betadesk.study.refusal import Refusal
 from betadesk.study.rows import BLANK, Row
 from tests.strategies import studies
 

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from betadesk.core import Beta
-from betadesk.study.inputs import RATE, SIZE
-from betadesk.study.refusal import Refusal
-from betadesk.study.shown_numbers import RateFormat, chance_cell, chance_words, from_log, percent
-from betadesk.study.typed_numbers import read_count, read_number, read_rate
+from betadesk.findings.inputs import RATE, SIZE
+from betadesk.findings.shown_numbers import RateFormat, chance_cell, chance_words, from_log, percent
+from betadesk.findings.typed_numbers import read_count, read_number, read_rate
+from betadesk.refusal import Refusal
 
 inner = st.floats(0, 1, exclude_min=True, exclude_max=True)
 

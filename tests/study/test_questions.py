@@ -1,9 +1,9 @@
 import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 
-from betadesk.study.paragraph import paragraph
+from betadesk.questions.paragraph import paragraph
+from betadesk.questions.sections import SECTIONS
 from betadesk.study.priors import editing
-from betadesk.study.sections import SECTIONS
 from tests.strategies import NOT_A_NUMBER, check_shown, studies
 
 few = settings(

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from betadesk.study.refusal import Refusal
+from betadesk.refusal import Refusal
 from betadesk.study.rows import BLANK, Row, Rows
 from betadesk.study.trials import MAX_ROWS, TrialTable
 

@@ -4,9 +4,9 @@ from PySide6.QtGui import QAccessible, QColor, QEnterEvent, QFileOpenEvent, QHel
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLabel, QLineEdit, QScrollArea, QToolTip, QWidget
 
 from betadesk import app, examples, manual
+from betadesk.questions import QUESTIONS
 from betadesk.study.cell_edits import Column
 from betadesk.study.priors.prior import DESCRIPTIONS
-from betadesk.study.questions import QUESTIONS
 from betadesk.views import speech, theme
 from tests.desk import CTRL, Key, push
 

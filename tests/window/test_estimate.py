@@ -4,7 +4,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from betadesk.study.figure import Curve
+from betadesk.findings.figure import Curve
 from tests.desk import Key, point_of
 
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from betadesk.study import progress
+from betadesk.core import progress
 from tests.desk import CTRL, LEFT, Key, name_file, push
 
 

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
-from betadesk.study.figure import Curve, Stems
+from betadesk.findings.figure import Curve, Stems
 from betadesk.study.priors.prior import DESCRIPTIONS
 from tests.desk import LEFT, Key, push, write
 

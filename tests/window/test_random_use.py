@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QToolButton, QWidget
 
 from betadesk.files import study_file
-from betadesk.study.questions import QUESTIONS
+from betadesk.questions import QUESTIONS
 from betadesk.views.forms.fields import NumberField
 from betadesk.views.forms.form import Form
 from tests.desk import CTRL, LEFT, Key

@@ -110,7 +110,7 @@ def test_recent_files_and_the_layout_outlast_the_window(desk, saved, launch):
 def test_an_unexpected_error_is_shown_and_logged_and_the_work_survives(desk, saved, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", desk.bench.report_error)
     with monkeypatch.context() as patch:
-        patch.setattr("betadesk.study.densities.rate_axis", lambda *_: 1 / 0)
+        patch.setattr("betadesk.questions.common.densities.rate_axis", lambda *_: 1 / 0)
         desk.click("Add a success")
     assert "Something went wrong" in desk.banner
     assert "ZeroDivisionError" in (tmp_path / "own" / "errors.log").read_text()

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTableWidgetItem
 
-from betadesk.study.figure import Curve
+from betadesk.findings.figure import Curve
 from tests.desk import LEFT, Key, write
 
 

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from betadesk.core.density import Floats
-from betadesk.core.distribution import Distribution
+from betadesk.core.distributions.distribution import Distribution
 from betadesk.core.groups.knots import ORDER, merged_knots
 from betadesk.core.groups.table import Tabled
-from betadesk.core.progress import Progress, reporting, stage
-from betadesk.core.quadrature import panel_rule
-from betadesk.core.rates import TINY, to_log_odds
+from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.quadrature import panel_rule
+from betadesk.core.numerics.rates import TINY, to_log_odds
+from betadesk.core.stages import Progress, reporting, stage
 
 _LOG_NEGLIGIBLE = math.log(1e-11)
 _REFINEMENTS = 8

@@ -10,13 +10,13 @@ from functools import cached_property, lru_cache
 import numpy as np
 from scipy.special import cython_special
 
-from betadesk.core.density import Floats
-from betadesk.core.distribution import Distribution, Interval, check_probability, outside
+from betadesk.core.distributions.distribution import Distribution, Interval, check_probability, outside
 from betadesk.core.groups.knots import LADDER, ORDER, STRAIGHT
 from betadesk.core.groups.table import DEEP, Table, Tabled
-from betadesk.core.quadrature import panel_rule
-from betadesk.core.rates import BELOW_ONE, TINY
-from betadesk.core.roots import find_root
+from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.quadrature import panel_rule
+from betadesk.core.numerics.rates import BELOW_ONE, TINY
+from betadesk.core.numerics.roots import find_root
 
 SMALL_CHANCE = 1e-6
 _ROUNDING = 1e-14

@@ -2,7 +2,7 @@ import math
 from collections.abc import Sequence
 
 from betadesk.core.counts import Counts
-from betadesk.core.distribution import ContradictionError, Distribution
+from betadesk.core.distributions.distribution import ContradictionError, Distribution
 
 
 def log_bayes_factor(priors: Sequence[Distribution], counts: Sequence[Counts], shared_prior: Distribution) -> float:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from betadesk.core.density import Floats
-from betadesk.core.progress import Progress
+from betadesk.core.numerics.density import Floats
+from betadesk.core.stages import Progress
 
 ORDER = 8
 WIDEST = 2.0

@@ -6,14 +6,14 @@ from fractions import Fraction
 import numpy as np
 from scipy.special import expit, log_expit
 
-from betadesk.core.density import Floats
-from betadesk.core.distribution import check_probability
+from betadesk.core.distributions.distribution import check_probability
 from betadesk.core.groups.contrast import SMALL_CHANCE, Contrast
 from betadesk.core.groups.knots import LADDER, ORDER
 from betadesk.core.groups.table import Table, Tabled
-from betadesk.core.progress import blocks
-from betadesk.core.quadrature import panel_rule, unit_rule
-from betadesk.core.rates import TINY
+from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.quadrature import panel_rule, unit_rule
+from betadesk.core.numerics.rates import TINY
+from betadesk.core.stages import blocks
 
 _BEYOND = 1e30
 

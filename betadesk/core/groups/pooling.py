@@ -9,15 +9,15 @@ from numpy.polynomial import legendre
 from scipy.special import expit, log_expit
 
 from betadesk.core.counts import Counts
-from betadesk.core.density import Floats
-from betadesk.core.distribution import Distribution, Interval, outside
+from betadesk.core.distributions.distribution import Distribution, Interval, outside
 from betadesk.core.groups.knots import LADDER, WIDEST, shared_knots
 from betadesk.core.groups.likelihood import Likelihood, log_group_chances, log_kernel_area, log_kernel_drop, shapes_at
 from betadesk.core.groups.population import DEPTH, ROW_ORDER, Row, population_rows
-from betadesk.core.progress import Progress, blocks, stage
-from betadesk.core.quadrature import panel_rule, unit_rule
-from betadesk.core.rates import TINY, to_log_odds
-from betadesk.core.roots import find_root
+from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.quadrature import panel_rule, unit_rule
+from betadesk.core.numerics.rates import TINY, to_log_odds
+from betadesk.core.numerics.roots import find_root
+from betadesk.core.stages import Progress, blocks, stage
 
 _FIRST_BATCH, _LARGEST_BATCH = 48, 400
 # Beyond this, the work for each group on each panel outweighs the work that a batch shares.

@@ -10,18 +10,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit, log_expit
 
-from betadesk.core.beta import Beta
 from betadesk.core.counts import Counts
-from betadesk.core.density import Floats
-from betadesk.core.distribution import Distribution, ImproperError
+from betadesk.core.distributions.beta import Beta
+from betadesk.core.distributions.distribution import Distribution, ImproperError
+from betadesk.core.distributions.panels import find_anchor
+from betadesk.core.distributions.point import Point
 from betadesk.core.groups.knots import WIDEST, march
 from betadesk.core.groups.likelihood import Likelihood
-from betadesk.core.panels import find_anchor
-from betadesk.core.point import Point
-from betadesk.core.progress import Progress, reporting, stage
-from betadesk.core.quadrature import panel_rule, unit_rule
-from betadesk.core.rates import to_log_odds
-from betadesk.core.roots import find_root_near, remembering
+from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.quadrature import panel_rule, unit_rule
+from betadesk.core.numerics.rates import to_log_odds
+from betadesk.core.numerics.roots import find_root_near, remembering
+from betadesk.core.stages import Progress, reporting, stage
 
 ROW_ORDER = 10
 DEPTH = 19.0
@@ -157,7 +157,7 @@ class _Part:
         # A bound is an edge that only narrow Betas resolve.
         leaf, seen = self._leaf, self._likelihood
         shared = Beta(leaf.alpha + seen.successes, leaf.beta + seen.failures)
-        is_clear = not leaf.is_bounded or (shared.is_proper and shared.mass_between(leaf.low, leaf.high) > 1 - 1e-12)
+        is_clear = not leaf.is_truncated or (shared.is_proper and shared.mass_between(leaf.low, leaf.high) > 1 - 1e-12)
         return trials if is_clear else 100 * trials
 
     def _rough_log_density(self, log_worth: float) -> float:

@@ -10,13 +10,13 @@ from functools import partial
 import numpy as np
 from scipy.special import ndtri
 
-from betadesk.core.beta import Beta
-from betadesk.core.density import Floats
-from betadesk.core.distribution import Distribution, ImproperError
+from betadesk.core.distributions.beta import Beta
+from betadesk.core.distributions.distribution import Distribution, ImproperError
+from betadesk.core.distributions.panels import find_anchor, log_kernel, slope_and_bend
 from betadesk.core.groups.knots import ORDER, march, merged_knots
-from betadesk.core.panels import find_anchor, log_kernel, slope_and_bend
-from betadesk.core.quadrature import panel_rule, unit_rule
-from betadesk.core.rates import to_log_odds
+from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.quadrature import panel_rule, unit_rule
+from betadesk.core.numerics.rates import to_log_odds
 
 # How far the log density falls before a table ends: enough for chances above 10⁻⁶, and for any that a float holds.
 SHALLOW, DEEP = 30.0, 700.0

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from betadesk.core.density import Floats, Ints
 from betadesk.core.many.chances import Amounts
-from betadesk.core.progress import Progress, reporting, stage
+from betadesk.core.numerics.density import Floats, Ints
+from betadesk.core.stages import Progress, reporting, stage
 
 _ORDER = 8
 _NODES = chebyshev.chebpts2(_ORDER)

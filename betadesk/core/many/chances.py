@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import betaln, xlog1py, xlogy
 
-from betadesk.core.beta import Beta
-from betadesk.core.density import Floats, Ints
+from betadesk.core.distributions.beta import Beta
+from betadesk.core.distributions.point import Point
 from betadesk.core.many.tails import Cuts
-from betadesk.core.point import Point
+from betadesk.core.numerics.density import Floats, Ints
 
 Amounts = NDArray[Any]
 """Counts, whole or not."""
@@ -33,7 +33,7 @@ def log_sequence_chances(leaf: Beta | Point, successes: Amounts, failures: Amoun
     if isinstance(leaf, Point):
         return np.asarray(xlogy(successes, leaf.value) + xlog1py(failures, -leaf.value))
     alpha, beta = posterior_shapes(leaf, successes, failures)
-    if not leaf.is_bounded:
+    if not leaf.is_truncated:
         return np.asarray(betaln(alpha, beta) - betaln(leaf.alpha, leaf.beta))
     anchor = leaf.panels.anchor
     log_area = xlogy(leaf.alpha - 1, anchor) + xlog1py(leaf.beta - 1, -anchor) - leaf.panels.log_pdf_at_anchor

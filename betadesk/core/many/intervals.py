@@ -5,15 +5,15 @@ import math
 import numpy as np
 from scipy.special import betaln, expit, logit, ndtri
 
-from betadesk.core.beta import Beta
-from betadesk.core.density import Floats, Ints
-from betadesk.core.distribution import outside
-from betadesk.core.incomplete import lower_tails
+from betadesk.core.distributions.beta import Beta
+from betadesk.core.distributions.distribution import outside
+from betadesk.core.distributions.point import Point
 from betadesk.core.many.chances import NEXT_TO_ZERO
 from betadesk.core.many.tails import Cuts
 from betadesk.core.many.updates import ManyCounts
-from betadesk.core.point import Point
-from betadesk.core.rates import BELOW_ONE, TINY
+from betadesk.core.numerics.density import Floats, Ints
+from betadesk.core.numerics.incomplete import lower_tails
+from betadesk.core.numerics.rates import BELOW_ONE, TINY
 
 _NEGLIGIBLE = 1e-13
 # Newton's method squares this miss, in normal scores, with its last step.
@@ -55,7 +55,7 @@ class _Searches:
         self._last = max((leaf.high for leaf in betas.values()), default=1.0)
         self._log_areas = betaln(self._alpha, self._beta)
         self._cuts = None
-        if any(leaf.is_bounded for leaf in betas.values()):
+        if any(leaf.is_truncated for leaf in betas.values()):
             self._cuts = Cuts(self._alpha, self._beta, self._low, self._high)
             self._log_areas += self._cuts.log_masses
 

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.special import betaln, xlog1py, xlogy
 
-from betadesk.core.density import Floats, Ints
-from betadesk.core.incomplete import lower_tails
-from betadesk.core.rates import TINY
+from betadesk.core.numerics.density import Floats, Ints
+from betadesk.core.numerics.incomplete import lower_tails
+from betadesk.core.numerics.rates import TINY
 
 # Below this, scipy's tail is about to underflow, and the continued fraction needs only a few terms.
 _FAR = 1e-200

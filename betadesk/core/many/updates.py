@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from betadesk.core.beta import Beta
-from betadesk.core.density import Floats
-from betadesk.core.distribution import Distribution
+from betadesk.core.distributions.beta import Beta
+from betadesk.core.distributions.distribution import Distribution
+from betadesk.core.distributions.point import Point
 from betadesk.core.many.chances import Amounts, log_sequence_chances, posterior_shapes
 from betadesk.core.many.tails import Cuts
-from betadesk.core.point import Point
+from betadesk.core.numerics.density import Floats
 
 _LOG_OF_NOTHING = -1e300
 
@@ -38,9 +38,9 @@ class ManyCounts:
     def _leaf_means(self, leaf: Beta | Point) -> float | Floats:
         if isinstance(leaf, Point):
             return leaf.value
-        if leaf.is_bounded:
+        if leaf.is_truncated:
             return Cuts(*posterior_shapes(leaf, self.successes, self.failures), leaf.low, leaf.high).means()
-        return np.asarray((leaf.alpha + self.successes) / (leaf.worth + self.successes + self.failures))
+        return np.asarray((leaf.alpha + self.successes) / (leaf.effective_sample_size + self.successes + self.failures))
 
     @cached_property
     def _logs(self) -> list[Floats]:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from betadesk.core.beta import Beta
-from betadesk.core.density import Floats
-from betadesk.core.forecast import Forecast
-from betadesk.core.incomplete import lower_tail
+from betadesk.core.distributions.beta import Beta
+from betadesk.core.distributions.quantiles import log_odds_quantile, to_rate
+from betadesk.core.forecast import PosteriorPredictive
+from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.incomplete import lower_tail
 from betadesk.core.planning.counting import evenly, first_true
-from betadesk.core.progress import Tick
-from betadesk.core.quantiles import log_odds_quantile, to_rate
+from betadesk.core.stages import Tick
 
 _MOST_TABLED = 400
 
@@ -34,7 +34,7 @@ class BetaWidths:
         chances = []
         for each in trials:
             tick()
-            below = table[each].item if table else Forecast(self._belief, each).below
+            below = table[each].item if table else PosteriorPredictive(self._belief, each).below
             chances.append(_chance_within(self._limits(each), each, below))
         return np.clip(chances, 0, 1)
 
@@ -46,7 +46,9 @@ class BetaWidths:
             """The first number of trials in the range that reaches the probability, or the last that does not."""
             tick()
             limits, trials = (self._limits(high), low) if reaching else (self._limits(low), high)
-            if (_chance_within(limits, trials, Forecast(self._belief, trials).below) >= probability) != reaching:
+            if (
+                _chance_within(limits, trials, PosteriorPredictive(self._belief, trials).below) >= probability
+            ) != reaching:
                 return None
             if low == high:
                 return low

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import betaincc
 
-from betadesk.core.beta import Beta
 from betadesk.core.counts import MAX_TRIALS, Counts
-from betadesk.core.density import Floats
-from betadesk.core.distribution import Distribution
-from betadesk.core.incomplete import lower_tails
+from betadesk.core.distributions.beta import Beta
+from betadesk.core.distributions.distribution import Distribution
+from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.incomplete import lower_tails
 from betadesk.core.planning.counting import first_true
 from betadesk.core.planning.goal import Goal, belief_so_far
-from betadesk.core.progress import Progress, reporting
+from betadesk.core.stages import Progress, reporting
 
 
 @dataclass(frozen=True)

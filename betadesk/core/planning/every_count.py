@@ -10,13 +10,13 @@ import math
 import numpy as np
 from scipy.special import expit, gammaln, log_expit, logit
 
-from betadesk.core.density import Floats, Ints
-from betadesk.core.distribution import Distribution, outside
+from betadesk.core.distributions.distribution import Distribution, outside
 from betadesk.core.groups.table import Tabled
 from betadesk.core.many.intervals import central_intervals
 from betadesk.core.many.updates import ManyCounts
-from betadesk.core.quadrature import panel_rule
-from betadesk.core.rates import BELOW_ONE, TINY
+from betadesk.core.numerics.density import Floats, Ints
+from betadesk.core.numerics.quadrature import panel_rule
+from betadesk.core.numerics.rates import BELOW_ONE, TINY
 
 _NEGLIGIBLE = 1e-11
 _ORDER = 6

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from betadesk.core.counts import Counts, check_trials
-from betadesk.core.distribution import ContradictionError, Distribution, ImproperError
-from betadesk.core.forecast import Forecast
+from betadesk.core.distributions.distribution import ContradictionError, Distribution, ImproperError
+from betadesk.core.forecast import PosteriorPredictive
 from betadesk.core.planning.counting import first_true
 
 
@@ -61,5 +61,5 @@ def chance_of_success(
     """The chance that P(rate > target), or P(rate < target), exceeds `certainty` once `total` trials are in."""
     goal, belief, left = Goal(prior, target, certainty, above), belief_so_far(prior, counts), trials_left(counts, total)
     needed = first_true(lambda more: goal.is_met(goal.favourable(counts) + more, total), 0, left + 1)
-    forecast = Forecast(belief, left)
+    forecast = PosteriorPredictive(belief, left)
     return forecast.at_least(needed) if above else forecast.below(left + 1 - needed)

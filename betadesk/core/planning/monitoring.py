@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import gammaln
 
-from betadesk.core.beta import Beta
 from betadesk.core.counts import Counts, check_trials
-from betadesk.core.density import Floats
-from betadesk.core.distribution import Distribution, check_probability
+from betadesk.core.distributions.beta import Beta
+from betadesk.core.distributions.distribution import Distribution, check_probability
 from betadesk.core.many.chances import NEXT_TO_ZERO
 from betadesk.core.many.updates import ManyCounts
+from betadesk.core.numerics.density import Floats
 from betadesk.core.planning.counting import first_true
 from betadesk.core.planning.goal import Goal, trials_left
-from betadesk.core.progress import Progress, blocks, reporting, stage
+from betadesk.core.stages import Progress, blocks, reporting, stage
 
 MAX_MONITORED = 100_000
 _NONE_SEEN = Counts(0, 0)

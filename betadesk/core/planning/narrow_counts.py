@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from betadesk.core.density import Floats, Ints
-from betadesk.core.distribution import Distribution
+from betadesk.core.distributions.distribution import Distribution
 from betadesk.core.many.intervals import central_intervals
 from betadesk.core.many.updates import ManyCounts
-from betadesk.core.progress import Tick
+from betadesk.core.numerics.density import Floats, Ints
+from betadesk.core.stages import Tick
 
 _ACROSS = np.linspace(0, 1, 9)
 _SPLITS = np.arange(1, 5) / 5

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from betadesk.core.beta import Beta
 from betadesk.core.counts import MAX_TRIALS, Counts, check_trials
-from betadesk.core.density import Floats, Ints
-from betadesk.core.distribution import Distribution, outside
+from betadesk.core.distributions.beta import Beta
+from betadesk.core.distributions.distribution import Distribution, outside
+from betadesk.core.numerics.density import Floats, Ints
 from betadesk.core.planning.beta_widths import BetaWidths
 from betadesk.core.planning.goal import belief_so_far
 from betadesk.core.planning.widths import Widths
-from betadesk.core.progress import Progress, ticker
+from betadesk.core.stages import Progress, ticker
 
 _ROUNDING = 1e-9
 
@@ -41,7 +41,7 @@ class Precision:
         belief, tail, self._most = belief_so_far(prior, counts), outside(level) / 2, MAX_TRIALS - counts.trials
         self._widths = (
             BetaWidths(belief, width, tail)
-            if isinstance(belief, Beta) and not belief.is_bounded
+            if isinstance(belief, Beta) and not belief.is_truncated
             else Widths(belief, width, tail)
         )
 

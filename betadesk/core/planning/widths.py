@@ -8,13 +8,13 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import ndtri
 
-from betadesk.core.density import Floats
-from betadesk.core.distribution import Distribution
-from betadesk.core.forecast import Forecast
+from betadesk.core.distributions.distribution import Distribution
+from betadesk.core.forecast import PosteriorPredictive
+from betadesk.core.numerics.density import Floats
 from betadesk.core.planning.counting import evenly
 from betadesk.core.planning.every_count import every_chance
 from betadesk.core.planning.narrow_counts import verdicts
-from betadesk.core.progress import Tick
+from betadesk.core.stages import Tick
 
 _RUNGS = 17
 # Enough on either side of a crossing to show how large the teeth are.
@@ -46,7 +46,7 @@ class Widths:
             for each, at_the_end in zip(new, is_narrow[k == n].tolist(), strict=True):
                 tick()
                 steps = changes[n[changes] == each]
-                below = list(map(Forecast(self._belief, each).below, k[steps].tolist()))
+                below = list(map(PosteriorPredictive(self._belief, each).below, k[steps].tolist()))
                 chance = at_the_end + float(np.where(is_narrow[steps], -1, 1) @ below)
                 self._known[each] = min(max(chance, 0.0), 1.0)
         return np.array([self._known[each] for each in trials])
@@ -117,7 +117,7 @@ class Widths:
         """Evenly up to a little past the normal approximation's answer; and from there past its answer for any rate."""
         mean, sd, enough = self._belief.mean(), self._belief.sd(), float(ndtri(self._tail) / self._width) ** 2
         rate = min(max(0.5, mean - sd), mean + sd)
-        likely = 1.2 * 4 * rate * (1 - rate) * enough - min(self._belief.worth, enough)
+        likely = 1.2 * 4 * rate * (1 - rate) * enough - min(self._belief.effective_sample_size, enough)
         likely = max(likely, min(1.2 * enough, _LEAST_EXHAUSTED), _RUNGS)
         beyond = np.geomspace(likely, 1.2 * enough, 4)[1:] if likely < enough else np.zeros(0)
         return evenly(0, round(likely), _RUNGS), [round(n) for n in beyond.tolist()]

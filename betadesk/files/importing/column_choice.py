@@ -11,7 +11,7 @@ from betadesk.files.importing.mapping import Mapping, Undecided, quoted
 from betadesk.files.importing.numerals import is_count
 from betadesk.files.importing.source import Source
 from betadesk.files.importing.words import FAMILIES, family_of, is_outcome_word, is_total, key
-from betadesk.study.refusal import Refusal
+from betadesk.refusal import Refusal
 
 _COLUMN_FIELDS = ("outcome", "weight", "successes", "trials", "failures", "group")
 

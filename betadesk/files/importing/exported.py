@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from betadesk.refusal import Refusal
 from betadesk.study.outcomes import Outcomes
-from betadesk.study.refusal import Refusal
 
 _OTHER_COLUMNS = ["Trials", "Included", "Group", "Note", "Simulated"]
 _ACTIVE_START = re.compile(r"\s*[=+\-@]|['\t\r]")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from betadesk.files.importing.mapping import quoted
 from betadesk.files.importing.merged_cells import Merges
 from betadesk.files.importing.words import is_total
-from betadesk.study.refusal import Refusal
+from betadesk.refusal import Refusal
 from betadesk.study.trials import MAX_ROWS
 
 MAX_BYTES = 500_000_000

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from betadesk.study.refusal import Refusal
+from betadesk.refusal import Refusal
 
 
 @contextmanager

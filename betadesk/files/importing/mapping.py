@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from betadesk.files.importing.words import MISSING, key
+from betadesk.findings.shown_numbers import listed
+from betadesk.refusal import Refusal
 from betadesk.study.outcomes import Outcomes
-from betadesk.study.refusal import Refusal
-from betadesk.study.shown_numbers import listed
 from betadesk.study.trials import TrialTable
 
 

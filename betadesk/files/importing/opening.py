@@ -11,7 +11,7 @@ from betadesk.files.importing.grid import Grid, check_bytes
 from betadesk.files.importing.library_faults import refusing_faults
 from betadesk.files.importing.source import Source
 from betadesk.files.importing.text_grid import TextGrid
-from betadesk.study.refusal import Refusal
+from betadesk.refusal import Refusal
 
 _SAMPLE_BYTES = 200_000
 

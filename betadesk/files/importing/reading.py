@@ -16,10 +16,10 @@ from betadesk.files.importing.numerals import is_count
 from betadesk.files.importing.source import Column, Scan, Source, usual
 from betadesk.files.importing.value_choice import outcomes_named, successes_of, with_values
 from betadesk.files.importing.words import FAMILIES, is_total, key, tidy
+from betadesk.findings.shown_numbers import counted
+from betadesk.refusal import Refusal
 from betadesk.study.outcomes import Outcomes
-from betadesk.study.refusal import Refusal
 from betadesk.study.rows import BLANK, Rows
-from betadesk.study.shown_numbers import counted
 from betadesk.study.trials import MAX_GROUPS, TrialTable
 
 _NOTHING_SAID = Mapping()

@@ -13,7 +13,7 @@ from betadesk.files.importing.layout import find_layout
 from betadesk.files.importing.mapping import quoted
 from betadesk.files.importing.merged_cells import filled
 from betadesk.files.importing.words import is_total, key, tidy
-from betadesk.study.refusal import Refusal
+from betadesk.refusal import Refusal
 from betadesk.study.trials import MAX_GROUPS
 
 # Room for every group in several spellings.

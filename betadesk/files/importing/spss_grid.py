@@ -7,10 +7,10 @@ from typing import Any
 
 import pyreadstat
 
+from betadesk.core import progress
 from betadesk.files.importing import zsav
 from betadesk.files.importing.grid import HEAD_ROWS, Block, Grid, cell_text, check_bytes, check_rows
 from betadesk.files.importing.library_faults import refusing_faults
-from betadesk.study import progress
 
 _BLOCK_ROWS = 10_000
 # pyreadstat lets go of the interpreter's lock only while the buffer is refilled. With the default size it does that

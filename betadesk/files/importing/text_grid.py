@@ -11,12 +11,12 @@ from typing import TextIO
 
 import numpy as np
 
+from betadesk.core import progress
 from betadesk.files.importing.grid import HEAD_ROWS, Block, Grid, block_of, is_ignored, needs_care
 from betadesk.files.importing.numerals import readings
 from betadesk.files.importing.runs import run_of
 from betadesk.files.importing.words import is_outcome_word, key
-from betadesk.study import progress
-from betadesk.study.refusal import Refusal
+from betadesk.refusal import Refusal
 
 _LONGEST_LINE = 1_000_000
 _HEAD_SIZE = 300_000

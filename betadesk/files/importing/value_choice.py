@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from betadesk.files.importing.mapping import Mapping, Undecided, quoted
 from betadesk.files.importing.source import Column, Source, usual
 from betadesk.files.importing.words import MISSING, family_of, key
+from betadesk.refusal import Refusal
 from betadesk.study.outcomes import LONGEST_NAME, Outcomes
-from betadesk.study.refusal import Refusal
 from betadesk.study.rows import BLANK
 
 _MISSING_CODE = re.compile(r"-?9{2,}|-9|#.*|\?")

@@ -16,12 +16,12 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from betadesk.core import progress
 from betadesk.files.importing.grid import HEAD_ROWS, Block, Grid, block_of, cell_text, check_bytes, check_rows
 from betadesk.files.importing.mapping import quoted
 from betadesk.files.importing.merged_cells import Merges, filled
 from betadesk.files.importing.words import is_outcome_word, key
-from betadesk.study import progress
-from betadesk.study.refusal import Refusal
+from betadesk.refusal import Refusal
 
 _BLOCK_CELLS = 20_000
 

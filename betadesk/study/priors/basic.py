@@ -4,10 +4,10 @@ from typing import ClassVar, Literal, Self
 
 from betadesk.core import Beta, elicitation
 from betadesk.core.elicitation import LEAST_SHAPE
-from betadesk.study.inputs import INNER_RATE, SIZE, SPREAD, Input, Number, OpenChoice, Option
+from betadesk.findings.inputs import INNER_RATE, SIZE, SPREAD, Input, Number, OpenChoice, Option
+from betadesk.findings.shown_numbers import percent, plain, shape
+from betadesk.refusal import Refusal
 from betadesk.study.priors.description import Description
-from betadesk.study.refusal import Refusal
-from betadesk.study.shown_numbers import percent, plain, shape
 
 _STANDARD_OPTIONS = (
     Option("jeffreys", "Jeffreys", "Leaves the most to the data. Use it if you are unsure what to choose."),
@@ -111,7 +111,7 @@ class GuessAndWorth(Description, frozen=True, tag="guess-and-worth"):
 
     @classmethod
     def like(cls, belief: Beta) -> Self:
-        return cls(belief.mean(), belief.worth)
+        return cls(belief.mean(), belief.effective_sample_size)
 
 
 def trials_worth(worth: float) -> str:

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 
 from betadesk.core import Beta, Distribution
 from betadesk.core.elicitation import LEAST_SHAPE, MOST_SHAPE
-from betadesk.study.inputs import Input
-from betadesk.study.refusal import Refusal
-from betadesk.study.shown_numbers import plain
+from betadesk.findings.inputs import Input
+from betadesk.findings.shown_numbers import plain
+from betadesk.refusal import Refusal
 
 
 class Description(Struct, frozen=True, tag_field="kind", forbid_unknown_fields=True):

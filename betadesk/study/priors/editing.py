@@ -6,10 +6,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from betadesk.core import Beta, Distribution, Point, elicitation
+from betadesk.core import Beta, Distribution, Point, PosteriorPredictive, elicitation
 from betadesk.core.elicitation import LEAST_SHAPE, MOST_SHAPE
-from betadesk.core.forecast import Forecast
-from betadesk.study.inputs import (
+from betadesk.findings.inputs import (
     INNER_RATE,
     RATE,
     SIZE,
@@ -22,10 +21,10 @@ from betadesk.study.inputs import (
     rounded,
     rounded_rate,
 )
+from betadesk.refusal import Refusal
 from betadesk.study.priors.basic import GuessAndWorth, MeanAndSpread, Shapes, trials_worth
 from betadesk.study.priors.prior import DESCRIPTIONS, AnyDescription, Part, Prior
 from betadesk.study.priors.values import ListOfValues
-from betadesk.study.refusal import Refusal
 
 _KINDS = tuple(Option(kind, kind.title, kind.example) for kind in DESCRIPTIONS)
 _FIRST_DOUBT = 0.1
@@ -76,8 +75,12 @@ def feedback(prior: Prior, index: int) -> str:
     belief = prior.belief()
     if not belief.is_proper:
         return "Worth 0 trials. This prior is improper: it cannot be drawn, and it predicts nothing."
-    worth = "No data can change it" if math.isinf(belief.worth) else f"Worth {trials_worth(belief.worth)}"
-    low, high = Forecast(belief, _TRIALS_IN_FEEDBACK).interval(0.95)
+    worth = (
+        "No data can change it"
+        if math.isinf(belief.effective_sample_size)
+        else f"Worth {trials_worth(belief.effective_sample_size)}"
+    )
+    low, high = PosteriorPredictive(belief, _TRIALS_IN_FEEDBACK).interval(0.95)
     ends = [f"fewer than {low}"] * (low > 0) + [f"more than {high}"] * (high < _TRIALS_IN_FEEDBACK)
     surprise = (
         f"You would be surprised by {' or '.join(ends)} successes in {_TRIALS_IN_FEEDBACK}."
@@ -171,7 +174,9 @@ def _through(part: Part, rate: float, density: float) -> Part:
     """The part whose curve passes through a dragged point, at its mean. Its numbers are kept round."""
     mean = rounded_rate(min(max(rate, 1e-9), 1 - 1e-9), 3)
     gap = min(mean, 1 - mean)
-    worth = elicitation.from_mean_density(mean, density, max(0.1, 2 * LEAST_SHAPE / gap), MOST_SHAPE / 2).worth
+    worth = elicitation.from_mean_density(
+        mean, density, max(0.1, 2 * LEAST_SHAPE / gap), MOST_SHAPE / 2
+    ).effective_sample_size
     dragged = replace(part, description=GuessAndWorth(mean, rounded(worth, 3)))
     kind = type(part.description)
     return _described_as(dragged, kind) if kind in (MeanAndSpread, Shapes) else dragged

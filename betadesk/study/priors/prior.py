@@ -7,13 +7,13 @@ from msgspec import Struct
 
 from betadesk.core import Beta, Distribution, Mixture
 from betadesk.core.elicitation import StatementError
+from betadesk.findings.shown_numbers import percent, shape
+from betadesk.refusal import Refusal
 from betadesk.study.outcomes import check_name
 from betadesk.study.priors.basic import GuessAndWorth, MeanAndSpread, Shapes, Standard
 from betadesk.study.priors.description import Description, check_rates, within_limits
 from betadesk.study.priors.statements import ChipsInBins, EarlierStudy, LikeliestAndBound, Quantiles, SureRange
 from betadesk.study.priors.values import ListOfValues, OneValue
-from betadesk.study.refusal import Refusal
-from betadesk.study.shown_numbers import percent, shape
 
 AnyDescription = (
     Standard
@@ -41,7 +41,7 @@ def _believed(description: Description) -> Distribution:
         belief = description.belief()
     except StatementError as error:
         raise Refusal(str(error)) from error
-    return within_limits(belief) if isinstance(belief, Beta) and belief.worth else belief
+    return within_limits(belief) if isinstance(belief, Beta) and belief.effective_sample_size else belief
 
 
 @lru_cache(maxsize=256)

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal, Self
 from msgspec.structs import replace
 
 from betadesk.core import Beta, elicitation
-from betadesk.study.inputs import (
+from betadesk.findings.inputs import (
     COUNT,
     INNER_RATE,
     RATE,
@@ -18,9 +18,9 @@ from betadesk.study.inputs import (
     Pairs,
     rounded_rate,
 )
+from betadesk.findings.shown_numbers import chance_words, listed, off_the_edges, percent
+from betadesk.refusal import Refusal
 from betadesk.study.priors.description import Description, check_rates
-from betadesk.study.refusal import Refusal
-from betadesk.study.shown_numbers import chance_words, listed, off_the_edges, percent
 
 MOST_PAIRS = 20
 BINS = 10
@@ -65,7 +65,7 @@ class SureRange(Description, frozen=True, tag="sure-range"):
     @classmethod
     def like(cls, belief: Beta) -> Self:
         # A vague belief has no range to speak of.
-        return cls(0.9, *map(rounded_rate, belief.central_interval(0.9))) if belief.worth > 3 else cls()
+        return cls(0.9, *map(rounded_rate, belief.central_interval(0.9))) if belief.effective_sample_size > 3 else cls()
 
 
 class LikeliestAndBound(Description, frozen=True, tag="likeliest-and-bound"):
@@ -215,7 +215,9 @@ class ChipsInBins(Description, frozen=True, tag="chips"):
     @classmethod
     def like(cls, belief: Beta) -> Self:
         masses = [belief.mass_between(index / BINS, (index + 1) / BINS) for index in range(BINS)]
-        return cls(tuple(round(6 * mass / max(masses)) for mass in masses)) if belief.worth > 3 else cls()
+        return (
+            cls(tuple(round(6 * mass / max(masses)) for mass in masses)) if belief.effective_sample_size > 3 else cls()
+        )
 
 
 def _somewhat(rate: float, side: str) -> float:

@@ -3,11 +3,11 @@
 from typing import ClassVar, Self
 
 from betadesk.core import Beta, Mixture, Point
-from betadesk.study.inputs import RATE, Input, Number, Pairs, rounded_rate
+from betadesk.findings.inputs import RATE, Input, Number, Pairs, rounded_rate
+from betadesk.findings.shown_numbers import listed, percent
+from betadesk.refusal import Refusal
 from betadesk.study.priors.description import Description, check_rates
 from betadesk.study.priors.statements import check_pairs
-from betadesk.study.refusal import Refusal
-from betadesk.study.shown_numbers import listed, percent
 
 
 class OneValue(Description, frozen=True, tag="one-value"):

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from betadesk.study.densities import density
-from betadesk.study.inputs import Chips
+from betadesk.findings.inputs import Chips
+from betadesk.questions.common.densities import density
 from betadesk.views import theme
 from betadesk.views.forms.controls import Control
 

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from betadesk.study.inputs import (
+from betadesk.findings.inputs import (
     INNER_RATE,
     RATE,
     Action,

@@ -15,8 +15,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLabel, QLineEdit, QSizePolicy, QSlider, QWidget
 
-from betadesk.study.inputs import Quantity
-from betadesk.study.refusal import Refusal
+from betadesk.findings.inputs import Quantity
+from betadesk.refusal import Refusal
 from betadesk.views import speech
 from betadesk.views.text import caption
 

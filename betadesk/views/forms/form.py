@@ -4,7 +4,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLayout, QVBoxLayout, QWidget
 
-from betadesk.study import inputs
+from betadesk.findings import inputs
 from betadesk.views.focus import order_by_layout
 from betadesk.views.forms import controls
 from betadesk.views.forms.chips import ChipsControl

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSlider
 
-from betadesk.study.inputs import COUNT, Steps
+from betadesk.findings.inputs import COUNT, Steps
 from betadesk.views.forms.controls import Control
 from betadesk.views.forms.fields import NumberField
 from betadesk.views.text import named, tool_button

@@ -7,8 +7,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPalette, QPen
 
-from betadesk.study.figure import Axis
-from betadesk.study.shown_numbers import PPM_BELOW, plain, power_of_ten, scientific
+from betadesk.findings.figure import Axis
+from betadesk.findings.shown_numbers import PPM_BELOW, plain, power_of_ten, scientific
 from betadesk.views import theme
 
 _TICK = 4

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPalette, QPen, QPolygonF
 
 from betadesk.core import Floats
-from betadesk.study.figure import Band, Curve, Figure, Mark, Rule, Stems, Whiskers
+from betadesk.findings.figure import Band, Curve, Figure, Mark, Rule, Stems, Whiskers
 from betadesk.views import theme
 
 HANDLE_RADIUS = 6

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from PySide6.QtGui import QFont, QPalette
 from PySide6.QtWidgets import QGraphicsItem
 
-from betadesk.study.figure import Curve, Figure
+from betadesk.findings.figure import Curve, Figure
 from betadesk.views.plot.axis import FigureAxis
 from betadesk.views.plot.canvas import Canvas
 from betadesk.views.plot.framing import framed

@@ -8,8 +8,8 @@ from PySide6.QtGui import QEnterEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QLayout, QWidget
 
 from betadesk.core import Interval
-from betadesk.study.figure import Figure
-from betadesk.study.inputs import rounded_to_step
+from betadesk.findings.figure import Figure
+from betadesk.findings.inputs import rounded_to_step
 from betadesk.views.plot.canvas import HANDLE_RADIUS
 from betadesk.views.plot.drawing import Drawing
 from betadesk.views.text import Overlay, terms_in, tool_button

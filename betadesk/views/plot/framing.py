@@ -1,7 +1,7 @@
 """Which stretch of an axis to show."""
 
 from betadesk.core import Interval
-from betadesk.study.figure import Axis
+from betadesk.findings.figure import Axis
 
 _MARGIN = 0.15
 _MOST_SLACK = 1.7

@@ -6,7 +6,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPalette
 
-from betadesk.study.figure import Band, Curve, Figure, Mark, Stems, Style, Whiskers
+from betadesk.findings.figure import Band, Curve, Figure, Mark, Stems, Style, Whiskers
 from betadesk.views import theme
 from betadesk.views.plot.canvas import paint_dot, paint_handle
 

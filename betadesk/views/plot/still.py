@@ -8,7 +8,7 @@ from PySide6.QtGui import QFont, QImage, QPageSize, QPaintDevice, QPainter, QPal
 from PySide6.QtSvg import QSvgGenerator
 
 from betadesk.core import Interval
-from betadesk.study.figure import Figure
+from betadesk.findings.figure import Figure
 from betadesk.views.plot.drawing import Drawing
 
 UNITS_PER_INCH = 110

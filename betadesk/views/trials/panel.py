@@ -3,8 +3,8 @@
 from PySide6.QtCore import QAbstractItemModel, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QSizePolicy, QWidget
 
+from betadesk.findings.inputs import Input
 from betadesk.study.cell_edits import Column
-from betadesk.study.inputs import Input
 from betadesk.study.outcomes import Outcomes
 from betadesk.views.forms.fields import TextField
 from betadesk.views.forms.form import Form

@@ -1,0 +1,217 @@
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from betadesk.core.counts import Counts
+from betadesk.core.distributions.beta import Beta
+from betadesk.core.distributions.curve import Hump, Run, find_landmarks, find_peaks, find_runs
+from betadesk.core.distributions.densest import densest_set, merged
+from betadesk.core.distributions.distribution import (
+    ContradictionError,
+    Distribution,
+    ImproperError,
+    Interval,
+    Leaves,
+    check_probability,
+    outside,
+)
+from betadesk.core.distributions.point import Point
+from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.rates import find_rate, spanning
+from betadesk.core.numerics.roots import remembering
+
+# Weights such as 0.1 + 0.2 and 0.3 are meant to be equal.
+_ROUNDING = 1e-14
+
+
+@dataclass(frozen=True, init=False)
+class Mixture(Distribution):
+    """Σ wᵢ·componentᵢ, for proper components of any kind. The weights are scaled to sum to 1.
+
+    `log_weights` remembers a weight too small for a float, which later data can still revive.
+    """
+
+    weights: tuple[float, ...] = field(compare=False)
+    components: tuple[Distribution, ...]
+    log_weights: tuple[float, ...] = field(repr=False)
+
+    def __init__(self, weights: Iterable[float], components: Iterable[Distribution]) -> None:
+        weights, components = tuple(map(float, weights)), tuple(components)
+        if len(weights) != len(components):
+            raise ValueError("A mixture has one weight for each part.")
+        if not (all(0 <= weight < math.inf for weight in weights) and any(weights)):
+            raise ValueError("The weights of a mixture are finite and not negative, and at least one is positive.")
+        if not all(component.is_proper for component in components):
+            raise ImproperError("An improper prior cannot be part of a mixture: its area is infinite.")
+        total = math.fsum(weights)
+        shares = tuple(weight / total for weight in weights)
+        log_weights = tuple(math.log(share) if share else -math.inf for share in shares)
+        vars(self).update(weights=shares, components=components, log_weights=log_weights)
+
+    def leaves(self) -> Leaves:
+        return self._leaves
+
+    def atoms(self) -> dict[float, float]:
+        return self._atoms
+
+    def possibilities(self) -> tuple[Beta | Point, ...]:
+        alive = (
+            part for part, log_weight in zip(self.components, self.log_weights, strict=True) if log_weight > -math.inf
+        )
+        return tuple(leaf for part in alive for leaf in part.possibilities())
+
+    def update(self, counts: Counts) -> "Mixture":
+        """Each component updated, with wᵢ′ ∝ wᵢ·evidenceᵢ. A contradicted one stays as it is, with no weight."""
+        if not counts.trials:
+            return self
+        log_evidences = [component.log_evidence(counts) for component in self.components]
+        joint = np.add(self.log_weights, log_evidences)
+        if joint.max() == -math.inf:
+            raise ContradictionError
+        joint -= joint.max()
+        posterior = Mixture(
+            np.exp(joint),
+            (
+                component.update(counts) if log_evidence > -math.inf else component
+                for component, log_evidence in zip(self.components, log_evidences, strict=True)
+            ),
+        )
+        vars(posterior)["log_weights"] = tuple((joint - np.logaddexp.reduce(joint)).tolist())
+        return posterior
+
+    def log_evidence(self, counts: Counts) -> float:
+        """ln Σ wᵢ·evidenceᵢ."""
+        log_evidences = [component.log_evidence(counts) for component in self.components]
+        return float(np.logaddexp.reduce(np.add(self.log_weights, log_evidences)))
+
+    def predictive(self, trials: int) -> Floats:
+        return np.asarray(sum(weight * leaf.predictive(trials) for weight, leaf in self._leaves))
+
+    def mean(self) -> float:
+        return self._average(lambda leaf: leaf.mean())
+
+    def sd(self) -> float:
+        """√Σ wᵢ·(sdᵢ² + (meanᵢ − mean)²)."""
+        if len(self._atoms) == 1 and not self._betas:
+            return 0.0
+        mean = self.mean()
+        return math.sqrt(self._average(lambda leaf: leaf.sd() ** 2 + (leaf.mean() - mean) ** 2))
+
+    def modes(self) -> tuple[float, ...]:
+        most = max(self._atoms.values(), default=0.0)
+        likeliest = {value for value, weight in self._atoms.items() if weight >= most * (1 - _ROUNDING)}
+        return tuple(sorted(likeliest.union(find_peaks(self._runs))))
+
+    def log_pdf(self, rates: Floats) -> Floats:
+        total = np.full(np.shape(rates), -math.inf)
+        for log_weight, component in zip(self.log_weights, self.components, strict=True):
+            total = np.logaddexp(total, log_weight + component.log_pdf(rates))
+        return total
+
+    def cdf(self, x: float) -> float:
+        return self._average(lambda leaf: leaf.cdf(x))
+
+    def sf(self, x: float) -> float:
+        return self._average(lambda leaf: leaf.sf(x))
+
+    def mass_below(self, x: float) -> float:
+        return self._average(lambda leaf: leaf.mass_below(x))
+
+    def mass_between(self, low: float, high: float) -> float:
+        return self._average(lambda leaf: leaf.mass_between(low, high))
+
+    def quantile(self, p: float) -> float:
+        check_probability(p)
+        if p in (0, 1):
+            return self._stops[-1 if p else 0]
+        excess = remembering(lambda x: self._excess(x, p))
+        slack = _ROUNDING * min(p, 1 - p)
+        # The CDF may jump or stand still at an atom or a bound, so those are settled before any search.
+        index = bisect_left(self._stops, -slack, hi=len(self._stops) - 1, key=excess)
+        stop = self._stops[index]
+        if not index or excess(stop) - self._atoms.get(stop, 0.0) <= slack:
+            return stop
+        start, before = self._stops[index - 1], math.nextafter(stop, 0.0) if stop in self._atoms else stop
+        found = find_rate(excess, spanning(self._landmarks, start, before))
+        return stop if found == before else found
+
+    def hdi(self, level: float) -> tuple[Interval, ...]:
+        """Atoms first, the most probable first, as they have no length; then the rates of highest density."""
+        needed = 1 - outside(level)
+        pieces: list[Interval] = []
+        for value, weight in sorted(self._atoms.items(), key=lambda atom: (-atom[1], atom[0])):
+            pieces.append((value, value))
+            needed -= weight
+            if needed <= _ROUNDING:
+                return merged(pieces)
+
+        def area_below(x: float) -> float:
+            return sum([weight * beta.cdf(x) for weight, beta in self._betas])
+
+        if self._betas:
+            pieces += densest_set(self._runs, area_below, needed)
+        return merged(pieces)
+
+    def _average(self, answer: Callable[[Distribution], float]) -> float:
+        """Divided by the rounded sum of the weights, so that a certainty comes out as exactly 1."""
+        return math.fsum([weight * answer(leaf) for weight, leaf in self._leaves]) / self._total
+
+    def _excess(self, x: float, p: float) -> float:
+        """cdf(x) − p, to the digits of the leaves' tails even when those are all that is left to decide it."""
+        total = tails = 0.0
+        for weight, leaf in self._leaves:
+            below = leaf.cdf(x)
+            total += weight * below
+            tails += weight * below * (1 - below)
+        if tails > 1e-5:
+            return total - p
+        passed = ahead = tails = 0.0
+        for weight, leaf in self._leaves:
+            if (below := leaf.cdf(x)) > 0.5:
+                passed, tails = passed + weight, tails - weight * leaf.sf(x)
+            else:
+                ahead, tails = ahead + weight, tails + weight * below
+        return (passed - p if p <= 0.5 else (1 - p) - ahead) + tails
+
+    @cached_property
+    def _leaves(self) -> Leaves:
+        parts = zip(self.weights, self.components, strict=True)
+        return tuple(
+            (weight * share, leaf) for weight, part in parts for share, leaf in part.leaves() if weight * share
+        )
+
+    @cached_property
+    def _total(self) -> float:
+        return math.fsum(weight for weight, _ in self._leaves)
+
+    @cached_property
+    def _atoms(self) -> dict[float, float]:
+        atoms: dict[float, float] = {}
+        for weight, leaf in self._leaves:
+            if isinstance(leaf, Point):
+                atoms[leaf.value] = min(atoms.get(leaf.value, 0.0) + weight, 1.0)
+        return atoms
+
+    @cached_property
+    def _betas(self) -> list[tuple[float, Beta]]:
+        return [(weight, leaf) for weight, leaf in self._leaves if isinstance(leaf, Beta)]
+
+    @cached_property
+    def _stops(self) -> list[float]:
+        return sorted({*self._atoms, *(end for _, beta in self._betas for end in (beta.low, beta.high))})
+
+    @cached_property
+    def _humps(self) -> list[Hump]:
+        return [beta.hump(weight) for weight, beta in self._betas]
+
+    @cached_property
+    def _landmarks(self) -> Sequence[float]:
+        return find_landmarks(self._humps) if self._humps else []
+
+    @cached_property
+    def _runs(self) -> list[Run]:
+        return find_runs(self._humps, self._landmarks)

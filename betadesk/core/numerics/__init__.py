@@ -1,0 +1,1 @@
+"""Roots, quadrature and special functions."""

@@ -1,0 +1,27 @@
+"""The incomplete Beta function: P(rate ≤ x) for an uncut Beta.
+
+scipy's is NaN far out in a tail when one shape is 39 and the other a whole number near 2³¹. Shapes that are a hair
+away from whole numbers take another route through it.
+"""
+
+import math
+
+import numpy as np
+from scipy.special import betainc, cython_special
+
+from betadesk.core.numerics.density import Floats
+
+_HAIR = 1 + 1e-15
+
+
+def lower_tail(alpha: float, beta: float, x: float) -> float:
+    """scipy's scalar function costs a third of what its ufunc does, but takes only floats."""
+    tail = cython_special.betainc(float(alpha), float(beta), float(x))
+    return cython_special.betainc(alpha * _HAIR, beta * _HAIR, float(x)) if math.isnan(tail) else tail
+
+
+def lower_tails(alpha: float | Floats, beta: float | Floats, x: float | Floats) -> Floats:
+    tails = betainc(alpha, beta, x)
+    if (failed := np.isnan(tails)).any():
+        return np.where(failed, betainc(alpha * _HAIR, beta * _HAIR, x), tails)
+    return np.asarray(tails)

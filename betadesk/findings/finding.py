@@ -1,0 +1,39 @@
+"""What a question gives back. The tabs, the clipboard and the command line all show these."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from betadesk.findings.figure import Figure
+
+
+class Table(Struct, frozen=True):
+    """Text cells. The first cell of a row names it."""
+
+    headings: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    text_columns: int = 1
+    """How many columns hold words, which are set to the left. Numbers are set to the right."""
+
+    def as_text(self) -> str:
+        """With tabs between the cells, so that a spreadsheet takes it apart."""
+        return "\n".join(map("\t".join, (self.headings, *self.rows)))
+
+
+class Finding(Struct, frozen=True):
+    """`answer` is the result in plain words, or what is needed for one. `basis` says what it rests on.
+
+    `workings()` gives the steps that lead to it, and `values()` gives the results unrounded, for other programs.
+    """
+
+    answer: str
+    basis: str = ""
+    table: Table | None = None
+    figure: Figure | None = None
+    is_answered: bool = True
+    workings: Callable[[], Table] | None = None
+    values: Callable[[], dict[str, Any]] = dict
+
+    def as_text(self) -> str:
+        return f"{self.answer}\n{self.basis}\n\n{self.table.as_text() if self.table else ''}".strip()

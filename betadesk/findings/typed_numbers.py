@@ -1,0 +1,81 @@
+"""Numbers as the user types them."""
+
+import re
+
+from betadesk.refusal import Refusal
+
+_NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?", re.ASCII)
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?P<mark>[,.])\d{3}((?P=mark)\d{3})*(?P<fraction>(?!(?P=mark))[,.]\d+)?")
+_RATIO = re.compile(r"(.+?)(?:/|out of|of|in)(\s*\S.*?)(?: [^\d]*)?")
+_LONGEST = 40
+
+
+def read_number(text: str, *, comma_means: str = "") -> float:
+    """0.25, 0,25, 1e-6, 12 500 or 1,234,567. `comma_means` settles "1,500": "thousands" or "decimals"."""
+    typed = re.sub(r"[\s'’]", "", text).replace("−", "-").lower()
+    grouped = _THOUSANDS.fullmatch(typed)
+    if grouped:
+        mark = grouped["mark"]
+        if grouped["fraction"] or typed.count(mark) > 1 or (mark == "," and comma_means == "thousands"):
+            typed = typed.replace(mark, "")
+        elif mark == "," and not comma_means:
+            raise _ambiguous(typed, mark)
+    typed = typed.replace(",", ".")
+    if len(typed) > _LONGEST or not _NUMBER.fullmatch(typed):
+        raise Refusal(f"“{text.strip()[:_LONGEST]}” is not a number." if typed else "Type a number.")
+    return float(typed) + 0.0  # no negative zero
+
+
+def read_count(text: str) -> int:
+    """A whole number that is not negative: 14, 10,088 or 1e6."""
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text.strip()):
+        raise _ambiguous(text.strip(), ".")
+    number = read_number(text, comma_means="thousands")
+    if number < 0:
+        raise Refusal("A count cannot be negative.")
+    if number % 1:
+        raise Refusal(f"{text.strip()} is a fraction. A count is a whole number.")
+    return int(number)
+
+
+def read_ratio(text: str) -> tuple[int, int] | None:
+    """The two counts in "14 of 26", "14/26" or "1 in 25,000", or None if the text has no such form."""
+    match = _RATIO.fullmatch(text.strip().lower())
+    return (read_count(match[1]), read_count(match[2])) if match and match[1].strip()[-1:].isdigit() else None
+
+
+def read_rate(text: str) -> float:
+    """0.25, 25%, 0,25, 35 ppm or 1 in 4. A bare number above 1 is a percentage."""
+    typed = text.strip().lower()
+    if ratio := read_ratio(typed):
+        rate = ratio[0] / ratio[1] if ratio[1] else -1
+    elif typed.endswith("ppm"):
+        rate = read_number(typed.removesuffix("ppm")) / 1e6
+    else:
+        number = read_number(typed.removesuffix("%"), comma_means="decimals")
+        rate = float(f"{number / 100:.15g}") if typed.endswith("%") or number > 1 else number
+    if not 0 <= rate <= 1:
+        raise Refusal("This must lie between 0% and 100%. Type it like 25% or 0.25.")
+    return rate
+
+
+def read_percent(text: str) -> float:
+    """A rate in a field that shows percentages, where a bare 1 is as likely to mean 1% as 100%."""
+    if text.strip() == "1":
+        raise Refusal("1 could mean 1% or 100%. Type the one that you mean.")
+    return read_rate(text)
+
+
+def read_inner_percent(text: str) -> float:
+    """The same where 100% is impossible."""
+    return 0.01 if text.strip() == "1" else read_rate(text)
+
+
+def read_points(text: str) -> float:
+    """A difference between rates. A bare number is in percentage points."""
+    return read_rate(f"{text}%" if text.strip()[-1:].isdigit() else text)
+
+
+def _ambiguous(typed: str, mark: str) -> Refusal:
+    whole, fraction = typed.replace(mark, ""), float(typed.replace(mark, "."))
+    return Refusal(f"{typed} could mean {whole} or {fraction:g}. Type the one that you mean.")

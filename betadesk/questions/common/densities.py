@@ -1,0 +1,126 @@
+"""How a belief about a rate is drawn."""
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+
+import numpy as np
+
+from betadesk.core import ABOVE_ZERO, BELOW_ONE, Beta, Distribution, Floats, Interval
+from betadesk.findings.figure import Axis, Curve, Mark, Stems, Style, Whiskers
+from betadesk.findings.shown_numbers import RateFormat, chance_words, plain
+from betadesk.questions.common.summary import honest_chance
+from betadesk.study.outcomes import Outcomes
+
+LIKELIHOOD = "Likelihood (unit area)"
+
+_ACROSS_THE_VIEW = np.linspace(0, 1, 49)
+_AROUND_THE_MEAN = np.sinh(np.linspace(-1.7, 1.7, 85)) * 2.4
+_NEXT_TO_AN_EDGE = np.array([-1e-9, 1e-9, 1e-5, 2e-4, 1e-3, 2.5e-3, 5e-3, 9e-3, 0.014, 0.03])
+_INVISIBLE = 5e-4
+_ZOOM_BELOW_WIDTH = 0.15
+# An infinite peak is cut off at this many times the height at the mean.
+_POLE_HEIGHT = 3.5
+
+
+def density(belief: Distribution, rates: Floats) -> Floats:
+    return np.exp(np.minimum(belief.log_pdf(np.minimum(np.maximum(rates, ABOVE_ZERO), BELOW_ONE)), 600))
+
+
+def density_at(belief: Distribution, rate: float) -> float:
+    return float(density(belief, np.array([rate]))[0])
+
+
+def _smooth_parts(belief: Distribution) -> list[tuple[float, Beta]]:
+    return [(weight, leaf) for weight, leaf in belief.leaves() if isinstance(leaf, Beta)]
+
+
+def belief_marks(
+    label: str, style: Style, belief: Distribution, shaded: Sequence[Interval] = (), shade_label: str = ""
+) -> list[Mark]:
+    """A curve for the density, and stems for any single values."""
+    parts = _smooth_parts(belief)
+    sample = partial(_sample, belief, tuple(shaded))
+    marks: list[Mark] = [Curve(label, style, sample, tuple(shaded), shade_label)] if parts else []
+    if chances := belief.atoms():
+        marks.append(
+            Stems(f"{label}: exact values" if parts else label, style, tuple(chances), tuple(chances.values()))
+        )
+    return marks
+
+
+@lru_cache(maxsize=32)
+def _sample(belief: Distribution, shaded: tuple[Interval, ...], low: float, high: float) -> tuple[Floats, Floats]:
+    width = high - low
+    places = [low + width * _ACROSS_THE_VIEW, np.ravel(shaded)]
+    for _, part in _smooth_parts(belief):
+        near_edges = width * _NEXT_TO_AN_EDGE
+        places += (part.mean() + part.sd() * _AROUND_THE_MEAN, part.low + near_edges, part.high - near_edges)
+    rates = np.sort(np.concatenate(places))
+    rates = rates[(rates >= low) & (rates <= high)]
+    heights = density(belief, rates)
+    # Tails that lie flat on the axis would only clutter it, and take as long to draw as the rest.
+    seen = np.flatnonzero(heights >= _INVISIBLE * min(heights.max(), peak(belief)))
+    kept = slice(max(seen[0] - 1, 0), seen[-1] + 2)
+    return rates[kept], heights[kept]
+
+
+@lru_cache(maxsize=32)
+def peak(belief: Distribution) -> float:
+    """How high the y axis has to reach to show this density."""
+    heights = [0.0]
+    for weight, part in _smooth_parts(belief):
+        if (part.alpha < 1 and part.low == 0) or (part.beta < 1 and part.high == 1):
+            heights.append(_POLE_HEIGHT * weight * density_at(part, part.mean()))
+        else:
+            heights += (density_at(belief, mode) for mode in part.modes() or (part.mean(),))
+    return max(heights)
+
+
+def rate_axis(outcomes: Outcomes, *beliefs: Distribution) -> Axis:
+    """All of 0 to 1, unless the beliefs would then be a mere spike."""
+    reaches = [
+        (max(leaf.mean() - 4.5 * leaf.sd(), 0), min(leaf.mean() + 4.5 * leaf.sd(), 1))
+        for belief in beliefs
+        for weight, leaf in belief.leaves()
+        if weight > 1e-3
+    ]
+    low, high = min((low for low, _ in reaches), default=0), max((high for _, high in reaches), default=1)
+    if not 0 < high - low < _ZOOM_BELOW_WIDTH:
+        low, high = 0, 1
+    return rate_axis_between(outcomes, low, high)
+
+
+def rate_axis_between(outcomes: Outcomes, low: float, high: float) -> Axis:
+    return Axis(outcomes.rate.replace("r", "R", 1), low, high, "rate", (0, 1))
+
+
+def whiskers_axis(outcomes: Outcomes, marks: Sequence[Mark]) -> Axis:
+    ends = [x for mark in marks if isinstance(mark, Whiskers) for x in (mark.estimate, *sum(mark.pieces, ()))]
+    return rate_axis_between(outcomes, min(ends, default=0), max(ends, default=1))
+
+
+def shared_top(beliefs: Sequence[Distribution]) -> float:
+    """Room for every density, but not so much that it flattens the last, which is the one that matters."""
+    highest = max(map(peak, beliefs), default=0)
+    matters = beliefs and sum(beliefs[-1].atoms().values()) < 0.5
+    return min(highest, 2.5 * peak(beliefs[-1])) if matters else highest
+
+
+def density_axis(top: float) -> Axis:
+    if top > 0:
+        return Axis("Plausibility (density)", 0, top, limits=(0, 1e300))
+    return Axis("Probability", 0, 1, "names", limits=(0, 1e300))
+
+
+def readout(rate: float, beliefs: dict[str, Distribution], digits: RateFormat) -> str:
+    """Each curve's height at a rate, and how much of the last one lies on either side."""
+    lines = [f"At {digits.words(rate)}"]
+    for name, belief in beliefs.items():
+        if _smooth_parts(belief):
+            height = density_at(belief, rate)
+            lines.append(f"{name} height: {'< 0.001' if height < 0.001 else plain(height, 3)}")
+    for name, belief in list(beliefs.items())[-1:]:
+        below = honest_chance(belief, belief.mass_below(rate), -1, rate)
+        above = honest_chance(belief, belief.sf(rate), rate, 2)
+        lines.append(f"{name}: {chance_words(below)} below, {chance_words(above)} above")
+    return "\n".join(lines)
