@@ -1,11 +1,16 @@
 """Starts the window."""
 
 import gc
+import os
+import signal
+import socket
 import sys
+import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, QSettings, QStandardPaths
+from PySide6.QtCore import QEvent, QObject, QSettings, QSocketNotifier, QStandardPaths, Qt
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -13,6 +18,9 @@ from betadesk import __version__
 from betadesk.controllers.menus import add_menus
 from betadesk.controllers.workbench import Workbench
 from betadesk.paths import RESOURCES
+
+_SECONDS_FOR_JOBS_TO_END = 0.5
+_STOP_SIGNALS = ("SIGTERM", "SIGINT", "SIGHUP", "SIGBREAK")
 
 
 class FileOpenEvents(QObject):
@@ -26,6 +34,42 @@ class FileOpenEvents(QObject):
         if isinstance(event, QFileOpenEvent):
             self._open_file(Path(event.file()))
         return isinstance(event, QFileOpenEvent)
+
+
+class StopSignals(QObject):
+    """Python hears a signal only when it next runs, so a socket wakes Qt's event loop."""
+
+    def __init__(self, before_ending: Callable[[], None], parent: QObject) -> None:
+        super().__init__(parent)
+        self._before_ending = before_ending
+        self._heard, self._told = socket.socketpair()
+        self._told.setblocking(False)
+        signal.set_wakeup_fd(self._told.fileno())
+        self._notifier = QSocketNotifier(self._heard.fileno(), QSocketNotifier.Type.Read, self)
+        self._notifier.activated.connect(self._end)
+        for number in signal.Signals:
+            if number.name in _STOP_SIGNALS and signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, lambda *_: None)
+
+    def _end(self) -> None:
+        # A logout often sends a second signal, which must not cut the first one's work short.
+        self._notifier.setEnabled(False)
+        number = self._heard.recv(1)[0]
+        try:
+            self._before_ending()
+            _jobs_have_ended()
+        finally:
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
+
+
+def _jobs_have_ended() -> bool:
+    """Cancelled jobs get a moment to remove their temporary files."""
+    deadline = time.monotonic() + _SECONDS_FOR_JOBS_TO_END
+    jobs = [thread for thread in threading.enumerate() if not (thread.daemon or thread is threading.main_thread())]
+    for job in jobs:
+        job.join(max(deadline - time.monotonic(), 0))
+    return not any(job.is_alive() for job in jobs)
 
 
 def make_application() -> QApplication:
@@ -47,6 +91,8 @@ def make_application() -> QApplication:
 def open_window(settings: QSettings, folder: Path) -> Workbench:
     bench = Workbench(settings, folder)
     add_menus(bench)
+    if isinstance(application := QApplication.instance(), QApplication):
+        application.commitDataRequest.connect(bench.closing.end_session, Qt.ConnectionType.DirectConnection)
     bench.show()
     return bench
 
@@ -56,6 +102,7 @@ def run(path: Path | None) -> int:
     folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
     bench = open_window(QSettings(), Path(folder))
     sys.excepthook = bench.report_error
+    StopSignals(bench.closing.end_unasked, application)
     if sys.platform == "darwin":
         application.installEventFilter(FileOpenEvents(bench.open, application))
     if path:
@@ -63,4 +110,10 @@ def run(path: Path | None) -> int:
     # What start-up made lives to the end. Searching it for garbage would only stall frames.
     gc.freeze()
     gc.enable()
-    return application.exec()
+    status = application.exec()
+    # The system can end the event loop without closing the window.
+    bench.closing.end_unasked()
+    if not _jobs_have_ended():
+        # Python would wait for them, though their results are no longer wanted.
+        os._exit(status)
+    return status

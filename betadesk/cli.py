@@ -1,15 +1,46 @@
 """The command line."""
 
 import argparse
+import errno
 import gc
+import io
 import os
 import sys
 from pathlib import Path
 
 from betadesk import __version__
 
+# What a shell reports for a program that SIGPIPE or SIGINT has ended.
+_BROKEN_PIPE, _INTERRUPTED = 141, 130
+_READER_HAS_GONE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
+_OUTPUT_FAULTS = (*_READER_HAS_GONE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
+
 
 def main() -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # The name of a file, or an option's value, need not be UTF-8.
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        try:
+            return _run()
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except OSError as error:
+        if error.errno not in _OUTPUT_FAULTS:
+            raise
+        # Python flushes once more as it ends, and would report the same fault.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno in _READER_HAS_GONE:
+            return _BROKEN_PIPE
+        print(f"betadesk: The results could not be written: {error.strerror}.", file=sys.stderr)
+        return 1
+
+
+def _run() -> int:
     # Loading Qt, numpy and scipy makes no garbage, and looking for it would take a tenth of the start.
     gc.disable()
     # Our matrices are small. More threads for them would only spin, and take a core from the window.

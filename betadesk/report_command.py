@@ -1,7 +1,6 @@
 """`betadesk report`: the window's findings, without the window."""
 
 import gc
-import io
 import os
 import sys
 from argparse import Namespace
@@ -11,6 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from betadesk.files import study_file
+from betadesk.files.characters import readable
 from betadesk.files.file_type import writer_for
 from betadesk.files.importing import Mapping, Undecided, open_source, read_trials
 from betadesk.findings.typed_numbers import read_number
@@ -24,9 +24,6 @@ from betadesk.study.study import Study
 def run(options: Namespace) -> int:
     gc.freeze()
     gc.enable()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8")
     try:
         study, summary = _read(options)
         if options.prior:
@@ -66,7 +63,7 @@ def _as_json(study: Study, summary: str) -> str:
     findings = {section.key: section.ask(study) for section in (SECTIONS[0], *chosen_sections(study))}
     results = {key: {"answer": each.answer, "basis": each.basis, **each.values()} for key, each in findings.items()}
     content = {
-        "read": summary,
+        "read": readable(summary),
         "successes": tally.successes,
         "trials": tally.trials,
         "missing": tally.missing,

@@ -23,7 +23,7 @@ class ErrorReporter:
         with suppress(OSError):
             self._log.parent.mkdir(parents=True, exist_ok=True)
             full = self._log.exists() and self._log.stat().st_size > _LARGEST_LOG
-            with self._log.open("w" if full else "a", encoding="utf-8") as log:
+            with self._log.open("w" if full else "a", encoding="utf-8", errors="backslashreplace") as log:
                 log.write(f"\n{datetime.now():%Y-%m-%d %H:%M:%S} BetaDesk {__version__}\n")
                 traceback.print_exception(kind, error, trace, file=log)
             details = f" Details are in {self._log}."

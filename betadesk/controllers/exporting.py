@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication
 
+from betadesk.controllers.background import Background
 from betadesk.controllers.questions import QuestionsController
 from betadesk.controllers.study_files import StudyFiles
 from betadesk.core import Interval
@@ -44,9 +45,15 @@ TRIAL_FORMATS: dict[FileType, Callable[[TrialTable, Outcomes], bytes]] = {
 
 class Exporter:
     def __init__(
-        self, document: Document, window: MainWindow, files: StudyFiles, questions: QuestionsController
+        self,
+        document: Document,
+        window: MainWindow,
+        files: StudyFiles,
+        background: Background,
+        questions: QuestionsController,
     ) -> None:
         self._document, self._window, self._files, self._questions = document, window, files, questions
+        self._background = background
 
     def copy(self) -> None:
         """The selected trials if their table has the focus, and otherwise the table of numbers."""
@@ -56,8 +63,9 @@ class Exporter:
         elif cell := grid.single_cell():
             QApplication.clipboard().setText(guarded(cell.data()))
         elif spans := grid.selected_rows():
-            rows = study.trials.only(spans)
-            self._files.work(partial(trial_writers.as_cells, rows, study.outcomes), QApplication.clipboard().setText)
+            cells = partial(trial_writers.as_cells, study.trials.only(spans), study.outcomes)
+            job = self._background.begin("the rows that you copied", "clipboard")
+            job.run("Copying the rows", cells, QApplication.clipboard().setText)
 
     def copy_answer(self) -> None:
         finding = self._questions.tab.finding
@@ -93,9 +101,8 @@ class Exporter:
 
     def write_figure(self, path: Path, dpi: int = _PRINT_DPI) -> None:
         if figure := self._figure():
-            self._files.export(
-                path, writer_for(path, FIGURE_FORMATS)(figure, self._questions.tab.plot.shown_range(), dpi)
-            )
+            content = writer_for(path, FIGURE_FORMATS)(figure, self._questions.tab.plot.shown_range(), dpi)
+            self._background.begin_file(path).write(path, content)
 
     def save_trials(self) -> None:
         if path := self._ask_path("Export Trials", "trials", list(TRIAL_FORMATS)):
@@ -103,7 +110,8 @@ class Exporter:
 
     def write_trials(self, path: Path) -> None:
         study = self._document.study
-        self._files.export(path, partial(writer_for(path, TRIAL_FORMATS), study.trials, study.outcomes))
+        content = partial(writer_for(path, TRIAL_FORMATS), study.trials, study.outcomes)
+        self._background.begin_file(path).write(path, content)
 
     def _ask_path(self, title: str, content: str, types: list[FileType]) -> Path | None:
         # The study's name alone may be that of the file that its trials came from.

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from betadesk.controllers.background import Background, Job
 from betadesk.controllers.questions import QuestionsController
 from betadesk.controllers.study_files import StudyFiles
 from betadesk.files.file_type import writer_for
@@ -25,9 +26,15 @@ _Blocks = Callable[[], list[content.Block]]
 
 class Reporter:
     def __init__(
-        self, document: Document, window: MainWindow, files: StudyFiles, questions: QuestionsController
+        self,
+        document: Document,
+        window: MainWindow,
+        files: StudyFiles,
+        background: Background,
+        questions: QuestionsController,
     ) -> None:
         self._document, self._window, self._files, self._questions = document, window, files, questions
+        self._background = background
         self._shown_notes = 0, ""
         document.study_changed.connect(self._show_notes)
 
@@ -36,7 +43,8 @@ class Reporter:
         notes = " ".join(self._document.study.notes[:_LONGEST_SHOWN].split())
         if (self._document.opened, notes) != self._shown_notes:
             self._shown_notes = self._document.opened, notes
-            self._window.notes_banner.say(notes + "…" * (len(self._document.study.notes) > _LONGEST_SHOWN))
+            is_cut = len(self._document.study.notes) > _LONGEST_SHOWN
+            self._window.notes_banner.say(f"{notes}…" if is_cut else notes)
             self._window.notes_banner.setVisible(bool(notes))
 
     def edit_notes(self) -> None:
@@ -59,21 +67,36 @@ class Reporter:
                 self.write(path)
 
     def write(self, path: Path) -> None:
-        writer = writer_for(path, REPORT_FORMATS)
-        self._compose(lambda blocks: self._files.export(path, lambda: writer(blocks())))
+        self._write(path, writer_for(path, REPORT_FORMATS))
 
     def print(self) -> None:
         from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 
-        def announce(_: None) -> None:
-            self._window.banner.say("The report has been printed.")
+        from betadesk.reports import printing
 
-        if self._choose_content("Print"):
-            printer = QPrinter(QPrinter.PrinterMode.HighResolution)
-            printer.setDocName(self._document.name)
-            printer.setFullPage(True)
-            if dialogs.accepted(QPrintDialog(printer, self._window)):
-                self._compose(lambda blocks: self._files.work(lambda: paged.print_on(printer, blocks()), announce))
+        def send(blocks: _Blocks) -> None:
+            job.run("Printing", lambda: printing.send(printer, blocks()), announce)
+
+        def announce(_: None) -> None:
+            self._window.banner.say("The report has been sent to the printer.")
+
+        if not self._choose_content("Print"):
+            return
+        printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+        printer.setDocName(self._document.name)
+        printer.setFullPage(True)
+        if not dialogs.accepted(QPrintDialog(printer, self._window)):
+            return
+        if printer.outputFormat() == QPrinter.OutputFormat.PdfFormat and printer.outputFileName():
+            # Qt's own printing to a file takes no notice of a full disk.
+            self._write(Path(printer.outputFileName()), partial(paged.pdf, like=printer))
+        else:
+            job = self._background.begin("the report for the printer", printer)
+            self._compose(job, send)
+
+    def _write(self, path: Path, writer: Callable[[list[content.Block]], bytes]) -> None:
+        job = self._background.begin_file(path)
+        self._compose(job, lambda blocks: job.write(path, lambda: writer(blocks())))
 
     def _choose_content(self, heading: str) -> bool:
         study = self._document.study
@@ -87,7 +110,7 @@ class Reporter:
         self._document.change(edited, "Choose Report Content")
         return True
 
-    def _compose(self, then: Callable[[_Blocks], object]) -> None:
+    def _compose(self, job: Job, then: Callable[[_Blocks], object]) -> None:
         """The findings are worked out in the background, and the figures drawn one at a time between events."""
         parts: list[Callable[[], content.Block]] = []
 
@@ -96,6 +119,6 @@ class Reporter:
                 then(lambda: [part() for part in parts])
                 return
             parts.append(drawn(blocks[len(parts)]))
-            self._files.work(lambda: blocks, draw)
+            job.run("Drawing the figures", lambda: blocks, draw)
 
-        self._files.work(partial(content.blocks, self._document.study, self._document.name), draw)
+        job.run("Working out the report", partial(content.blocks, self._document.study, self._document.name), draw)

@@ -1,6 +1,7 @@
-"""New, Open, Save, and the question before unsaved work is left."""
+"""The study's own file: New, Open, Save, and the question before unsaved work is left."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from betadesk.controllers.disk import Stamp, stamp, write_whole
 from betadesk.controllers.recent_files import RecentFiles
-from betadesk.controllers.worker import Result, Worker
+from betadesk.controllers.worker import Worker
 from betadesk.files import study_file
 from betadesk.files.file_type import FileType
 from betadesk.models.document import UNTITLED, Document
@@ -18,36 +19,34 @@ from betadesk.views import dialogs
 from betadesk.views.window import MainWindow
 
 _Button = QMessageBox.StandardButton
-_Then = Callable[[], object]
 _Found = tuple[Stamp, Study]
 STUDY_TYPE = FileType("BetaDesk study", (study_file.SUFFIX,))
 
 
 class StudyFiles(QObject):
+    """A save writes the study as it was when the save was asked for, and waits only for earlier saves."""
+
     def __init__(
-        self,
-        document: Document,
-        window: MainWindow,
-        worker: Worker,
-        recent: RecentFiles,
-        as_shown: Callable[[Study], Study],
+        self, document: Document, window: MainWindow, recent: RecentFiles, as_shown: Callable[[Study], Study]
     ) -> None:
         super().__init__(window)
-        self._document, self._window, self._worker, self._recent = document, window, worker, recent
-        self._as_shown = as_shown
+        self._document, self._window, self._recent, self._as_shown = document, window, recent, as_shown
+        self.reader, self.writer = Worker(self), Worker(self)
+        self.reader.progress_changed.connect(partial(self._show_progress, "Opening…", {"Cancel": self.reader.cancel}))
+        self.writer.progress_changed.connect(partial(self._show_progress, "Saving…", {}))
         self._stamp: Stamp = None
+        self._last_save = 0, Path()
         document.replaced.connect(window.banner.hide)
         document.study_changed.connect(self._show_title)
         document.file_changed.connect(self._show_title)
 
-    def start(self, study: Study, name: str = UNTITLED, saved: bool = True, then: _Then = lambda: None) -> None:
+    def start(
+        self, study: Study, name: str = UNTITLED, saved: bool = True, then: Callable[[], object] = lambda: None
+    ) -> None:
         """Put a study that has no file in place of the open one."""
-
-        def replace() -> None:
+        if self.may_leave():
             self._document.reset(study, name=name, saved=saved)
             then()
-
-        self.before_leaving(replace)
 
     def open(self, path: Path) -> None:
         """The file is read first, so one that cannot be opened changes nothing and asks nothing."""
@@ -58,31 +57,45 @@ class StudyFiles(QObject):
             self._recent.remember(path)
 
         def offer(found: _Found) -> None:
-            # The answer to the question may be to save, and into this very file.
-            self.before_leaving(lambda: adopt(found) if found[0] == stamp(path) else self._read(path, adopt))
+            if not self.may_leave():
+                return
+            # The answer to the question may have been to save, and into this very file.
+            if found[0] == stamp(path):
+                adopt(found)
+            else:
+                self._read(path, adopt)
 
-        self._read(path, offer)
+        # Windows cannot replace a file while it is being read.
+        self.writer.when_idle(partial(self._read, path, offer))
 
-    def _read(self, path: Path, then: Callable[[_Found], None]) -> None:
-        self.work(lambda: (stamp(path), study_file.load(path)), then)
+    def save(self) -> None:
+        path, write = self._document.path, self._prepare_to_write()
+        opened, target = self._last_save
+        if self.writer.is_busy and opened == self._document.opened:
+            # The save that is under way has settled where the study goes.
+            write(target)
+        elif not path:
+            self.save_as()
+        elif stamp(path) in (self._stamp, None) or self._may_overwrite(path):
+            write(path)
 
-    def save(self, then: _Then = lambda: None) -> None:
-        path = self._document.path
-        if not path:
-            self.save_as(then)
-        elif self._worker.is_busy:
-            # An earlier save is still to finish, and will change the file's stamp.
-            self._worker.when_idle(lambda: self.save(then))
-        elif stamp(path) in (self._stamp, None):
-            self._write(path, then)
-        else:
-            question = f"“{path.name}” has been changed by something else since you opened it. Save over it?"
-            if dialogs.ask(self._window, question, _Button.Save | _Button.Cancel, _Button.Cancel) == _Button.Save:
-                self._write(path, then)
-
-    def save_as(self, then: _Then = lambda: None) -> None:
+    def save_as(self) -> None:
+        write = self._prepare_to_write()
         if path := dialogs.path_to_save(self._window, "Save Study", self.suggested(study_file.SUFFIX), [STUDY_TYPE]):
-            self._write(path, then)
+            write(path)
+
+    def may_leave(self) -> bool:
+        """Whether the work is on disk, or the user has given it up. A save that is under way may yet fail."""
+        self.writer.finish()
+        if not self._document.is_modified:
+            return True
+        buttons = _Button.Save | _Button.Discard | _Button.Cancel
+        answer = dialogs.ask(self._window, f"Save the changes to “{self._document.name}”?", buttons, _Button.Save)
+        if answer != _Button.Save:
+            return answer == _Button.Discard
+        self.save()
+        self.writer.finish()
+        return not self._document.is_modified
 
     def suggested(self, ending: str) -> Path:
         return self.folder() / (self._document.name + ending)
@@ -91,47 +104,46 @@ class StudyFiles(QObject):
         known = [self._document.path, *self._recent.paths(), Path.home() / UNTITLED]
         return next(path for path in known if path).parent
 
-    def before_leaving(self, then: _Then) -> None:
-        if not self._document.is_modified:
-            then()
-            return
-        buttons = _Button.Save | _Button.Discard | _Button.Cancel
-        answer = dialogs.ask(self._window, f"Save the changes to “{self._document.name}”?", buttons, _Button.Save)
-        if answer == _Button.Save:
-            # Anything that is entered while the file is being written has to be asked about too.
-            self.save(lambda: self.before_leaving(then))
-        elif answer == _Button.Discard:
-            then()
-
     def remember(self, path: Path) -> None:
         self._recent.remember(path)
-
-    def work(self, job: Callable[[], Result], done: Callable[[Result], object]) -> None:
-        self._worker.run(job, done, self.refuse)
-
-    def export(self, path: Path, content: Callable[[], bytes]) -> None:
-        self.work(lambda: write_whole(path, content()), lambda _: self._window.banner.say(f"Saved “{path.name}”."))
 
     def refuse(self, refusal: Refusal) -> None:
         self._window.banner.say(str(refusal), problem=True)
 
-    def _write(self, path: Path, then: _Then) -> None:
+    def _read(self, path: Path, then: Callable[[_Found], None]) -> None:
+        self.reader.run(lambda: (stamp(path), study_file.load(path)), then, self.refuse)
+
+    def _may_overwrite(self, path: Path) -> bool:
+        question = f"“{path.name}” has been changed by something else since you opened it. Save over it?"
+        return dialogs.ask(self._window, question, _Button.Save | _Button.Cancel, _Button.Cancel) == _Button.Save
+
+    def _prepare_to_write(self) -> Callable[[Path], None]:
+        """Takes the study now, since a slow Open may put another in its place while a dialog is up."""
         study, opened = self._document.study, self._document.opened
         shown = self._as_shown(study)
 
-        def write() -> Stamp:
+        def write(path: Path) -> Stamp:
             write_whole(path, study_file.encode(shown))
             return stamp(path)
 
-        def done(written: Stamp) -> None:
+        def done(path: Path, written: Stamp) -> None:
             self._recent.remember(path)
             if opened == self._document.opened:
                 self._stamp = written
                 self._document.mark_saved(study, path)
                 self._window.banner.clear_problem()
-                then()
 
-        self.work(write, done)
+        def begin(path: Path) -> None:
+            self._last_save = opened, path
+            self.writer.run(partial(write, path), partial(done, path), self.refuse)
+
+        return begin
+
+    def _show_progress(self, activity: str, offers: dict[str, Callable[[], object]], fraction: float | None) -> None:
+        if fraction is None:
+            self._window.progress_banner.hide()
+        else:
+            self._window.progress_banner.say(activity, offers=offers)
 
     def _show_title(self) -> None:
         self._window.setWindowTitle(f"{self._document.name.replace('[*]', '[*][*]')}[*] — BetaDesk")

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QTimer
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtCore import QByteArray, QSettings
 
+from betadesk.controllers.background import Background
+from betadesk.controllers.closing import Closing
 from betadesk.controllers.errors import ErrorReporter
 from betadesk.controllers.exporting import Exporter
 from betadesk.controllers.groups import GroupsController
@@ -17,7 +18,6 @@ from betadesk.controllers.recovery import Recovery
 from betadesk.controllers.reporting import Reporter
 from betadesk.controllers.study_files import STUDY_TYPE, StudyFiles
 from betadesk.controllers.trials import TrialsController
-from betadesk.controllers.worker import Worker
 from betadesk.files.importing import FILE_TYPES
 from betadesk.models.document import Document
 from betadesk.models.trials_model import TrialsModel
@@ -38,33 +38,31 @@ class Workbench:
         self._model = TrialsModel()
         self.window = window = MainWindow(self._model, {each.title: each.asks for each in QUESTIONS})
         self.document = document = Document(window)
-        self.worker = Worker(window)
+        self.background = Background(window)
         self.recent = RecentFiles(settings, window)
         # The table hears of a change before the plot does, so that one repaint serves both.
         self.trials = TrialsController(document, self._model, window.trials_panel)
         self.questions = QuestionsController(document, window)
-        self.files = StudyFiles(document, window, self.worker, self.recent, self.questions.as_shown)
+        self.files = StudyFiles(document, window, self.recent, self.questions.as_shown)
         self.importer = Importer(document, window, self.files)
         self.recovery = Recovery(document, window.recovery_banner, self.files, folder / "recovery")
         self.priors = PriorsController(document, window.prior_panel)
         self.groups = GroupsController(document, window.trials_panel)
-        self.exporter = Exporter(document, window, self.files, self.questions)
-        self.reporter = Reporter(document, window, self.files, self.questions)
+        self.exporter = Exporter(document, window, self.files, self.background, self.questions)
+        self.reporter = Reporter(document, window, self.files, self.background, self.questions)
         self.help = Help(window)
-        self._workers = self.importer.worker, self.questions.worker, self.worker
+        self.closing = Closing(document, window, self.files, self.background, self.recovery, self.stop)
+        self._workers = self.importer.worker, self.questions.worker, self.files.reader, self.files.writer
         self.report_error = ErrorReporter(window.banner, folder / "errors.log")
-        self._may_close = False
 
         self.questions.prior_drag_requested.connect(self.priors.drag_to)
         self.recent.open_requested.connect(self.open)
         window.open_requested.connect(self.open)
-        window.close_requested.connect(self._close)
-        self.worker.progress_changed.connect(self._show_progress)
         document.reset(Study())
 
     @property
     def is_busy(self) -> bool:
-        return any(worker.is_busy for worker in self._workers)
+        return self.background.is_busy or any(worker.is_busy for worker in self._workers)
 
     def show(self) -> None:
         window = self.window
@@ -97,28 +95,10 @@ class Workbench:
         else:
             self.files.start(Study(outcomes=study.outcomes, priors=(prior,)), saved=False)
 
-    def _show_progress(self, fraction: float | None) -> None:
-        if fraction is None:
-            self.window.progress_banner.hide()
-        else:
-            self.window.progress_banner.say("Working…")
-
-    def _close(self, event: QCloseEvent) -> None:
-        commit_typing()
-        if self._may_close or not (self.document.is_modified or self.worker.is_busy):
-            self.settings.setValue("geometry", self.window.saveGeometry())
-            self.settings.setValue("layout", self.window.saveState())
-            self.stop()
-        else:
-            event.ignore()
-            self.worker.when_idle(lambda: self.files.before_leaving(self._close_for_good))
-
-    def _close_for_good(self) -> None:
-        self._may_close = True
-        # Qt ignores a request to close that comes while it is handling one.
-        QTimer.singleShot(0, self.window, self.window.close)
-
     def stop(self) -> None:
-        """End all background work."""
-        for part in (*self._workers, self.recovery):
+        """Remember the window's layout, and end all background work."""
+        self.settings.setValue("geometry", self.window.saveGeometry())
+        self.settings.setValue("layout", self.window.saveState())
+        self.settings.sync()
+        for part in (*self._workers, self.background, self.recovery):
             part.stop()

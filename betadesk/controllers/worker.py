@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, NamedTuple, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Qt, QTimer, Signal
 
 from betadesk.core import progress
 from betadesk.refusal import Refusal
@@ -58,13 +58,22 @@ class Worker(QObject):
         if patience and wait([future], patience).done:
             self._report(future)
             return
-        future.add_done_callback(self._finished.emit)
+        future.add_done_callback(self._announce)
         if not self._ticker.isActive():
             self._ticker.start()
 
     def when_idle(self, then: Callable[[], object]) -> None:
         self._once_idle.append(then)
         self._settle()
+
+    def finish(self, keep_painting: bool = True) -> None:
+        """Return once all is reported. Meanwhile clicks and keys wait their turn."""
+        while self.is_busy:
+            oldest = next(iter(self._waiting))
+            if wait([oldest], PATIENCE).done:
+                self._report(oldest)
+            elif keep_painting:
+                QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
 
     def drop_all(self) -> None:
         """Nothing that has been asked for so far will be reported, and a job that tells its progress ends there."""
@@ -77,8 +86,9 @@ class Worker(QObject):
         self._settle()
 
     def stop(self) -> None:
+        """Does not wait for a job that is slow to notice."""
         self.cancel()
-        self._pool.shutdown()
+        self._pool.shutdown(wait=False)
 
     def _work(self, job: Callable[[], Result], drops: int) -> Result:
         def hear(fraction: float) -> None:
@@ -89,6 +99,11 @@ class Worker(QObject):
         progress.listener.set(hear)
         hear(0)
         return job()
+
+    def _announce(self, future: Future[Any]) -> None:
+        # A job that was dropped may outlive the worker.
+        if future in self._waiting:
+            self._finished.emit(future)
 
     def _report(self, future: Future[Any]) -> None:
         if not (replies := self._waiting.pop(future, None)):

@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from betadesk.files.characters import readable
 from betadesk.study.study import Study
 
 UNTITLED = "Untitled"
@@ -51,7 +52,7 @@ class Document(QObject):
         self.study_changed.emit()
 
     def mark_saved(self, study: Study | None, path: Path | None, name: str = UNTITLED) -> None:
-        self._saved, self.path, self.name = study, path, path.stem if path else name
+        self._saved, self.path, self.name = study, path, readable(path.stem if path else name)
         self.file_changed.emit()
 
     def _show(self, study: Study, step_is_open: bool) -> None:

@@ -65,6 +65,11 @@ def blocks(study: Study, name: str) -> list[Block]:
     return found
 
 
+def length(blocks: list[Block]) -> int:
+    """A measure of the work of writing them, for telling progress."""
+    return sum(1 + len(block.rows) if isinstance(block, Table) else 1 for block in blocks)
+
+
 def _data(study: Study) -> Iterator[tuple[str, str]]:
     tally, outcomes = study.trials.tally, study.outcomes
     counts = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from betadesk.files.characters import fit_for_xml
 from betadesk.files.file_type import FileType
 from betadesk.reports import paged, web
 from betadesk.reports.content import Block, Picture
@@ -27,5 +28,5 @@ def _word(blocks: list[Block]) -> bytes:
 REPORT_FORMATS: dict[FileType, Callable[[list[Block]], bytes]] = {
     FileType("PDF document", (".pdf",)): paged.pdf,
     FileType("Word document", (".docx",)): _word,
-    FileType("Web page", (".html", ".htm")): lambda blocks: web.page(blocks).encode(),
+    FileType("Web page", (".html", ".htm")): lambda blocks: fit_for_xml(web.page(blocks)).encode(),
 }

@@ -20,7 +20,7 @@ _AS_TEXT = " style='mso-number-format:\"\\@\"'"
 
 
 def page(blocks: list[Block], for_paper: bool = False) -> str:
-    title = next(block.text for block in blocks if isinstance(block, Heading))
+    title = next((block.text for block in blocks if isinstance(block, Heading)), "")
     head = f'<meta charset="utf-8"><title>{escape(title)}</title><style>{_STYLE}{"" if for_paper else _COLUMN}</style>'
     body = "\n".join(map(_element, blocks))
     return f'<!DOCTYPE html>\n<html lang="en"><head>{head}</head><body>\n{body}\n</body></html>\n'

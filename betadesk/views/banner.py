@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
 from betadesk.views import speech, theme
-from betadesk.views.text import Note, tab_stop, tool_button
+from betadesk.views.text import Note, abridged, tab_stop, tool_button
 
 
 class Banner(QWidget):
@@ -32,7 +32,7 @@ class Banner(QWidget):
         self.hide()
 
     def say(self, text: str, problem: bool = False, offers: dict[str, Callable[[], object]] | None = None) -> None:
-        if problem or self.isHidden() or text != self.label.text():
+        if problem or self.isHidden() or abridged(text) != self.label.text():
             # The pause also lets the reader finish with a dialog that has just closed.
             speech.announce_after_pause(self, text)
         self.is_problem = problem

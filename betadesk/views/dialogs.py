@@ -1,11 +1,14 @@
 """The few modal questions."""
 
+import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QInputDialog, QMessageBox, QWidget
 
+from betadesk.files.characters import UNREADABLE, readable
 from betadesk.files.file_type import FileType
 
 _Button = QMessageBox.StandardButton
@@ -37,7 +40,7 @@ def ask_resolution(parent: QWidget, usual: int) -> int | None:
 
 
 def ask(parent: QWidget, question: str, buttons: _Button, default: _Button) -> _Button:
-    box = QMessageBox(QMessageBox.Icon.Question, "BetaDesk", question, buttons, parent)
+    box = QMessageBox(QMessageBox.Icon.Question, "BetaDesk", readable(question), buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setDefaultButton(default)
     answer = _Button(box.exec())
@@ -45,27 +48,42 @@ def ask(parent: QWidget, question: str, buttons: _Button, default: _Button) -> _
     return answer
 
 
+def path_on_disk(name: str) -> Path:
+    """The file that Qt means by a name. It gives each byte that is not UTF-8 as a mark, which names another file."""
+    path = Path()
+    for part in Path(name).parts:
+        alike = []
+        if UNREADABLE in part:
+            with suppress(OSError):
+                alike = [entry for entry in path.iterdir() if readable(entry.name) == part]
+        path = alike[0] if len(alike) == 1 else path / part
+    return path
+
+
 def path_to_open(parent: QWidget, title: str, folder: Path, types: Sequence[FileType]) -> Path | None:
-    readable = FileType("All that BetaDesk reads", tuple(suffix for each in types for suffix in each.suffixes))
-    filters = ";;".join([_filter(each) for each in (readable, *types)] + ["All files (*)"])
-    chosen, _ = QFileDialog.getOpenFileName(parent, title, str(folder), filters)
-    return Path(chosen) if chosen else None
+    any_known = FileType("All that BetaDesk reads", tuple(suffix for each in types for suffix in each.suffixes))
+    filters = ";;".join([_filter(each) for each in (any_known, *types)] + ["All files (*)"])
+    chosen, _ = QFileDialog.getOpenFileName(parent, title, readable(str(folder)), filters)
+    return path_on_disk(chosen) if chosen else None
 
 
 def path_to_save(parent: QWidget, title: str, suggested: Path, types: Sequence[FileType]) -> Path | None:
     """The path always ends in the suffix of one of `types`."""
     filters = {_filter(each): each for each in types}
-    chosen, used = QFileDialog.getSaveFileName(parent, title, str(suggested), ";;".join(filters))
+    chosen, used = QFileDialog.getSaveFileName(parent, title, readable(str(suggested)), ";;".join(filters))
     if not chosen:
         return None
     path = Path(chosen)
     wanted = filters.get(used, types[0]).suffixes[0]
     known = any(path.suffix.lower() in each.suffixes for each in types)
     # A type picked from the list wins over the suggested ending, which some dialogs leave in place.
-    if known and (path.suffix != suggested.suffix or wanted == types[0].suffixes[0]):
-        return path
-    path = path.with_suffix(wanted) if known else path.with_name(path.name + wanted)
-    question = f"“{path.name}” already exists. Replace it?"
-    return (
-        None if path.exists() and ask(parent, question, _Button.Yes | _Button.No, _Button.No) != _Button.Yes else path
-    )
+    if not known:
+        path = path.with_name(path.name + wanted)
+    elif path.suffix == suggested.suffix and wanted != types[0].suffixes[0]:
+        path = path.with_suffix(wanted)
+    path = path_on_disk(str(path))
+    # The dialog has asked only about the name that it gave.
+    if path != Path(chosen) and os.path.lexists(path):
+        question = f"“{path.name}” already exists. Replace it?"
+        return path if ask(parent, question, _Button.Yes | _Button.No, _Button.No) == _Button.Yes else None
+    return path

@@ -1,6 +1,7 @@
 """Labels that keep the user's words as plain text."""
 
 import html
+import re
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -9,10 +10,25 @@ from PySide6.QtGui import QColor, QEnterEvent, QFont, QGuiApplication, QPaintEve
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QToolButton, QWidget
 
 from betadesk import manual
+from betadesk.files.characters import readable
 from betadesk.views import speech, theme
 from betadesk.views.focus import order_by_layout
 
 Widget = TypeVar("Widget", bound=QWidget)
+
+_LONGEST_QUOTED, _LONGEST_TEXT, _MOST_LINES = 64, 900, 8
+_QUOTED = re.compile("(?<=“)[^“”]+(?=”)")
+
+
+def abridged(text: str) -> str:
+    """Short enough to show, whatever names a file has brought. Long names go first, so that the numbers stay."""
+    text = _QUOTED.sub(lambda name: _elided(name[0].replace("\n", " "), _LONGEST_QUOTED), readable(text))
+    return _elided(" ".join(text.split()) if len(text.splitlines()) > _MOST_LINES else text, _LONGEST_TEXT)
+
+
+def _elided(text: str, most: int) -> str:
+    """Both ends are kept, since names that begin alike often end differently."""
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[-(most // 2 - 1) :]}"
 
 
 def without_mnemonics(text: str) -> str:
@@ -21,7 +37,7 @@ def without_mnemonics(text: str) -> str:
 
 def as_tooltip(text: str) -> str:
     """Tooltips guess at rich text, and wrap only when they find it."""
-    return f"<p>{html.escape(text)}</p>" if text else ""
+    return f"<p>{html.escape(abridged(text))}</p>" if text else ""
 
 
 def terms_in(text: str) -> str:
@@ -65,6 +81,9 @@ class Note(QLabel):
         super().__init__(text, parent, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self._colour = colour
         self.setAlignment(Qt.AlignmentFlag.AlignTop)
+
+    def setText(self, text: str) -> None:
+        super().setText(abridged(text))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._colour and (colour := self._colour(QGuiApplication.palette())) != self.palette().windowText().color():
@@ -132,7 +151,7 @@ class LiveText(QLabel):
         return self.label.text()
 
     def set_text(self, text: str) -> None:
-        if text != self.label.text():
+        if text != self.accessibleName():
             self.label.setText(text)
             self.setAccessibleName(text)
             if bool(text) != self._is_a_stop:

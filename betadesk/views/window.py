@@ -7,6 +7,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedLayout, QStyle, QTabBar, QVBoxLayout, QWidget
 
 from betadesk.views.banner import Banner
+from betadesk.views.dialogs import path_on_disk
 from betadesk.views.focus import order_by_layout
 from betadesk.views.focus_ring import FocusRing
 from betadesk.views.prior_panel import PriorPanel
@@ -31,6 +32,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.focus_ring = FocusRing(self)
         self.banner, self.recovery_banner, self.progress_banner, self.notes_banner = (Banner() for _ in range(4))
+        self.export_banner = Banner()
         self.welcome = Welcome()
         self.prior_panel, self.trials_panel = PriorPanel(), TrialsPanel(trials_model)
         self.tab_bar = named(QTabBar(expanding=False, documentMode=True), "Questions")
@@ -45,6 +47,7 @@ class MainWindow(QMainWindow):
         for widget in (
             self.recovery_banner,
             self.progress_banner,
+            self.export_banner,
             self.banner,
             self.notes_banner,
             self.welcome,
@@ -114,7 +117,7 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        files = [path_on_disk(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         if len(files) == 1:
             self.open_requested.emit(files[0])
         else:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFont, QImage, QPageSize, QPaintDevice, QPainter, QPal
 from PySide6.QtSvg import QSvgGenerator
 
 from betadesk.core import Interval
+from betadesk.files.characters import fit_for_xml
 from betadesk.findings.figure import Figure
 from betadesk.views.plot.drawing import Drawing
 
@@ -37,7 +38,8 @@ def svg(figure: Figure, zoom: Interval | None = None) -> bytes:
         generator.setViewBox(QRect(0, 0, SIZE.width(), SIZE.height()))
         _paint(figure, generator, zoom)
 
-    return written(write)
+    # Qt copies control characters from a label into the file, which then opens nowhere.
+    return fit_for_xml(written(write).decode()).encode()
 
 
 def pdf(figure: Figure, zoom: Interval | None = None) -> bytes:
