@@ -4,9 +4,10 @@ from betadesk.core.counts import MAX_TRIALS, Counts
 from betadesk.core.distributions.beta import Beta
 from betadesk.core.distributions.distribution import ContradictionError, Distribution, ImproperError, Interval
 from betadesk.core.distributions.mixture import Mixture
+from betadesk.core.distributions.numerical import Numerical
 from betadesk.core.distributions.point import Point
 from betadesk.core.forecast import PosteriorPredictive
-from betadesk.core.numerics.density import Floats, Ints
+from betadesk.core.numerics.arrays import Floats, Ints
 from betadesk.core.numerics.rates import ABOVE_ZERO, BELOW_ONE
 from betadesk.core.numerics.roots import find_root
 
@@ -23,6 +24,7 @@ __all__ = [
     "Interval",
     "Ints",
     "Mixture",
+    "Numerical",
     "Point",
     "PosteriorPredictive",
     "find_root",

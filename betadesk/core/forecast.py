@@ -10,9 +10,8 @@ from scipy.special import ndtri
 from betadesk.core.distributions.beta import Beta
 from betadesk.core.distributions.distribution import Distribution, Interval, outside
 from betadesk.core.groups import Difference
-from betadesk.core.many.chances import log_choose
-from betadesk.core.many.updates import ManyCounts
-from betadesk.core.numerics.density import Floats, Ints
+from betadesk.core.numerics.arrays import Floats, Ints
+from betadesk.core.numerics.density import log_choose
 from betadesk.core.numerics.rates import inside
 from betadesk.core.numerics.roots import find_root, remembering
 
@@ -25,14 +24,14 @@ class PosteriorPredictive:
     """With too many trials to list every count, P(at least k successes in n) = P(rate > U), where U, the k-th least
     of n uniform numbers, has Beta(k, n − k + 1)."""
 
-    def __init__(self, belief: Distribution, trials: int) -> None:
-        self.belief, self.trials, self._is_listed = belief, trials, trials <= _MOST_LISTED
+    def __init__(self, belief: Distribution, trials: int, most_listed: int = _MOST_LISTED) -> None:
+        self.belief, self.trials, self._is_listed = belief, trials, trials <= most_listed
 
     def exactly(self, counts: Ints) -> Floats:
         if self._is_listed:
             return self._listed[counts]
         successes = counts.astype(float)
-        each_order = ManyCounts(self.belief, successes, self.trials).log_evidence()
+        each_order = self.belief.log_evidences(successes, self.trials - successes)
         return np.exp(log_choose(successes, self.trials) + each_order)
 
     def at_least(self, count: int) -> float:

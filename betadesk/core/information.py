@@ -1,21 +1,25 @@
 """How much trials teach, and how well a prior foresaw them."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
-from scipy.special import entr
+from scipy.special import entr, expit
 
 from betadesk.core.counts import Counts, check_trials
 from betadesk.core.distributions.beta import Beta
 from betadesk.core.distributions.distribution import Distribution, ImproperError
 from betadesk.core.distributions.point import Point
-from betadesk.core.many.chances import count_knots, log_chances
-from betadesk.core.numerics.density import Floats
+from betadesk.core.forecast import PosteriorPredictive
+from betadesk.core.numerics.arrays import Floats
+from betadesk.core.numerics.density import log_choose
+from betadesk.core.numerics.panels import Panels
 from betadesk.core.numerics.quadrature import sum_rule
 from betadesk.core.numerics.roots import find_peak_near
 
 _BIT = math.log(2)
 _MOST_LISTED = 4000
+_SPREADS = np.array([-30, -16, -9, -6, -4, -2, 0, 2, 4, 6, 9, 16, 30])
 
 
 def divergence(prior: Distribution, counts: Counts) -> float:
@@ -23,21 +27,39 @@ def divergence(prior: Distribution, counts: Counts) -> float:
 
     Posterior ÷ prior is likelihood ÷ evidence, so it is the posterior mean of ln P(k | rate), less ln P(k).
     """
+
+    def at_rate(rate: float) -> float:
+        return Point(rate).log_evidence(counts)
+
+    def over(panels: Panels) -> float:
+        weights, rates, rests = panels.rule()
+        return at_rate(panels.anchor) + float(weights @ (counts.successes * rates + counts.failures * rests))
+
     log_evidence = prior.log_evidence(counts)
-    fit = sum(weight * _mean_log_likelihood(leaf, counts) for weight, leaf in prior.update(counts).leaves())
+    fit = _expectation(prior.update(counts), at_rate, over)
     return max(fit - log_evidence, 0.0) / _BIT if counts.trials else 0.0
 
 
 def expected_gain(prior: Distribution, trials: int) -> float:
     """The `divergence` that the prior expects of this many trials, in bits.
 
-    It is the mutual information of rate and count: the entropy of the count, less its mean entropy given the rate.
+    It is the mutual information of rate and count (Lindley, 1956):
+    the entropy of the count, less its mean entropy given the rate.
     """
     _check(prior, trials)
     if not trials or not prior.sd():
         return 0.0
-    noise = sum(weight * _mean_binomial_entropy(leaf, trials) for weight, leaf in prior.leaves())
-    return max(_count_entropy(prior, trials) - noise, 0.0) / _BIT
+
+    def at_rate(rate: float) -> float:
+        return float(_binomial_entropy(np.array([min(rate, 1 - rate)], float), trials)[0])
+
+    def over(panels: Panels) -> float:
+        weights, rates, rests = panels.rule()
+        nearer_edge = np.minimum(panels.anchor * np.exp(rates), (1 - panels.anchor) * np.exp(rests))
+        matter = (weights > 1e-14) & (nearer_edge * trials > 1e-14)
+        return float(weights[matter] @ _binomial_entropy(nearer_edge[matter], trials))
+
+    return max(_count_entropy(prior, trials) - _expectation(prior, at_rate, over), 0.0) / _BIT
 
 
 def best_symmetric_shape(trials: int) -> float:
@@ -54,8 +76,8 @@ def best_symmetric_shape(trials: int) -> float:
 def surprise(prior: Distribution, counts: Counts) -> float:
     """The prior's chance of a count at least as extreme as this one: min(P(K ≤ k), P(K ≥ k)). Small is surprising.
 
-    For a mixture it is the weighted mean of that over the leaves, so that a count in a gap between peaks is
-    surprising too. It is 0 for impossible counts.
+    This is a prior predictive check (Box, 1980). For a mixture it is the weighted mean of that over the components, so
+    that a count in a gap between peaks is surprising too. It is 0 for impossible counts.
     """
     _check(prior, counts.trials)
     return min(sum(weight * _smaller_tail(leaf, counts) for weight, leaf in prior.leaves()), 1.0)
@@ -74,36 +96,30 @@ def _check(prior: Distribution, trials: int) -> None:
         raise ImproperError("An improper prior predicts nothing: its area is infinite.")
 
 
-def _mean_log_likelihood(leaf: Beta | Point, counts: Counts) -> float:
-    if isinstance(leaf, Point):
-        return leaf.log_evidence(counts)
-    panels = leaf.panels
-    rates, rests = panels.log_ratios()
-    change = panels.weights @ (counts.successes * rates + counts.failures * rests)
-    return Point(panels.anchor).log_evidence(counts) + float(change)
+def _expectation(belief: Distribution, at_rate: Callable[[float], float], over: Callable[[Panels], float]) -> float:
+    atoms = sum(weight * at_rate(rate) for rate, weight in belief.atoms().items())
+    return atoms + sum(weight * over(part.panels) for weight, part in belief.continuous_components())
 
 
 def _count_entropy(prior: Distribution, trials: int) -> float:
     if trials <= _MOST_LISTED:
         return float(entr(prior.predictive(trials)).sum())
-    knots = [knot for _, leaf in prior.leaves() for knot in count_knots(leaf, trials)]
-    successes, weights = sum_rule(0, trials, knots, edge=48, order=8)
+    successes, weights = sum_rule(0, trials, _count_knots(prior, trials), edge=48, order=8)
     chances = np.zeros_like(successes)
-    for weight, leaf in prior.leaves():
-        share = np.exp(log_chances(leaf, successes, trials))
+    for weight, part in prior.leaves():
+        share = np.exp(log_choose(successes, trials) + part.log_evidences(successes, trials - successes))
         # Scaling to a sum of 1 removes the rounding error that all the counts have in common.
         chances += weight * share / (weights @ share)
     return float(weights @ entr(chances))
 
 
-def _mean_binomial_entropy(leaf: Beta | Point, trials: int) -> float:
-    if isinstance(leaf, Point):
-        return float(_binomial_entropy(np.array([min(leaf.value, 1 - leaf.value)]), trials)[0])
-    panels = leaf.panels
-    rates, rests = panels.log_ratios()
-    nearer_edge = np.minimum(panels.anchor * np.exp(rates), (1 - panels.anchor) * np.exp(rests))
-    matter = (panels.weights > 1e-14) & (nearer_edge * trials > 1e-14)
-    return float(panels.weights[matter] @ _binomial_entropy(nearer_edge[matter], trials))
+def _count_knots(prior: Distribution, trials: int) -> list[float]:
+    """Counts between which the chances are smooth: along each density, and around each atom and bound."""
+    knots = [trials * expit(part.panels.knots(25)) for _, part in prior.continuous_components()]
+    features = {(end, 0.0) for piece in prior.support() for end in piece}
+    for rate, sd in features.union((part.mean(), part.sd()) for _, part in prior.continuous_components()):
+        knots.append(trials * rate + _SPREADS * math.sqrt(trials * rate * (1 - rate) + trials * (trials - 1) * sd**2))
+    return list(np.concatenate(knots).tolist())
 
 
 def _binomial_entropy(rates: Floats, trials: int) -> Floats:
@@ -117,17 +133,12 @@ def _binomial_entropy(rates: Floats, trials: int) -> Floats:
 
     narrow = ~wide & (rates > 0)
     x, k = rates[narrow, None], np.arange(min(trials, 130) + 1.0)
-    log_choose = np.append(0.0, np.log((trials - k[:-1]) / k[1:]).cumsum())
-    logs = np.maximum(log_choose + k * np.log(x) + (trials - k) * np.log1p(-x), -100.0)
+    orders = np.append(0.0, np.log((trials - k[:-1]) / k[1:]).cumsum())
+    logs = np.maximum(orders + k * np.log(x) + (trials - k) * np.log1p(-x), -100.0)
     entropies[narrow] = -(np.exp(logs) * logs).sum(axis=1)
     return entropies
 
 
-def _smaller_tail(leaf: Beta | Point, counts: Counts) -> float:
-    k, trials = counts.successes, counts.trials
-    knots = count_knots(leaf, trials)
-    (fewer, fewer_weights), (more, more_weights) = (
-        sum_rule(first, last, knots, edge=8, order=4) for first, last in ((0, k), (k, trials))
-    )
-    chances = np.exp(log_chances(leaf, np.concatenate((fewer, more)), trials))
-    return float(min(fewer_weights @ chances[: len(fewer)], more_weights @ chances[len(fewer) :]))
+def _smaller_tail(prior: Distribution, counts: Counts) -> float:
+    predictive = PosteriorPredictive(prior, counts.trials, _MOST_LISTED)
+    return min(predictive.below(counts.successes + 1), predictive.at_least(counts.successes))

@@ -12,7 +12,7 @@ from betadesk.core.many.along_path import along_path
 from betadesk.core.many.chances import Amounts, log_choose
 from betadesk.core.many.intervals import central_intervals
 from betadesk.core.many.updates import ManyCounts
-from betadesk.core.numerics.density import Floats, Ints
+from betadesk.core.numerics.arrays import Floats, Ints
 from betadesk.core.stages import Progress, blocks
 
 _EARLY = 1000

@@ -10,7 +10,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from betadesk.core import Beta, Counts, Mixture, Point
-from betadesk.core.distributions.densest import merged
+from betadesk.core.distributions.hdi import merged
 
 shapes = st.just(1.0) | st.floats(-1, 3).map(lambda power: 10**power) | st.floats(-6, 10).map(lambda power: 10**power)
 rates = st.integers(0, 1000).map(lambda thousandths: thousandths / 1000)

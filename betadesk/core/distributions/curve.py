@@ -1,4 +1,4 @@
-"""The shape of a weighted sum of cut Beta densities: where it rises, falls, jumps and lies flat."""
+"""The shape of a weighted sum of densities: where it rises, falls, jumps and lies flat."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -8,38 +8,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from betadesk.core.numerics.density import Floats, log_density_ratio
-from betadesk.core.numerics.rates import find_rate, inside, log_ratios, spanning, to_log_odds
-from betadesk.core.numerics.roots import remembering
+from betadesk.core.distributions.distribution import Distribution
+from betadesk.core.numerics.arrays import Floats
+from betadesk.core.numerics.rates import find_rate, inside, spanning
 
-_SPREADS = np.concatenate((np.arange(0.15, 4, 0.3), (4.5, 5, 6, 7, 9, 12, 20, 40)))
-_SPREADS = np.concatenate((-_SPREADS, _SPREADS))
-_LADDER = expit(np.array([-300.0, -100, -50, *range(-36, -6, 3), *range(-6, 6), *range(6, 37, 3)]))
+_LADDER = np.array([-300.0, -100, -50, *range(-36, -6, 3), *range(-6, 6), *range(6, 37, 3)])
+_EIGHTHS = np.arange(8) / 8
 _ROUNDING = 1e-12
-
-
-class Hump(NamedTuple):
-    """One weighted Beta density on [low, high], scaled by its log height at the rate `anchor`."""
-
-    alpha: float
-    beta: float
-    low: float
-    high: float
-    anchor: float
-    log_height: float
-
-    @property
-    def is_flat(self) -> bool:
-        return self.alpha == self.beta == 1
-
-    def covers(self, low: float, high: float) -> bool:
-        return self.low <= low and high <= self.high
-
-    def landmarks(self) -> Floats:
-        """Rates around the anchor, as close together as this hump changes quickly."""
-        rate, rest = self.anchor, 1 - self.anchor
-        pace = abs(self.alpha * rest - self.beta * rate) + math.sqrt((self.alpha + self.beta) * rate * rest)
-        return np.asarray(expit(to_log_odds(rate) + _SPREADS / max(pace, 1.0)))
+_LOG_OF_NOTHING = -1e300
 
 
 class Run(NamedTuple):
@@ -50,26 +26,40 @@ class Run(NamedTuple):
     log_height: Callable[[float], float]
 
 
-def find_landmarks(humps: Sequence[Hump]) -> list[float]:
-    """Sorted rates that bracket every search: the ends of each hump, and steps between them that follow its scale."""
-    ends = [end for hump in humps for end in (hump.low, hump.high)]
-    rates = np.concatenate((_LADDER, ends, *(hump.landmarks() for hump in humps)))
+class _Term(NamedTuple):
+    log_weight: float
+    component: Distribution
+    low: float
+    high: float
+    is_flat: bool
+
+    def covers(self, low: float, high: float) -> bool:
+        return self.low <= low and high <= self.high
+
+
+def scan_rates(components: Sequence[Distribution]) -> list[float]:
+    """Sorted rates that bracket every search: the bounds of each component, and steps that follow its scale."""
+    ends = [end for component in components for end in component.bounds()]
+    marks = [component.landmarks() for component in components]
+    steps = ((each[:-1, None] + (each[1:] - each[:-1])[:, None] * _EIGHTHS).ravel() for each in marks)
+    rates = np.append(expit(np.concatenate((_LADDER, *steps))), ends)
     return sorted(set(rates[(rates >= min(ends)) & (rates <= max(ends))].tolist()))
 
 
-def find_runs(humps: Sequence[Hump], landmarks: Sequence[float]) -> list[Run]:
+def find_runs(components: Sequence[tuple[float, Distribution]], rates: Sequence[float]) -> list[Run]:
     """The runs in rising order. Their heights rank rates as the density does, but may leave out a constant."""
+    terms = [_Term(math.log(weight), each, *each.bounds(), each.is_flat) for weight, each in components]
     # A constant under everything else changes no ranking, and would drown the far tails that decide it.
-    if any(not hump.is_flat and hump.covers(landmarks[0], landmarks[-1]) for hump in humps):
-        humps = [hump for hump in humps if not (hump.is_flat and hump.covers(landmarks[0], landmarks[-1]))]
+    if any(not term.is_flat and term.covers(rates[0], rates[-1]) for term in terms):
+        terms = [term for term in terms if not (term.is_flat and term.covers(rates[0], rates[-1]))]
     runs = []
-    for low, high in pairwise(sorted({end for hump in humps for end in (hump.low, hump.high)})):
-        if present := [hump for hump in humps if hump.covers(low, high)]:
-            runs += _smooth_runs(present, spanning(landmarks, low, high))
+    for low, high in pairwise(sorted({end for term in terms for end in (term.low, term.high)})):
+        if present := [term for term in terms if term.covers(low, high)]:
+            runs += _smooth_runs(present, spanning(rates, low, high))
     return runs
 
 
-def find_peaks(runs: Sequence[Run]) -> tuple[float, ...]:
+def find_modes(runs: Sequence[Run]) -> tuple[float, ...]:
     """The rates at which the density is higher than on either side."""
     peaks = set()
     for index, run in enumerate(runs):
@@ -85,15 +75,24 @@ def drop_beyond(runs: Sequence[Run], index: int, side: int) -> float:
     end = runs[index].rates[-1 if side > 0 else 0]
     if not 0 <= index + side < len(runs) or runs[index + side].rates[0 if side > 0 else -1] != end:
         return math.inf
+    if runs[index].log_height is runs[index + side].log_height:
+        return 0.0
     drop = runs[index].log_height(end) - runs[index + side].log_height(end)
     return drop if abs(drop) > _ROUNDING else 0.0
 
 
-def _smooth_runs(humps: Sequence[Hump], rates: list[float]) -> list[Run]:
-    """The runs of a stretch in which no hump starts or ends."""
-    log_height = remembering(lambda rate: _log_sum(_log_heights(humps, inside(rate))))
-    sloping = [hump for hump in humps if not hump.is_flat]
-    signs = _slope_signs(sloping, rates) if sloping else []
+def _smooth_runs(terms: Sequence[_Term], rates: list[float]) -> list[Run]:
+    """The runs of a stretch in which no component starts or ends."""
+    known: dict[float, float] = {}
+
+    def log_height(rate: float) -> float:
+        if rate not in known:
+            top, shares = _shares(terms, inside(rate))
+            known[rate] = top + math.log(sum(shares))
+        return known[rate]
+
+    sloping = [term for term in terms if not term.is_flat]
+    signs = _slope_signs(sloping, inside(np.array(rates))) if sloping else []
     if not signs:
         return [Run(rates, 0, log_height)]
     turns, directions = [rates[0]], [signs[0][1]]
@@ -107,42 +106,29 @@ def _smooth_runs(humps: Sequence[Hump], rates: list[float]) -> list[Run]:
     ]
 
 
-def _slope_signs(humps: Sequence[Hump], rates: list[float]) -> list[tuple[float, int]]:
+def _slope_signs(terms: Sequence[_Term], rates: Floats) -> list[tuple[float, int]]:
     """The sign of the slope at each of the rates where rounding leaves no doubt of it."""
-    alpha, beta, _, _, anchor, log_height = np.array(humps).T[:, :, None]
-    x = np.array(rates)
-    x[0], x[-1] = inside(rates[0]), inside(rates[-1])
-    logs = log_height + log_density_ratio(alpha, beta, anchor, x)
-    slopes = np.exp(logs - logs.max(axis=0)) * ((alpha - 1) * (1 - x) - (beta - 1) * x)
+    slopes, errors = np.array([term.component.log_pdf_slope(rates) for term in terms]).swapaxes(0, 1)
+    if len(terms) > 1:
+        logs = np.maximum([term.log_weight + term.component.log_pdf(rates) for term in terms], _LOG_OF_NOTHING)
+        shares = np.exp(logs - logs.max(axis=0))
+        slopes, errors = slopes * shares, errors * shares
     total = slopes.sum(axis=0)
-    clear = np.abs(total) > _ROUNDING * np.abs(slopes).sum(axis=0)
-    return list(zip(x[clear].tolist(), np.sign(total[clear]).astype(int).tolist(), strict=True))
+    clear = np.abs(total) > errors.sum(axis=0)
+    return list(zip(rates[clear].tolist(), np.sign(total[clear]).astype(int).tolist(), strict=True))
 
 
-def _find_turn(humps: Sequence[Hump], before: float, after: float, new_direction: int) -> float:
+def _find_turn(terms: Sequence[_Term], before: float, after: float, new_direction: int) -> float:
     def slope(rate: float) -> float:
-        logs = _log_heights(humps, rate)
-        top, total = max(logs), 0.0
-        for hump, log in zip(humps, logs, strict=True):
-            total += math.exp(log - top) * ((hump.alpha - 1) * (1 - rate) - (hump.beta - 1) * rate)
-        return new_direction * total
+        shares = _shares(terms, rate)[1] if len(terms) > 1 else [1.0]
+        slopes = [term.component.log_pdf_slope(rate)[0] for term in terms]
+        return new_direction * float(sum([share * slope for share, slope in zip(shares, slopes, strict=True)]))
 
-    return find_rate(remembering(slope), (before, after))
+    return find_rate(slope, (before, after))
 
 
-def _log_heights(humps: Sequence[Hump], rate: float) -> list[float]:
-    """`log_density_ratio` for one rate, at a tenth of what numpy would cost."""
-    logs = []
-    for alpha, beta, _, _, anchor, log_height in humps:
-        rates, rests = log_ratios(rate, anchor)
-        logs.append(log_height + (alpha - 1) * rates + (beta - 1) * rests)
-    return logs
-
-
-def _log_sum(logs: list[float]) -> float:
-    if len(logs) == 1:
-        return logs[0]
-    top, total = max(logs), 0.0
-    for log in logs:
-        total += math.exp(log - top)
-    return top + math.log(total)
+def _shares(terms: Sequence[_Term], rate: float) -> tuple[float, list[float]]:
+    """The log height of the highest term, and each term's height relative to that."""
+    logs = [term.log_weight + term.component.log_pdf_at(rate) for term in terms]
+    top = max(_LOG_OF_NOTHING, *logs)
+    return top, [math.exp(log - top) for log in logs] if top > _LOG_OF_NOTHING else [1.0] * len(logs)

@@ -2,17 +2,23 @@
 
 import math
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Self
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import expit, logit
 
 from betadesk.core.counts import Counts
-from betadesk.core.numerics.density import Floats
-
-if TYPE_CHECKING:
-    from betadesk.core.distributions.beta import Beta
-    from betadesk.core.distributions.point import Point
+from betadesk.core.numerics.arrays import Amounts, Floats
+from betadesk.core.numerics.batches import evidences_and_means
+from betadesk.core.numerics.panels import Panels
+from betadesk.core.numerics.rates import BELOW_ONE, TINY, inside
 
 Interval = tuple[float, float]
-Leaves = tuple[tuple[float, "Beta | Point"], ...]
+Weighted = tuple[tuple[float, "Distribution"], ...]
+
+_LANDMARK_CHANCES = (1e-12, 1e-6, 0.01, 0.2, 0.5, 0.8, 0.99, 1 - 1e-6, 1 - 1e-12)
+_LAST_RATES = np.array([TINY, 1e10 * TINY, 2 * BELOW_ONE - 1, BELOW_ONE])
 
 
 class ImproperError(ValueError):
@@ -27,7 +33,11 @@ class ContradictionError(ValueError):
 
 
 class Distribution(ABC):
-    """An immutable belief about a rate: a density, atoms (single rates with a probability of their own), or both."""
+    """An immutable belief about a rate: a density, atoms (single rates with a probability of their own), or both.
+
+    A subclass needs only the abstract methods, and `atoms` if it has any. If it has atoms beside a density, or a
+    density that jumps, it also lists its smooth parts in `continuous_components`. The defaults work by quadrature.
+    """
 
     @property
     def is_proper(self) -> bool:
@@ -38,10 +48,6 @@ class Distribution(ABC):
         """The trials that this belief weighs as much as: α + β of the Beta with the same mean and SD."""
         mean, sd = self.mean(), self.sd()
         return max((mean / sd) * ((1 - mean) / sd) - 1, 0.0) if sd else math.inf
-
-    @abstractmethod
-    def leaves(self) -> Leaves:
-        """The Betas and points that make this up, each with its weight. None has a weight of zero."""
 
     @abstractmethod
     def update(self, counts: Counts) -> Self:
@@ -93,22 +99,38 @@ class Distribution(ABC):
     def hdi(self, level: float) -> tuple[Interval, ...]:
         """The shortest set that holds at least `level`, as separate pieces in rising order. An atom is (v, v)."""
 
-    def possibilities(self) -> tuple["Beta | Point", ...]:
-        """The leaves, and also those whose weight is too small for a float without being zero."""
-        return tuple(leaf for _, leaf in self.leaves())
+    def leaves(self) -> Weighted:
+        """The components that are not mixtures themselves, each with its weight. None has a weight of zero."""
+        return ((1.0, self),)
+
+    def possibilities(self) -> tuple[Any, ...]:
+        """The same, and also those whose weight is too small for a float without being zero."""
+        return (self,)
 
     def support(self) -> tuple[Interval, ...]:
         """The range of each component that is still possible, however improbable. An atom is (v, v)."""
-        return tuple((leaf.quantile(0), leaf.quantile(1)) for leaf in self.possibilities())
+        return ((self.quantile(0), self.quantile(1)),)
 
-    def continuous_components(self) -> tuple[tuple[float, "Distribution"], ...]:
+    def bounds(self) -> Interval:
+        """The least and the greatest possible rate."""
+        lows, highs = zip(*self.support(), strict=True)
+        return min(lows), max(highs)
+
+    def continuous_components(self) -> Weighted:
         """The components that have a density, each with its weight."""
-        return tuple((weight, leaf) for weight, leaf in self.leaves() if not leaf.atoms())
+        return () if self.atoms() else ((1.0, self),)
 
     @property
     def has_pole(self) -> bool:
         """Whether the density is infinite at 0 or at 1."""
-        return any(leaf.has_pole for _, leaf in self.continuous_components())
+        far, near = (np.maximum(self.log_odds_density(np.array([-t, t])), -1e300) + t for t in (700.0, 600.0))
+        return bool((far - near > 1e-5).any())
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether the density is the same throughout its range."""
+        slopes, errors = self.panels.slopes(self.panels.knots())
+        return bool((np.abs(slopes) <= errors).all())
 
     @property
     def shapes(self) -> tuple[float, float] | None:
@@ -127,6 +149,44 @@ class Distribution(ABC):
         tail = outside(level) / 2
         return self.quantile(tail), self.quantile(1 - tail)
 
+    def log_pdf_at(self, rate: float) -> float:
+        return float(self.log_pdf(np.array([rate]))[0])
+
+    def log_pdf_slope(self, rates: float | Floats) -> tuple[float | Floats, float | Floats]:
+        """Of `log_pdf` against the log odds, and how far off that may be."""
+        slopes, errors = self.panels.slopes(logit(np.atleast_1d(rates)))
+        return slopes.reshape(np.shape(rates)), errors.reshape(np.shape(rates))
+
+    def log_odds_density(self, log_odds: Floats) -> Floats:
+        """ln of the density of the log odds, at finite ones. For an improper distribution, up to a constant."""
+
+        def at(rates: Floats) -> Floats:
+            return np.asarray(self.log_pdf(rates) + np.log(rates) + np.log1p(-rates))
+
+        # Next to an edge floats run out, and the log density goes on as a straight line.
+        ends = np.diff(np.maximum(at(_LAST_RATES), -1e100))[::2] / np.diff(logit(_LAST_RATES))[::2]
+        low, high = self.bounds()
+        rates = inside(np.clip(expit(log_odds), low, high))
+        logs = at(rates) + np.where(log_odds < 0, *ends) * (log_odds - logit(rates))
+        return np.where((log_odds >= logit(low) - 1e-14) & (log_odds <= logit(high) + 1e-14), logs, -math.inf)
+
+    def landmarks(self) -> Floats:
+        """Rising log odds around which the density changes."""
+        return np.unique(logit(inside(np.array([*map(self.quantile, _LANDMARK_CHANCES), *self.modes()]))))
+
+    @cached_property
+    def panels(self) -> Panels:
+        """The density, scaled to unit area, for quadrature."""
+        return Panels(self.log_odds_density, *self.bounds(), self.landmarks())
+
+    def log_evidences(self, successes: Amounts, failures: Amounts) -> Floats:
+        """ln of the chance of one particular sequence with each of these counts."""
+        return self.after_each(successes, failures)[0]
+
+    def after_each(self, successes: Amounts, failures: Amounts) -> tuple[Floats, Floats]:
+        """The `log_evidences` and the posterior means. An improper prior stands for its limit, up to a constant."""
+        return evidences_and_means(self.panels, successes, failures)
+
 
 def outside(level: float) -> float:
     """The probability that an interval at this level leaves out."""
@@ -138,3 +198,8 @@ def outside(level: float) -> float:
 def check_probability(p: float) -> None:
     if not 0 <= p <= 1:
         raise ValueError("A probability lies between 0 and 1.")
+
+
+def check_bounds(low: float, high: float) -> None:
+    if not 0 <= low < high <= 1:
+        raise ValueError("The bounds lie between 0 and 1, and the lower is less than the upper.")

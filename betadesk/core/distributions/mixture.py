@@ -7,21 +7,19 @@ from functools import cached_property
 import numpy as np
 
 from betadesk.core.counts import Counts
-from betadesk.core.distributions.beta import Beta
-from betadesk.core.distributions.curve import Hump, Run, find_landmarks, find_peaks, find_runs
-from betadesk.core.distributions.densest import densest_set, merged
+from betadesk.core.distributions.curve import Run, find_modes, find_runs, scan_rates
 from betadesk.core.distributions.distribution import (
     ContradictionError,
     Distribution,
     ImproperError,
     Interval,
-    Leaves,
+    Weighted,
     check_probability,
     outside,
 )
-from betadesk.core.distributions.point import Point
-from betadesk.core.numerics.density import Floats
-from betadesk.core.numerics.rates import find_rate, spanning
+from betadesk.core.distributions.hdi import highest_density_set, merged
+from betadesk.core.numerics.arrays import Amounts, Floats
+from betadesk.core.numerics.rates import find_rate, spanning, to_log_odds
 from betadesk.core.numerics.roots import remembering
 
 # Weights such as 0.1 + 0.2 and 0.3 are meant to be equal.
@@ -52,36 +50,53 @@ class Mixture(Distribution):
         log_weights = tuple(math.log(share) if share else -math.inf for share in shares)
         vars(self).update(weights=shares, components=components, log_weights=log_weights)
 
-    def leaves(self) -> Leaves:
+    def leaves(self) -> Weighted:
         return self._leaves
 
     def atoms(self) -> dict[float, float]:
         return self._atoms
 
-    def possibilities(self) -> tuple[Beta | Point, ...]:
+    def possibilities(self) -> tuple[Distribution, ...]:
         alive = (
             part for part, log_weight in zip(self.components, self.log_weights, strict=True) if log_weight > -math.inf
         )
         return tuple(leaf for part in alive for leaf in part.possibilities())
 
+    def support(self) -> tuple[Interval, ...]:
+        return tuple(piece for leaf in self.possibilities() for piece in leaf.support())
+
+    def continuous_components(self) -> Weighted:
+        return self._continuous
+
+    @property
+    def has_pole(self) -> bool:
+        return any(part.has_pole for _, part in self._continuous)
+
     def update(self, counts: Counts) -> "Mixture":
-        """Each component updated, with wᵢ′ ∝ wᵢ·evidenceᵢ. A contradicted one stays as it is, with no weight."""
+        """Each component updated. A contradicted one stays as it is, with no weight."""
         if not counts.trials:
             return self
         log_evidences = [component.log_evidence(counts) for component in self.components]
+        pairs = zip(self.components, log_evidences, strict=True)
+        return self.reweighted(log_evidences, (part.update(counts) if log > -math.inf else part for part, log in pairs))
+
+    def reweighted(self, log_evidences: Sequence[float], posteriors: Iterable[Distribution]) -> "Mixture":
+        """The mixture of the components' posteriors, with wᵢ′ ∝ wᵢ·evidenceᵢ (Diaconis and Ylvisaker, 1985)."""
         joint = np.add(self.log_weights, log_evidences)
         if joint.max() == -math.inf:
             raise ContradictionError
         joint -= joint.max()
-        posterior = Mixture(
-            np.exp(joint),
-            (
-                component.update(counts) if log_evidence > -math.inf else component
-                for component, log_evidence in zip(self.components, log_evidences, strict=True)
-            ),
-        )
+        posterior = Mixture(np.exp(joint), posteriors)
         vars(posterior)["log_weights"] = tuple((joint - np.logaddexp.reduce(joint)).tolist())
         return posterior
+
+    def after_each(self, successes: Amounts, failures: Amounts) -> tuple[Floats, Floats]:
+        logs, means = np.array([leaf.after_each(successes, failures) for _, leaf in self._leaves]).swapaxes(0, 1)
+        logs += np.log([[weight] for weight, _ in self._leaves])
+        top = logs.max(axis=0)
+        shares = np.exp(np.maximum(logs - np.maximum(top, -1e300), -700))
+        total = shares.sum(axis=0)
+        return top + np.log(total), (shares * means).sum(axis=0) / total
 
     def log_evidence(self, counts: Counts) -> float:
         """ln Σ wᵢ·evidenceᵢ."""
@@ -96,7 +111,7 @@ class Mixture(Distribution):
 
     def sd(self) -> float:
         """√Σ wᵢ·(sdᵢ² + (meanᵢ − mean)²)."""
-        if len(self._atoms) == 1 and not self._betas:
+        if len(self._atoms) == 1 and not self._continuous:
             return 0.0
         mean = self.mean()
         return math.sqrt(self._average(lambda leaf: leaf.sd() ** 2 + (leaf.mean() - mean) ** 2))
@@ -104,13 +119,23 @@ class Mixture(Distribution):
     def modes(self) -> tuple[float, ...]:
         most = max(self._atoms.values(), default=0.0)
         likeliest = {value for value, weight in self._atoms.items() if weight >= most * (1 - _ROUNDING)}
-        return tuple(sorted(likeliest.union(find_peaks(self._runs))))
+        return tuple(sorted(likeliest.union(find_modes(self._runs))))
 
     def log_pdf(self, rates: Floats) -> Floats:
         total = np.full(np.shape(rates), -math.inf)
         for log_weight, component in zip(self.log_weights, self.components, strict=True):
             total = np.logaddexp(total, log_weight + component.log_pdf(rates))
         return total
+
+    def log_odds_density(self, log_odds: Floats) -> Floats:
+        total = np.full(log_odds.shape, -math.inf)
+        for weight, part in self._continuous:
+            total = np.logaddexp(total, math.log(weight) + part.log_odds_density(log_odds))
+        return total
+
+    def landmarks(self) -> Floats:
+        ends = [to_log_odds(end) for end in self._stops if 0 < end < 1]
+        return np.unique(np.concatenate((ends, *(part.landmarks() for _, part in self._continuous))))
 
     def cdf(self, x: float) -> float:
         return self._average(lambda leaf: leaf.cdf(x))
@@ -150,10 +175,10 @@ class Mixture(Distribution):
                 return merged(pieces)
 
         def area_below(x: float) -> float:
-            return sum([weight * beta.cdf(x) for weight, beta in self._betas])
+            return sum([weight * part.cdf(x) for weight, part in self._continuous])
 
-        if self._betas:
-            pieces += densest_set(self._runs, area_below, needed)
+        if self._continuous:
+            pieces += highest_density_set(self._runs, area_below, needed)
         return merged(pieces)
 
     def _average(self, answer: Callable[[Distribution], float]) -> float:
@@ -178,7 +203,7 @@ class Mixture(Distribution):
         return (passed - p if p <= 0.5 else (1 - p) - ahead) + tails
 
     @cached_property
-    def _leaves(self) -> Leaves:
+    def _leaves(self) -> Weighted:
         parts = zip(self.weights, self.components, strict=True)
         return tuple(
             (weight * share, leaf) for weight, part in parts for share, leaf in part.leaves() if weight * share
@@ -192,26 +217,24 @@ class Mixture(Distribution):
     def _atoms(self) -> dict[float, float]:
         atoms: dict[float, float] = {}
         for weight, leaf in self._leaves:
-            if isinstance(leaf, Point):
-                atoms[leaf.value] = min(atoms.get(leaf.value, 0.0) + weight, 1.0)
+            for value, share in leaf.atoms().items():
+                atoms[value] = min(atoms.get(value, 0.0) + weight * share, 1.0)
         return atoms
 
     @cached_property
-    def _betas(self) -> list[tuple[float, Beta]]:
-        return [(weight, leaf) for weight, leaf in self._leaves if isinstance(leaf, Beta)]
+    def _continuous(self) -> Weighted:
+        return tuple(
+            (weight * share, part) for weight, leaf in self._leaves for share, part in leaf.continuous_components()
+        )
 
     @cached_property
     def _stops(self) -> list[float]:
-        return sorted({*self._atoms, *(end for _, beta in self._betas for end in (beta.low, beta.high))})
-
-    @cached_property
-    def _humps(self) -> list[Hump]:
-        return [beta.hump(weight) for weight, beta in self._betas]
+        return sorted({*self._atoms, *(end for _, part in self._continuous for end in part.bounds())})
 
     @cached_property
     def _landmarks(self) -> Sequence[float]:
-        return find_landmarks(self._humps) if self._humps else []
+        return scan_rates([part for _, part in self._continuous]) if self._continuous else []
 
     @cached_property
     def _runs(self) -> list[Run]:
-        return find_runs(self._humps, self._landmarks)
+        return find_runs(self._continuous, self._landmarks)

@@ -2,17 +2,18 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import xlog1py, xlogy
 
 from betadesk.core.counts import Counts, check_trials
 from betadesk.core.distributions.distribution import (
     ContradictionError,
     Distribution,
     Interval,
-    Leaves,
     check_probability,
 )
 from betadesk.core.distributions.predictive import log_binomial
-from betadesk.core.numerics.density import Floats, log_likelihood
+from betadesk.core.numerics.arrays import Amounts, Floats
+from betadesk.core.numerics.density import log_likelihood
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,9 @@ class Point(Distribution):
         if not 0 <= self.value <= 1:
             raise ValueError("A rate lies between 0 and 1.")
 
-    def leaves(self) -> Leaves:
-        return ((1.0, self),)
+    @property
+    def has_pole(self) -> bool:
+        return False
 
     def atoms(self) -> dict[float, float]:
         return {self.value: 1.0}
@@ -41,6 +43,10 @@ class Point(Distribution):
         if self.value in (0, 1) or not counts.trials:
             return -math.inf if self._rules_out(counts) else 0.0
         return float(log_likelihood(counts, np.array([self.value]))[0])
+
+    def after_each(self, successes: Amounts, failures: Amounts) -> tuple[Floats, Floats]:
+        logs = xlogy(successes, self.value) + xlog1py(failures, -self.value)
+        return np.asarray(logs), np.full(len(successes), float(self.value))
 
     def predictive(self, trials: int) -> Floats:
         check_trials(trials)

@@ -9,7 +9,7 @@ import numpy as np
 from betadesk.core.distributions.distribution import Distribution
 from betadesk.core.groups.knots import ORDER, merged_knots
 from betadesk.core.groups.table import Tabled
-from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.arrays import Floats
 from betadesk.core.numerics.quadrature import panel_rule
 from betadesk.core.numerics.rates import TINY, to_log_odds
 from betadesk.core.stages import Progress, reporting, stage

@@ -13,7 +13,7 @@ from scipy.special import cython_special
 from betadesk.core.distributions.distribution import Distribution, Interval, check_probability, outside
 from betadesk.core.groups.knots import LADDER, ORDER, STRAIGHT
 from betadesk.core.groups.table import DEEP, Table, Tabled
-from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.arrays import Floats
 from betadesk.core.numerics.quadrature import panel_rule
 from betadesk.core.numerics.rates import BELOW_ONE, TINY
 from betadesk.core.numerics.roots import find_root

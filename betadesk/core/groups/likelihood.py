@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import digamma, expit, gammaln, xlogy
 
 from betadesk.core.counts import Counts
-from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.arrays import Floats
 from betadesk.core.stages import Progress, blocks, stage
 
 # Above this, differences of log-gamma functions keep too few digits.

@@ -10,7 +10,7 @@ from betadesk.core.distributions.distribution import check_probability
 from betadesk.core.groups.contrast import SMALL_CHANCE, Contrast
 from betadesk.core.groups.knots import LADDER, ORDER
 from betadesk.core.groups.table import Table, Tabled
-from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.arrays import Floats
 from betadesk.core.numerics.quadrature import panel_rule, unit_rule
 from betadesk.core.numerics.rates import TINY
 from betadesk.core.stages import blocks

@@ -13,7 +13,7 @@ from betadesk.core.distributions.distribution import Distribution, Interval, out
 from betadesk.core.groups.knots import LADDER, WIDEST, shared_knots
 from betadesk.core.groups.likelihood import Likelihood, log_group_chances, log_kernel_area, log_kernel_drop, shapes_at
 from betadesk.core.groups.population import DEPTH, ROW_ORDER, Row, population_rows
-from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.arrays import Floats
 from betadesk.core.numerics.quadrature import panel_rule, unit_rule
 from betadesk.core.numerics.rates import TINY, to_log_odds
 from betadesk.core.numerics.roots import find_root

@@ -13,11 +13,10 @@ from scipy.special import expit, log_expit
 from betadesk.core.counts import Counts
 from betadesk.core.distributions.beta import Beta
 from betadesk.core.distributions.distribution import Distribution, ImproperError
-from betadesk.core.distributions.panels import find_anchor
 from betadesk.core.distributions.point import Point
 from betadesk.core.groups.knots import WIDEST, march
 from betadesk.core.groups.likelihood import Likelihood
-from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.arrays import Floats
 from betadesk.core.numerics.quadrature import panel_rule, unit_rule
 from betadesk.core.numerics.rates import to_log_odds
 from betadesk.core.numerics.roots import find_root_near, remembering
@@ -46,7 +45,9 @@ def population_rows(prior: Distribution, likelihood: Likelihood, progress: Progr
     if not prior.update(kinds_seen).is_proper:
         raise ImproperError("Pooling with an improper prior needs at least one success and one failure.")
     leaves = [
-        (w, leaf) for w, leaf in prior.leaves() if isinstance(leaf, Beta) or leaf.log_evidence(kinds_seen) > -1e300
+        (w, leaf)
+        for w, leaf in prior.leaves()
+        if isinstance(leaf, Beta) or (isinstance(leaf, Point) and leaf.log_evidence(kinds_seen) > -1e300)
     ]
     parts: list[_Part] = []
     for index, (weight, leaf) in enumerate(leaves):
@@ -74,7 +75,7 @@ class _Part:
         self._rows: list[Row] = []
         self.guests: list[_Part] = []
         if isinstance(leaf, Beta):
-            self._anchor = find_anchor(leaf.alpha, leaf.beta, leaf.low, leaf.high)
+            self._anchor = leaf.anchor
             self._bounds = to_log_odds(leaf.low), to_log_odds(leaf.high)
             self._last_peak = 0.0
             if leaf.is_proper:

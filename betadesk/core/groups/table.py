@@ -12,9 +12,8 @@ from scipy.special import ndtri
 
 from betadesk.core.distributions.beta import Beta
 from betadesk.core.distributions.distribution import Distribution, ImproperError
-from betadesk.core.distributions.panels import find_anchor, log_kernel, slope_and_bend
 from betadesk.core.groups.knots import ORDER, march, merged_knots
-from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.arrays import Floats
 from betadesk.core.numerics.quadrature import panel_rule, unit_rule
 from betadesk.core.numerics.rates import to_log_odds
 
@@ -22,12 +21,34 @@ from betadesk.core.numerics.rates import to_log_odds
 SHALLOW, DEEP = 30.0, 700.0
 
 
+_OVERFLOW = 700.0
+
+
+def log_kernel(alpha: float | Floats, total: float | Floats, anchor: float | Floats, shifts: Floats) -> Floats:
+    """ln of x^α·(1 − x)^(total − α) over its value at an anchor ≤ ½, where x is the anchor shifted in log odds."""
+    return alpha * shifts - total * _log_rest_shrinkage(anchor, shifts)
+
+
+def slope_and_bend(alpha: float, beta: float, t: float) -> tuple[float, float]:
+    """Of ln(x^α·(1 − x)^β) over the log odds t, both without their signs."""
+    odds = math.exp(-abs(t))
+    small, large = odds / (1 + odds), 1 / (1 + odds)
+    rate, rest = (small, large) if t < 0 else (large, small)
+    return abs(alpha * rest - beta * rate), (alpha + beta) * small * large
+
+
+def _log_rest_shrinkage(anchor: float | Floats, shifts: Floats) -> Floats:
+    """ln((1 − anchor) / (1 − x)), which goes on as a straight line where its formula would overflow."""
+    safe = np.minimum(shifts, _OVERFLOW)
+    return np.log1p(anchor * np.expm1(safe)) + (shifts - safe)
+
+
 class Table:
     """Weighted Betas, bounded or not, with the probability on each side of each knot."""
 
     def __init__(self, parts: Sequence[tuple[float, Beta]], depth: float) -> None:
         betas = [beta for _, beta in parts]
-        anchors = [find_anchor(beta.alpha, beta.beta, beta.low, beta.high) for beta in betas]
+        anchors = [beta.anchor for beta in betas]
         ranges = [(to_log_odds(beta.low), to_log_odds(beta.high)) for beta in betas]
         own_knots = [
             march(partial(slope_and_bend, beta.alpha, beta.beta), to_log_odds(anchor), *ends, depth)

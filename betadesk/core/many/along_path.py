@@ -11,7 +11,7 @@ import numpy as np
 from numpy.polynomial import chebyshev
 
 from betadesk.core.many.chances import Amounts
-from betadesk.core.numerics.density import Floats, Ints
+from betadesk.core.numerics.arrays import Floats, Ints
 from betadesk.core.stages import Progress, reporting, stage
 
 _ORDER = 8

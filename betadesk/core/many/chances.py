@@ -13,7 +13,7 @@ from scipy.special import betaln, xlog1py, xlogy
 from betadesk.core.distributions.beta import Beta
 from betadesk.core.distributions.point import Point
 from betadesk.core.many.tails import Cuts
-from betadesk.core.numerics.density import Floats, Ints
+from betadesk.core.numerics.arrays import Floats, Ints
 
 Amounts = NDArray[Any]
 """Counts, whole or not."""
@@ -35,8 +35,8 @@ def log_sequence_chances(leaf: Beta | Point, successes: Amounts, failures: Amoun
     alpha, beta = posterior_shapes(leaf, successes, failures)
     if not leaf.is_truncated:
         return np.asarray(betaln(alpha, beta) - betaln(leaf.alpha, leaf.beta))
-    anchor = leaf.panels.anchor
-    log_area = xlogy(leaf.alpha - 1, anchor) + xlog1py(leaf.beta - 1, -anchor) - leaf.panels.log_pdf_at_anchor
+    anchor = leaf.anchor
+    log_area = xlogy(leaf.alpha - 1, anchor) + xlog1py(leaf.beta - 1, -anchor) - leaf.log_pdf_at(anchor)
     logs = betaln(alpha, beta) + Cuts(alpha, beta, leaf.low, leaf.high).log_masses - log_area
     return np.where(successes + failures > 0, logs, 0.0)
 

@@ -11,7 +11,7 @@ from betadesk.core.distributions.point import Point
 from betadesk.core.many.chances import NEXT_TO_ZERO
 from betadesk.core.many.tails import Cuts
 from betadesk.core.many.updates import ManyCounts
-from betadesk.core.numerics.density import Floats, Ints
+from betadesk.core.numerics.arrays import Floats, Ints
 from betadesk.core.numerics.incomplete import lower_tails
 from betadesk.core.numerics.rates import BELOW_ONE, TINY
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import betaln, xlog1py, xlogy
 
-from betadesk.core.numerics.density import Floats, Ints
+from betadesk.core.numerics.arrays import Floats, Ints
 from betadesk.core.numerics.incomplete import lower_tails
 from betadesk.core.numerics.rates import TINY
 

@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from betadesk.core.distributions.distribution import Distribution
 from betadesk.core.distributions.point import Point
 from betadesk.core.many.chances import Amounts, log_sequence_chances, posterior_shapes
 from betadesk.core.many.tails import Cuts
-from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.arrays import Floats
 
 _LOG_OF_NOTHING = -1e300
 
@@ -19,7 +20,7 @@ class ManyCounts:
     """The counts need not be whole. A single uncut Beta may be improper, as long as its evidence is not asked for."""
 
     def __init__(self, prior: Distribution, successes: Amounts, trials: Amounts | int) -> None:
-        self.leaves = [leaf for _, leaf in prior.leaves()]
+        self.leaves = [cast(Beta | Point, leaf) for _, leaf in prior.leaves()]
         self._log_weights = np.array([[math.log(weight)] for weight, _ in prior.leaves()])
         self.successes, self.failures = successes, trials - successes
 

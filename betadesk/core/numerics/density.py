@@ -3,14 +3,15 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.special import betaln
 
 from betadesk.core.counts import Counts
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+from betadesk.core.numerics.arrays import Amounts, Floats
+from betadesk.core.numerics.rates import to_log_odds
 
 _HALF_LOG_TWO_PI = 0.5 * math.log(2 * math.pi)
+_OVERFLOW = 700.0
+_SPREADS = np.array([-40, -12, -7.5, -4.8, -2.4, 0, 2.4, 4.8, 7.5, 12, 40])
 
 
 def log_density(alpha: float, beta: float, x: Floats) -> Floats:
@@ -46,6 +47,48 @@ def log_density_ratio(alpha: float | Floats, beta: float | Floats, anchor: float
 def log_likelihood(counts: Counts, x: Floats) -> Floats:
     """ln of C(n, k)·x^k·(1 − x)^(n − k) at each 0 < x < 1: the Beta(k + 1, n − k + 1) density over n + 1."""
     return log_density(counts.successes + 1, counts.failures + 1, x) - math.log1p(counts.trials)
+
+
+def log_binomial_chance(counts: Counts, log_odds: Floats) -> Floats:
+    """`log_likelihood` at any log odds, ±∞ included."""
+    anchor, is_finite = (counts.successes + 0.5) / (counts.trials + 1), np.isfinite(log_odds)
+    shifts = np.where(is_finite, log_odds, 0.0) - to_log_odds(anchor)
+    logs = log_likelihood(counts, np.array([anchor])) + log_kernel(counts.successes, counts.failures, anchor, shifts)
+    at_zero, at_one = (-math.inf if count else 0.0 for count in (counts.successes, counts.failures))
+    return np.where(is_finite, logs, np.where(log_odds < 0, at_zero, at_one))
+
+
+def log_choose(successes: Amounts, trials: int | Amounts) -> Floats:
+    return np.asarray(-np.log1p(trials) - betaln(successes + 1, trials - successes + 1))
+
+
+def log_kernel(alpha: float, beta: float, anchor: float, shifts: Floats) -> Floats:
+    """ln of x^α·(1 − x)^β over its value at the anchor, where x is the anchor shifted in log odds."""
+    rates, rests = shifted_log_ratios(anchor, shifts)
+    return np.asarray(alpha * rates + beta * rests)
+
+
+def shifted_log_ratios(anchor: float, shifts: Floats) -> tuple[Floats, Floats]:
+    """ln(x / anchor) and ln((1 − x) / (1 − anchor)), where x is the anchor shifted in log odds."""
+    if anchor > 0.5:
+        return shifted_log_ratios(1 - anchor, -shifts)[::-1]
+    # Where the formula would overflow, one goes on level and the other as a straight line.
+    safe = np.minimum(shifts, _OVERFLOW)
+    shrinkage = np.log1p(anchor * np.expm1(safe))
+    return safe - shrinkage, (safe - shifts) - shrinkage
+
+
+def kernel_landmarks(alpha: float, beta: float, anchor: float) -> Floats:
+    """Shifts in log odds from the anchor, as close together as x^α·(1 − x)^β changes quickly there."""
+    rest = 1 - anchor
+    return np.asarray(
+        _SPREADS / max(abs(alpha * rest - beta * anchor) + math.sqrt((alpha + beta) * anchor * rest), 1.0)
+    )
+
+
+def binomial_landmarks(counts: Counts) -> Floats:
+    anchor = (counts.successes + 0.5) / (counts.trials + 1)
+    return to_log_odds(anchor) + kernel_landmarks(counts.successes, counts.failures, anchor)
 
 
 def _log_ratio(excess: Floats, far_from_one: Floats) -> Floats:

@@ -9,7 +9,7 @@ import math
 import numpy as np
 from scipy.special import betainc, cython_special
 
-from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.arrays import Floats
 
 _HAIR = 1 + 1e-15
 

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.arrays import Floats
 
 
 @cache

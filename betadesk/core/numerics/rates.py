@@ -3,17 +3,25 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
-from betadesk.core.numerics.roots import find_root
+import numpy as np
+
+from betadesk.core.numerics.arrays import Floats
+from betadesk.core.numerics.roots import find_root, remembering
+
+RateOrRates = TypeVar("RateOrRates", float, Floats)
 
 ABOVE_ZERO = math.ulp(0.0)
 BELOW_ONE = math.nextafter(1.0, 0.0)
 TINY = 1e-300
 
 
-def inside(rate: float) -> float:
-    """The nearest rate at which logarithms and ratios are safe."""
-    return TINY if rate < TINY else BELOW_ONE if rate > BELOW_ONE else rate
+def inside(rates: RateOrRates) -> RateOrRates:
+    """The nearest rates at which logarithms and ratios are safe."""
+    if isinstance(rates, np.ndarray):
+        return np.minimum(np.maximum(rates, TINY), BELOW_ONE)
+    return TINY if rates < TINY else BELOW_ONE if rates > BELOW_ONE else rates
 
 
 def to_log_odds(rate: float) -> float:
@@ -39,6 +47,7 @@ def find_rate(rising: Callable[[float], float], landmarks: Sequence[float]) -> f
 
     The landmarks only narrow the search; the result has 12 digits of their spacing.
     """
+    rising = remembering(rising)
     index = bisect_left(landmarks, 0.0, key=rising)
     if index in (0, len(landmarks)):
         return landmarks[-1 if index else 0]

@@ -8,7 +8,7 @@ import numpy as np
 from betadesk.core.distributions.beta import Beta
 from betadesk.core.distributions.quantiles import log_odds_quantile, to_rate
 from betadesk.core.forecast import PosteriorPredictive
-from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.arrays import Floats
 from betadesk.core.numerics.incomplete import lower_tail
 from betadesk.core.planning.counting import evenly, first_true
 from betadesk.core.stages import Tick

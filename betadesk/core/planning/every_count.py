@@ -14,7 +14,7 @@ from betadesk.core.distributions.distribution import Distribution, outside
 from betadesk.core.groups.table import Tabled
 from betadesk.core.many.intervals import central_intervals
 from betadesk.core.many.updates import ManyCounts
-from betadesk.core.numerics.density import Floats, Ints
+from betadesk.core.numerics.arrays import Floats, Ints
 from betadesk.core.numerics.quadrature import panel_rule
 from betadesk.core.numerics.rates import BELOW_ONE, TINY
 

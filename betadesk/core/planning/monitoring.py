@@ -12,7 +12,7 @@ from betadesk.core.distributions.beta import Beta
 from betadesk.core.distributions.distribution import Distribution, check_probability
 from betadesk.core.many.chances import NEXT_TO_ZERO
 from betadesk.core.many.updates import ManyCounts
-from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.arrays import Floats
 from betadesk.core.planning.counting import first_true
 from betadesk.core.planning.goal import Goal, trials_left
 from betadesk.core.stages import Progress, blocks, reporting, stage

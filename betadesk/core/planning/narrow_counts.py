@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from betadesk.core.distributions.distribution import Distribution
 from betadesk.core.many.intervals import central_intervals
 from betadesk.core.many.updates import ManyCounts
-from betadesk.core.numerics.density import Floats, Ints
+from betadesk.core.numerics.arrays import Floats, Ints
 from betadesk.core.stages import Tick
 
 _ACROSS = np.linspace(0, 1, 9)

@@ -7,7 +7,7 @@ import numpy as np
 from betadesk.core.counts import MAX_TRIALS, Counts, check_trials
 from betadesk.core.distributions.beta import Beta
 from betadesk.core.distributions.distribution import Distribution, outside
-from betadesk.core.numerics.density import Floats, Ints
+from betadesk.core.numerics.arrays import Floats, Ints
 from betadesk.core.planning.beta_widths import BetaWidths
 from betadesk.core.planning.goal import belief_so_far
 from betadesk.core.planning.widths import Widths

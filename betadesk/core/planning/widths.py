@@ -10,7 +10,7 @@ from scipy.special import ndtri
 
 from betadesk.core.distributions.distribution import Distribution
 from betadesk.core.forecast import PosteriorPredictive
-from betadesk.core.numerics.density import Floats
+from betadesk.core.numerics.arrays import Floats
 from betadesk.core.planning.counting import evenly
 from betadesk.core.planning.every_count import every_chance
 from betadesk.core.planning.narrow_counts import verdicts

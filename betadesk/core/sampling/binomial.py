@@ -2,6 +2,8 @@ from dataclasses import dataclass
 
 from betadesk.core.counts import Counts
 from betadesk.core.distributions.distribution import Distribution
+from betadesk.core.numerics.arrays import Floats
+from betadesk.core.numerics.density import binomial_landmarks, log_binomial_chance
 from betadesk.core.sampling.model import SamplingModel
 
 
@@ -10,6 +12,12 @@ class Binomial(SamplingModel):
     """Independent trials with one rate. Betas, points and their mixtures have closed forms for it."""
 
     counts: Counts
+
+    def log_likelihood(self, log_odds: Floats) -> Floats:
+        return log_binomial_chance(self.counts, log_odds)
+
+    def landmarks(self) -> Floats:
+        return binomial_landmarks(self.counts)
 
     def posterior(self, prior: Distribution) -> Distribution:
         return prior.update(self.counts)

@@ -33,7 +33,7 @@ class _Slope(NamedTuple):
         return shore
 
 
-def densest_set(runs: Sequence[Run], area_below: Callable[[float], float], mass: float) -> tuple[Interval, ...]:
+def highest_density_set(runs: Sequence[Run], area_below: Callable[[float], float], mass: float) -> tuple[Interval, ...]:
     """The pieces of greatest density that hold `mass`, for a curve with these runs and this running area.
 
     A flat stretch that is needed only in part is taken from the side of its higher neighbours, else from its middle.

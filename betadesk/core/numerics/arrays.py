@@ -1,0 +1,7 @@
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Amounts = Floats | Ints
+"""Counts, whole or not."""
