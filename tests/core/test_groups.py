@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from scipy import integrate, special, stats
 
 from betadesk.core import Beta, Counts, ImproperError, Mixture, Point
-from betadesk.core.groups import Difference, OddsRatio, Ratio, chances_of_best, log_bayes_factor, pool
+from betadesk.core.groups import Difference, OddsRatio, Ratio, chances_of_best, log_bayes_factor
 
-FLAT, JEFFREYS = Beta(1, 1), Beta(0.5, 0.5)
+FLAT = Beta(1, 1)
 shapes = st.floats(-6, 10).map(lambda power: 10**power)
 leaves = (
     st.builds(Beta, shapes, shapes)
@@ -84,47 +84,6 @@ def test_ties_are_shared():
     assert chances_of_best([Point(0.6), Point(0.6), FLAT, Point(0.1)]) == pytest.approx([0.3, 0.3, 0.4, 0])
 
 
-@pytest.mark.parametrize("prior", [JEFFREYS, Beta(2, 3, 0.2, 0.6)])
-def test_pooling_agrees_with_a_plain_grid(prior):
-    data = [(0, 20), (4, 14), (9, 24), (7, 7), (0, 0)]
-    nodes, weights = special.roots_legendre(160)
-    ends = np.arcsin(np.sqrt([prior.low, prior.high]))
-    angle = ends.mean() + nodes * (ends[1] - ends[0]) / 2
-    mean, worth = np.sin(angle)[:, None] ** 2, np.exp(np.arange(-14, 17, 0.25))
-    a, b = mean * worth, (1 - mean) * worth
-    mass = weights[:, None] * mean ** (prior.alpha - 0.5) * (1 - mean) ** (prior.beta - 0.5) * worth / (1 + worth) ** 2
-    mass *= math.prod(stats.betabinom.pmf(k, n, a, b) for k, n in data)
-    mass /= mass.sum()
-    pooled = pool(prior, [Counts(*row) for row in data], 0.95)
-    assert pooled.population.mean == pytest.approx((mass * mean).sum())
-    assert pooled.groups[-1] == pooled.new_group
-    for (k, n), group in zip(data, pooled.groups, strict=True):
-        assert group.mean == pytest.approx((mass * (a + k) / (worth + n)).sum())
-        tails = [(mass * special.betainc(a + k, b + n - k, end)).sum() for end in group.interval]
-        assert tails == pytest.approx([0.025, 0.975], abs=3e-7)
-
-
-def test_pooling_under_a_mixture_that_adds_up_to_a_flat_prior():
-    """Beta(1, 2) and Beta(2, 1) average to the uniform density. With many groups they share their nodes."""
-    data = [Counts(int(k), 30) for k in stats.betabinom.rvs(30, 4, 9, size=200, random_state=1)]
-    mixed, flat = (pool(prior, data, 0.95) for prior in (Mixture([1, 1], [Beta(1, 2), Beta(2, 1)]), FLAT))
-    for ours, theirs in ((mixed.population, flat.population), (mixed.groups[0], flat.groups[0])):
-        assert (ours.mean, *ours.interval) == pytest.approx((theirs.mean, *theirs.interval))
-
-
-def test_pooling_nothing_returns_the_prior():
-    assert pool(Beta(3, 9), [], 0.9).population.interval == pytest.approx(stats.beta(3, 9).interval(0.9))
-    assert pool(Beta(1e-6, 1), [], 0.9).population.mean == pytest.approx(1e-6 / (1 + 1e-6), rel=1e-5, abs=0)
-
-
-def test_pooling_leaves_huge_groups_alone():
-    group = pool(JEFFREYS, [Counts(3 * 10**8, 10**9), Counts(1, 10), Counts(10**8, 10**9)], 0.95).groups[0]
-    half_width = special.ndtri(0.975) * math.sqrt(0.21e-9)
-    assert group.interval == pytest.approx((0.3 - half_width, 0.3 + half_width), abs=1e-8)
-
-
 def test_an_improper_belief_is_refused():
     with pytest.raises(ImproperError):
         Difference(Beta(0, 3), FLAT)
-    with pytest.raises(ImproperError):
-        pool(Beta(0, 0), [Counts(0, 5)], 0.95)

@@ -1,13 +1,16 @@
 """The Beta log density, accurate for shapes up to tens of billions."""
 
 import math
+from typing import TypeVar
 
 import numpy as np
-from scipy.special import betaln
+from scipy.special import betaln, gammaln
 
 from betadesk.core.counts import Counts
 from betadesk.core.numerics.arrays import Amounts, Floats
 from betadesk.core.numerics.rates import to_log_odds
+
+_Real = TypeVar("_Real", float, Floats)
 
 _HALF_LOG_TWO_PI = 0.5 * math.log(2 * math.pi)
 _OVERFLOW = 700.0
@@ -62,6 +65,13 @@ def log_choose(successes: Amounts, trials: int | Amounts) -> Floats:
     return np.asarray(-np.log1p(trials) - betaln(successes + 1, trials - successes + 1))
 
 
+def log_rising_factorial(z: Floats, count: Amounts, base: Floats) -> Floats:
+    """ln of Γ(z + count)/Γ(z) over base^count, by Stirling's formula: ln Γ of a huge z would leave no digits."""
+    end = z + count
+    errors = stirling_errors(end) - stirling_errors(z)
+    return np.asarray((z - 0.5) * np.log1p(count / z) + count * (np.log(end / base) - 1) + errors)
+
+
 def log_kernel(alpha: float, beta: float, anchor: float, shifts: Floats) -> Floats:
     """ln of x^α·(1 − x)^β over its value at the anchor, where x is the anchor shifted in log odds."""
     rates, rests = shifted_log_ratios(anchor, shifts)
@@ -100,5 +110,16 @@ def _stirling_error(z: float) -> float:
     """ln Γ(z) minus Stirling's approximation to it."""
     if z < 20:
         return math.lgamma(z) - (z - 0.5) * math.log(z) + z - _HALF_LOG_TWO_PI
-    square = z * z
-    return (1 / 12 - (1 / 360 - (1 / 1260 - 1 / (1680 * square)) / square) / square) / z
+    return _stirling_series(1 / z)
+
+
+def stirling_errors(z: Floats) -> Floats:
+    """The same for an array."""
+    errors, small = _stirling_series(1 / np.maximum(z, 20)), z[z < 20]
+    errors[z < 20] = gammaln(small) - (small - 0.5) * np.log(small) + small - _HALF_LOG_TWO_PI
+    return errors
+
+
+def _stirling_series(inverse: _Real) -> _Real:
+    square = inverse * inverse
+    return (1 / 12 - (1 / 360 - (1 / 1260 - square / 1680) * square) * square) * inverse

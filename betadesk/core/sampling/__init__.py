@@ -2,5 +2,6 @@
 
 from betadesk.core.sampling.binomial import Binomial
 from betadesk.core.sampling.model import SamplingModel
+from betadesk.core.sampling.varying_rates import UnitEstimate, VaryingRates
 
-__all__ = ["Binomial", "SamplingModel"]
+__all__ = ["Binomial", "SamplingModel", "UnitEstimate", "VaryingRates"]

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from betadesk.core import Counts, progress
-from betadesk.core.groups import Estimate, chances_of_best, pool
+from betadesk.core.groups import chances_of_best
+from betadesk.core.sampling import UnitEstimate, VaryingRates
 from betadesk.findings.figure import Figure, Mark, Rule, Whiskers, names_axis
 from betadesk.findings.finding import Finding, Table
 from betadesk.findings.inputs import Input, choice
@@ -95,17 +98,17 @@ def separate(study: Study) -> Finding:
     )
 
 
-def _digits(estimate: Estimate) -> RateFormat:
+def _digits(estimate: UnitEstimate) -> RateFormat:
     low, high = estimate.interval
     return RateFormat.around(estimate.mean, (high - low) / 4)
 
 
-def _cells(estimate: Estimate) -> tuple[str, str]:
+def _cells(estimate: UnitEstimate) -> tuple[str, str]:
     cell = _digits(estimate).cell
     return cell(off_the_edges(estimate.mean)), " to ".join(cell(off_the_edges(end)) for end in estimate.interval)
 
 
-def _words(estimate: Estimate) -> str:
+def _words(estimate: UnitEstimate) -> str:
     mean, low, high = (_digits(estimate).words(off_the_edges(rate)) for rate in (estimate.mean, *estimate.interval))
     return f"{mean} ({low} to {high})"
 
@@ -117,31 +120,35 @@ def _raw(counts: Counts) -> float | None:
 def pooled(study: Study) -> Finding:
     groups, level = members(study, need_groups(study)), study.estimate.level
     need_posterior(study)
-    result = pool(study.prior.belief(), [each.counts for each in groups], level)
-    order = _order(study, groups, [each.mean for each in result.groups])
+    model = VaryingRates(*np.array([(each.counts.successes, each.counts.trials) for each in groups]).T)
+    prior = study.prior.belief()
+    estimates = model.unit_estimates(prior, level)
+    population, new_group = (
+        UnitEstimate(rate.mean(), rate.median(), rate.central_interval(level))
+        for rate in (model.posterior(prior), model.predictive_rate(prior))
+    )
+    order = _order(study, groups, [each.mean for each in estimates])
     plotted = order[:_MOST_PLOTTED]
     marks: list[Mark] = []
     for row, at in enumerate(reversed(plotted)):
         if (raw := _raw(groups[at].counts)) is not None:
             marks.append(Whiskers("Observed", "likelihood", row, raw, (), hollow=True))
-        marks.append(
-            Whiskers("Pooled estimate", "posterior", row, result.groups[at].mean, (result.groups[at].interval,))
-        )
-    marks.append(Rule("Population mean", "guide", result.population.mean))
-    rows = [("Population mean", "", "", *_cells(result.population)), ("A new group", "", "", *_cells(result.new_group))]
+        marks.append(Whiskers("Pooled estimate", "posterior", row, estimates[at].mean, (estimates[at].interval,)))
+    marks.append(Rule("Population mean", "guide", population.mean))
+    rows = [("Population mean", "", "", *_cells(population)), ("A new group", "", "", *_cells(new_group))]
     for at in order:
         raw = _raw(groups[at].counts)
-        observed = NO_NUMBER if raw is None else _digits(result.groups[at]).cell(raw)
-        rows.append((groups[at].name, fraction(groups[at].counts), observed, *_cells(result.groups[at])))
+        observed = NO_NUMBER if raw is None else _digits(estimates[at]).cell(raw)
+        rows.append((groups[at].name, fraction(groups[at].counts), observed, *_cells(estimates[at])))
     return Finding(
-        f"Across groups like these, the mean {study.outcomes.rate} is {_words(result.population)}. In a new group, "
-        f"expect {_words(result.new_group)}. Each group's estimate is drawn towards the mean, small groups the most.",
+        f"Across groups like these, the mean {study.outcomes.rate} is {_words(population)}. In a new group, "
+        f"expect {_words(new_group)}. Each group's estimate is drawn towards the mean, small groups the most.",
         _basis(study, groups, f"Prior for the mean: {study.prior_words()}", f"{percent(level)} central intervals"),
         Table(("Group", "Data", "Observed", "Pooled estimate", f"{percent(level)} interval"), tuple(rows)),
         _forest(study, [groups[at].name for at in plotted], marks),
         values=lambda: {
-            "population_mean": result.population.mean,
-            "pooled": {each.name: estimate.mean for each, estimate in zip(groups, result.groups, strict=True)},
+            "population_mean": population.mean,
+            "pooled": {each.name: estimate.mean for each, estimate in zip(groups, estimates, strict=True)},
         },
     )
 
