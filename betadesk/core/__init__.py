@@ -6,10 +6,10 @@ from betadesk.core.distributions.distribution import ContradictionError, Distrib
 from betadesk.core.distributions.mixture import Mixture
 from betadesk.core.distributions.numerical import Numerical
 from betadesk.core.distributions.point import Point
-from betadesk.core.forecast import PosteriorPredictive
 from betadesk.core.numerics.arrays import Floats, Ints
 from betadesk.core.numerics.rates import ABOVE_ZERO, BELOW_ONE
 from betadesk.core.numerics.roots import find_root
+from betadesk.core.posterior_predictive import PosteriorPredictive
 
 __all__ = [
     "ABOVE_ZERO",

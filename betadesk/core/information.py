@@ -10,12 +10,12 @@ from betadesk.core.counts import Counts, check_trials
 from betadesk.core.distributions.beta import Beta
 from betadesk.core.distributions.distribution import Distribution, ImproperError
 from betadesk.core.distributions.point import Point
-from betadesk.core.forecast import PosteriorPredictive
 from betadesk.core.numerics.arrays import Floats
 from betadesk.core.numerics.density import log_choose
 from betadesk.core.numerics.panels import Panels
 from betadesk.core.numerics.quadrature import sum_rule
 from betadesk.core.numerics.roots import find_peak_near
+from betadesk.core.posterior_predictive import PosteriorPredictive
 
 _BIT = math.log(2)
 _MOST_LISTED = 4000

@@ -6,16 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from betadesk.core import progress
 from betadesk.core.counts import Counts
 from betadesk.core.distributions.distribution import Distribution
-from betadesk.core.many.along_path import along_path
-from betadesk.core.many.chances import Amounts, log_choose
-from betadesk.core.many.intervals import central_intervals
-from betadesk.core.many.updates import ManyCounts
-from betadesk.core.numerics.arrays import Floats, Ints
-from betadesk.core.stages import Progress, blocks
+from betadesk.core.numerics.arrays import Amounts, Floats, Ints
+from betadesk.core.numerics.density import log_choose
 
-_EARLY = 1000
+_STEP_COST = 3
 # An order counts as sorted if chance would produce it less often than this.
 _SORTED_BELOW = 1e-3
 
@@ -32,63 +29,53 @@ def log_orders(counts: Counts) -> float:
 
 
 def posterior_means(prior: Distribution, successes: Amounts, trials: Amounts) -> Floats:
-    return ManyCounts(prior, successes, trials).means()
+    return prior.after_each(successes, trials - successes)[1]
 
 
 def posterior_intervals(
     prior: Distribution, successes: Amounts, trials: Amounts, level: float
 ) -> tuple[Floats, Floats]:
     """The lower and the upper ends of the central intervals."""
-    return central_intervals(ManyCounts(prior, successes, trials), level)
+    return prior.central_intervals_after(successes, trials - successes, level)
 
 
 def log_bayes_factors(first: Distribution, second: Distribution, successes: Amounts, trials: Amounts) -> Floats:
     """Of the first belief against the second, after each of these counts."""
-    successes = np.clip(successes, 0, trials)
-    return ManyCounts(first, successes, trials).log_evidence() - ManyCounts(second, successes, trials).log_evidence()
+    return first.log_evidences(successes, trials - successes) - second.log_evidences(successes, trials - successes)
 
 
 def first_crossing(
-    first: Distribution,
-    second: Distribution,
-    successes: Ints,
-    trials: Ints,
-    log_threshold: float,
-    progress: Progress = None,
+    first: Distribution, second: Distribution, successes: Ints, trials: Ints, log_threshold: float
 ) -> int | None:
     """The first of these running totals at which the Bayes factor reaches the threshold, in either direction."""
-    # A crossing usually comes early.
-    for part in (slice(0, _EARLY), slice(_EARLY, None)):
-        k, n = successes[part], trials[part]
-        (rough,) = along_path(lambda *counts: [log_bayes_factors(first, second, *counts)], k, n, progress)
-        near = np.flatnonzero(np.abs(rough) > log_threshold - 0.01)
-        for steps in (near[block] for block in blocks(len(near), 30, progress)):
-            crossed = np.abs(log_bayes_factors(first, second, k[steps], n[steps])) >= log_threshold - 1e-12
-            if crossed.any():
-                return int(part.start + steps[crossed.argmax()])
+    for steps in progress.blocks(len(trials), _STEP_COST):
+        with progress.stage(steps.start / len(trials), steps.start / len(trials)):
+            crossed = np.abs(log_bayes_factors(first, second, successes[steps], trials[steps])) >= log_threshold - 1e-12
+        if crossed.any():
+            return int(steps.start + crossed.argmax())
     return None
 
 
 def steady_rate(prior: Distribution, outcomes: Ints) -> Model:
     """All outcomes share one rate."""
-    updated = ManyCounts(prior, np.array([outcomes.sum()]), np.array([len(outcomes)]))
-    return Model(float(updated.log_evidence()[0]), float(updated.means()[0]))
+    successes = np.array([outcomes.sum()])
+    logs, means = prior.after_each(successes, len(outcomes) - successes)
+    return Model(float(logs[0]), float(means[0]))
 
 
-def changing_rate(prior: Distribution, outcomes: Ints, progress: Progress = None) -> tuple[Model, Floats]:
-    """Two independent rates, and a change that is equally likely after any trial but the last.
+def changing_rate(prior: Distribution, outcomes: Ints) -> tuple[Model, Floats]:
+    """Two independent rates, and a change that is equally likely after any trial but the last (Smith, 1975).
 
     Also gives the probability of each of those places.
     """
-    running, count = outcomes.cumsum(), len(outcomes)
-    total = int(running[-1])
-
-    def evidence_and_next(successes: Amounts, trials: Amounts) -> list[Floats]:
-        early = ManyCounts(prior, np.clip(successes, 0, trials), trials)
-        late = ManyCounts(prior, np.clip(total - successes, 0, count - trials), count - trials)
-        return [early.log_evidence() + late.log_evidence(), late.means()]
-
-    logs, nexts = along_path(evidence_and_next, running[:-1], np.arange(1, count), progress)
+    successes = outcomes.cumsum()
+    failures = np.arange(1, len(outcomes) + 1) - successes
+    logs, nexts = np.empty((2, len(outcomes) - 1))
+    for steps in progress.blocks(len(logs), _STEP_COST):
+        k, f = successes[:-1][steps], failures[:-1][steps]
+        with progress.stage(steps.start / len(logs), steps.start / len(logs)):
+            late, nexts[steps] = prior.after_each(successes[-1] - k, failures[-1] - f)
+            logs[steps] = prior.log_evidences(k, f) + late
     top = float(logs.max())
     places = np.exp(np.maximum(logs - top, -700, out=logs), out=logs)
     whole = float(places.sum())
@@ -102,8 +89,8 @@ def dependent_outcomes(prior: Distribution, outcomes: Ints) -> Model:
     both = int(np.count_nonzero(outcomes[1:] & outcomes[:-1]))
     successes = np.array([int(outcomes[1:].sum()) - both, both, outcomes[0]])
     trials = np.array([len(outcomes) - 1 - after_success, after_success, 1])
-    updated = ManyCounts(prior, successes, trials)
-    return Model(float(updated.log_evidence().sum()), float(updated.means()[outcomes[-1]]))
+    logs, means = prior.after_each(successes, trials - successes)
+    return Model(float(logs.sum()), float(means[outcomes[-1]]))
 
 
 def looks_sorted(outcomes: Ints, groups: NDArray[np.int32]) -> bool:

@@ -118,5 +118,6 @@ def test_chips_in_one_or_two_bins_give_the_moments_of_those_bins(chips, low, hig
     ],
 )
 def test_an_impossible_statement_gets_the_reason(fit, statement, reason):
-    with pytest.raises(elicitation.StatementError, match=reason):
+    with pytest.raises(elicitation.StatementError) as raised:
         fit(*statement)
+    assert reason in raised.value.worded("{:.0%}".format)

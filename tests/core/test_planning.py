@@ -63,17 +63,18 @@ def test_a_demonstration_counts_what_was_seen():
     assert demonstrations(Beta(1, 1, 0, 0.9), NONE, 0.95, 0.9, 1)[0].trials is None
 
 
-def enumerated_chance(a, b, n, width):
+def enumerated_chance(a, b, n, width, rate):
     k = np.arange(n + 1)
     low, high = stats.beta.interval(0.95, a + k, b + n - k)
-    return stats.betabinom.pmf(k, n, a, b)[high - low <= width].sum()
+    return stats.binom.pmf(k, n, rate)[high - low <= width].sum()
 
 
 @settings(max_examples=10)
-@given(st.floats(0.3, 9), st.floats(0.3, 40), st.floats(0.22, 0.5), st.floats(0.2, 0.95))
-def test_precision_agrees_with_enumeration(a, b, width, probability):
-    expected = np.array([enumerated_chance(a, b, n, width) for n in range(86)])
-    precision = Precision(Beta(a, b), NONE, width, 0.95)
+@given(st.floats(0.3, 9), st.floats(0.3, 40), st.floats(0.22, 0.5), st.floats(0.2, 0.95), st.integers(0, 100))
+def test_precision_agrees_with_enumeration(a, b, width, probability, percent):
+    rate = percent / 100
+    expected = np.array([enumerated_chance(a, b, n, width, rate) for n in range(86)])
+    precision = Precision(Beta(a, b), NONE, width, 0.95, rate)
     needed, short = precision.trials_needed(probability), np.flatnonzero(expected < probability)
     assert (needed.first, needed.lasting) == (np.argmax(expected >= probability), short.max(initial=-1) + 1)
     assert precision.curve(85)[1] == pytest.approx(expected, abs=1e-10)
@@ -81,9 +82,11 @@ def test_precision_agrees_with_enumeration(a, b, width, probability):
 
 def test_precision_works_for_mixtures_and_for_many_trials():
     twins = Mixture([1, 1], [Beta(2, 9), Beta(2, 9)])
-    assert Precision(twins, NONE, 0.12, 0.95).chance(150) == pytest.approx(enumerated_chance(2, 9, 150, 0.12))
-    assert Precision(Beta(2, 9), NONE, 0.01, 0.95).chance(21_000) == pytest.approx(
-        enumerated_chance(2, 9, 21_000, 0.01)
+    assert Precision(twins, NONE, 0.12, 0.95, 0.18).chance(150) == pytest.approx(
+        enumerated_chance(2, 9, 150, 0.12, 0.18)
+    )
+    assert Precision(Beta(2, 9), NONE, 0.01, 0.95, 0.163).chance(21_000) == pytest.approx(
+        enumerated_chance(2, 9, 21_000, 0.01, 0.163)
     )
 
 
@@ -93,6 +96,7 @@ def test_precision_under_any_prior_agrees_with_enumeration(seed):
     random, x = np.random.default_rng(seed), (np.arange(4000) + 0.5) / 4000
     (a, b, c, d), weights = random.uniform(1, 12, 4), random.dirichlet([2, 2, 1])
     atom, width = int(random.integers(4000)), random.uniform(0.25, 0.4)
+    rate = random.uniform(0.05, 0.95)
     whole, cut = stats.beta.pdf(x, a, b), stats.beta.pdf(x, c, d) * ((x > 0.2) & (x < 0.7))
     grid = weights @ [whole / whole.sum(), cut / cut.sum(), x == x[atom]]
 
@@ -100,13 +104,12 @@ def test_precision_under_any_prior_agrees_with_enumeration(seed):
         k = np.arange(n + 1)[:, None]
         below = (comb(n, k) * x**k * (1 - x) ** (n - k) * grid).cumsum(axis=1)
         low, high = (x[(below < p * below[:, -1:]).sum(axis=1)] for p in (0.025, 0.975))
-        return [below[high - low <= width + slack, -1].sum() for slack in (-3e-4, 3e-4)]
+        return [stats.binom.pmf(k, n, rate)[high - low <= width + slack].sum() for slack in (-3e-4, 3e-4)]
 
     least, most = np.transpose([bracket(n) for n in range(71)])
-    precision = Precision(Mixture(weights, [Beta(a, b), Beta(c, d, 0.2, 0.7), Point(x[atom])]), NONE, width, 0.95)
+    precision = Precision(Mixture(weights, [Beta(a, b), Beta(c, d, 0.2, 0.7), Point(x[atom])]), NONE, width, 0.95, rate)
     needed = precision.trials_needed(0.8)
     trials, chances = precision.curve(60)
-    assert needed.exact
     assert ((least[trials] - 1e-5 <= chances) & (chances <= most[trials] + 1e-5)).all()
     assert np.argmax(most >= 0.8) <= needed.first <= np.argmax(least >= 0.8)
     assert (most[needed.lasting :] >= 0.8).all()
@@ -135,15 +138,15 @@ def test_long_teeth_do_not_hide_the_first_or_the_last_crossing():
             )
             for p in (0.025, 0.975)
         )
-        return (atom + flat)[high - low <= 0.1].sum()
+        return stats.binom.pmf(k, n, 0.3)[high - low <= 0.1].sum()
 
     reaches = np.array([chance(n) >= 0.8 for n in range(120)])
-    needed = Precision(Mixture([9, 1], [Point(0.3), FLAT]), NONE, 0.1, 0.95).trials_needed(0.8)
+    needed = Precision(Mixture([9, 1], [Point(0.3), FLAT]), NONE, 0.1, 0.95, 0.3).trials_needed(0.8)
     assert (needed.first, needed.lasting) == (reaches.argmax(), np.flatnonzero(~reaches)[-1] + 1)
 
 
 def test_a_plan_near_the_limit_on_trials_is_sure_by_the_normal_approximation():
-    precision = Precision(Beta(0.5, 0.5), NONE, 2e-5, 0.95)
+    precision = Precision(Beta(0.5, 0.5), NONE, 2e-5, 0.95, 0.5)
     needed = precision.trials_needed(0.999999)
     assert needed.lasting == pytest.approx((stats.norm.ppf(0.975) / 2e-5) ** 2, rel=1e-5)
     assert precision.curve(2 * needed.lasting)[0][-1] == 10**10
@@ -151,7 +154,11 @@ def test_a_plan_near_the_limit_on_trials_is_sure_by_the_normal_approximation():
 
 def test_a_long_plan_under_a_mixture_agrees_with_enumeration():
     """Beta(1, 2) and Beta(2, 1) average to the uniform density."""
-    needed = Precision(Mixture([1, 1], [Beta(1, 2), Beta(2, 1)]), NONE, 0.07, 0.95).trials_needed(0.8)
-    reaches = [n for n in range(720, 780) if enumerated_chance(1, 1, n, 0.07) >= 0.8 - 1e-9]
+    needed = Precision(Mixture([1, 1], [Beta(1, 2), Beta(2, 1)]), NONE, 0.07, 0.95, 0.37).trials_needed(0.8)
+    reaches = [n for n in range(720, 780) if enumerated_chance(1, 1, n, 0.07, 0.37) >= 0.8 - 1e-9]
     assert (needed.first, needed.lasting) == (reaches[0], max(set(range(720, 780)) - set(reaches)) + 1)
     assert not needed.exact
+
+
+def test_the_worst_case_needs_382_trials_for_ten_points():
+    assert Precision(Beta(0.5, 0.5), NONE, 0.1, 0.95, 0.5).trials_needed(0.8).lasting == 382

@@ -9,8 +9,6 @@ from scipy.special import betaln, logsumexp, softmax
 
 from betadesk.core import Beta, Counts, Mixture, Point, sequences
 from betadesk.core.hypotheses import alternative_to, support_interval
-from betadesk.core.many.intervals import central_intervals
-from betadesk.core.many.updates import ManyCounts
 
 OUTCOMES = [0, 0, 1, 0, 0, 1, 1, 1, 0, 1, 1]
 
@@ -22,7 +20,7 @@ def uniform_evidence(outcomes):
 def test_the_change_model_is_the_average_over_every_place():
     terms = [uniform_evidence(OUTCOMES[:at]) * uniform_evidence(OUTCOMES[at:]) for at in range(1, len(OUTCOMES))]
     nexts = [Fraction(sum(OUTCOMES[at:]) + 1, len(OUTCOMES) - at + 2) for at in range(1, len(OUTCOMES))]
-    model, places = sequences.changing_rate(Beta(1, 1), np.array(OUTCOMES), lambda _: None)
+    model, places = sequences.changing_rate(Beta(1, 1), np.array(OUTCOMES))
     assert model.log_evidence == pytest.approx(math.log(sum(terms) / len(terms)))
     assert places == pytest.approx([float(term / sum(terms)) for term in terms])
     assert model.next_success == pytest.approx(float(sum(map(math.prod, zip(terms, nexts, strict=True))) / sum(terms)))
@@ -42,18 +40,18 @@ def test_a_sequences_evidence_under_a_mixture_of_every_kind(k, n):
     exact = (
         0.2 * mp.mpf(0.4) ** k * mp.mpf(0.6) ** (n - k) + 0.3 * mp.beta(2 + k, 3 + n - k) / mp.beta(2, 3) + 0.5 * cut
     )
-    got = ManyCounts(prior, np.array([k]), np.array([n])).log_evidence()[0]
+    got = prior.log_evidences(np.array([k]), np.array([n - k]))[0]
     assert got == pytest.approx(float(mp.log(exact)), abs=1e-6)
 
 
 def test_bounds_that_the_data_are_clear_of_only_rescale_the_evidence():
-    got = ManyCounts(Beta(1, 1, 0.1, 0.6), np.array([3000]), np.array([10_000])).log_evidence()[0]
+    got = Beta(1, 1, 0.1, 0.6).log_evidences(np.array([3000]), np.array([10_000 - 3000]))[0]
     assert got == pytest.approx(float(mp.log(mp.beta(3001, 7001) / 0.5)), abs=1e-8)
 
 
 def test_a_long_sequence_has_its_change_found_and_its_next_trial_predicted():
     outcomes = np.array([0, 0, 0, 1] * 10_000 + [1, 1, 1, 0] * 5_000)
-    model, places = sequences.changing_rate(Mixture([1, 1], [Beta(1, 1), Point(0.5)]), outcomes, lambda _: None)
+    model, places = sequences.changing_rate(Mixture([1, 1], [Beta(1, 1), Point(0.5)]), outcomes)
     assert (places.argmax() + 1, model.next_success) == (39_999, pytest.approx(0.75, abs=1e-3))
 
 
@@ -67,7 +65,7 @@ def test_a_long_sequence_gives_what_every_place_would(rates):
     k, f = outcomes.cumsum(), (1 - outcomes).cumsum()
     early, late = log_evidence(k[:-1], f[:-1]), (k[-1] - k[:-1], f[-1] - f[:-1])
     logs = early + log_evidence(*late) - math.log(4)
-    model, places = sequences.changing_rate(Mixture([1, 1], [Beta(0.5, 2), Point(0.31)]), outcomes, None)
+    model, places = sequences.changing_rate(Mixture([1, 1], [Beta(0.5, 2), Point(0.31)]), outcomes)
     assert model.log_evidence == pytest.approx(logsumexp(logs) - math.log(len(logs)), abs=1e-6)
     assert places == pytest.approx(softmax(logs), rel=1e-6, abs=1e-30)
     nexts = np.exp(log_evidence(late[0] + 1, late[1]) - log_evidence(*late))
@@ -78,51 +76,50 @@ def test_a_long_sequence_gives_what_every_place_would(rates):
 def test_the_first_crossing_is_found_however_late(threshold):
     k, n = np.append(0, np.random.default_rng(5).random(50_000) < 0.5).cumsum(), np.arange(50_001)
     crossed = np.flatnonzero(np.abs(betaln(k + 1, n - k + 1) + n * math.log(2)) >= math.log(threshold) - 1e-12)
-    found = sequences.first_crossing(Beta(1, 1), Point(0.5), k, n, math.log(threshold), None)
+    found = sequences.first_crossing(Beta(1, 1), Point(0.5), k, n, math.log(threshold))
     assert found == (crossed[0] if len(crossed) else None)
 
 
 @pytest.mark.parametrize("n", [30, 3000, 10**6])
 def test_failures_press_a_bounded_posterior_against_its_bound(n):
     """Under a flat prior from ½ up, 1 − rate then has the CDF (2x)ⁿ⁺¹."""
-    updated = ManyCounts(Beta(1, 1, 0.5, 1), np.array([0]), np.array([n]))
-    assert updated.log_evidence()[0] == pytest.approx(-n * math.log(2) - math.log(n + 1), abs=1e-7)
-    assert updated.means()[0] - 0.5 == pytest.approx(0.5 / (n + 2), rel=1e-5)
+    prior, counts = Beta(1, 1, 0.5, 1), (np.array([0]), np.array([n]))
+    assert prior.log_evidences(*counts)[0] == pytest.approx(-n * math.log(2) - math.log(n + 1), abs=1e-7)
+    assert sequences.posterior_means(prior, *counts)[0] - 0.5 == pytest.approx(0.5 / (n + 2), rel=1e-5)
     above = [0.5 - 0.5 * p ** (1 / (n + 1)) for p in (0.975, 0.025)]
-    assert np.ravel(central_intervals(updated, 0.95)) - 0.5 == pytest.approx(above, rel=1e-5)
+    assert np.ravel(sequences.posterior_intervals(prior, *counts, 0.95)) - 0.5 == pytest.approx(above, rel=1e-5)
 
 
 def test_a_long_run_of_one_outcome_is_not_smoothed_over():
     """Its evidence is symmetric about the middle. Under a flat prior, t successes have the chance 1/(t + 1)."""
     t = np.arange(1, 2500)
-    model, _ = sequences.changing_rate(Beta(1, 1), np.ones(2500, np.int64), None)
+    model, _ = sequences.changing_rate(Beta(1, 1), np.ones(2500, np.int64))
     assert model.log_evidence == pytest.approx(math.log(np.mean(1 / ((t + 1) * (2501 - t)))), abs=1e-6)
 
 
 def test_close_bounds_and_tiny_shapes_keep_their_means_and_intervals():
-    assert ManyCounts(Beta(1, 1, 0.5, 0.5 + 2e-9), np.array([3]), np.array([5])).means()[0] - 0.5 == pytest.approx(
-        1e-9, rel=1e-3
-    )
-    high = central_intervals(ManyCounts(Beta(1e-6, 1, 1e-9, 0.95), np.array([0]), np.array([300])), 0.95)[1][0]
+    assert sequences.posterior_means(Beta(1, 1, 0.5, 0.5 + 2e-9), np.array([3]), np.array([5]))[
+        0
+    ] - 0.5 == pytest.approx(1e-9, rel=1e-3)
+    high = sequences.posterior_intervals(Beta(1e-6, 1, 1e-9, 0.95), np.array([0]), np.array([300]), 0.95)[1][0]
     assert float(mp.betainc(1e-6, 301, high, 0.95) / mp.betainc(1e-6, 301, 1e-9, 0.95)) == pytest.approx(
         0.025, rel=1e-4
     )
 
 
 def test_a_far_tail_keeps_its_digits():
-    got = ManyCounts(Beta(1, 1, 0, 0.2), np.array([3000]), np.array([5000])).log_evidence()[0]
+    got = Beta(1, 1, 0, 0.2).log_evidences(np.array([3000]), np.array([5000 - 3000]))[0]
     assert got == pytest.approx(float(mp.log(mp.betainc(3001, 2001, 0, 0.2) / 0.2)), abs=1e-8)
 
 
 def test_many_intervals_at_once_end_on_exact_values_or_between_them():
     prior = Mixture([0.02, 0.38, 0.6], [Point(0), Beta(1, 1), Point(0.5)])
-    updated = ManyCounts(prior, np.array([0, 5000]), np.array([0, 10_000]))
-    lows, highs = central_intervals(updated, 0.95)
+    lows, highs = sequences.posterior_intervals(prior, np.array([0, 5000]), np.array([0, 10_000]), 0.95)
     assert [*lows, *highs] == pytest.approx([0.005 / 0.38, 0.5, 1 - 0.025 / 0.38, 0.5])
 
 
 def test_many_intervals_at_once_include_the_case_that_scipy_gets_wrong():
-    lows, highs = central_intervals(ManyCounts(Beta(1, 1), np.array([0, 999]), np.array([0, 10_088])), 0.95)
+    lows, highs = sequences.posterior_intervals(Beta(1, 1), np.array([0, 999]), np.array([0, 10_088]), 0.95)
     assert [*lows, *highs] == pytest.approx([0.025, 0.09335, 0.975, 0.10501], abs=1e-5)
 
 

@@ -118,6 +118,6 @@ def test_precision_is_planned(desk):
 
     def chance(n):
         low, high = stats.beta.interval(0.95, range(1, n + 2), range(n + 1, 0, -1))
-        return (high - low <= 0.2).mean()
+        return stats.binom.pmf(range(n + 1), n, 0.5)[high - low <= 0.2].sum()
 
     assert chance(trials - 1) < 0.8 <= min(map(chance, range(trials, trials + 30)))

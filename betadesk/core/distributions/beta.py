@@ -3,8 +3,9 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
-from scipy.special import betaln, cython_special
+from scipy.special import betaln, cython_special, expit
 
+from betadesk.core import progress
 from betadesk.core.counts import Counts, check_trials
 from betadesk.core.distributions.distribution import ImproperError, Interval, check_bounds, check_probability, outside
 from betadesk.core.distributions.numerical import Continuous
@@ -95,6 +96,16 @@ class Beta(Continuous):
         alpha, beta = max(self.alpha, NEXT_TO_ZERO), max(self.beta, NEXT_TO_ZERO)
         a, b = alpha + successes, beta + failures
         return betaln(a, b) - betaln(alpha, beta), a / (a + b)
+
+    def central_intervals_after(self, successes: Amounts, failures: Amounts, level: float) -> tuple[Floats, Floats]:
+        if self.is_truncated:
+            return super().central_intervals_after(successes, failures, level)
+        tail, ends = outside(level) / 2, []
+        for k, f in progress.each(np.column_stack((successes, failures)).tolist()):
+            a, b = max(self.alpha + k, NEXT_TO_ZERO), max(self.beta + f, NEXT_TO_ZERO)
+            ends.append((log_odds_quantile(a, b, tail), -log_odds_quantile(b, a, tail)))
+        lows, highs = expit(np.reshape(ends, (-1, 2)).T)
+        return lows, highs
 
     def predictive(self, trials: int) -> Floats:
         """The Beta-binomial chances C(n, k)·B(α + k, β + n − k)/B(α, β)."""

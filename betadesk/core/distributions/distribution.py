@@ -10,7 +10,7 @@ from scipy.special import expit, logit
 
 from betadesk.core.counts import Counts
 from betadesk.core.numerics.arrays import Amounts, Floats
-from betadesk.core.numerics.batches import evidences_and_means
+from betadesk.core.numerics.batches import evidences_and_means, quantiles
 from betadesk.core.numerics.panels import Panels
 from betadesk.core.numerics.rates import BELOW_ONE, TINY, inside
 
@@ -186,6 +186,13 @@ class Distribution(ABC):
     def after_each(self, successes: Amounts, failures: Amounts) -> tuple[Floats, Floats]:
         """The `log_evidences` and the posterior means. An improper prior stands for its limit, up to a constant."""
         return evidences_and_means(self.panels, successes, failures)
+
+    def central_intervals_after(self, successes: Amounts, failures: Amounts, level: float) -> tuple[Floats, Floats]:
+        """The lower and the upper ends, after each of these counts."""
+        tail, weight = outside(level) / 2, sum(weight for weight, _ in self.continuous_components())
+        panels, chances = self.panels if weight else None, np.array([tail, 1 - tail])
+        lows, highs = quantiles(panels, weight or 1.0, self.atoms(), (successes, failures), chances)
+        return lows, highs
 
 
 def outside(level: float) -> float:

@@ -2,7 +2,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, reduce
 
 import numpy as np
 
@@ -19,8 +19,8 @@ from betadesk.core.distributions.distribution import (
 )
 from betadesk.core.distributions.hdi import highest_density_set, merged
 from betadesk.core.numerics.arrays import Amounts, Floats
+from betadesk.core.numerics.panels import Panels
 from betadesk.core.numerics.rates import find_rate, spanning, to_log_odds
-from betadesk.core.numerics.roots import remembering
 
 # Weights such as 0.1 + 0.2 and 0.3 are meant to be equal.
 _ROUNDING = 1e-14
@@ -128,10 +128,12 @@ class Mixture(Distribution):
         return total
 
     def log_odds_density(self, log_odds: Floats) -> Floats:
-        total = np.full(log_odds.shape, -math.inf)
-        for weight, part in self._continuous:
-            total = np.logaddexp(total, math.log(weight) + part.log_odds_density(log_odds))
-        return total
+        logs = [math.log(weight) + part.log_odds_density(log_odds) for weight, part in self._continuous]
+        return reduce(np.logaddexp, logs, np.full(log_odds.shape, -math.inf))
+
+    @cached_property
+    def panels(self) -> Panels:
+        return self._continuous[0][1].panels if len(self._continuous) == 1 else super().panels
 
     def landmarks(self) -> Floats:
         ends = [to_log_odds(end) for end in self._stops if 0 < end < 1]
@@ -153,7 +155,7 @@ class Mixture(Distribution):
         check_probability(p)
         if p in (0, 1):
             return self._stops[-1 if p else 0]
-        excess = remembering(lambda x: self._excess(x, p))
+        excess = cache(lambda x: self._excess(x, p))
         slack = _ROUNDING * min(p, 1 - p)
         # The CDF may jump or stand still at an atom or a bound, so those are settled before any search.
         index = bisect_left(self._stops, -slack, hi=len(self._stops) - 1, key=excess)

@@ -1,13 +1,13 @@
 """Beta distributions from statements about a rate."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 
 import numpy as np
 
-from betadesk.core import fitting
 from betadesk.core.distributions.beta import Beta
+from betadesk.core.elicitation.fitting import closest, maximum_entropy, through_two
 from betadesk.core.numerics.incomplete import lower_tails
 from betadesk.core.numerics.rates import to_log_odds
 from betadesk.core.numerics.roots import find_root, find_root_near
@@ -18,7 +18,14 @@ _LOG_STRENGTHS = np.concatenate(([-25.0, -12, -8, -6], np.arange(-4, 8, 0.125), 
 
 
 class StatementError(ValueError):
-    """No Beta matches what was said. The message is for the person who said it."""
+    """No Beta matches what was said. The message is for the person who said it, and has a {} for each of `rates`."""
+
+    def __init__(self, template: str, *rates: float) -> None:
+        self.template, self.rates = template, rates
+        super().__init__(template.format(*rates))
+
+    def worded(self, shown: Callable[[float], str]) -> str:
+        return self.template.format(*map(shown, self.rates))
 
 
 def from_mean_worth(mean: float, worth: float) -> Beta:
@@ -43,7 +50,7 @@ def from_mean_sd(mean: float, sd: float) -> Beta:
     _check_inside("The mean", mean)
     largest = math.sqrt(mean * (1 - mean))
     if not 1e-100 < sd < largest:
-        raise StatementError(f"With a mean of {_percent(mean)}, the SD must be above 0% and below {_percent(largest)}.")
+        raise StatementError("With a mean of {}, the SD must be above 0% and below {}.", mean, largest)
     return from_mean_worth(mean, (mean / sd) * ((1 - mean) / sd) - 1)
 
 
@@ -59,7 +66,10 @@ def from_mean_density(mean: float, density: float, least_worth: float, most_wort
 
 
 def from_quantiles(probabilities: Sequence[float], values: Sequence[float]) -> Beta:
-    """The Beta with P(rate ≤ value) = probability: exact for two pairs, least squares on the CDF for more."""
+    """The Beta with P(rate ≤ value) = probability: exact for two pairs, least squares on the CDF for more.
+
+    Both are as in O'Hagan et al. (2006).
+    """
     if len(probabilities) != len(values):
         raise StatementError("Give one chance for each rate.")
     _check_inside("Each chance", *probabilities)
@@ -69,18 +79,21 @@ def from_quantiles(probabilities: Sequence[float], values: Sequence[float]) -> B
         raise StatementError("Give at least two different rates, each with the chance that the true rate is below it.")
     for (lower, chance), (higher, next_chance) in pairwise(pairs):
         if lower == higher:
-            raise StatementError(f"There are two different chances of being below {_percent(lower)}. Keep one.")
+            raise StatementError("There are two different chances of being below {}. Keep one.", lower)
         if next_chance <= chance:
             raise StatementError(
-                f"The chance of being below {_percent(higher)} must be more than {_percent(chance)}, "
-                f"which is the chance that you gave for being below {_percent(lower)}."
+                "The chance of being below {} must be more than {}, "
+                "which is the chance that you gave for being below {}.",
+                higher,
+                chance,
+                lower,
             )
     rates, chances = zip(*pairs, strict=True)
-    return _within_limits((fitting.through_two if len(pairs) == 2 else fitting.closest)(chances, rates))
+    return _within_limits((through_two if len(pairs) == 2 else closest)(chances, rates))
 
 
 def from_range(low: float, high: float, mass: float) -> Beta:
-    """The Beta of greatest entropy with P(low ≤ rate ≤ high) = mass."""
+    """The Beta of maximum entropy with P(low ≤ rate ≤ high) = mass (Jaynes, 1957)."""
     if not 0 <= low < high <= 1:
         raise StatementError("The range must run from a lower rate to a higher one, between 0% and 100%.")
     if low == 0 and high == 1:
@@ -88,7 +101,7 @@ def from_range(low: float, high: float, mass: float) -> Beta:
     _check_inside("How sure you are", mass)
     if math.isclose(mass, high - low, rel_tol=1e-12):
         return Beta(1.0, 1.0)
-    return _within_limits(fitting.vaguest(low, high, mass))
+    return _within_limits(maximum_entropy(low, high, mass))
 
 
 def from_mode(mode: float, bound: float, mass_above: float) -> Beta:
@@ -113,7 +126,7 @@ def from_mode(mode: float, bound: float, mass_above: float) -> Beta:
         return belief(find_root(lambda log_strength: belief(log_strength).sf(bound) - mass_above, weaker, stronger))
     if math.isclose(mass_above, 1 - bound, rel_tol=1e-9):
         return Beta(1.0, 1.0)
-    raise StatementError(_what_a_mode_allows(mode, bound, float(above.min()), float(above.max())))
+    raise _what_a_mode_allows(mode, bound, float(above.min()), float(above.max()))
 
 
 def from_chips(chips: Sequence[int]) -> Beta:
@@ -129,20 +142,21 @@ def from_chips(chips: Sequence[int]) -> Beta:
         raise StatementError("Place at least one chip, on the rates that you find most believable.")
     if sum(count > 0 for count in chips) > 2:
         shares = [below / total for below in accumulate(chips[:-1])]
-        return fitting.closest(shares, [edge / bins for edge in range(1, bins)])
+        return closest(shares, [edge / bins for edge in range(1, bins)])
     centres = (np.arange(bins) + 0.5) / bins
     mean = float(np.average(centres, weights=chips))
     return from_mean_sd(mean, math.sqrt(np.average((centres - mean) ** 2, weights=chips) + 1 / (12 * bins**2)))
 
 
-def _what_a_mode_allows(mode: float, bound: float, least_above: float, most_above: float) -> str:
+def _what_a_mode_allows(mode: float, bound: float, least_above: float, most_above: float) -> StatementError:
     side, least, most = (
         ("above", least_above, most_above) if bound <= mode else ("below", 1 - most_above, 1 - least_above)
     )
-    allowed = f"more than {_percent(least)}" if most > 1 - 1e-9 else f"between {_percent(least)} and {_percent(most)}"
-    return (
-        f"If the most likely rate is {_percent(mode)}, you must be {allowed} sure that it is {side} {_percent(bound)}."
-    )
+    if most > 1 - 1e-9:
+        template = f"If the most likely rate is {{}}, you must be more than {{}} sure that it is {side} {{}}."
+        return StatementError(template, mode, least, bound)
+    template = f"If the most likely rate is {{}}, you must be between {{}} and {{}} sure that it is {side} {{}}."
+    return StatementError(template, mode, least, most, bound)
 
 
 def _check_inside(subject: str, *shares: float) -> None:
@@ -156,10 +170,3 @@ def _within_limits(belief: Beta) -> Beta:
     if min(belief.alpha, belief.beta) < 0.999 * LEAST_SHAPE:
         raise StatementError("That leaves almost no chance for the rates in between. Give them a larger one.")
     return belief
-
-
-def _percent(share: float) -> str:
-    """With as many decimals as it takes to tell the share from 0% and from 100%."""
-    nearest_edge = min(share, 1 - share)
-    decimals = min(1 - math.floor(math.log10(nearest_edge)), 12) if nearest_edge > 0 else 1
-    return f"{100 * share:.{decimals}f}".rstrip("0").rstrip(".") + "%"

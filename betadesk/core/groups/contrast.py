@@ -5,23 +5,23 @@ from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 
 import numpy as np
 from scipy.special import cython_special
 
 from betadesk.core.distributions.distribution import Distribution, Interval, check_probability, outside
-from betadesk.core.groups.knots import LADDER, ORDER, STRAIGHT
-from betadesk.core.groups.table import DEEP, Table, Tabled
+from betadesk.core.groups.log_odds import DEEP, GAUSS_ORDER, LogOdds
 from betadesk.core.numerics.arrays import Floats
 from betadesk.core.numerics.quadrature import panel_rule
-from betadesk.core.numerics.rates import BELOW_ONE, TINY
-from betadesk.core.numerics.roots import find_root
+from betadesk.core.numerics.rates import TINY, inside
+from betadesk.core.numerics.roots import find_root, find_root_near
 
 SMALL_CHANCE = 1e-6
 _ROUNDING = 1e-14
-# One pair is compared in several ways.
-_tabled = lru_cache(maxsize=4)(Tabled)
+# Out to here a density has narrow panels of its own.
+_NEAR = 50
+EVEN_LADDER = np.arange(-48.0, 49, 4)
 
 
 class Contrast(ABC):
@@ -34,7 +34,7 @@ class Contrast(ABC):
 
     def __init__(self, first: Distribution, second: Distribution) -> None:
         self.first, self.second = first, second
-        self._pair = _tabled(first), _tabled(second)
+        self._pair = LogOdds(first), LogOdds(second)
         self._known_tails: dict[tuple[float, bool], float] = {}
         self._atoms: dict[float, float] = {}
         for x, x_weight in self._pair[0].atoms.items():
@@ -66,16 +66,16 @@ class Contrast(ABC):
         at = bisect_left(values, wanted, key=self.cdf)
         if at < len(values) and self.cdf(values[at]) - self._atoms[values[at]] < wanted:
             return values[at]
-        tables = self._pair if area > SMALL_CHANCE else self._deep_pair
+        pair = self._pair if area > SMALL_CHANCE else self._deep_pair
         score = cython_special.ndtri(float(area))
 
         def miss(gap: float) -> float:
             """In normal scores, on which the tails are nearly straight."""
-            tail = self._spread_tail(tables, gap, upper) + self._atom_tail(self._to_value(gap), upper)
-            excess = cython_special.ndtri(min(max(tail, TINY), BELOW_ONE)) - score
+            tail = self._spread_tail(pair, gap, upper) + self._atom_tail(self._to_value(gap), upper)
+            excess = cython_special.ndtri(inside(tail)) - score
             return -excess if upper else excess
 
-        return self._to_value(_search(miss, *self._guess(-score if upper else score), self._widest_gap))
+        return self._to_value(_search(cache(miss), *self._guess(-score if upper else score), self._widest_gap))
 
     def median(self) -> float:
         return self.quantile(0.5)
@@ -103,8 +103,8 @@ class Contrast(ABC):
     def _to_value(self, gap: float) -> float: ...
 
     @cached_property
-    def _deep_pair(self) -> tuple[Tabled, Tabled]:
-        return _tabled(self.first, DEEP), _tabled(self.second, DEEP)
+    def _deep_pair(self) -> tuple[LogOdds, LogOdds]:
+        return LogOdds(self.first, DEEP), LogOdds(self.second, DEEP)
 
     def _tail(self, value: float, upper: bool) -> float:
         if (value, upper) not in self._known_tails:
@@ -123,36 +123,35 @@ class Contrast(ABC):
     def _atom_tail(self, value: float, upper: bool) -> float:
         return sum([weight for atom, weight in self._atoms.items() if (atom > value) == upper])
 
-    def _spread_tail(self, tables: tuple[Tabled, Tabled], gap: float, upper: bool) -> float:
+    def _spread_tail(self, pair: tuple[LogOdds, LogOdds], gap: float, upper: bool) -> float:
         """The part of a tail in which at least one of the rates is not an atom."""
-        first, second = tables
-        total, x, y = 0.0, first.table, second.table
-        if x:
-            places, masses = second.places, second.weights
-            if y:
-                nodes, weights = (each.ravel() for each in panel_rule(self._knots(x, y, gap), ORDER))
+        (x, y), total = pair, 0.0
+        if x.panels:
+            places, masses = y.places, y.weights
+            if y.panels:
+                nodes, weights = (each.ravel() for each in panel_rule(self._knots(x, y, gap), GAUSS_ORDER))
                 places, masses = np.concatenate((places, nodes)), np.concatenate((masses, weights * y.density(nodes)))
-            total = float(masses @ x.tail(self._moved(places, gap), upper))
-        if y and first.atoms:
-            total += float(first.weights @ y.tail(self._moved(first.places, -gap), not upper))
+            total = float(masses @ x.continuous_tail(self._moved(places, gap), upper))
+        if y.panels and x.atoms:
+            total += float(x.weights @ y.continuous_tail(self._moved(x.places, -gap), not upper))
         return total
 
-    def _knots(self, x: Table, y: Table, gap: float) -> Floats:
+    def _knots(self, x: LogOdds, y: LogOdds, gap: float) -> Floats:
         own, others = y.knots, x.knots
-        if 0 < abs(gap) < 1e-6 and max(-x.first, x.last, -y.first, y.last) > STRAIGHT:
+        if 0 < abs(gap) < 1e-6 and max(-own[0], own[-1], -others[0], others[-1]) > _NEAR:
             # Long tails have wide panels, too wide where the distance to an edge is about as small as the gap.
-            ladder = LADDER + math.log(abs(gap))
+            ladder = EVEN_LADDER + math.log(abs(gap))
             own, others = (np.concatenate((knots, ladder, -ladder)) for knots in (own, others))
         knots = np.concatenate((own, self._moved(others, -gap)))
         knots.sort()
-        return knots[knots.searchsorted(y.first) : knots.searchsorted(y.last, "right")]
+        return knots[knots.searchsorted(y.knots[0]) : knots.searchsorted(y.knots[-1], "right")]
 
     def _moved(self, t: Floats, gap: float) -> Floats:
         return self._shifted(t, gap) if gap else t
 
     def _guess(self, score: float) -> tuple[float, float]:
         """The gap at a normal score, and its slope, by adding the two sides' margins in quadrature."""
-        x, y = (each.table for each in self._pair)
+        x, y = (each.panels for each in self._pair)
         if not (x and y):
             return 0.0, 0.1
         scores = np.array([0.0, score, score + 0.2])
@@ -161,31 +160,19 @@ class Contrast(ABC):
         return float(xs[0] - ys[0]) + here, (onward - here) / 0.2
 
 
-def _search(miss: Callable[[float], float], gap: float, slope: float, widest: float) -> float:
-    """Where a rising `miss` reaches zero: a few secant steps if they settle, else a search that cannot fail."""
-    low, high = -widest, widest
-    gap, previous = min(max(gap, low), high), None
-    for _ in range(12):
-        error = miss(gap)
-        low, high = (gap, high) if error < 0 else (low, gap)
-        if previous:
-            if error == previous[1]:
-                break
-            slope = (gap - previous[0]) / (error - previous[1])
-            if abs(error) < 1e-5 and abs(error * previous[1]) < 1e-8 and low <= gap - error * slope <= high:
-                return gap - error * slope
-        elif abs(error) < 1e-12 and slope > 0:
-            # A second point tells a true root from a stretch on which the CDF stands still.
-            previous, gap = (gap, error), gap - 1e-7 * slope
-            continue
-        previous, gap = (gap, error), gap - error * slope
-        if not low < gap < high:
-            gap = (low + high) / 2
+def _search(miss: Callable[[float], float], guess: float, slope: float, widest: float) -> float:
+    """Where a rising `miss` first reaches zero: near the guess if it can, else among gaps of every size."""
 
-    if miss(high) < 0:
-        return high
-    if low == -widest and miss(low) >= 0:
-        return low
+    def stepped(steps: float) -> float:
+        return min(max(guess + steps * slope / 10, -widest), widest)
+
+    # The addend finds the start of a stretch on which the CDF stands still.
+    found = stepped(find_root_near(lambda steps: miss(stepped(steps)) + 1e-12, 0.0, -100, 100, tolerance=1e-9))
+    if abs(miss(found)) < 1e-9 and slope > 0:
+        return found
+    low, high = -widest, widest
+    if miss(high) < 0 or miss(low) >= 0:
+        return high if miss(high) < 0 else low
 
     def unfolded(s: float) -> float:
         """Gaps of every size and both signs, evenly spread."""

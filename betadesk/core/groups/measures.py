@@ -7,13 +7,12 @@ import numpy as np
 from scipy.special import expit, log_expit
 
 from betadesk.core.distributions.distribution import check_probability
-from betadesk.core.groups.contrast import SMALL_CHANCE, Contrast
-from betadesk.core.groups.knots import LADDER, ORDER
-from betadesk.core.groups.table import Table, Tabled
+from betadesk.core.groups.contrast import EVEN_LADDER, SMALL_CHANCE, Contrast
+from betadesk.core.groups.log_odds import GAUSS_ORDER, LogOdds
 from betadesk.core.numerics.arrays import Floats
 from betadesk.core.numerics.quadrature import panel_rule, unit_rule
 from betadesk.core.numerics.rates import TINY
-from betadesk.core.stages import blocks
+from betadesk.core.progress import blocks
 
 _BEYOND = 1e30
 
@@ -54,9 +53,9 @@ class Difference(Contrast):
         gaps = np.asarray(xs, dtype=float).ravel()
         first, second = self._pair
         total = np.zeros(len(gaps))
-        if (x := first.table) and (y := second.table):
-            for block in blocks(len(gaps), 4 * (len(x.knots) + len(y.knots))):
-                total[block] = _convolved(x, y, gaps[block, None])
+        if first.panels and second.panels:
+            for block in blocks(len(gaps), 8 * (len(first.knots) + len(second.knots))):
+                total[block] = _convolved(first, second, gaps[block, None])
         for known, other, shifts in ((second, first, gaps), (first, second, -gaps)):
             t = _added(known.places[:, None], shifts)
             total += known.weights @ (other.density(t) / _stretch(t))
@@ -135,9 +134,9 @@ def _stretch(t: Floats) -> Floats:
     return np.asarray(odds / (1 + odds) ** 2)
 
 
-def _losses(first: Tabled, second: Tabled) -> tuple[float, float]:
-    knots = np.concatenate((LADDER, first.knots(), second.knots()))
-    t, weights = panel_rule(np.sort(knots[np.abs(knots) < 200]), ORDER)
+def _losses(first: LogOdds, second: LogOdds) -> tuple[float, float]:
+    knots = np.concatenate((EVEN_LADDER, first.knots, first.places, second.knots, second.places))
+    t, weights = panel_rule(np.sort(knots[np.abs(knots) < 200]), GAUSS_ORDER)
     weights = weights * _stretch(t)
     return (
         float(np.vdot(weights * first.beyond(t, upper=False), second.beyond(t, upper=True))),
@@ -145,20 +144,21 @@ def _losses(first: Tabled, second: Tabled) -> tuple[float, float]:
     )
 
 
-def _convolved(x: Table, y: Table, gaps: Floats) -> Floats:
+def _convolved(x: LogOdds, y: LogOdds, gaps: Floats) -> Floats:
     """∫ f_Y(y)·f_X(y + gap) dy for a column of gaps."""
-    if x.is_steep_at_an_edge:
+    # Only a density that is steep at an edge reaches so far in log odds.
+    if max(-x.knots[0], x.knots[-1]) > 15:
         return _sided(x, y, gaps, halved=True) + _sided(y, x, -gaps, halved=True)
     return _sided(x, y, gaps, halved=False)
 
 
-def _sided(x: Table, y: Table, gaps: Floats, halved: bool) -> Floats:
+def _sided(x: LogOdds, y: LogOdds, gaps: Floats, halved: bool) -> Floats:
     """The convolution weighted by X(1 − X) / (X(1 − X) + Y(1 − Y)) if `halved`, which leaves X's poles to the rest."""
-    theirs = np.clip(_added(x.knots, -gaps), y.first, y.last)
+    theirs = np.clip(_added(x.knots, -gaps), y.knots[0], y.knots[-1])
     knots = np.sort(np.hstack((np.clip(y.knots, theirs[:, :1], theirs[:, -1:]), theirs)))
     widths = np.diff(knots)
     rows, panels = np.nonzero(widths)
-    nodes, weights = unit_rule(4)
+    nodes, weights = unit_rule(6)
     t = knots[rows, panels, None] + widths[rows, panels, None] * nodes
     moved = _added(t, gaps[rows])
     heights = y.density(t) * x.density(moved) / (_stretch(moved) + (_stretch(t) if halved else 0))

@@ -5,12 +5,13 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, log_expit
+from scipy.special import expit, log_expit, logit, xlog1py, xlogy
 
 from betadesk.core import progress
 from betadesk.core.numerics import mesh
 from betadesk.core.numerics.arrays import Amounts, Floats
 from betadesk.core.numerics.panels import Panels
+from betadesk.core.numerics.rates import TINY
 
 _DEPTH = 36.0
 # Counts whose likelihoods lie within this many SDs of a probe's are served by the panels that suit the probe.
@@ -26,10 +27,6 @@ class Batch(NamedTuple):
     widths: Floats
     logs: Floats
     tops: Floats
-
-    def masses(self) -> Floats:
-        # The floor spares the processor slow arithmetic on subnormal numbers.
-        return np.asarray(np.exp(np.maximum(self.logs, -600)) * (self.widths[:, None] * mesh.WEIGHTS))
 
 
 def batches(panels: Panels, successes: Amounts, failures: Amounts, cuts: Floats | None = None) -> Iterator[Batch]:
@@ -72,7 +69,51 @@ def evidences_and_means(panels: Panels, successes: Amounts, failures: Amounts) -
         heights = np.exp(np.maximum(batch.logs, -600, out=batch.logs), out=batch.logs).reshape(-1, len(rates))
         areas = heights @ weights
         log_evidences[batch.rows], means[batch.rows] = batch.tops + np.log(areas), heights @ (weights * rates) / areas
-    return log_evidences, means
+    return np.where(successes + failures > 0, log_evidences, 0.0), means
+
+
+def quantiles(
+    panels: Panels | None, weight: float, atoms: dict[float, float], counts: tuple[Amounts, Amounts], chances: Floats
+) -> Floats:
+    """A row for each chance, after each of these counts, for a density of this weight and some atoms."""
+    successes, failures = counts
+    values, found = np.array([*atoms], float), np.empty((len(chances), len(successes)))
+    atom_logs = np.log([*atoms.values()]) + xlogy(successes[:, None], values) + xlog1py(failures[:, None], -values)
+    nowhere = Batch(slice(None), np.zeros(0), np.zeros(0), np.zeros((len(successes), 0, mesh.ORDER)), np.zeros(1))
+    for batch in batches(panels, successes, failures, logit(values)) if panels else [nowhere]:
+        masses = np.exp(np.maximum(batch.logs, -600)) * mesh.WEIGHTS
+        areas = masses.sum(axis=2)
+        logs = np.hstack((atom_logs[batch.rows], np.log(areas * batch.widths) + (batch.tops + np.log(weight))[:, None]))
+        # The cells are the atoms and the panels, in rising order.
+        order = np.append(logit(values), batch.starts + batch.widths / 2).argsort()
+        logs = np.maximum(logs[:, order], mesh.NOTHING)
+        shares = np.exp(logs - logs.max(axis=1, keepdims=True))
+        running = shares.cumsum(axis=1)
+        wanted = chances[:, None] * running[:, -1] * (1 - 1e-14)
+        cells = (running < wanted[..., None]).sum(axis=2)
+        rates = np.append(values, batch.starts)[order[cells]]
+        if panels:
+            chosen = _, rows = np.nonzero(order[cells] >= len(values))
+            cell, panel = (rows, cells[chosen]), (rows, order[cells[chosen]] - len(values))
+            parts = (1 - (running[cell] - wanted[chosen]) / shares[cell]) * areas[panel]
+            t = batch.starts[panel[1]] + batch.widths[panel[1]] * _reaches(batch.logs[panel], masses[panel], parts)
+            rates[chosen] = np.clip(expit(t), panels.low, panels.high)
+        found[:, batch.rows] = rates
+    return found
+
+
+def _reaches(logs: Floats, masses: Floats, parts: Floats) -> Floats:
+    """The share of each panel whose integral is `parts`, by Newton's method.
+
+    A quadrature rule's running sums bracket the integral at its nodes (the Chebyshev–Markov–Stieltjes inequalities).
+    """
+    node = np.minimum((masses.cumsum(axis=1) < parts[:, None]).sum(axis=1), mesh.ORDER - 1)
+    low, shares, high = (mesh.NODES[np.clip(node + step, 0, mesh.ORDER - 1)] for step in (-1, 0, 1))
+    powers = mesh.to_powers(logs)
+    for _ in range(4):
+        heights = mesh.leading_heights(powers, shares)
+        shares = np.clip(shares - (shares * (heights @ mesh.WEIGHTS) - parts) / (heights[:, -1] + TINY), low, high)
+    return np.asarray(shares)
 
 
 def _probe_edges(successes: Floats, failures: Floats) -> list[int]:

@@ -25,3 +25,9 @@ def lower_tails(alpha: float | Floats, beta: float | Floats, x: float | Floats) 
     if (failed := np.isnan(tails)).any():
         return np.where(failed, betainc(alpha * _HAIR, beta * _HAIR, x), tails)
     return np.asarray(tails)
+
+
+def binomial_below(counts: float | Floats, trials: float | Floats, rate: float | Floats) -> Floats:
+    """P(fewer than `counts` successes), which is the upper tail of Beta(k, n − k + 1) at the rate."""
+    tails = lower_tails(np.maximum(trials - counts + 1, 1), np.maximum(counts, 1), 1 - rate)
+    return np.where(counts > trials, 1.0, np.where(counts > 0, tails, 0.0))

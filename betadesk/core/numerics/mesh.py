@@ -33,11 +33,13 @@ LADDER = np.concatenate((-_RUNGS[::-1], [0.0], _RUNGS))
 
 NOTHING = -1e100
 """Stands in for the logarithm of zero."""
-_STEEPEST, _TOLERANCE, _LOUDEST_NOISE = 32.0, 1e-8, 1e-3
+_STEEPEST, _LOUDEST_NOISE = 32.0, 1e-3
 _MOST_PARTS, _MOST_ROUNDS, _MOST_ROUGH_PANELS = 16, 24, 2000
 
 
-def refine(log_density: LogDensity, hints: Floats, start: float, end: float, depth: float) -> tuple[Floats, Floats]:
+def refine(
+    log_density: LogDensity, hints: Floats, start: float, end: float, depth: float, tolerance: float = 1e-8
+) -> tuple[Floats, Floats]:
     """Knots from `start` to `end` that resolve a density wherever it is within e^−`depth` of its peak.
 
     `log_density` may give a row for each of several densities. Also returns their values, by row, panel and node.
@@ -60,7 +62,7 @@ def refine(log_density: LogDensity, hints: Floats, start: float, end: float, dep
         roughness -= 1e-14 * np.abs(highest) + 30 * grain * steepness
         steepness, roughness = (steepness * matters).max(axis=0), (roughness * matters).max(axis=0)
         # Roughness that the last split did not lessen is the density's own rounding.
-        is_rough = (roughness > _TOLERANCE) & ((roughness > _LOUDEST_NOISE) | (2 * roughness < earlier))
+        is_rough = (roughness > tolerance) & ((roughness > _LOUDEST_NOISE) | (2 * roughness < earlier))
         parts = np.minimum(np.ceil(steepness / _STEEPEST), _MOST_PARTS)
         if len(starts) < _MOST_ROUGH_PANELS:
             parts = np.maximum(parts, np.where(is_rough, np.where(roughness > 1e-5, 4, 2), 1))

@@ -97,6 +97,11 @@ class Panels:
         whole = self._after[panels + 1] if upper else self._before[panels]
         return np.asarray((whole + reaches * (heights @ mesh.WEIGHTS)) / self._area).reshape(log_odds.shape)
 
+    def density(self, log_odds: Floats) -> Floats:
+        shifts = np.minimum(np.maximum(log_odds - self.origin, self._shifts[0]), self._shifts[-1])
+        heights = np.exp(self.log_density(shifts.ravel()) - self.log_area).reshape(shifts.shape)
+        return np.where(shifts == log_odds - self.origin, heights, 0.0)
+
     def slopes(self, log_odds: Floats) -> tuple[Floats, Floats]:
         """Of ln(density of the rate) against the log odds, and their errors. Both are 0 beyond the panels."""
         shifts, panels = self._locate(log_odds)

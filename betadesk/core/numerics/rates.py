@@ -3,12 +3,13 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import TypeVar
 
 import numpy as np
 
 from betadesk.core.numerics.arrays import Floats
-from betadesk.core.numerics.roots import find_root, remembering
+from betadesk.core.numerics.roots import find_root
 
 RateOrRates = TypeVar("RateOrRates", float, Floats)
 
@@ -47,7 +48,7 @@ def find_rate(rising: Callable[[float], float], landmarks: Sequence[float]) -> f
 
     The landmarks only narrow the search; the result has 12 digits of their spacing.
     """
-    rising = remembering(rising)
+    rising = cache(rising)
     index = bisect_left(landmarks, 0.0, key=rising)
     if index in (0, len(landmarks)):
         return landmarks[-1 if index else 0]

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable
+from functools import cache
 
 
 def find_root(function: Callable[[float], float], low: float, high: float, tolerance: float = 1e-13) -> float:
     """Where a monotone `function` crosses zero, or the nearer of `low` and `high` if it does not.
 
-    Chandrupatla's method: inverse quadratic interpolation where the last three points allow it, else bisection.
+    Inverse quadratic interpolation where the last three points allow it, else bisection (Chandrupatla, 1997).
     """
     newest, f_newest = low, function(low)
     opposite, f_opposite = high, function(high)
@@ -43,7 +44,7 @@ def find_root_near(
     rising: Callable[[float], float], guess: float, low: float, high: float, tolerance: float = 1e-13
 ) -> float:
     """`find_root` for a rising function whose root is likely within a few units of `guess`, but may be far off."""
-    rising = remembering(rising)
+    rising = cache(rising)
     near = min(max(guess, low), high)
     step = -1.0 if rising(near) > 0 else 1.0
     while True:
@@ -60,15 +61,3 @@ def find_peak_near(
 ) -> float:
     """The peak that lies uphill of `guess`: where `function` is equally high one `step` to either side."""
     return find_root_near(lambda x: function(x - step) - function(x + step), guess, low, high, tolerance)
-
-
-def remembering(function: Callable[[float], float]) -> Callable[[float], float]:
-    """Like functools.cache, which takes longer to set up than a short search takes to run."""
-    known: dict[float, float] = {}
-
-    def recall(x: float) -> float:
-        if x not in known:
-            known[x] = function(x)
-        return known[x]
-
-    return recall

@@ -1,19 +1,18 @@
 """Under a plain Beta: which outcomes of further trials give a narrow enough interval, and when they are likely."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from betadesk.core.distributions.beta import Beta
+from betadesk.core import progress
+from betadesk.core.distributions.distribution import outside
 from betadesk.core.distributions.quantiles import log_odds_quantile, to_rate
-from betadesk.core.forecast import PosteriorPredictive
 from betadesk.core.numerics.arrays import Floats
-from betadesk.core.numerics.incomplete import lower_tail
+from betadesk.core.numerics.incomplete import binomial_below, lower_tail
 from betadesk.core.planning.counting import evenly, first_true
-from betadesk.core.stages import Tick
 
-_MOST_TABLED = 400
+_MOST_DRAWN = 400
 
 
 class BetaWidths:
@@ -23,32 +22,26 @@ class BetaWidths:
     as trials are added, which bounds the chance over a whole range of trials and makes the search exact.
     """
 
-    def __init__(self, belief: Beta, width: float, tail: float) -> None:
-        self._belief, self._width, self._tail = belief, width, tail
-        self._shapes = float(belief.alpha), float(belief.beta)
+    is_exact = True
+
+    def __init__(self, shapes: tuple[float, float], width: float, level: float, rate: float) -> None:
+        self._shapes, self._width, self._tail, self._rate = shapes, width, outside(level) / 2, rate
         self._known: list[int] = []
         self._known_limits: dict[int, tuple[int, int]] = {}
 
-    def chances(self, trials: Sequence[int], tick: Tick) -> Floats:
-        table = _chances_below(self._belief, max(trials)) if len(trials) > 1 and max(trials) <= _MOST_TABLED else []
-        chances = []
-        for each in trials:
-            tick()
-            below = table[each].item if table else PosteriorPredictive(self._belief, each).below
-            chances.append(_chance_within(self._limits(each), each, below))
-        return np.clip(chances, 0, 1)
+    def chances(self, trials: Sequence[int]) -> Floats:
+        successes, failures = np.array([self._limits(each) for each in progress.each(trials)], float).T
+        return self._chance_within(successes, failures, np.array(trials, float))
 
     def to_draw(self, last: int) -> list[int]:
-        return list(range(last + 1)) if last <= _MOST_TABLED else evenly(0, last, 100)
+        return list(range(last + 1)) if last <= _MOST_DRAWN else evenly(0, last, 100)
 
-    def search(self, probability: float, most: int, tick: Tick) -> tuple[int | None, int | None]:
+    def search(self, probability: float, most: int) -> tuple[int | None, int | None]:
         def find(low: int, high: int, reaching: bool) -> int | None:
             """The first number of trials in the range that reaches the probability, or the last that does not."""
-            tick()
+            progress.tell(0)
             limits, trials = (self._limits(high), low) if reaching else (self._limits(low), high)
-            if (
-                _chance_within(limits, trials, PosteriorPredictive(self._belief, trials).below) >= probability
-            ) != reaching:
+            if (self._chance_within(*limits, trials) >= probability) != reaching:
                 return None
             if low == high:
                 return low
@@ -92,19 +85,7 @@ class BetaWidths:
         low = to_rate(log_odds_quantile(alpha, beta, self._tail))
         return lower_tail(alpha, beta, min(low + self._width, 1.0)) >= 1 - self._tail
 
-
-def _chance_within(limits: tuple[int, int], trials: int, below: Callable[[int], float]) -> float:
-    """P(fewer than S successes, or fewer than F failures)."""
-    successes, failures = limits
-    if successes + failures > trials:
-        return 1.0
-    return below(successes) + 1 - below(trials + 1 - failures)
-
-
-def _chances_below(belief: Beta, last: int) -> list[Floats]:
-    """For 0…`last` trials, the chance of fewer successes than each count: from the last, by forgetting trials."""
-    table, ramp = [np.concatenate(([0.0], belief.predictive(last).cumsum()))], np.arange(last + 1.0)
-    for n in range(last, 0, -1):
-        below = table[-1]
-        table.append(below[:-1] + (below[1:] - below[:-1]) * (ramp[: n + 1] / n))
-    return table[::-1]
+    def _chance_within(self, successes: float | Floats, failures: float | Floats, trials: float | Floats) -> Floats:
+        """P(fewer than S successes, or fewer than F failures)."""
+        chances = binomial_below(successes, trials, self._rate) + binomial_below(failures, trials, 1 - self._rate)
+        return np.where(successes + failures > trials, 1.0, np.minimum(chances, 1))

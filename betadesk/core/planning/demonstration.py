@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import betaincc
 
+from betadesk.core import progress
 from betadesk.core.counts import MAX_TRIALS, Counts
 from betadesk.core.distributions.beta import Beta
 from betadesk.core.distributions.distribution import Distribution
@@ -13,14 +14,14 @@ from betadesk.core.numerics.arrays import Floats
 from betadesk.core.numerics.incomplete import lower_tails
 from betadesk.core.planning.counting import first_true
 from betadesk.core.planning.goal import Goal, belief_so_far
-from betadesk.core.stages import Progress, reporting
 
 
 @dataclass(frozen=True)
 class Demonstration:
     """Pass with at most `contrary` contrary outcomes in `trials`. Both include those `seen`; None means never.
 
-    `classical_trials` is the least number for which the exact one-sided binomial test passes.
+    `classical_trials` is the least number for which the exact one-sided binomial test passes
+    (Clopper and Pearson, 1934).
     """
 
     contrary: int
@@ -51,7 +52,6 @@ def demonstrations(
     plans: int = 6,
     *,
     above: bool = True,
-    progress: Progress = None,
 ) -> tuple[Demonstration, ...]:
     """The plans that allow 0, 1, … `plans` − 1 contrary outcomes more than have been seen."""
     belief_so_far(prior, counts)
@@ -65,7 +65,7 @@ def demonstrations(
         exact = _least(lambda n: classical.is_met(n - contrary, n), max(favourable, 1) + contrary)
         return Demonstration(contrary, trials, exact, counts, above)
 
-    return tuple(plan(counts.trials - favourable + more) for more in reporting(range(plans), progress))
+    return tuple(plan(counts.trials - favourable + more) for more in progress.each(range(plans)))
 
 
 def _least(passes: Callable[[int], bool], start: int) -> int | None:

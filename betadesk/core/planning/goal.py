@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from betadesk.core.counts import Counts, check_trials
 from betadesk.core.distributions.distribution import ContradictionError, Distribution, ImproperError
-from betadesk.core.forecast import PosteriorPredictive
+from betadesk.core.distributions.point import Point
 from betadesk.core.planning.counting import first_true
+from betadesk.core.posterior_predictive import PosteriorPredictive
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,10 @@ class Goal:
         except ContradictionError:
             # These counts cannot happen; this answer keeps the rule monotone for searches.
             return all(self._convinces(leaf) for _, leaf in self.prior.leaves())
-        return self._convinces(belief)
+        # An improper posterior stands for its limit, in which the rate is at one edge or, with no trials, at either.
+        return self._convinces(
+            belief if belief.is_proper else Point(belief.mean() if trials else float(not self.above))
+        )
 
     def _convinces(self, belief: Distribution) -> bool:
         return (belief.sf(self.target) if self.above else belief.mass_below(self.target)) > self.certainty
@@ -58,8 +62,11 @@ def trials_left(counts: Counts, total: int) -> int:
 def chance_of_success(
     prior: Distribution, counts: Counts, total: int, target: float, certainty: float, *, above: bool = True
 ) -> float:
-    """The chance that P(rate > target), or P(rate < target), exceeds `certainty` once `total` trials are in."""
+    """The chance that P(rate > target), or P(rate < target), exceeds `certainty` once `total` trials are in.
+
+    This is the predictive probability of Lee and Liu (2008).
+    """
     goal, belief, left = Goal(prior, target, certainty, above), belief_so_far(prior, counts), trials_left(counts, total)
     needed = first_true(lambda more: goal.is_met(goal.favourable(counts) + more, total), 0, left + 1)
-    forecast = PosteriorPredictive(belief, left)
-    return forecast.at_least(needed) if above else forecast.below(left + 1 - needed)
+    predictive = PosteriorPredictive(belief, left)
+    return predictive.at_least(needed) if above else predictive.below(left + 1 - needed)

@@ -1,21 +1,18 @@
-"""Stopping rules for interim looks, and how they behave at each true rate."""
+"""Stopping rules for interim looks, and how they behave at each true rate (Lee and Liu, 2008)."""
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import gammaln
 
+from betadesk.core import progress
 from betadesk.core.counts import Counts, check_trials
-from betadesk.core.distributions.beta import Beta
 from betadesk.core.distributions.distribution import Distribution, check_probability
-from betadesk.core.many.chances import NEXT_TO_ZERO
-from betadesk.core.many.updates import ManyCounts
 from betadesk.core.numerics.arrays import Floats
 from betadesk.core.planning.counting import first_true
 from betadesk.core.planning.goal import Goal, trials_left
-from betadesk.core.stages import Progress, blocks, reporting, stage
 
 MAX_MONITORED = 100_000
 _NONE_SEEN = Counts(0, 0)
@@ -57,7 +54,7 @@ class Monitoring:
     looks: tuple[Look, ...]
     above: bool
 
-    def characteristics(self, rates: Floats, counts: Counts = _NONE_SEEN, progress: Progress = None) -> Characteristics:
+    def characteristics(self, rates: Floats, counts: Counts = _NONE_SEEN) -> Characteristics:
         """What the plan does from `counts` on. Earlier looks are past, but one at exactly `counts.trials` applies.
 
         The share of the orderings of k in n that reach a stop does not depend on the rate, so it is found once, and
@@ -67,7 +64,8 @@ class Monitoring:
         if not ((rates >= 0) & (rates <= 1)).all():
             raise ValueError("A true rate lies between 0 and 1.")
         left = trials_left(counts, self.total)
-        trials, successes, shares, wins = self._endings(counts, stage(progress, 0, 0.8))
+        with progress.stage(0, 0.8):
+            trials, successes, shares, wins = self._endings(counts)
         early, failures = trials < left, trials - successes
         outcomes = shares * np.array([wins, early * (1 - wins), early * wins, counts.trials + trials])
         terms = np.array([successes, failures, gammaln(trials + 1) - gammaln(successes + 1) - gammaln(failures + 1)])
@@ -75,12 +73,13 @@ class Monitoring:
         with np.errstate(divide="ignore"):
             logs = np.maximum([np.log(flat), np.log1p(-flat), np.ones(len(flat))], -1e4)
         totals = np.zeros((4, len(flat)))
-        for block in blocks(len(trials), len(flat), stage(progress, 0.8, 1)):
-            totals += outcomes[:, block] @ np.exp(terms[:, block].T @ logs)
+        with progress.stage(0.8, 1):
+            for block in progress.blocks(len(trials), len(flat)):
+                totals += outcomes[:, block] @ np.exp(terms[:, block].T @ logs)
         totals[:3] = np.minimum(totals[:3], 1)
         return Characteristics(*totals.reshape(4, *rates.shape))
 
-    def _endings(self, counts: Counts, progress: Progress) -> Floats:
+    def _endings(self, counts: Counts) -> Floats:
         """Rows of further trials, further successes, the share of orderings that end there, and whether they win."""
         left, looks = self.total - counts.trials, {look.trials - counts.trials: look for look in self.looks}
         ramp = np.arange(left + 2.0)
@@ -93,7 +92,7 @@ class Monitoring:
             endings.extend((n, k, share, wins) for k, share in enumerate(shares[start:stop].tolist(), start))
             shares[start:stop] = 0
 
-        for n in reporting(range(left + 1), progress):
+        for n in progress.each(range(left + 1)):
             if n:
                 # The last of n trials was a success in k/n of the orderings.
                 steps = shares[low:high] - shares[low + 1 : high + 1]
@@ -113,7 +112,8 @@ class Monitoring:
                     high = cut
                 if low == high:
                     break
-        parts = [np.array(endings[block], dtype=float) for block in blocks(len(endings), 8, stage(progress, 1, 1))]
+        with progress.stage(1, 1):
+            parts = [np.array(endings[block], dtype=float) for block in progress.blocks(len(endings), 8)]
         return np.concatenate(parts).T
 
     def _last_look(self) -> Look:
@@ -132,7 +132,6 @@ def plan_monitoring(
     success: float | None = None,
     *,
     above: bool = True,
-    progress: Progress = None,
 ) -> Monitoring:
     """The table that stops when `chance_of_success` is under `futility`, or over `success`. None turns either off.
 
@@ -141,31 +140,31 @@ def plan_monitoring(
     """
     looks = sorted({look for look in looks if look < total})
     _check(total, looks, futility, success)
-    if isinstance(prior, Beta) and not prior.is_proper:
-        prior = replace(prior, alpha=prior.alpha or NEXT_TO_ZERO, beta=prior.beta or NEXT_TO_ZERO)
     goal = Goal(prior, target, certainty, above)
     needed = first_true(lambda favourable: goal.is_met(favourable, total), 0, total + 1)
-    outlook = _Outlook(goal, total, needed, stage(progress, 0, 0.1))
+    with progress.stage(0, 0):
+        outlook = _Outlook(goal, total, needed)
 
     def successes(favourable: int, trials: int) -> int | None:
         return None if not 0 <= favourable <= trials else favourable if above else trials - favourable
 
-    def boundary(threshold: float | None, inclusive: bool, progress: Progress) -> list[int]:
+    def boundary(threshold: float | None, inclusive: bool) -> list[int]:
         """At each look, the least favourable count whose chance passes the threshold. A trial raises it by 0 or 1."""
         found, least, before, limit = [], 0, -1, threshold or 0.0
         for index, n in enumerate(looks):
 
             def passes(k: int, n: int = n, done: float = index / len(looks)) -> bool:
-                if progress:
-                    progress(done)
+                progress.tell(done)
                 return outlook.chance(k, n) >= limit if inclusive else outlook.chance(k, n) > limit
 
             least, before = -1 if threshold is None else first_true(passes, least, least + n - before), n
             found.append(least)
         return found
 
-    going_on = boundary(futility, True, stage(progress, 0.1, 0.55))
-    winning = boundary(success, False, stage(progress, 0.55, 1))
+    with progress.stage(0, 0.5):
+        going_on = boundary(futility, inclusive=True)
+    with progress.stage(0.5, 1):
+        winning = boundary(success, inclusive=False)
     table = (
         Look(n, successes(go - 1, n), successes(win, n)) for n, go, win in zip(looks, going_on, winning, strict=True)
     )
@@ -189,11 +188,11 @@ class _Outlook:
     After k in n, a final count K has a chance in proportion to C(N − n, K − k) · P(K)/C(N, K), under any prior.
     """
 
-    def __init__(self, goal: Goal, total: int, needed: int, progress: Progress) -> None:
+    def __init__(self, goal: Goal, total: int, needed: int) -> None:
         self._total, self._needed = total, needed
         counts, logs = np.arange(total + 1.0), np.empty(total + 1)
-        for block in blocks(total + 1, 32 * len(goal.prior.leaves()), progress):
-            logs[block] = ManyCounts(goal.prior, counts[block], total).log_evidence()
+        for block in progress.blocks(total + 1, 4):
+            logs[block] = goal.prior.log_evidences(counts[block], total - counts[block])
         self._log_factorials = gammaln(counts + 1)
         self._log_orderings = logs[:: 1 if goal.above else -1]
 

@@ -1,80 +1,55 @@
-"""Under any belief: which outcomes of further trials give a narrow enough interval.
+"""Under any belief: which of the likely outcomes of further trials give a narrow enough interval.
 
 The width can rise and fall several times with the count, so counts are probed: for many numbers of trials at once,
 and more closely wherever the verdict could change between two probes.
 """
 
-from typing import NamedTuple
-
 import numpy as np
-from numpy.typing import NDArray
 
 from betadesk.core.distributions.distribution import Distribution
-from betadesk.core.many.intervals import central_intervals
-from betadesk.core.many.updates import ManyCounts
-from betadesk.core.numerics.arrays import Floats, Ints
-from betadesk.core.stages import Tick
+from betadesk.core.numerics.arrays import Floats
+from betadesk.core.numerics.incomplete import binomial_below
 
-_ACROSS = np.linspace(0, 1, 9)
+_SPREADS = np.array([-6, -4, -2.4, -1.2, 0, 1.2, 2.4, 4, 6])
 _SPLITS = np.arange(1, 5) / 5
 # With 2, trying every count still showed a missed stretch under about 1 prior in 200.
 _CAUTION = 4
 
 
-class _Probes(NamedTuple):
-    """Counts, the ends of their intervals, and the leaf that then weighs most."""
+def chances_of_narrow(belief: Distribution, trials: Floats, width: float, level: float, rate: float) -> Floats:
+    """For each of these rising numbers of trials, whose successes are binomial at `rate`."""
 
-    trials: Floats
-    successes: Floats
-    lows: Floats
-    highs: Floats
-    leaders: Floats
+    def probe(n: Floats, k: Floats) -> Floats:
+        """Rows of trials, successes, and the two ends of the interval."""
+        # Posteriors that are alike share their panels if they are neighbours.
+        order = np.lexsort((k / (n + 1), np.log2(n + 8).astype(int)))
+        return np.array([n[order], k[order], *belief.central_intervals_after(k[order], (n - k)[order], level)])
 
-
-def verdicts(
-    belief: Distribution, trials: Ints, width: float, level: float, tick: Tick
-) -> tuple[Ints, Ints, NDArray[np.bool_]]:
-    """Trials and successes in order, and whether each is narrow enough. That changes only between neighbours."""
-
-    def probed(trials: Floats, successes: Floats, near: Floats | None = None) -> _Probes:
-        tick()
-        updates = ManyCounts(belief, successes, trials)
-        return _Probes(trials, successes, *central_intervals(updates, level, near), updates.shares().argmax(axis=0))
-
-    rates = np.clip([*_ACROSS, *belief.atoms(), belief.mean() - belief.sd(), belief.mean() + belief.sd()], 0, 1)
-    counts = np.rint(trials[:, None] * np.sort(rates))
-    rows, columns = _unrepeated(counts)
-    probes = probed(trials[rows].astype(float), counts[rows, columns])
-    while len(unsure := _unsure_gaps(probes, width)):
-        between = _between(probes, unsure)
-        more = probed(between.trials, np.rint(between.successes), np.array([between.lows, between.highs]))
-        joined = _Probes(*np.hstack((probes, more)))
-        order = np.lexsort((joined.successes, joined.trials))
-        probes = _Probes(*(values[order] for values in joined))
-    return probes.trials.astype(np.int64), probes.successes.astype(np.int64), probes.highs - probes.lows <= width
+    spreads = np.sqrt(trials * rate * (1 - rate))[:, None] + 1
+    counts = np.clip(np.rint(trials[:, None] * rate + _SPREADS * spreads), 0, trials[:, None])
+    rows, columns = np.nonzero(np.diff(counts, prepend=-1))
+    probes = probe(trials[rows], counts[rows, columns])
+    while True:
+        n, k, lows, highs = probes = probes[:, np.lexsort(probes[1::-1])]
+        if not len(unsure := np.flatnonzero(_are_unsure(np.diff(k) * (np.diff(n) == 0), lows, highs, width))):
+            break
+        gaps = np.diff(k)[unsure, None]
+        steps = np.clip(np.rint(gaps * _SPLITS), 1, gaps - 1)
+        rows, columns = np.nonzero(np.diff(steps, prepend=-1))
+        probes = np.hstack((probes, probe(n[unsure[rows]], k[unsure[rows]] + steps[rows, columns])))
+    # Each probe speaks for the counts from its own up to the next; the outermost, for the tails too.
+    is_first = np.diff(n, prepend=-1) > 0
+    below = np.where(is_first, 0.0, binomial_below(k, n, rate))
+    shares = np.where(np.roll(is_first, -1), 1.0, np.roll(below, -1)) - below
+    return np.asarray(np.bincount(trials.searchsorted(n), shares * (highs - lows <= width)), float)
 
 
-def _unsure_gaps(probes: _Probes, width: float) -> Ints:
+def _are_unsure(gaps: Floats, lows: Floats, highs: Floats, width: float) -> Floats:
     """Both ends of an interval rise with the count, so between two probes its width strays by no more than they
-    move. Where one leaf leads and they keep the pace of the gaps on either side, it strays by far less."""
-    gaps, slack = np.diff(probes.successes), width - (probes.highs - probes.lows)
-    moves = np.diff([probes.lows, probes.highs])
+    move. Where they keep the pace of the gaps on either side, it strays by far less."""
+    slack, moves = width - (highs - lows), np.diff([lows, highs])
     bends = np.abs(np.diff(moves / np.maximum(gaps, 1))).sum(axis=0) * ((gaps[1:] > 0) & (gaps[:-1] > 0))
-    uneven = _CAUTION * gaps * np.maximum(np.append(bends, 0), np.append(0, bends))
-    strays = np.minimum(moves.sum(axis=0), np.where(np.diff(probes.leaders), np.inf, uneven))
+    uneven = _CAUTION * gaps * np.maximum(np.append(bends, 0), np.append(0, bends))[: len(gaps)]
+    strays = np.minimum(moves.sum(axis=0), uneven)
     changes = np.diff(slack >= 0) | (2 * np.minimum(np.abs(slack[1:]), np.abs(slack[:-1])) < strays)
-    return np.flatnonzero((gaps > 1) & changes)
-
-
-def _between(probes: _Probes, unsure: Ints) -> _Probes:
-    """A few counts inside each of these gaps, with the rest interpolated."""
-    gaps = np.diff(probes.successes)[unsure, None]
-    steps = np.clip(np.rint(gaps * _SPLITS), 1, gaps - 1)
-    rows, columns = _unrepeated(steps)
-    table, at = np.array(probes), unsure[rows]
-    return _Probes(*(table[:, at] + (table[:, at + 1] - table[:, at]) * (steps / gaps)[rows, columns]))
-
-
-def _unrepeated(table: Floats) -> tuple[Ints, ...]:
-    """The places of the entries that differ from the one to their left."""
-    return np.nonzero(np.diff(table, prepend=-1))
+    return np.asarray((gaps > 1) & changes)

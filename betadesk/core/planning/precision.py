@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from betadesk.core import progress
 from betadesk.core.counts import MAX_TRIALS, Counts, check_trials
-from betadesk.core.distributions.beta import Beta
 from betadesk.core.distributions.distribution import Distribution, outside
 from betadesk.core.numerics.arrays import Floats, Ints
 from betadesk.core.planning.beta_widths import BetaWidths
+from betadesk.core.planning.general_widths import GeneralWidths
 from betadesk.core.planning.goal import belief_so_far
-from betadesk.core.planning.widths import Widths
-from betadesk.core.stages import Progress, ticker
 
 _ROUNDING = 1e-9
 
@@ -31,34 +30,34 @@ class TrialsNeeded:
 class Precision:
     """The chance that, after further trials, the central interval at `level` is no wider than `width`.
 
-    It is the predictive chance of the counts that give such an interval. These change one whole count at a time, so
-    the chance rises in a sawtooth.
+    Their successes are binomial at the true `rate`. The counts that give such an interval change one at a time, so the
+    chance rises in a sawtooth (Chernick and Liu, 2002).
     """
 
-    def __init__(self, prior: Distribution, counts: Counts, width: float, level: float) -> None:
+    def __init__(self, prior: Distribution, counts: Counts, width: float, level: float, rate: float) -> None:
         if not 0 < width <= 1:
             raise ValueError("The width of an interval is above 0 and at most 1.")
-        belief, tail, self._most = belief_so_far(prior, counts), outside(level) / 2, MAX_TRIALS - counts.trials
+        if not 0 <= rate <= 1:
+            raise ValueError("A true rate lies between 0 and 1.")
+        outside(level)
+        belief, self._most = belief_so_far(prior, counts), MAX_TRIALS - counts.trials
         self._widths = (
-            BetaWidths(belief, width, tail)
-            if isinstance(belief, Beta) and not belief.is_truncated
-            else Widths(belief, width, tail)
+            BetaWidths(belief.shapes, width, level, rate)
+            if belief.shapes and belief.bounds() == (0, 1)
+            else GeneralWidths(belief, width, level, rate)
         )
 
-    def chance(self, further: int, progress: Progress = None) -> float:
+    def chance(self, further: int) -> float:
         check_trials(further)
-        return float(self._widths.chances([further], ticker(progress))[0])
+        return float(self._widths.chances([further])[0])
 
-    def trials_needed(self, probability: float, progress: Progress = None) -> TrialsNeeded:
+    def trials_needed(self, probability: float) -> TrialsNeeded:
         if not 0 < probability <= 1:
             raise ValueError("The probability is above 0 and at most 1.")
-        first, lasting = self._widths.search(probability - _ROUNDING, self._most, ticker(progress))
-        return TrialsNeeded(first, lasting, self._is_exhausted(lasting))
+        with progress.stage(0, 0):
+            return TrialsNeeded(*self._widths.search(probability - _ROUNDING, self._most), self._widths.is_exact)
 
-    def _is_exhausted(self, trials: int | None) -> bool:
-        return isinstance(self._widths, BetaWidths) or (trials is not None and trials < self._widths.exhausted)
-
-    def curve(self, last: int, progress: Progress = None) -> tuple[Ints, Floats]:
+    def curve(self, last: int) -> tuple[Ints, Floats]:
         """Further trials from 0 to about `last`, enough of them to draw, and their chances."""
         trials = self._widths.to_draw(min(last, self._most))
-        return np.array(trials), self._widths.chances(trials, ticker(progress))
+        return np.array(trials), self._widths.chances(trials)

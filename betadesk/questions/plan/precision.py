@@ -15,7 +15,8 @@ from betadesk.study.study import Study
 def find(study: Study) -> Finding:
     need_posterior(study)
     plan, level, seen = study.plan, percent(study.estimate.level), study.counts.trials
-    precision = Precision(study.prior.belief(), study.counts, plan.width, study.estimate.level)
+    prior = study.prior.belief()
+    precision = Precision(prior, study.counts, plan.width, study.estimate.level, prior.update(study.counts).mean())
     needed = precision.trials_needed(plan.assurance)
     goal = f"a {level} interval no wider than {percent(plan.width)}"
     if needed.lasting is None or needed.first is None:

@@ -40,7 +40,7 @@ def _believed(description: Description) -> Distribution:
     try:
         belief = description.belief()
     except StatementError as error:
-        raise Refusal(str(error)) from error
+        raise Refusal(error.worded(percent)) from error
     return within_limits(belief) if isinstance(belief, Beta) and belief.effective_sample_size else belief
 
 

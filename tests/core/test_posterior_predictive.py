@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from betadesk.core import Beta, Mixture, Point
-from betadesk.core.forecast import PosteriorPredictive
+from betadesk.core import Beta, Mixture, Point, PosteriorPredictive
 
 
 @pytest.mark.parametrize("trials", [50, 39_999, 10**6])

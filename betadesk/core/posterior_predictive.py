@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from scipy.special import ndtri
@@ -13,7 +13,7 @@ from betadesk.core.groups import Difference
 from betadesk.core.numerics.arrays import Floats, Ints
 from betadesk.core.numerics.density import log_choose
 from betadesk.core.numerics.rates import inside
-from betadesk.core.numerics.roots import find_root, remembering
+from betadesk.core.numerics.roots import find_root
 
 _MOST_LISTED = 20_000
 # A tail that is exactly as large as allowed must not be lost to rounding.
@@ -69,7 +69,7 @@ class PosteriorPredictive:
 
     def _most_left_out(self, chance: Callable[[int], float], tail: float, guess: int) -> int:
         """The greatest number of counts from one end whose `chance` is within the tail."""
-        known = remembering(lambda counts: ndtri(inside(chance(int(counts)))) - ndtri(tail))
+        known = cache(lambda counts: ndtri(inside(chance(int(counts)))) - ndtri(tail))
 
         reach = round(8 * math.sqrt(guess * (1 - guess / self.trials) + 1))
         low, high = max(guess - reach, 0), min(guess + reach, self.trials + 1)

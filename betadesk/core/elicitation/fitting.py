@@ -43,12 +43,12 @@ def closest(probabilities: Sequence[float], values: Sequence[float]) -> Beta:
     return Beta(*_shapes(min((_descend(misses, start) for start in starts), key=cost)))
 
 
-def vaguest(low: float, high: float, mass: float) -> Beta:
-    """The Beta of greatest entropy with `mass` between `low` and `high`, which are not both at an edge."""
+def maximum_entropy(low: float, high: float, mass: float) -> Beta:
+    """The Beta of maximum entropy with `mass` between `low` and `high`, which are not both at an edge."""
     if low == 0:
-        return _vaguest_below(high, mass)
+        return _maximum_entropy_below(high, mass)
     if high == 1:
-        return _vaguest_below(low, 1 - mass)
+        return _maximum_entropy_below(low, 1 - mass)
     latest: _Place | None = None
 
     def fit(split: float) -> Beta:
@@ -80,8 +80,8 @@ def _digamma_less_log(z: float) -> float:
     return float(digamma(z)) - math.log(z) if z < 1000 else -(0.5 + 1 / (12 * z)) / z
 
 
-def _vaguest_below(value: float, probability: float) -> Beta:
-    """The Beta of greatest entropy with P(rate ≤ value) = probability."""
+def _maximum_entropy_below(value: float, probability: float) -> Beta:
+    """The Beta of maximum entropy with P(rate ≤ value) = probability."""
     centre = to_log_odds(value)
 
     def fit(log_worth: float) -> Beta:
