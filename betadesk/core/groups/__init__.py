@@ -3,5 +3,16 @@
 from betadesk.core.groups.best import chances_of_best
 from betadesk.core.groups.evidence import log_bayes_factor
 from betadesk.core.groups.measures import Difference, OddsRatio, Ratio
+from betadesk.core.groups.paired import PairedDifference
+from betadesk.core.groups.strata import CommonOddsRatio, mantel_haenszel
 
-__all__ = ["Difference", "OddsRatio", "Ratio", "chances_of_best", "log_bayes_factor"]
+__all__ = [
+    "CommonOddsRatio",
+    "Difference",
+    "OddsRatio",
+    "PairedDifference",
+    "Ratio",
+    "chances_of_best",
+    "log_bayes_factor",
+    "mantel_haenszel",
+]
