@@ -33,8 +33,10 @@ def as_cells(table: TrialTable, outcomes: Outcomes) -> str:
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     writer.writerow(exported_header(outcomes))
-    writer.writerows(_records(table, guarded))
-    return text.getvalue()
+    # The writer quotes only the line break that it uses itself.
+    writer.writerows(_records(table, lambda cell: guarded(cell).replace("\r\n", "\n").replace("\r", "\n")))
+    # On Windows the clipboard's text ends at the first null character.
+    return text.getvalue().replace("\0", " ")
 
 
 def as_xlsx(table: TrialTable, outcomes: Outcomes) -> bytes:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from msgspec.structs import replace
-from PySide6.QtCore import QBuffer, QEventLoop, QLocale, QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtCore import QBuffer, QEventLoop, QLocale, QMarginsF, QRectF, Qt
 from PySide6.QtGui import (
     QFont,
     QPagedPaintDevice,
@@ -32,13 +32,12 @@ def print_on(painter: QPainter, device: QPagedPaintDevice, blocks: list[Block]) 
     body = QRectF(0, 0, device.width(), device.height()).adjusted(margin, margin, -margin, -margin)
     foot = QRectF(body.left(), body.bottom(), body.width(), margin / 2)
     is_first = True
-    for number, (document, page) in enumerate(_pages(blocks, device, body), start=1):
+    for number, (document, shown) in enumerate(_pages(blocks, device, body), start=1):
         if not (wanted.isEmpty() or wanted.contains(number)):
             continue
         if not (is_first or device.newPage()):
             return
         is_first = False
-        shown = QRectF(QPointF(0, page * body.height()), body.size())
         painter.save()
         painter.translate(body.topLeft() - shown.topLeft())
         document.drawContents(painter, shown)
@@ -66,8 +65,8 @@ def pdf(blocks: list[Block], like: QPagedPaintDevice | None = None) -> bytes:
     return written(write)
 
 
-def _pages(blocks: list[Block], device: QPagedPaintDevice, body: QRectF) -> Iterator[tuple[QTextDocument, int]]:
-    """Each page, as a document and the page's index in it."""
+def _pages(blocks: list[Block], device: QPagedPaintDevice, body: QRectF) -> Iterator[tuple[QTextDocument, QRectF]]:
+    """Each page, as a document and the part of it that the page shows."""
     waiting = list(blocks)
     while waiting:
         progress.tell(1 - length(waiting) / length(blocks))
@@ -80,13 +79,17 @@ def _pages(blocks: list[Block], device: QPagedPaintDevice, body: QRectF) -> Iter
         document.documentLayout().setPaintDevice(device)
         document.setHtml(web.page(piece, for_paper=True))
         document.setPageSize(body.size())
-        count = document.pageCount()
+        count, height = document.pageCount(), body.height()
+        end = count * height
         if isinstance(last, Table) and len(last.rows) > _ROWS_AT_ONCE:
             # The last page is not full, so its rows begin the next piece.
-            if rows := _rows_before_the_last_page(document):
-                count -= 1
+            rows, top = _first_row_reaching(document, end - height)
+            if rows:
+                end = min(top, end - height)
             waiting.insert(0, replace(last, rows=last.rows[rows or _ROWS_AT_ONCE :]))
-        yield from ((document, page) for page in range(count))
+        for start in (page * height for page in range(count)):
+            if end - start > 1:
+                yield document, QRectF(0, start, body.width(), min(height, end - start))
 
 
 def _take_piece(waiting: list[Block]) -> list[Block]:
@@ -105,13 +108,12 @@ def _take_piece(waiting: list[Block]) -> list[Block]:
     return piece
 
 
-def _rows_before_the_last_page(document: QTextDocument) -> int:
-    """How many rows of the table that ends the document are wholly on earlier pages."""
+def _first_row_reaching(document: QTextDocument, depth: float) -> tuple[int, float]:
+    """In the table that ends the document, the index and the top of the first row with text below `depth`."""
     table, layout = document.rootFrame().childFrames()[-1], document.documentLayout()
     assert isinstance(table, QTextTable)
-    top = (document.pageCount() - 1) * document.pageSize().height()
     for row in range(_ROWS_AT_ONCE):
-        cells = (table.cellAt(table.rows() - _ROWS_AT_ONCE + row, column) for column in range(table.columns()))
-        if any(layout.blockBoundingRect(cell.lastCursorPosition().block()).bottom() > top for cell in cells):
-            return row
-    return _ROWS_AT_ONCE
+        cells = [table.cellAt(table.rows() - _ROWS_AT_ONCE + row, column) for column in range(table.columns())]
+        if any(layout.blockBoundingRect(cell.lastCursorPosition().block()).bottom() > depth for cell in cells):
+            return row, layout.blockBoundingRect(cells[0].firstCursorPosition().block()).top() - 1
+    return _ROWS_AT_ONCE, depth

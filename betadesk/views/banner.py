@@ -11,7 +11,7 @@ from betadesk.views.text import Note, abridged, tab_stop, tool_button
 
 
 class Banner(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, can_be_dismissed: bool = True) -> None:
         super().__init__()
         self.is_problem = False
         self.label = Note()
@@ -20,15 +20,16 @@ class Banner(QWidget):
         tab_stop(self.label)
         self.buttons = QPushButton(), QPushButton()
         self._offers: dict[str, Callable[[], object]] = {}
-        dismiss = tool_button("×", "Dismiss the message", "Dismiss", flat=True)
-        dismiss.clicked.connect(self.hide)
         row = QHBoxLayout(self)
         row.setContentsMargins(12, 4, 4, 4)
         row.addWidget(self.label, 1)
         for button in self.buttons:
             button.clicked.connect(lambda _, button=button: self._offers[button.text()]())
             row.addWidget(button)
-        row.addWidget(dismiss)
+        if can_be_dismissed:
+            dismiss = tool_button("×", "Dismiss the message", "Dismiss", flat=True)
+            dismiss.clicked.connect(self.hide)
+            row.addWidget(dismiss)
         self.hide()
 
     def say(self, text: str, problem: bool = False, offers: dict[str, Callable[[], object]] | None = None) -> None:

@@ -16,13 +16,17 @@ from betadesk.views.focus import order_by_layout
 
 Widget = TypeVar("Widget", bound=QWidget)
 
-_LONGEST_QUOTED, _LONGEST_TEXT, _MOST_LINES = 64, 900, 8
-_QUOTED = re.compile("(?<=“)[^“”]+(?=”)")
+_LONGEST_NAME, _LONGEST_TEXT, _MOST_LINES = 64, 900, 8
+_QUOTED = re.compile("“((?:[^“”]|“[^“”]*”)+)”")
+
+
+def short_name(name: str) -> str:
+    return _elided(" ".join(name.splitlines()), _LONGEST_NAME)
 
 
 def abridged(text: str) -> str:
     """Short enough to show, whatever names a file has brought. Long names go first, so that the numbers stay."""
-    text = _QUOTED.sub(lambda name: _elided(name[0].replace("\n", " "), _LONGEST_QUOTED), readable(text))
+    text = _QUOTED.sub(lambda quoted: f"“{short_name(quoted[1])}”", readable(text))
     return _elided(" ".join(text.split()) if len(text.splitlines()) > _MOST_LINES else text, _LONGEST_TEXT)
 
 
@@ -80,6 +84,8 @@ class Note(QLabel):
     ) -> None:
         super().__init__(text, parent, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self._colour = colour
+        # Otherwise the longest word would set the least width of the window.
+        self.setMinimumWidth(1)
         self.setAlignment(Qt.AlignmentFlag.AlignTop)
 
     def setText(self, text: str) -> None:

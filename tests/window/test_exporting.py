@@ -1,15 +1,20 @@
 import csv
 import zipfile
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPalette
-from PySide6.QtPrintSupport import QPrintDialog
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-from tests.desk import name_file, push, write
+from betadesk.files.trial_writers import as_csv
+from betadesk.study.rows import Row, Rows
+from betadesk.study.study import Study
+from betadesk.study.trials import TrialTable
+from tests.desk import CTRL, Key, name_file, push, write
 
 
 @pytest.fixture
@@ -110,14 +115,78 @@ def test_a_report_holds_the_ticked_findings_and_keeps_text_as_text(peaked, tmp_p
     assert "Robustness" not in text
 
 
-def test_a_report_is_printed(peaked, tmp_path):
-    def to_a_file(dialog):
+def to_the_file(path, pages=(0, 0)):
+    def reply(dialog):
         assert isinstance(dialog, QPrintDialog)
-        dialog.printer().setOutputFileName(str(tmp_path / "printed.pdf"))
+        dialog.printer().setOutputFileName(str(path))
+        dialog.printer().setFromTo(*pages)
         dialog.done(1)
 
-    peaked.command("Print", push(), to_a_file)
-    assert (tmp_path / "printed.pdf").read_bytes().count(b"/Type /Page\n") == 2
+    return reply
+
+
+@pytest.mark.parametrize(("pages", "count"), [((0, 0), 2), ((2, 2), 1)])
+def test_a_report_is_printed_to_a_file(peaked, tmp_path, pages, count):
+    peaked.command("Print", push(), to_the_file(tmp_path / "printed.pdf", pages))
+    assert (tmp_path / "printed.pdf").read_bytes().count(b"/Type /Page\n") == count
+
+
+def test_printing_to_a_file_that_cannot_be_written_says_so(peaked, tmp_path):
+    peaked.command("Print", push(), to_the_file(tmp_path / "gone" / "printed.pdf"))
+    assert "“printed.pdf” could not be saved: its folder is not there" in peaked.banner
+
+
+@pytest.mark.qt_log_ignore("QPainter::begin", extend=True)
+@pytest.mark.parametrize(("folder", "words"), [("", "has been sent"), ("gone", "could not be printed")])
+def test_only_a_report_that_the_printer_took_is_called_sent(peaked, tmp_path, monkeypatch, folder, words):
+    # Qt's PDF printer stands in for a real one.
+    monkeypatch.setattr(QPrinter, "outputFormat", lambda _: QPrinter.OutputFormat.NativeFormat)
+    peaked.command("Print", push(), to_the_file(tmp_path / folder / "spooled"))
+    assert words in peaked.banner
+
+
+def show_groups(desk, *names):
+    rows = Rows.of(*(Row(3 + index, 20, group=name, note=name) for index, name in enumerate(names)))
+    desk.bench.document.reset(Study(trials=TrialTable(rows), tab="groups"))
+    desk.settle()
+
+
+@pytest.mark.parametrize(
+    ("command", "suffix"), [("Save the Figure", "svg"), ("Save a Report", "docx"), ("Export Trials", "xlsx")]
+)
+def test_control_characters_leave_an_export_well_formed(desk, tmp_path, command, suffix):
+    show_groups(desk, "north\x01\x0b", "south\x1b\0\uffff")
+    path = tmp_path / f"out.{suffix}"
+    desk.command(command, *([push()] if suffix == "docx" else []), name_file(path))
+    if suffix == "svg":
+        parts = [path.read_bytes()]
+    else:
+        with zipfile.ZipFile(path) as archive:
+            parts = [archive.read(name) for name in archive.namelist() if name.endswith(".xml")]
+    text = "".join(piece for part in parts for piece in ElementTree.fromstring(part).itertext())
+    assert "north" in text
+    assert "south" in text
+
+
+def test_control_characters_do_not_split_or_cut_copied_rows(desk):
+    show_groups(desk, "a\rb", "c\0d")
+    desk.click_cell(0, 1)
+    desk.press(Key.Key_A, Key.Key_C, modifier=CTRL)
+    rows = csv.reader(QApplication.clipboard().text().splitlines(keepends=True), delimiter="\t")
+    assert [row[4] for row in rows] == ["Group", "a\nb", "c d"]
+
+
+@pytest.mark.parametrize("name", ["long name " * 100, "W" * 1000, "a\n" * 500, "the “new” way " * 70], ids=range(4))
+def test_a_very_long_name_leaves_the_window_its_size_and_the_answer_its_number(desk, tmp_path, name):
+    rows = Rows.of(Row(5, 20, group=f"{name}1"), Row(5, 20, group=f"{name}2"))
+    (tmp_path / "long.csv").write_bytes(as_csv(TrialTable(rows), Study().outcomes))
+    desk.open(tmp_path / "long.csv")
+    desk.turn_to("Groups")
+    desk.command("Title and Notes", lambda dialog: (dialog.notes.setPlainText(name), push()(dialog)))
+    for part in ("1”", "2”", "50"):
+        assert part in desk.answer
+    assert len(desk.answer) < 400
+    assert desk.window.size().toTuple() == (1280, 720)
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])

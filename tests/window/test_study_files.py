@@ -2,12 +2,13 @@ import os
 import sys
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QDockWidget
 
 from betadesk.files import study_file
 from betadesk.study.cell_edits import Column
-from tests.desk import CTRL, Key, name_file, push
+from tests.desk import CTRL, LEFT, Key, name_file, push
 
 
 @pytest.fixture
@@ -116,3 +117,53 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_work_survives(desk, sav
     assert "ZeroDivisionError" in (tmp_path / "own" / "errors.log").read_text()
     desk.command("Save")
     assert study_file.load(saved).counts.trials == 21
+
+
+@pytest.mark.skipif(os.name == "nt", reason="uses POSIX links and permissions")
+def test_saving_keeps_a_link_and_the_permissions(desk, saved):
+    saved.chmod(0o640)
+    (link := saved.with_stem("link")).symlink_to(saved)
+    desk.open(link)
+    desk.click("Add a success")
+    desk.command("Save")
+    assert (link.is_symlink(), saved.stat().st_mode & 0o777, study_file.load(saved).counts.trials) == (True, 0o640, 21)
+
+
+@pytest.fixture
+def latin(saved):
+    """A study whose name and folder are not UTF-8."""
+    if sys.platform != "linux":
+        pytest.skip("other systems allow no such names")
+    (folder := saved.parent / os.fsdecode(b"\xe9t\xe9\n%41")).mkdir()
+    return saved.rename(folder / os.fsdecode(b"caf\xe9.betadesk"))
+
+
+def test_a_name_that_is_not_utf_8_is_shown_saved_and_remembered(desk, latin, launch):
+    desk.bench.open(latin)
+    desk.click("Add a success")
+    desk.press(Key.Key_S, modifier=CTRL)
+    assert desk.window.windowTitle() == "caf\ufffd[*] — BetaDesk"
+    assert list(latin.parent.iterdir()) == [latin]
+    desk.window.close()
+    later = launch()
+    later.bench.recent.aboutToShow.emit()
+    later.command("1  caf\ufffd.betadesk")
+    assert later.study.counts.trials == 21
+    later.command("Save a Report", push(), name_file(report := latin.parents[1] / "report.html"))
+    assert "<h1>caf\ufffd</h1>" in report.read_text("utf-8")
+
+
+def test_such_a_name_as_qt_gives_it_means_the_file_that_is_there(desk, latin):
+    marked = str(latin).replace("\udce9", "\ufffd")
+    desk.click("Add a success")
+    desk.command("Save As", name_file(marked), push("Yes"))
+    assert (list(latin.parent.iterdir()), study_file.load(latin).counts.trials) == ([latin], 21)
+
+
+def test_such_a_file_can_be_dropped(desk, latin):
+    content = QMimeData()
+    content.setUrls([QUrl.fromEncoded(latin.as_uri().encode())])
+    drop = QDropEvent(QPointF(), Qt.DropAction.CopyAction, content, LEFT, Qt.KeyboardModifier.NoModifier)
+    desk.window.dropEvent(drop)
+    desk.settle()
+    assert desk.bench.document.path == latin

@@ -10,6 +10,7 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPalette, QPen
 from betadesk.findings.figure import Axis
 from betadesk.findings.shown_numbers import PPM_BELOW, plain, power_of_ten, scientific
 from betadesk.views import theme
+from betadesk.views.text import abridged, short_name
 
 _TICK = 4
 _HALF_DECADES = (0, math.log10(3))
@@ -64,9 +65,10 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
             painter.rotate(-90)
         painter.setPen(self.textPen())
         painter.setFont(self.style["tickFont"] or QFont())
-        fits = self._metrics.horizontalAdvance(self._axis.label) <= length
+        whole = abridged(self._axis.label)
+        fits = self._metrics.horizontalAdvance(whole) <= length
         label = self._metrics.elidedText(
-            self._axis.label if fits else self._axis.label.partition(" (")[0],
+            whole if fits else whole.partition(" (")[0],
             Qt.TextElideMode.ElideRight,
             round(length),
         )
@@ -115,7 +117,7 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
             case "names":
                 name = self._axis.names[round(value)] if 0 <= round(value) < len(self._axis.names) else ""
                 room = _LONGEST_NAME * self._metrics.averageCharWidth()
-                return self._metrics.elidedText(name, Qt.TextElideMode.ElideRight, room)
+                return self._metrics.elidedText(short_name(name), Qt.TextElideMode.ElideRight, room)
             case _ if self.orientation == "left" and value and not 1e-4 <= abs(value) < 1e5:
                 return scientific(value).replace(".0 ", " ").replace(" ", "")
             case _:

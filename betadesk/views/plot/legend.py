@@ -9,6 +9,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPalette
 from betadesk.findings.figure import Band, Curve, Figure, Mark, Stems, Style, Whiskers
 from betadesk.views import theme
 from betadesk.views.plot.canvas import paint_dot, paint_handle
+from betadesk.views.text import short_name
 
 _SAMPLE_WIDTH = 26
 _GAP = 12
@@ -63,7 +64,7 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
         x, y, line = 0.0, 0.0, metrics.height() + 3
         self._boxes = []
         for entry in self.entries:
-            width = min(_SAMPLE_WIDTH + 6 + metrics.horizontalAdvance(entry.label), self.width())
+            width = min(_SAMPLE_WIDTH + 6 + metrics.horizontalAdvance(short_name(entry.label)), self.width())
             if x and x + width > self.width():
                 x, y = 0, y + line
             self._boxes.append(QRectF(x, y, width, line))
@@ -91,5 +92,6 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
                 paint_dot(painter, near_label, pen.color(), hollow=entry.sample == "ring")
             painter.setPen(self._palette.text().color())
             room = box.adjusted(_SAMPLE_WIDTH + 5, 0, 1, 0)
-            label = painter.fontMetrics().elidedText(entry.label, Qt.TextElideMode.ElideRight, round(room.width()) + 1)
+            name = short_name(entry.label)
+            label = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, round(room.width()) + 1)
             painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, label)
