@@ -39,7 +39,10 @@ class Closing(QObject):
         window.close_requested.connect(self._close)
 
     def end_session(self, manager: QSessionManager) -> None:
-        """For `commitDataRequest`. On Windows no close event follows. Another program may yet stop the logout."""
+        """For `commitDataRequest`. On Windows no close event follows. Another program may yet stop the logout.
+
+        The Qt that PySide ships for Linux has no session management, so there a logout comes only as a signal.
+        """
         self._secure_the_work()
         if (self._document.is_modified or self._background.is_busy) and manager.allowsInteraction():
             if self._may_end():
@@ -58,12 +61,13 @@ class Closing(QObject):
     def _close(self, event: QCloseEvent) -> None:
         if self._has_ended:
             return
+        # So that the window also stays if saving meets an unexpected error.
+        event.ignore()
         commit_typing()
         if self._document.study is self._left_at_logout or self._may_end():
             self._recovery.give_up(self._document.study)
             self._end()
-        else:
-            event.ignore()
+            event.accept()
 
     def _may_end(self) -> bool:
         # The system may not wait for the answers.

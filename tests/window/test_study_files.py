@@ -119,6 +119,15 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_work_survives(desk, sav
     assert study_file.load(saved).counts.trials == 21
 
 
+def test_an_unexpected_error_in_the_last_save_keeps_the_window_open(desk, saved, monkeypatch):
+    desk.click("Add a success")
+    monkeypatch.setattr(sys, "excepthook", desk.bench.report_error)
+    monkeypatch.setattr("betadesk.controllers.study_files.write_whole", lambda *_: 1 / 0)
+    desk.command("Quit", push("Save"))
+    assert "Something went wrong" in desk.banner
+    assert desk.window.isVisible()
+
+
 @pytest.mark.skipif(os.name == "nt", reason="uses POSIX links and permissions")
 def test_saving_keeps_a_link_and_the_permissions(desk, saved):
     saved.chmod(0o640)
