@@ -45,6 +45,10 @@ def _run() -> int:
     gc.disable()
     # Our matrices are small. More threads for them would only spin, and take a core from the window.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if sys.argv[1:] == ["--serve-reader"]:
+        from betadesk.files.readers.serving import serve
+
+        return serve()
     if sys.argv[1:2] == ["report"]:
         options = _report_parser().parse_args(sys.argv[2:])
         from betadesk import report_command
@@ -94,11 +98,21 @@ def _report_parser() -> argparse.ArgumentParser:
         reading.add_argument(
             f"--{name}", metavar="VALUE", action="append", help=f"a value that is {meaning}; repeatable"
         )
+    reading.add_argument(
+        "--counts", metavar="COLUMN", action="append", help="a column that counts one group's outcomes; repeatable"
+    )
+    reading.add_argument(
+        "--per", metavar="N", type=int, help="100 if the successes are percentages, 1 if proportions, 0 if counts"
+    )
     reading.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     reading.add_argument(
         "--running-totals", action=argparse.BooleanOptionalAction, help="whether counts are cumulative"
     )
     reading.add_argument("--skip-impossible", action="store_true", default=None, help="leave out rows such as 73 of 25")
+    for name, meaning in {"totals": "rows that add up others", "hidden": "rows that the sheet hides"}.items():
+        reading.add_argument(
+            f"--skip-{name}", action=argparse.BooleanOptionalAction, help=f"whether to leave out {meaning}"
+        )
     reading.add_argument("--decimal-mark", choices=(".", ","), metavar="MARK", help="settles numbers such as 1.000")
     reading.add_argument("--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns")
     reading.add_argument("--encoding", metavar="NAME", help="the text encoding, such as utf-8 or cp1252")

@@ -16,6 +16,7 @@ from betadesk.controllers.exporting import FIGURE_FORMATS, TRIAL_FORMATS
 from betadesk.controllers.workbench import Workbench
 from betadesk.files import study_file
 from betadesk.files.importing import FILE_TYPES, open_source, read_trials
+from betadesk.paths import RESOURCES
 from betadesk.questions import QUESTIONS
 from betadesk.reports.formats import REPORT_FORMATS
 from betadesk.study.study import Study
@@ -137,7 +138,8 @@ def spss_bytes(values: list[int]) -> bytes:
 
 def _other_programs_files(_: Workbench, folder: Path) -> None:
     text = "Stadt;Ergebnis\nZürich;ja\nMünchen;nein\nKöln;nein\n"
-    for name, content in {"old.csv": text.encode("cp1252"), "spss.sav": spss_bytes([1, 2, 9, 2])}.items():
+    files = {path.name: path.read_bytes() for path in (RESOURCES / "self-test").iterdir()}
+    for name, content in (files | {"old.csv": text.encode("cp1252"), "spss.sav": spss_bytes([1, 2, 9, 2])}).items():
         (folder / name).write_bytes(content)
         counts = read_trials(open_source(folder / name)).table.counts
         _expect((counts.successes, counts.trials) == (1, 3), f"{name} was read as {counts}.")

@@ -94,11 +94,11 @@ class Importer(QObject):
         as_new_study = is_opened and (len(document.study.trials) > 0 or not (document.is_modified or document.path))
 
         def decide(first: Attempt) -> None:
-            if first.problem:
-                self._ask(first, then, Study() if as_new_study else document.study)
-            else:
+            if first.is_evident:
                 then(first)
                 self._go_on()
+            else:
+                self._ask(first, then, Study() if as_new_study else document.study)
 
         def refuse(refusal: Refusal) -> None:
             self._files.refuse(refusal)
@@ -125,7 +125,7 @@ class Importer(QObject):
         if done.imported:
             self._announced = self._document.study.trials
             verb = "Added" if len(before.trials) and done.request.mode == "add" else "Read"
-            change = partial(self._ask, done._replace(problem=""), partial(self._merge, before), before)
+            change = partial(self._ask, done._replace(questions=()), partial(self._merge, before), before)
             self._window.banner.say(
                 f"{verb} “{done.request.name}”: {done.imported.summary}.", offers={"Change…": change}
             )
@@ -145,7 +145,10 @@ class Importer(QObject):
             summary = f"This gives {latest.imported.summary}." if latest.imported else ""
             if summary and (own := own_outcomes(before)) and latest.request.mode == "add":
                 summary += f" Its successes will count as “{own.success}”."
-            dialog.show_result(summary, latest.problem, ready=bool(latest.imported))
+            question = "" if latest.problem else "\n".join(latest.questions)
+            dialog.show_result(summary, question, latest.problem, ready=bool(latest.imported))
+            if not latest.source:
+                dialog.further_button.setChecked(True)
 
         def change(name: str, value: Any, _: bool) -> None:
             if latest := self._attempt:

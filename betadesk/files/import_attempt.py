@@ -10,12 +10,13 @@ from msgspec.structs import replace
 from betadesk.files.importing import Imported, Mapping, Source, Undecided, open_source, read_trials, text_source
 from betadesk.files.importing.opening import PASTED
 from betadesk.files.importing.words import key
+from betadesk.files.readers.messages import WrongEncoding
 from betadesk.findings.finding import Table
 from betadesk.refusal import Refusal
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.study import Study
 
-_MOST_GUESSES = 4
+_MOST_GUESSES = 6
 
 
 class Request(Struct, frozen=True):
@@ -41,15 +42,20 @@ class Request(Struct, frozen=True):
 class Attempt(NamedTuple):
     """The request's mapping is filled in with the best guess, and `imported` is what that gives, if anything.
 
-    Without a `problem`, there was no need to guess.
+    `questions` ask for a nod to the guesses, or for what cannot be guessed. A `problem` is what no answer can settle.
     """
 
     request: Request
     source: Source | None
     imported: Imported | None = None
+    questions: tuple[str, ...] = ()
     problem: str = ""
     values: dict[str, int] | None = None
     """Those of the outcome column, with their counts."""
+
+    @property
+    def is_evident(self) -> bool:
+        return not (self.questions or self.problem)
 
     @property
     def preview(self) -> Table:
@@ -66,14 +72,17 @@ def own_outcomes(study: Study) -> Outcomes | None:
 
 def first_attempt(request: Request, own: Outcomes | None) -> Attempt:
     """Raises `Refusal` for what is no table at all. The study's `own` names for its outcomes beat any custom."""
-    attempt = attempted(request, request.open())
+    try:
+        attempt = attempted(request, request.open())
+    except WrongEncoding as refusal:
+        return Attempt(request, None, problem=str(refusal))
     if not own:
         return attempt
     mapping, names = attempt.request.mapping, attempt.imported and attempt.imported.outcomes
-    if attempt.problem and {key(own.success), key(own.failure)} & set(map(key, attempt.values or ())):
+    if not attempt.is_evident and {key(own.success), key(own.failure)} & set(map(key, attempt.values or ())):
         named = replace(request.mapping, success=(own.success,), failure=(own.failure,))
         retry = attempted(replace(request, mapping=named), attempt.source)
-        return attempt if retry.problem else retry
+        return retry if retry.is_evident else attempt
     if not names or key(names.success) == key(own.success):
         return attempt
     is_reversed = key(names.success) == key(own.failure) or key(names.failure) == key(own.success)
@@ -81,10 +90,10 @@ def first_attempt(request: Request, own: Outcomes | None) -> Attempt:
         swapped = replace(mapping, success=mapping.failure, failure=mapping.success)
         retry = attempted(replace(request, mapping=swapped), attempt.source)
         # The mapping already holds the guesses, so a question that they answer would not come up again.
-        return retry._replace(problem=attempt.problem or retry.problem)
+        return retry._replace(questions=attempt.questions + retry.questions)
     # "Pass" and "Fail" could go with "Defective" and "Good" either way round.
     question = f"These trials are called “{names.success}” and “{names.failure}”. Check which is “{own.success}”."
-    return attempt._replace(problem=attempt.problem or question)
+    return attempt._replace(questions=(*attempt.questions, question))
 
 
 def joined(study: Study, before: Study, attempt: Attempt) -> Study:
@@ -102,27 +111,30 @@ def joined(study: Study, before: Study, attempt: Attempt) -> Study:
 
 
 def attempted(request: Request, source: Source | None = None) -> Attempt:
-    """Where the reading is not evident, the question stands, beside the result of the best guess at its answer."""
-    attempt = guessed = _read(request, source)
+    """Where the reading is not evident, the questions stand, beside the result of the best guesses at them."""
+    guessed = _read(request, source)
+    questions = guessed.questions
     for _ in range(_MOST_GUESSES):
         if guessed.imported or guessed.request == request:
             break
         request, guessed = guessed.request, _read(guessed.request, guessed.source)
-    return guessed._replace(problem=attempt.problem) if guessed.imported else guessed
+        questions += guessed.questions
+    return guessed._replace(questions=tuple(dict.fromkeys(questions)))
 
 
 def _read(request: Request, source: Source | None) -> Attempt:
     imported, problem, mapping = None, "", request.mapping
+    questions: tuple[str, ...] = ()
     try:
         source = source or request.open()
         imported = read_trials(source, mapping)
         mapping = imported.mapping
     except Undecided as question:
-        problem, mapping = str(question), question.guess
+        questions, mapping = (question.nod,), question.guess
     except Refusal as refusal:
         problem = str(refusal)
     values = None
     if source and mapping.outcome in source.columns:
         with suppress(Refusal):
             values = source.values(mapping.outcome or "")
-    return Attempt(replace(request, mapping=mapping), source, imported, problem, values)
+    return Attempt(replace(request, mapping=mapping), source, imported, questions, problem, values)

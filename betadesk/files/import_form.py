@@ -6,18 +6,25 @@ from typing import Any
 from msgspec.structs import replace
 
 from betadesk.files.import_attempt import Attempt, Request
-from betadesk.files.importing import Mapping
-from betadesk.files.importing.numerals import is_count
+from betadesk.files.importing import Mapping, Source
+from betadesk.files.importing.profiles import profiles_of
 from betadesk.files.importing.words import key
 from betadesk.findings.inputs import Input, Toggle, choice
 from betadesk.findings.shown_numbers import counted
 
 REOPENING_INPUTS = ("sheet", "encoding", "header")
 _MOST_VALUES = 30
-_LAYOUTS = {"outcome": "A row for each trial or kind of outcome", "counts": "A row for each batch, with counts"}
+_MOST_GROUP_COLUMNS = 30
+_LAYOUTS = {
+    "outcome": "A row for each trial or kind of outcome",
+    "groups": "Outcomes in rows, groups in columns",
+    "counts": "A row for each batch, with counts",
+}
+_SCALES = {0: "Counts", 100: "Percentages", 1: "Proportions"}
 _MEANINGS = {"": "(choose)", "success": "a success", "failure": "a failure", "missing": "missing"}
 _ENCODINGS = {None: "Automatic", "utf-8-sig": "UTF-8", "cp1252": "Western", "cp1250": "Central", "cp1251": "Cyrillic"}
 _ENCODINGS |= {"utf-16": "UTF-16", "mac-roman": "Mac Roman", "gb18030": "Chinese", "cp932": "Japanese"}
+_ENCODINGS |= {"cp949": "Korean", "cp1253": "Greek", "cp1254": "Turkish", "cp1255": "Hebrew", "cp1256": "Arabic"}
 
 
 def inputs(attempt: Attempt, has_trials: bool) -> tuple[Input, ...]:
@@ -34,18 +41,33 @@ def inputs(attempt: Attempt, has_trials: bool) -> tuple[Input, ...]:
         labels = {"": "(none)"} | {each: each[:60] for each in source.columns}
         return choice(name, label, getattr(mapping, name) if getattr(mapping, name) in labels else "", labels)
 
-    has_counts = bool(mapping.count_columns)
-    found.append(choice("layout", "The table has", "counts" if has_counts else "outcome", _LAYOUTS))
-    if has_counts:
+    layout = "counts" if mapping.count_columns else "groups" if mapping.counts else "outcome"
+    found.append(choice("layout", "The table has", layout, _LAYOUTS))
+    # These are shown only for a table that has raised the question.
+    if mapping.skip_hidden is not None:
+        found.append(Toggle("skip_hidden", "Leave out hidden rows", mapping.skip_hidden))
+    if mapping.skip_totals is not None:
+        found.append(Toggle("skip_totals", "Leave out rows that add up others", mapping.skip_totals))
+    if layout == "counts":
+        per = mapping.per or 0
         found += (
             column("successes", "Successes"),
+            choice("per", "Given as", per, {per: f"Per {per:,}"} | _SCALES if per not in _SCALES else _SCALES),
             column("trials", "Out of (trials)"),
             column("failures", "or failures"),
+            Toggle("running_totals", "These are running totals", bool(mapping.running_totals)),
         )
-        found.append(Toggle("running_totals", "These are running totals", bool(mapping.running_totals)))
-    else:
-        found += column("outcome", "Outcome"), *_value_inputs(attempt), column("weight", "How many of each")
-    return (*found, column("group", "Group"))
+        return (*found, column("group", "Group"))
+    found += column("outcome", "Outcome"), *_value_inputs(attempt)
+    if layout == "outcome":
+        return (*found, column("weight", "How many of each"), column("group", "Group"))
+    offered = {*_columns_of_counts(source, mapping), *mapping.counts} - {mapping.outcome}
+    groups = [name for name in source.columns if name in offered][:_MOST_GROUP_COLUMNS]
+    return (*found, *(Toggle(f"counts {name}", f"Count “{name[:24]}”", name in mapping.counts) for name in groups))
+
+
+def _columns_of_counts(source: Source, mapping: Mapping) -> list[str]:
+    return [profile.name for profile in profiles_of(source, mapping.missing_words) if profile.is_counts]
 
 
 def further_inputs(attempt: Attempt) -> tuple[Input, ...]:
@@ -84,26 +106,48 @@ def edited(attempt: Attempt, name: str, value: Any) -> Request:
         return replace(request, mode=value)
     if name in REOPENING_INPUTS:
         return replace(request, mapping=Mapping(), **{name: value})
-    if name == "layout":
-        columns, rows = (attempt.source.columns, attempt.source.sample) if attempt.source else ([""], [])
-        counts = [name for at, name in enumerate(columns) if rows and is_count(key(rows[0][at]))]
+    if name == "layout" and attempt.source:
+        mapping = _in_layout(attempt.source, mapping, value)
+    elif name == "outcome":
+        counts = tuple(each for each in mapping.counts if each != value)
+        mapping = Mapping(outcome=value or None, counts=counts, group=mapping.group, skip_hidden=mapping.skip_hidden)
+    elif name.startswith("value "):
+        mapping = _with_meaning(mapping, name.removeprefix("value "), value)
+    elif name.startswith("counts ") and attempt.source:
+        column = name.removeprefix("counts ")
+        chosen = {*mapping.counts, column} if value else set(mapping.counts) - {column}
+        counts = tuple(each for each in attempt.source.columns if each in chosen)
+        mapping = replace(mapping, counts=counts, weight="", group=None)
+    elif name == "successes":
+        mapping = replace(mapping, successes=value, per=None)
+    else:
+        mapping = replace(mapping, **{name: value})
+    return replace(request, mapping=mapping)
+
+
+def _in_layout(source: Source, mapping: Mapping, layout: str) -> Mapping:
+    """A start in that layout, from which to go on choosing."""
+    kept, columns = Mapping(group=mapping.group, skip_hidden=mapping.skip_hidden), source.columns
+    counts = _columns_of_counts(source, mapping)
+    if layout == "counts":
         first, *_, last = counts if len(counts) > 1 else (*columns, columns[-1])
-        chosen = {"successes": first, "trials": last} if value == "counts" else {"outcome": columns[0]}
-        return replace(request, mapping=replace(Mapping(group=mapping.group), **chosen))
-    if name == "outcome":
-        return replace(request, mapping=Mapping(outcome=value or None, group=mapping.group))
-    if name.startswith("value "):
-        word = name.removeprefix("value ")
-        lists = {
-            meaning: (
-                *(each for each in getattr(mapping, meaning) if key(each) != key(word)),
-                *[word] * (meaning == value),
-            )
-            for meaning in list(_MEANINGS)[1:]
-        }
-        # Making the only failure a success, or the reverse, swaps the two.
-        for this, other in (("success", "failure"), ("failure", "success")):
-            if value == this and getattr(mapping, other) and not lists[other]:
-                lists[this], lists[other] = (word,), getattr(mapping, this)
-        return replace(request, mapping=replace(mapping, **lists))
-    return replace(request, mapping=replace(mapping, **{name: value}))
+        return replace(kept, successes=first, trials=last)
+    outcome = mapping.outcome or columns[0]
+    kept = replace(kept, outcome=outcome, success=mapping.success, failure=mapping.failure, missing=mapping.missing)
+    kept = replace(kept, weight="", group=None if mapping.group == outcome or layout == "groups" else mapping.group)
+    if layout == "groups":
+        return replace(kept, counts=tuple(name for name in counts or columns if name != outcome))
+    return kept
+
+
+def _with_meaning(mapping: Mapping, word: str, meaning: str) -> Mapping:
+    lists = {
+        name: tuple(each for each in getattr(mapping, name) if key(each) != key(word)) for name in list(_MEANINGS)[1:]
+    }
+    if meaning:
+        lists[meaning] += (word,)
+    # Making the only failure a success, or the reverse, swaps the two.
+    for this, other in (("success", "failure"), ("failure", "success")):
+        if meaning == this and getattr(mapping, other) and not lists[other]:
+            lists[this], lists[other] = (word,), getattr(mapping, this)
+    return replace(mapping, **lists)

@@ -1,29 +1,48 @@
-"""Numbers as the user types them."""
+"""Numbers as people write them, in a field or in a file."""
 
 import re
+from decimal import Decimal
 
 from betadesk.refusal import Refusal
 
-_NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?", re.ASCII)
-_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?P<mark>[,.])\d{3}((?P=mark)\d{3})*(?P<fraction>(?!(?P=mark))[,.]\d+)?")
+DECIMAL_MARKS = (".", ",")
+
+# Thousands may be parted by the other mark, a space or an apostrophe, and in the Indian way too.
+_NUMBERS = {
+    mark: re.compile(
+        rf"[+-]?(\d{{1,30}}|[1-9]\d{{0,2}}(?P<gap>[{other} '’])(\d\d(?P=gap)){{0,9}}\d{{3}}((?P=gap)\d{{3}}){{0,5}}"
+        rf"|(?=[{mark}]\d))([{mark}]\d{{0,30}})?(e[+-]?\d{{1,2}})?",
+        re.ASCII | re.IGNORECASE,
+    )
+    for mark, other in (".,", ",.")
+}
 _RATIO = re.compile(r"(.+?)(?:/|out of|of|in)(\s*\S.*?)(?: [^\d]*)?")
 _LONGEST = 40
 
 
+def exact_number(text: str, decimal_mark: str) -> Decimal | None:
+    """The value of `text`, if it is a number under this decimal mark."""
+    match = _NUMBERS[decimal_mark].fullmatch(text)
+    if not match:
+        return None
+    return Decimal((text.replace(match["gap"], "") if match["gap"] else text).replace(",", "."))
+
+
+def readings(text: str) -> set[Decimal]:
+    """Every value that `text` can have: two for 1.000, none for a word."""
+    return {value for mark in DECIMAL_MARKS if (value := exact_number(text, mark)) is not None}
+
+
 def read_number(text: str, *, comma_means: str = "") -> float:
     """0.25, 0,25, 1e-6, 12 500 or 1,234,567. `comma_means` settles "1,500": "thousands" or "decimals"."""
-    typed = re.sub(r"[\s'’]", "", text).replace("−", "-").lower()
-    grouped = _THOUSANDS.fullmatch(typed)
-    if grouped:
-        mark = grouped["mark"]
-        if grouped["fraction"] or typed.count(mark) > 1 or (mark == "," and comma_means == "thousands"):
-            typed = typed.replace(mark, "")
-        elif mark == "," and not comma_means:
-            raise _ambiguous(typed, mark)
-    typed = typed.replace(",", ".")
-    if len(typed) > _LONGEST or not _NUMBER.fullmatch(typed):
+    typed = re.sub(r"[\s'’]", "", text).replace("−", "-")
+    values = readings(typed)
+    if not values:
         raise Refusal(f"“{text.strip()[:_LONGEST]}” is not a number." if typed else "Type a number.")
-    return float(typed) + 0.0  # no negative zero
+    if len(values) > 1 and "," in typed and not comma_means:
+        raise _ambiguous(typed, ",")
+    pick = max if "," in typed and comma_means == "thousands" else min
+    return float(pick(values, key=abs)) + 0.0  # no negative zero
 
 
 def read_count(text: str) -> int:

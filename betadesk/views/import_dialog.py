@@ -1,7 +1,7 @@
 """The one dialog for a file that is not evident: a preview, the best guess, and the live result."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QFont, QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -35,6 +35,10 @@ class ImportDialog(QDialog):
         self.further_button.toggled.connect(self.further.setVisible)
         self.further.hide()
         self.result_line, self.problem = tab_stop(Note()), Problem()
+        self.question = tab_stop(Note())
+        bold = QFont()
+        bold.setBold(True)
+        self.question.setFont(bold)
         buttons = button_row(self, "Import")
         self.import_button = buttons.button(QDialogButtonBox.StandardButton.Ok)
 
@@ -51,7 +55,7 @@ class ImportDialog(QDialog):
         grid = QGridLayout(self)
         grid.addWidget(scroller, 0, 0)
         grid.addWidget(self.preview, 0, 1)
-        for row, each in enumerate((self.problem, self.result_line, buttons), start=1):
+        for row, each in enumerate((self.question, self.problem, self.result_line, buttons), start=1):
             grid.addWidget(each, row, 0, 1, 2)
         grid.setRowStretch(0, 1)
         self.resize(900, 560)
@@ -62,9 +66,11 @@ class ImportDialog(QDialog):
         if not event.spontaneous() and (first := first_stop(self.form)):
             first.setFocus()
 
-    def show_result(self, summary: str, problem: str = "", ready: bool = False) -> None:
+    def show_result(self, summary: str, question: str = "", problem: str = "", ready: bool = False) -> None:
+        self.question.setText(question)
+        self.question.setVisible(bool(question))
         self.result_line.setText(summary)
         self.result_line.setEnabled(bool(summary))
-        speech.announce_after_pause(self.result_line, summary)
+        speech.announce_after_pause(self.result_line, f"{question} {summary}".strip())
         self.problem.say(problem)
         self.import_button.setEnabled(ready)

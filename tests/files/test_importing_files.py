@@ -1,3 +1,7 @@
+import gzip
+import struct
+import subprocess
+import sys
 import zipfile
 from contextlib import suppress
 from contextvars import copy_context
@@ -10,6 +14,7 @@ from hypothesis import strategies as st
 
 from betadesk.core import progress
 from betadesk.files.importing import Mapping, Undecided, open_source, read_trials, text_source
+from betadesk.paths import RESOURCES
 from betadesk.refusal import Refusal
 from betadesk.self_test import spss_bytes
 
@@ -66,7 +71,7 @@ def test_a_zipped_spss_file_is_read_unless_it_is_cut_short(tmp_path):
     table = read_trials(open_source(SAMPLES / "zipped.zsav"), Mapping(group="site")).table
     assert (table.groups, table.tally.missing) == ({"A": (1, 2), "B": (2, 2)}, 1)
     (tmp_path / "a.zsav").write_bytes((SAMPLES / "zipped.zsav").read_bytes()[:-30])
-    with pytest.raises(Refusal, match="damaged"):
+    with pytest.raises(Refusal, match="incomplete"):
         open_source(tmp_path / "a.zsav")
 
 
@@ -159,3 +164,100 @@ def test_any_bytes_are_read_or_refused(tmp_path_factory, start, rest):
     path.write_bytes(start + rest)
     with suppress(Refusal):
         read_trials(open_source(path))
+
+
+@pytest.mark.parametrize("group", ["5 µg", "20 °C", "Größe", "½ dose", "£10", "Åsa"])
+def test_a_short_western_file_is_not_garbled(tmp_path, group):
+    (path := tmp_path / "a.csv").write_bytes(f"kind,y\r\n{group},1\r\n{group},0\r\n".encode("cp1252"))
+    assert open_source(path).values("kind") == {group: 2}
+
+
+def test_a_final_ctrl_z_is_no_trial(tmp_path):
+    (path := tmp_path / "a.csv").write_bytes(b"y\r\n0\r\n1\r\n\x1a")
+    assert read_trials(open_source(path)).table.tally[:3] == (1, 2, 0)
+
+
+@pytest.mark.parametrize(
+    "path", [*sorted((RESOURCES / "self-test").iterdir()), SAMPLES / "old-stata.dta"], ids=lambda path: path.name
+)
+def test_other_programs_files_are_read(path):
+    # ReadStat and pandas wrote the statistics files. Each file has a success, a failure, a missing value and a failure.
+    assert read_trials(open_source(path)).table.tally[:3] == (1, 3, 1)
+
+
+def test_spss_cases_are_weighted_as_the_file_says():
+    # After a text of 600 bytes come cured = 1, 0, 1, 0 and the weights 30, 10, 18, 22.
+    source = open_source(SAMPLES / "weighted.sav")
+    assert read_trials(source, Mapping(outcome="cured")).table.tally[:2] == (48, 80)
+    assert read_trials(source, Mapping(outcome="cured", weight="")).table.tally[:2] == (2, 4)
+
+
+def two_variables(second_format, rows, weight=0):
+    """An SPSS file with the numeric variables Y and X."""
+    header = (
+        b"$FL2" + b" " * 60 + struct.pack("<5id", 2, 2, 0, weight, len(rows), 100) + b"01 Jan 2000:00:00" + b" " * 67
+    )
+    for name, form in ((b"Y       ", 0x050800), (b"X       ", second_format)):
+        header += struct.pack("<6i8s", 2, 0, 0, 0, form, form, name)
+    return header + struct.pack("<2i", 999, 0) + b"".join(struct.pack("<2d", *row) for row in rows)
+
+
+def test_survey_weights_are_asked_about(tmp_path):
+    (path := tmp_path / "a.sav").write_bytes(two_variables(0x050802, [(1, 0.8), (0, 1.3), (1, 1)], weight=2))
+    with pytest.raises(Undecided, match="weights its cases by “X”") as caught:
+        read_trials(open_source(path))
+    assert read_trials(open_source(path), caught.value.guess).table.tally[:2] == (2, 3)
+
+
+def test_an_impossible_date_does_not_spoil_the_file(tmp_path):
+    (path := tmp_path / "a.sav").write_bytes(two_variables(0x140B00, [(1, 1.3e10), (0, 9e14), (1, 1.3e10)]))
+    assert read_trials(open_source(path), Mapping(outcome="Y")).table.tally[:2] == (2, 3)
+
+
+def test_the_encoding_of_a_statistics_file_can_be_chosen(tmp_path):
+    (path := tmp_path / "a.sav").write_bytes(spss_bytes([1, 2]).replace(b"Yes", "Да!".encode("cp1251")))
+    assert list(open_source(path, encoding="cp1251").values("FATE")) == ["Да!", "No"]
+    with pytest.raises(Refusal, match="encoding"):
+        open_source(path, encoding="utf-8-sig")
+
+
+@pytest.mark.parametrize(
+    ("name", "member", "advice"),
+    [
+        ("a.RData", None, "write.csv"),
+        ("a.jasp", "data.bin", "In JASP"),
+        ("a.omv", "data.bin", "In jamovi"),
+        ("a.xlsx", "xdata.json", "In jamovi"),
+        ("a.docx", "word/document.xml", "Copy the table"),
+        ("a.zip", "trials.csv", "Unpack it"),
+        ("a.csv.gz", None, "Unpack it"),
+    ],
+)
+def test_a_format_that_is_not_read_is_named_with_a_way_out(tmp_path, name, member, advice):
+    (path := tmp_path / name).write_bytes(gzip.compress(b"RDX3\n"))
+    if member:
+        with zipfile.ZipFile(path, "w") as archive:
+            archive.writestr(member, "x")
+    with pytest.raises(Refusal, match=advice) as caught:
+        open_source(path)
+    assert "damaged" not in str(caught.value)
+
+
+def stand_in_reader(monkeypatch, code):
+    monkeypatch.setattr("betadesk.files.importing.child_process.reader_command", lambda: [sys.executable, "-c", code])
+
+
+def test_a_reader_that_dies_gives_a_refusal(monkeypatch):
+    stand_in_reader(monkeypatch, "import os; os._exit(134)")
+    with pytest.raises(Refusal, match="stopped the reader"):
+        open_source(SAMPLES / "merged.xls")
+
+
+def test_cancel_ends_a_reader_that_never_answers(monkeypatch):
+    stand_in_reader(monkeypatch, "import time; time.sleep(600)")
+    started, start = [], subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", lambda *given, **more: started.append(start(*given, **more)) or started[0])
+    calls = iter(range(3))
+    with pytest.raises(IndexError):
+        heard(SAMPLES / "merged.xls", lambda _: [0, 1][next(calls)])
+    assert started[0].returncode is not None

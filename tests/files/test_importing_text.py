@@ -40,6 +40,20 @@ EVIDENT = {
     "thousands commas": ('k,n\n5,"1,000"\n2,40\n', (7, 1040, 0)),
     "thousands points": ("k;n\n5;1.000\n2;40\n", (7, 1040, 0)),
     "three decimals": ("k,n\n1.000,10\n0.000,5\n", (1, 15, 0)),
+    "row names above an id": ("id\tcue\tcorrect\n1\t7\t1\t0\n2\t8\t1\t0\n3\t9\t0\t1\n", (1, 3, 0)),
+    "notes without a name": ("id,y\n1,1,slow start\n2,0,tired\n3,1,fine\n", (2, 3, 0)),
+    "long preamble": ("Name: Ann\nRoom: 4\nTask: x\nAge: 4\nHand: left\nid,y\n1,1\n2,0\n3,1\n", (2, 3, 0)),
+    "two ditto marks": ('id,note,y\n1,slow,1\n2,",0\n3,ok,1\n4,",0\n5,ok,1\n', (3, 5, 0)),
+    "one ditto mark": ('id;note;y\n1;slow;1\n2;";0\n3;ok;1\n', (2, 3, 0)),
+    "ditto marks side by side": ('id\ta\tb\ty\n1\tx\tz\t1\n2\t"\t"\t0\n3\tx\tz\t1\n', (2, 3, 0)),
+    "ditto outcome": ('id\toutcome\n1\tyes\n2\t"\n3\tno\n4\tno\n', (2, 4, 0)),
+    "quoted word": ('id,note,y\n1,"odd" one,1\n2,5" nail,0\n3,"a, b",1\n', (2, 3, 0)),
+    "stray marks": ('id\tnote\ty\n1\t"slow\t1\n2\tok\t0\n3\t5"\t1\n', (2, 3, 0)),
+    "cell of two lines": ('id,y,note\n1,1,"two\nlines, here"\n2,0,x\n3,1,z\n', (2, 3, 0)),
+    "older Qualtrics": ("V1,V2,Q1\nResponseID,Name,Do you row\nR_1,Al,Yes\nR_2,Al,No\nR_3,Al,Yes\n", (2, 3, 0)),
+    "Qualtrics ids": ("Id,Q1\nId,Do you row\n{'ImportId': 'a'},{'ImportId': 'b'}\na,Yes\nb,No\nc,Yes\n", (2, 3, 0)),
+    "SurveyMonkey": ("Respondent ID,Do you row?\n,Response\n11,Yes\n12,No\n13,Yes\n", (2, 3, 0)),
+    "float noise": ("k,n\n7.000000000000001,100\n2.9999999999999996,50\n", (10, 150, 0)),
     "run of letters": ("HHTHT", (3, 5, 0)),
     "run of digits": ("1 0 1 1", (3, 4, 0)),
     "run over lines": ("HHT HT\nTTH\n", (4, 8, 0)),
@@ -129,6 +143,23 @@ def test_running_totals_run_within_each_group():
     assert tally("g,k,n\na,1,2\nb,0,5\na,3,6\nb,2,7\n", group="g", running_totals=True) == (5, 13, 0)
     with pytest.raises(Undecided, match="Row 3"):
         read("k,n\n3,5\n2,9\n", running_totals=True)
+
+
+def test_a_header_of_two_rows_gives_one_name_to_each_column():
+    survey = "ID,Do you row?,Do you sail?,When?,\n,Response,Response,Mon,Tue\n7,Yes,No,Mon,\n8,No,No,,Tue\n9,No,Yes,,\n"
+    assert text_source(survey).columns == ("ID", "Do you row?", "Do you sail?", "Mon", "Tue")
+    arms = "Site,Old,,New,\n,k,n,k,n\na,1,5,2,6\nb,2,7,3,9\nc,0,4,1,3\n"
+    assert text_source(arms).columns == ("Site", "Old: k", "Old: n", "New: k", "New: n")
+
+
+@pytest.mark.parametrize(("corner", "yes", "no"), [("Arm", "1", "2"), ("", "1", "0"), ("Stadt", "10", "20")])
+def test_numbers_can_name_columns(corner, yes, no):
+    assert tally(f"{corner},{yes},{no}\nA,6,4\nB,5,9\n", successes=yes, failures=no) == (11, 24, 0)
+
+
+def test_a_log_is_no_table():
+    with pytest.raises(Refusal, match="not a table"):
+        read("--- start ---\nTask: Stroop\n" + "\tWord: red\n\tCorrect: 1\n--- next ---\n" * 4)
 
 
 def test_a_source_shows_its_columns_and_values():

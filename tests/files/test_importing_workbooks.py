@@ -1,9 +1,11 @@
+import zipfile
 from pathlib import Path
 
 import pytest
 import xlsxwriter
 
-from betadesk.files.importing import Mapping, open_source, read_trials
+from betadesk.files.importing import Mapping, Undecided, open_source, read_trials
+from betadesk.refusal import Refusal
 
 SAMPLES = Path(__file__).parent / "samples"
 UP = "^"
@@ -87,11 +89,114 @@ def test_a_merged_count_or_trial_counts_once_and_the_summary_says_so(read, rows,
 #   Lyon  3          10
 #   Bern  1          5       (Bern is merged over this row and the next)
 #         2          8
-@pytest.mark.parametrize(
-    ("name", "groups"),
-    [("merged.xls", {"Lyon": (3, 10), "Bern": (3, 13)}), ("merged.ods", {"Lyon": (3, 10), "Bern": (1, 5), "": (2, 8)})],
-)
-def test_xls_and_ods_are_read(name, groups):
+@pytest.mark.parametrize("name", ["merged.xls", "merged.ods"])
+def test_xls_and_ods_are_read(name):
     source = open_source(SAMPLES / name)
     assert (source.sheets, source.sheet) == (("Cover", "Trials"), "Trials")
-    assert read_trials(source, Mapping(group="Site")).table.groups == groups
+    assert read_trials(source, Mapping(group="Site")).table.groups == {"Lyon": (3, 10), "Bern": (3, 13)}
+
+
+def workbook_with(path, rows, change=lambda workbook, sheet: None):
+    with xlsxwriter.Workbook(path) as workbook:
+        sheet = workbook.add_worksheet("Trials")
+        for position, row in enumerate(rows):
+            sheet.write_row(position, 0, row)
+        change(workbook, sheet)
+    return path
+
+
+def counts(path, **said):
+    return read_trials(open_source(path), Mapping(**said)).table.tally[:2]
+
+
+def test_a_hidden_sheet_comes_after_any_visible_one(tmp_path):
+    def hide_behind_another(workbook, sheet):
+        shown = workbook.add_worksheet("Shown")
+        shown.write_column(0, 0, ["fate", "Sank", "Swam"])
+        shown.activate()
+        sheet.hide()
+
+    path = workbook_with(tmp_path / "a.xlsx", [["y"], [1], [0]], hide_behind_another)
+    assert open_source(path).sheet == "Shown"
+    assert open_source(path, "Trials").sample == [["1"], ["0"]]
+
+
+# In each sample the outcomes are no, no, yes, yes, yes, yes, and the second and third are hidden.
+@pytest.mark.parametrize("suffix", ["xlsx", "xls", "xlsb", "ods"])
+def test_hidden_rows_are_asked_about(tmp_path, suffix):
+    def hide(_, sheet):
+        for row in (2, 3):
+            sheet.set_row(row, options={"hidden": True})
+
+    path = SAMPLES / f"hidden-rows.{suffix}"
+    if suffix == "xlsx":
+        path = workbook_with(tmp_path / "a.xlsx", [["y"], [0], [0], [1], [1], [1], [1]], hide)
+    with pytest.raises(Undecided, match="2 of the 6 rows are hidden"):
+        counts(path)
+    assert (counts(path, skip_hidden=False), counts(path, skip_hidden=True)) == ((4, 6), (3, 4))
+
+
+def write_ods(path, *rows):
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table")
+    )
+    table = "".join(f'<table:table-row table:number-rows-repeated="{n}">{cells}</table:table-row>' for n, cells in rows)
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="S">{table}'
+            "</table:table></office:spreadsheet></office:body></office:document-content>",
+        )
+    return path
+
+
+ONE = '<table:table-cell office:value-type="float" office:value="1"/>'
+
+
+def test_an_ods_file_is_never_cut_short(tmp_path):
+    assert counts(write_ods(tmp_path / "a.ods", (3, ONE), (2_000_000, "<table:table-cell/>"))) == (3, 3)
+    with pytest.raises(Refusal, match="more than 1,048,576 rows"):
+        counts(write_ods(tmp_path / "a.ods", (1_048_577, ONE)))
+
+
+@pytest.mark.parametrize("stored", [0, ""])
+def test_formulas_that_were_never_calculated_are_refused(tmp_path, stored):
+    def add_formulas(_, sheet):
+        for row in (1, 2, 3):
+            sheet.write_formula(row, 1, f"=IF(A{row + 1}>5,1,0)", None, stored)
+
+    with pytest.raises(Refusal, match="formulas"):
+        counts(workbook_with(tmp_path / "a.xlsx", [["age", "passed"], [9], [2], [7]], add_formulas))
+
+
+def test_formulas_without_a_result_are_refused_in_an_ods_file(tmp_path):
+    with pytest.raises(Refusal, match="formulas"):
+        counts(write_ods(tmp_path / "a.ods", (3, ONE), (1, '<table:table-cell table:formula="of:=1-1"/>')))
+
+
+def test_formulas_do_no_harm_with_a_result_or_out_of_the_way(tmp_path):
+    rows = [["lot", "k", "n", "rate"], ["a", 3, 10, "=B2/C2"], ["b", 1, 8, "=B3/C3"], ["Total", "=B2+B3", "=C2+C3"]]
+    assert counts(workbook_with(tmp_path / "a.xlsx", rows)) == (4, 18)
+
+    def add_formulas(_, sheet):
+        for row, result in enumerate([0, 1, 0], 1):
+            sheet.write_formula(row, 0, f"={result}", None, result)
+
+    assert counts(workbook_with(tmp_path / "a.xlsx", [["y"]], add_formulas)) == (1, 3)
+
+
+def test_a_count_is_read_as_the_spreadsheet_shows_it(tmp_path):
+    assert counts(workbook_with(tmp_path / "a.xlsx", [["k", "n"], [0.07 * 100, 100]])) == (7, 100)
+
+
+def test_a_far_off_cell_is_named_unless_it_is_only_formatted(tmp_path):
+    rows = [["y"], [1], [0]]
+    with pytest.raises(Refusal, match="row 900,000 and column DA"):
+        counts(workbook_with(tmp_path / "a.xlsx", rows, lambda _, sheet: sheet.write("DA900000", "x")))
+
+    def colour(workbook, sheet):
+        sheet.write_blank("DA900000", None, workbook.add_format({"bg_color": "red"}))
+
+    assert counts(workbook_with(tmp_path / "a.xlsx", rows, colour)) == (1, 2)

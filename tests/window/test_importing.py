@@ -72,7 +72,7 @@ def test_success_is_never_guessed_and_the_dialog_shows_the_live_result(desk, fil
 def test_an_unexpected_value_is_named_for_the_user_to_decide(desk, file):
     desk.open(file("y\n1\n0\n1\n9999\n0\n"))
     dialog = desk.bench.importer.dialog
-    assert "Row 5 has “9999”" in dialog.problem.text()
+    assert "Row 5 has “9999”" in dialog.question.text()
     assert dialog.result_line.text().startswith("This gives 2 successes, 2 failures, 1 missing")
     finish(desk)
     assert counts(desk) == (2, 4)
@@ -81,7 +81,7 @@ def test_an_unexpected_value_is_named_for_the_user_to_decide(desk, file):
 def test_an_impossible_row_is_named_and_left_out_only_on_request(desk, file):
     desk.open(file("successes,trials\n3,10\n73,25\n4,10\n"))
     dialog = desk.bench.importer.dialog
-    assert "73" in dialog.problem.text()
+    assert "73" in dialog.question.text()
     finish(desk)
     assert counts(desk) == (7, 20)
     assert "row 3 left out" in desk.banner
@@ -146,7 +146,7 @@ def test_an_unexpected_value_is_still_asked_about_when_the_outcomes_are_reversed
     desk.type("Word for a failure", "Heads")
     paste(desk, "flip\nH\nT\nH\n9999\nH\n")
     assert counts(desk) == (0, 0)
-    assert "9999" in desk.bench.importer.dialog.problem.text()
+    assert "9999" in desk.bench.importer.dialog.question.text()
     finish(desk)
     assert counts(desk) == (1, 4)
 
@@ -220,3 +220,44 @@ def test_a_long_import_shows_progress_and_can_be_cancelled(desk, file, qtbot, mo
     assert "25%" in banner.label.text()
     qtbot.mouseClick(banner.buttons[0], LEFT)
     assert (desk.bench.is_busy, banner.isVisible(), len(desk.study.trials)) == (False, False, 0)
+
+
+def test_a_pasted_two_by_two_table_gives_two_groups(desk):
+    paste(desk, "\tOld\tNew\nYes\t12\t21\nNo\t8\t4\n")
+    assert desk.study.trials.groups == {"Old": (12, 20), "New": (21, 25)}
+    desk.click("Change…")
+    desk.click("Count “Old”", desk.bench.importer.dialog)
+    finish(desk)
+    assert counts(desk) == (21, 25)
+
+
+def test_a_guess_asks_for_a_nod_and_shows_no_error(desk, file):
+    desk.open(file("Charge,Ausschuss,Geprüft\nA,3,50\nB,1,40\n"))
+    dialog = desk.bench.importer.dialog
+    assert ("Check them" in dialog.question.text(), dialog.problem.isVisible()) == (True, False)
+    finish(desk)
+    assert counts(desk) == (4, 90)
+
+
+def test_a_row_that_looks_like_a_total_can_be_kept(desk):
+    paste(desk, "k\tn\n5\t110\n3\t95\n9\t140\n17\t345")
+    dialog = desk.bench.importer.dialog
+    assert "17 successes" in dialog.result_line.text()
+    desk.click("Leave out rows that add up others", dialog)
+    finish(desk)
+    assert counts(desk) == (34, 690)
+
+
+def test_proportions_can_be_chosen_for_percentages(desk):
+    paste(desk, "lot\tDefect %\tInspected\nA\t0.5\t1000\nB\t0.2\t2000")
+    desk.choose("Given as", "Proportions", desk.bench.importer.dialog)
+    finish(desk)
+    assert counts(desk) == (900, 3000)
+
+
+def test_a_file_in_another_encoding_offers_the_choice(desk, tmp_path):
+    (path := tmp_path / "a.csv").write_bytes(("SITE,Y\n" + "Bern,1\n" * 30_000 + "Zürich,0\n").encode("cp1252"))
+    desk.open(path)
+    desk.choose("Text encoding", "Western", desk.bench.importer.dialog)
+    finish(desk)
+    assert counts(desk) == (30_000, 30_001)

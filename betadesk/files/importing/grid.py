@@ -1,7 +1,7 @@
 """The cells of a file, whatever its format, handed over a block of rows at a time."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from operator import itemgetter
 from types import MappingProxyType
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from betadesk.files.importing.mapping import quoted
 from betadesk.files.importing.merged_cells import Merges
 from betadesk.files.importing.words import is_total
+from betadesk.files.readers.messages import too_many_rows
 from betadesk.refusal import Refusal
 from betadesk.study.trials import MAX_ROWS
 
@@ -21,7 +22,7 @@ class Block(NamedTuple):
 
     columns: Sequence[list[str]]
     ignored: Sequence[int] = ()
-    totals: Sequence[int] = ()
+    totals: Mapping[int, str] = MappingProxyType({})
     last_row: Sequence[str] = ()
 
 
@@ -34,19 +35,15 @@ class Grid(ABC):
     encoding: str | None = None
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
+    weight: str | None = None
+    """The column by which the file itself says that its rows are weighted."""
+    hidden_rows: Sequence[int] = ()
     merges: Merges = MappingProxyType({})
     """Filled in `blocks`, but not in `head`, where a heading that recurs would pass for a value."""
 
     @abstractmethod
     def blocks(self, start: int, width: int, wanted: Sequence[int]) -> Iterator[Block]:
         """Every row from `start` on, taken to have `width` cells. Tells its progress on the way."""
-
-
-def cell_text(value: object) -> str:
-    """A typed cell as text. Whole numbers arrive as floats."""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return "" if value is None else str(value)
 
 
 def is_ignored(row: Sequence[str], width: int) -> bool:
@@ -67,7 +64,7 @@ def needs_care(text: str) -> bool:
 
 def block_of(rows: list[list[str]], start: int, width: int, wanted: Sequence[int], careful: bool) -> Block:
     """The block for `rows`, which follow `start` earlier ones. Short rows are filled up in place."""
-    ignored, totals, last_row = [], [], rows[-1]
+    ignored, totals, last_row = [], {}, rows[-1]
     if careful or set(map(len, rows)) != {width} or not all(map(any, rows)):
         last_row = []
         labels = {cell for cell in set().union(*rows) if "total" in cell.lower() and is_total(cell)}
@@ -82,7 +79,7 @@ def block_of(rows: list[list[str]], start: int, width: int, wanted: Sequence[int
                     "left over. Put quotation marks around any value that contains the separator."
                 )
             if not labels.isdisjoint(row):
-                totals.append(position)
+                totals[position] = next(cell for cell in row if cell in labels)
             row += [""] * (width - len(row))
             last_row = row
     return Block([list(map(itemgetter(column), rows)) for column in wanted], ignored, totals, last_row)
@@ -91,7 +88,7 @@ def block_of(rows: list[list[str]], start: int, width: int, wanted: Sequence[int
 def check_rows(count: int) -> None:
     # The margin is for headings and empty rows. The table itself holds the exact limit.
     if count > MAX_ROWS + HEAD_ROWS:
-        raise Refusal(f"This has more than {MAX_ROWS:,} rows. Add them up first: a row can stand for a whole batch.")
+        raise too_many_rows(MAX_ROWS)
 
 
 def check_bytes(size: int) -> None:

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import zip_longest
 from typing import NamedTuple
 
-from betadesk.files.importing import names
+from betadesk.files.importing import headings, names
 from betadesk.files.importing.exported import exported_outcomes
 from betadesk.files.importing.grid import is_ignored
 from betadesk.files.importing.words import MISSING, family_of, is_outcome_word, key, tidy
@@ -69,11 +69,15 @@ def find_layout(head: list[list[str]], has_header: bool | None) -> Layout:
     if not filled:
         return Layout((), len(head), None, [])
     rows = list(filled.values())
-    body_start = min(len(rows) // 2, _MOST_TITLES) or 1
+    # However many titles stand above a short table, it is the table's own lower half that shows what its values are.
+    titles = next((position for position, row in enumerate(rows[:-2]) if len(list(filter(None, row))) > 1), 0)
+    titles = titles if titles < _MOST_TITLES and len(list(filter(None, rows[-1]))) > 1 else 0
+    half = titles + (len(rows) - titles) // 2
+    body_start = min(half, _MOST_TITLES) or 1
     body = rows[body_start:_KIND_ROWS]
     width = Counter(map(len, body or rows)).most_common(1)[0][0]
     kinds = [_Kind(cells, body_start) for cells in zip_longest(*rows[:_KIND_ROWS], fillvalue="")]
-    top = dict(list(filled.items())[: min(len(rows) // 2 + 1, _MOST_TITLES)])
+    top = dict(list(filled.items())[: min(half + 1, _MOST_TITLES)])
     fits = {index: [kind.fits(cell) for kind, cell in zip(kinds, row, strict=False)] for index, row in top.items()}
 
     first_data = next((index for index in top if _is_data(top[index], fits[index], kinds, width)), max(top) + 1)
@@ -89,12 +93,18 @@ def find_layout(head: list[list[str]], has_header: bool | None) -> Layout:
 
     at = next((index for index, row in top.items() if not _is_title(row, width)), min(top)) if at is None else at
     header, start = head[at], at + 1
-    while start in fits and _is_extra_heading(head[start : start + 2], fits[start]):
+    if at - 1 in above and not _is_title(head[at - 1], width):
+        header = headings.joined(head[at - 1], header, width, is_lower_main=True)
+    elif start in fits and headings.is_second_tier(header, head[start], fits[start], head[start + 1 : start + 20]):
+        header, start = headings.joined(header, head[start], width, is_lower_main=False), start + 1
+    while start in filled and headings.is_extra(head[at], head[start : start + 2], fits.get(start, [])):
         start += 1
-    left_out = [index + 1 for index in top if at < index < start or (index < at and True in fits[index])]
+    left_out = [index + 1 for index in filled if at < index < start or (index < at and True in fits[index])]
     data = [row for index, row in filled.items() if index >= start]
     is_doubtful = width == 1 and has_header is None and _may_be_other_outcome(header[0], data)
-    return Layout(_unique(_aligned(header, data, width)), start, header, left_out, header[0] if is_doubtful else None)
+    return Layout(
+        _unique(headings.aligned(header, data, width)), start, header, left_out, header[0] if is_doubtful else None
+    )
 
 
 def _is_commented_header(head: list[list[str]], index: int) -> bool:
@@ -116,17 +126,33 @@ def _is_data(row: list[str], fits: list[bool | None], kinds: list[_Kind], width:
     # Without a header, a first row such as "1,maybe" is a trial with an odd value.
     is_numbered = fits[:1] == [True] and key(row[0]) == "1" and not any(map(names.is_known, row))
     is_like_data = True in fits and fits.count(False) <= int(is_numbered)
-    return is_like_data and odd_numbers < 2 and not is_numbering and 2 * len(row) > width
+    is_heading = odd_numbers > 1 or is_numbering or _names_codes(row, kinds)
+    return is_like_data and not is_heading and 2 * len(row) > width
+
+
+def _names_codes(row: list[str], kinds: list[_Kind]) -> bool:
+    """Whether a row such as "Group,0,1" heads a cross-table, with the values of one variable as its names."""
+    first, *rest = map(key, row)
+    codes = [word for word in rest if word.isdecimal()]
+    if len(codes) < 2 or len(set(codes)) < len(codes) or _is_numeric(first) or kinds[0].fits(first):
+        return False
+    is_binary = set(codes) == {"0", "1"} and all(
+        kind.uses[word] == 1 and not kind.is_binary
+        for kind, word in zip(kinds[1:], rest, strict=False)
+        if word in codes
+    )
+    is_corner = not first or names.says(first, names.DESCRIPTOR - names.LEVELS | names.SURE_OUTCOME - {"y"})
+    return is_binary or (is_corner and not any(map(str.isdigit, first)) and codes == sorted(codes, key=int))
 
 
 def _header_position(above: dict[int, list[str]], width: int) -> int | None:
     """Of the rows above the data, the first with the most names, preferring names that are known."""
 
-    def merit(index: int) -> tuple[int, bool, bool]:
+    def merit(index: int) -> tuple[int, bool, bool, bool]:
         cells = {cell for cell in map(str.strip, above[index][: width + 1]) if cell}
         is_named = any(names.is_known(cell) and len(cell.split()) < 3 for cell in cells)
         is_last_group = all(later in above for later in range(index, max(above)))
-        return min(len(cells), width), is_last_group, is_named
+        return min(len(cells), width), is_last_group, headings.is_coded(above[index]), is_named
 
     candidates = [
         index
@@ -137,29 +163,11 @@ def _header_position(above: dict[int, list[str]], width: int) -> int | None:
     return max(candidates, key=merit, default=None)
 
 
-def _is_extra_heading(rows: list[list[str]], fits: list[bool | None]) -> bool:
-    """Whether the first of `rows` holds units or a survey's questions. One odd value is not enough to say so."""
-    if any(cell.startswith('{"ImportId"') for row in rows for cell in row):
-        return True
-    misfits = [cell.strip() for cell, fit in zip(rows[0], fits, strict=False) if fit is False]
-    is_wordy = any(re.fullmatch(r"\(.*\)|\[.*\]|.* .*\?|-{3,}", cell) for cell in misfits)
-    stands_alone = len(misfits) == 1 and len(rows[0]) > 2 and "".join(rows[0]).strip() == misfits[0]
-    return True not in fits and (len(misfits) > 1 or is_wordy or stands_alone)
-
-
 def _may_be_other_outcome(name: str, data: list[list[str]]) -> bool:
     """As with "Died" above a column that is all "Cured"."""
     values = {key(row[0]) for row in data} - MISSING
     is_open = len(values) == 1 and not any(_is_numeric(word) or is_outcome_word(word) for word in values)
     return is_open and not names.is_known(name)
-
-
-def _aligned(header: list[str], data: list[list[str]], width: int) -> list[str]:
-    """A name for each column. R writes no name above its row names, which leaves the header one short."""
-    is_one_short = len(header) == width - 1 and any(row[-1].strip() for row in data if len(row) == width)
-    if is_one_short and len({row[0] for row in data}) == len(data) and key(header[0]) not in ("id", "trial"):
-        return ["", *header]
-    return header + [""] * (width - len(header))
 
 
 def _unique(header: list[str]) -> tuple[str, ...]:

@@ -11,6 +11,8 @@ from betadesk.refusal import Refusal
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.trials import TrialTable
 
+COLUMN_FIELDS = ("outcome", "weight", "successes", "trials", "failures", "group")
+
 
 class Mapping(Struct, frozen=True, kw_only=True):
     """Which columns and values make the trials. None and () mean "not said"; a column of "" means "there is none"."""
@@ -20,10 +22,17 @@ class Mapping(Struct, frozen=True, kw_only=True):
     failure: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
     weight: str | None = None
+    counts: tuple[str, ...] = ()
+    """In place of `weight`, a column for each group."""
     successes: str | None = None
     trials: str | None = None
     failures: str | None = None
     group: str | None = None
+    per: int | None = None
+    """What the successes are out of where they are no counts: 100 for percentages, 1 for proportions, 0 for counts."""
+    skip_totals: bool | None = None
+    """Whether to leave out the rows that only their sums, or only their labels, show to be totals."""
+    skip_hidden: bool | None = None
     running_totals: bool | None = None
     skip_impossible: bool = False
     decimal_mark: Literal[".", ","] | None = None
@@ -34,9 +43,18 @@ class Mapping(Struct, frozen=True, kw_only=True):
         return [name for name in (self.successes, self.failures, self.trials) if name]
 
     @property
+    def frequency_columns(self) -> list[str]:
+        """The columns that say how often the outcome in a row happened."""
+        return [self.weight] if self.weight else list(self.counts)
+
+    @property
+    def columns(self) -> list[str]:
+        return [name for field in COLUMN_FIELDS if (name := getattr(self, field))] + list(self.counts)
+
+    @property
     def trial_columns(self) -> list[str]:
         """The columns that make the trials, in either layout."""
-        return self.count_columns or [name for name in (self.outcome, self.weight) if name]
+        return self.count_columns or [name for name in (self.outcome, *self.frequency_columns) if name]
 
     @property
     def missing_words(self) -> set[str]:
@@ -44,11 +62,14 @@ class Mapping(Struct, frozen=True, kw_only=True):
 
 
 class Undecided(Refusal):
-    """A question that the user can settle. `guess` is the likeliest answer, but never guesses what a success is."""
+    """A question that the user can settle. `guess` is the likeliest answer, but never guesses what a success is.
 
-    def __init__(self, message: str, guess: Mapping) -> None:
+    `nod` puts the question to someone who sees the guess and its result.
+    """
+
+    def __init__(self, message: str, guess: Mapping, nod: str = "") -> None:
         super().__init__(message)
-        self.guess = guess
+        self.guess, self.nod = guess, nod or message
 
 
 class Imported(NamedTuple):

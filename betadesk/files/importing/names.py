@@ -2,6 +2,8 @@
 
 import re
 
+from betadesk.files.importing.words import FAMILIES
+
 
 def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -15,12 +17,25 @@ OUTCOME = SURE_OUTCOME | _set(
 # These describe who was tried or how, so they are no outcome even when coded 0 and 1.
 DESCRIPTOR = _set(
     "sex gender male female group treatment treated control arm condition variant version site batch block session"
-    " cohort class method subject participant id index trial name date day time age"
+    " cohort class method subject participant id index trial name date day time age year month week"
 )
 SUCCESSES = _set("successes k x hits heads wins conversions events defects defectives positives passes")
 TRIALS = _set("trials n total attempts tosses flips size visitors tested inspected")
 FREQUENCY = _set("count counts freq frequency anzahl häufigkeit effectif frecuencia")
 AMOUNT = FREQUENCY | TRIALS | _set("number num weight weights qty quantity cases patients people subjects times")
+# Beside a list of outcomes, the numbers in these are no counts of them.
+IDENTIFIER = _set("id index nr no trial subject participant date day time age year")
+MEASUREMENT = _set(
+    "mean average avg median sd se min max score points rt ms latency duration weight height dose price cost value code"
+    " expected residual cumulative cum"
+)
+# These are as often a value of such a column as its name.
+LEVELS = _set("male female treatment treated control")
+CONTROL = _set("control placebo baseline original")
+_PERCENT = _set("percent percentage percentages pct perc cent prozent pourcentage pourcent porcentaje percentuale")
+_SHARE = _PERCENT | _set("rate proportion prop share fraction anteil quote taux tasa")
+_NEGATIONS = _set("not no non nicht kein keine pas sans sin un in")
+_FATES = _set("cured survived alive recovered improved died dead ill sick healthy good bad defective")
 
 
 def words_of(name: str) -> set[str]:
@@ -37,6 +52,28 @@ def says(name: str, meaning: frozenset[str]) -> bool:
     words = words_of(name)
     words = words - {"number", "num", "n", "of", "sample", "total", "is"} or words - {"sample"}
     return bool(words) and words <= meaning
+
+
+def is_percentage(name: str) -> bool:
+    return "%" in name or suggests(name, _PERCENT)
+
+
+def is_share(name: str) -> bool:
+    return is_percentage(name) or suggests(name, _SHARE) or bool(re.search(r"per[ _]?10", name, re.IGNORECASE))
+
+
+def is_share_of_successes(name: str) -> bool:
+    """As "Pass %" and "Conversion rate" are, and "Fail %" and "Growth rate" are not."""
+    successes = SUCCESSES.union(*(family.success for family in FAMILIES), OUTCOME - {"fail", "failed"})
+    return words_of(name) - _SHARE - {"per", "of"} <= successes
+
+
+def is_opposite(first: str, second: str) -> bool:
+    """Whether two names look like the two outcomes, as "Cured" and "Not cured" do. This only serves a guess."""
+    ours, theirs = words_of(first), words_of(second)
+    is_negated = bool(ours ^ theirs) and ours ^ theirs <= _NEGATIONS
+    is_prefixed = second.casefold() in (negation + first.casefold() for negation in _NEGATIONS)
+    return is_negated or is_prefixed or (suggests(first, _FATES) and suggests(second, _FATES))
 
 
 def is_known(name: str) -> bool:

@@ -1,32 +1,33 @@
-"""Numbers as people write them, with either decimal mark."""
+"""The numbers in a file's cells: counts and percentages."""
 
 import re
 from decimal import Decimal
 
-DECIMAL_MARKS = (".", ",")
+from betadesk.findings.typed_numbers import readings
 
-_PATTERNS = {
-    mark: re.compile(
-        rf"[+-]?(\d{{1,30}}|[1-9]\d{{0,2}}(?P<gap>[{other} '’])(\d\d(?P=gap))*\d{{3}}((?P=gap)\d{{3}}){{0,5}})"
-        rf"([{mark}]\d{{0,30}})?(e[+-]?\d{{1,2}})?",
-        re.ASCII | re.IGNORECASE,
-    )
-    for mark, other in (".,", ",.")
-}
+# Arithmetic in a spreadsheet or a script leaves a count such as 7.000000000000001.
+_NOISE = Decimal("1e-13")
+_WITH_SHARE = re.compile(r"(\d[\d.,'’ ]*?) ?\(\d[\d.,]* ?%?\)")
 
 
-def number(text: str, decimal_mark: str) -> Decimal | None:
-    """The value of `text`, if it is a number under this decimal mark. The other mark may part thousands."""
-    match = _PATTERNS[decimal_mark].fullmatch(text)
-    if not match:
-        return None
-    return Decimal((text.replace(match["gap"], "") if match["gap"] else text).replace(",", "."))
+def whole(value: Decimal) -> int | None:
+    nearest = round(value)
+    return nearest if abs(value - nearest) <= _NOISE * max(abs(nearest), 1) else None
 
 
-def readings(text: str) -> set[Decimal]:
-    """Every value that `text` can have: two for 1.000, none for a word."""
-    return {value for mark in DECIMAL_MARKS if (value := number(text, mark)) is not None}
+def count_part(text: str) -> str:
+    """The 30 in "30 (75%)", as papers print their counts."""
+    return match[1] if text.endswith(")") and (match := _WITH_SHARE.fullmatch(text)) else text
+
+
+def percent_part(text: str) -> str:
+    """The 75 in "75 %" or "%75"."""
+    return text.strip("% ")
 
 
 def is_count(text: str) -> bool:
-    return text.isdecimal() or any(value >= 0 and value == int(value) for value in readings(text))
+    return text.isdecimal() or any(value >= 0 and whole(value) is not None for value in readings(count_part(text)))
+
+
+def is_number(text: str) -> bool:
+    return text.isdecimal() or bool(readings(percent_part(count_part(text))))

@@ -1,25 +1,30 @@
-"""Opens a file or pasted text as a source. A file's first bytes tell its format, whatever its name says."""
+"""Opens a file or pasted text as a source."""
 
 import io
-from collections.abc import Iterator
+import locale
+import sys
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
 from betadesk.files.file_type import FileType
 from betadesk.files.importing.grid import Grid, check_bytes
-from betadesk.files.importing.library_faults import refusing_faults
 from betadesk.files.importing.source import Source
 from betadesk.files.importing.text_grid import TextGrid
+from betadesk.files.readers.messages import StatisticsJob, WrongEncoding
 from betadesk.refusal import Refusal
 
 _SAMPLE_BYTES = 200_000
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 
 PASTED = "Pasted text"
 FILE_TYPES = (
     FileType("Text and CSV", (".csv", ".tsv", ".txt", ".dat")),
-    FileType("Spreadsheets", (".xlsx", ".xlsm", ".xls", ".ods")),
-    FileType("SPSS data", (".sav", ".zsav")),
+    FileType("Spreadsheets", (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")),
+    FileType("SPSS data", (".sav", ".zsav", ".por")),
+    FileType("Stata data", (".dta",)),
+    FileType("SAS data", (".sas7bdat", ".xpt")),
 )
 
 
@@ -27,8 +32,26 @@ def open_source(
     path: Path, sheet: str | None = None, *, encoding: str | None = None, header: bool | None = None
 ) -> Source:
     """`encoding` and `header` (whether a row names the columns) are worked out unless given."""
-    with refusing_faults(path):
-        grid = _grid(path, sheet, encoding)
+    # These are imported when first needed, to keep the start quick.
+    from betadesk.files.importing import formats
+    from betadesk.files.importing.statistics_grid import StatisticsGrid
+    from betadesk.files.importing.workbook_grid import WorkbookGrid
+
+    with _refusing_faults(path):
+        if path.exists() and not path.is_file():
+            raise Refusal(f"“{path}” is {'a folder, ' if path.is_dir() else ''}not a file.")
+        check_bytes(path.stat().st_size)
+        check_unchanged = _watch(path)
+        with path.open("rb") as file:
+            sample = file.read(_SAMPLE_BYTES)
+        grid: Grid
+        match formats.format_of(path, sample):
+            case formats.TEXT:
+                grid = _text_grid(path, encoding or _encoding_of(path, sample), check_unchanged)
+            case formats.WORKBOOK:
+                grid = WorkbookGrid(path, sheet)
+            case statistical:
+                grid = StatisticsGrid(StatisticsJob(path, statistical, encoding), check_unchanged)
     return Source(path.name, grid, header)
 
 
@@ -40,51 +63,59 @@ def text_source(text: str, *, header: bool | None = None) -> Source:
     return Source(PASTED, grid, header)
 
 
-def _grid(path: Path, sheet: str | None, encoding: str | None) -> Grid:
-    if path.exists() and not path.is_file():
-        raise Refusal(f"“{path}” is {'a folder, ' if path.is_dir() else ''}not a file.")
-    check_bytes(path.stat().st_size)
-    with path.open("rb") as file:
-        sample = file.read(_SAMPLE_BYTES)
-    # Each library is imported when first needed, to keep the start quick.
-    if sample.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        from betadesk.files.importing.workbook_grid import WorkbookGrid
-
-        return WorkbookGrid(path, sheet)
-    if sample.startswith((b"$FL2", b"$FL3")):
-        from betadesk.files.importing.spss_grid import SpssGrid
-
-        return SpssGrid(path, is_zipped=sample.startswith(b"$FL3"))
-    import chardet
-
-    encoding = encoding or chardet.detect(sample, prefer_superset=False)["encoding"]
-    if not encoding:
-        raise Refusal(f"“{path.name}” is not a table. BetaDesk reads CSV and other text, spreadsheets and SPSS data.")
-    # A file that starts as plain ASCII may have an accent further down.
-    return _text_grid(path, "utf-8" if encoding == "ascii" else encoding)
+@contextmanager
+def _refusing_faults(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise Refusal(f"There is no file “{path}”.") from None
+    except PermissionError:
+        raise Refusal(f"“{path.name}” cannot be opened: permission is denied, or another program has it.") from None
+    except OSError as fault:
+        raise Refusal(f"“{path.name}” cannot be read. {fault.strerror}.") from fault
 
 
-def _text_grid(path: Path, encoding: str) -> TextGrid:
+def _watch(path: Path) -> Callable[[], None]:
+    """A check for each later pass over the file."""
     first_seen = path.stat()
 
+    def check_unchanged() -> None:
+        with _refusing_faults(path):
+            now = path.stat()
+        if (now.st_size, now.st_mtime_ns) != (first_seen.st_size, first_seen.st_mtime_ns):
+            raise Refusal(f"“{path.name}” has changed since it was opened. Open it again.")
+
+    return check_unchanged
+
+
+def _encoding_of(path: Path, sample: bytes) -> str:
+    import chardet
+
+    # Left to choose among all encodings, chardet takes short Western files for Korean and the like.
+    code_page = locale.getencoding() if sys.platform == "win32" else "cp1252"
+    # DOS ended a text with Ctrl-Z.
+    found = chardet.detect(sample.rstrip(b"\x1a"), prefer_superset=False, include_encodings=(*_UNICODE, code_page))
+    if not (encoding := found["encoding"]):
+        raise Refusal(f"“{path.name}” is not a table. BetaDesk reads text, spreadsheets and SPSS, Stata and SAS data.")
+    # A file that starts as plain ASCII may have an accent further down.
+    return "utf-8" if encoding == "ascii" else encoding
+
+
+def _text_grid(path: Path, encoding: str, check_unchanged: Callable[[], None]) -> TextGrid:
     @contextmanager
     def opened() -> Iterator[TextIO]:
-        with refusing_faults(path):
-            now = path.stat()
-            if (now.st_size, now.st_mtime_ns) != (first_seen.st_size, first_seen.st_mtime_ns):
-                raise Refusal(f"“{path.name}” has changed since it was opened. Open it again.")
+        check_unchanged()
+        with _refusing_faults(path):
             try:
                 stream = path.open(encoding=encoding, newline="")
             except LookupError:
                 raise Refusal(f"“{encoding}” is not a known text encoding.") from None
-        with stream:
-            try:
-                yield stream
-            except UnicodeError:
-                raise Refusal(
-                    f"“{path.name}” is not all {encoding} text. Choose another encoding, or save it as CSV UTF-8."
-                ) from None
-            except OSError as fault:
-                raise Refusal(f"“{path.name}” cannot be read. {fault.strerror}.") from fault
+            with stream:
+                try:
+                    yield stream
+                except UnicodeError:
+                    raise WrongEncoding(
+                        f"“{path.name}” is not all {encoding} text. Choose another encoding, or save it as CSV UTF-8."
+                    ) from None
 
-    return TextGrid(opened, first_seen.st_size, encoding)
+    return TextGrid(opened, path.stat().st_size, encoding)

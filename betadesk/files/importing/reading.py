@@ -1,24 +1,25 @@
-"""Reads the trials of a source under a mapping, and says what was counted."""
+"""Turns the cells of a source into trials, under a mapping."""
 
-import dataclasses
 import unicodedata
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
-from numpy.typing import NDArray
 
-from betadesk.files.importing import counting, names
+from betadesk.files.importing import counting, exported_rows, percentages, running_totals, summary
 from betadesk.files.importing.column_choice import with_columns
-from betadesk.files.importing.counting import Batches, Mask
-from betadesk.files.importing.exported import exported_outcomes, unguarded
-from betadesk.files.importing.mapping import Imported, Mapping, Undecided, quoted, rows_named
-from betadesk.files.importing.numerals import is_count
-from betadesk.files.importing.source import Column, Scan, Source, usual
-from betadesk.files.importing.value_choice import outcomes_named, successes_of, with_values
-from betadesk.files.importing.words import FAMILIES, is_total, key, tidy
-from betadesk.findings.shown_numbers import counted
+from betadesk.files.importing.counting import Batches, Integers
+from betadesk.files.importing.exported import exported_outcomes
+from betadesk.files.importing.mapping import Imported, Mapping, Undecided, quoted
+from betadesk.files.importing.row_choice import CALCULATE_FIRST, KeptRows
+from betadesk.files.importing.running_totals import Codes
+from betadesk.files.importing.source import Source, usual
+from betadesk.files.importing.totals import totals_among_trials
+from betadesk.files.importing.value_choice import successes_of, with_values
+from betadesk.files.importing.words import tidy
+from betadesk.files.readers.messages import UNCALCULATED
 from betadesk.refusal import Refusal
-from betadesk.study.outcomes import Outcomes
 from betadesk.study.rows import BLANK, Rows
 from betadesk.study.trials import MAX_GROUPS, TrialTable
 
@@ -28,140 +29,183 @@ _PIECE_ROWS = 65_536
 
 def read_trials(source: Source, mapping: Mapping = _NOTHING_SAID) -> Imported:
     """Completes `mapping` where the rest is evident, and raises `Undecided` where it is not."""
-    if (cell := source.layout.doubtful_cell) and not (mapping.outcome and source.column_named(mapping.outcome)):
-        if not mapping.outcome or key(mapping.outcome) != key(cell):
-            raise Undecided(
-                f"{quoted(cell)} at the top could be the name of the column or its first trial. Say whether there "
-                f"is a header row, or choose the outcome column by its name, {quoted(*source.columns)}.",
-                replace(mapping, outcome=source.columns[0]),
-            )
+    if source.starts_with_names(mapping.columns):
         source = Source(source.name, source.grid, header=True)
+    elif (cell := source.layout.doubtful_cell) and not (mapping.outcome and source.column_named(mapping.outcome)):
+        raise Undecided(
+            f"{quoted(cell)} at the top could be the name of the column or its first trial. Say whether there "
+            f"is a header row, or choose the outcome column by its name, {quoted(*source.columns)}.",
+            replace(mapping, outcome=source.columns[0]),
+        )
     return _Reading(source, mapping).imported()
 
 
+def _chosen_columns(source: Source, given: Mapping) -> Mapping:
+    if not source.sample:
+        raise Refusal(f"{quoted(source.name)} has no rows of data.")
+    try:
+        return with_columns(source, given)
+    except Undecided as question:
+        if not (
+            formulas := [
+                name for name, cell in zip(source.columns, source.sample[0], strict=True) if cell == UNCALCULATED
+            ]
+        ):
+            raise
+        cause = f"The formulas in {quoted(*formulas)} were never calculated. {CALCULATE_FIRST}"
+        raise Undecided(f"{question} {cause}", question.guess) from None
+
+
 class _Reading:
-    """One import under way. `kept` marks the rows that are still in, and `remarks` tell of those that are not."""
+    """One import under way."""
 
     def __init__(self, source: Source, given: Mapping) -> None:
         self.source, self.given = source, given
-        self.exported = exported_outcomes(source.layout.header or ())
-        if self.exported and not given.outcome and set(given.count_columns) <= set(source.columns[:3]):
-            successes, failures, trials, _, group = source.columns[:5]
-            if len(given.count_columns) < 2:
-                given = replace(given, successes=successes, failures=failures, trials=trials)
-            group = group if given.group is None else given.group
-            given = replace(given, group=group, running_totals=bool(given.running_totals))
-        elif source.sample:
-            self.exported = None
-        else:
-            raise Refusal(f"{quoted(source.name)} has no rows of data.")
-        self.mapping = mapping = with_columns(source, given)
-        used = (*mapping.trial_columns, mapping.group) if mapping.group else mapping.trial_columns
-        self.scan: Scan = source.scan((*source.columns[3:7], *used) if self.exported else used)
-        self.kept: Mask = self.scan.is_data.copy()
-        self.remarks: list[str] = []
-        if headings := source.layout.extra_headings:
-            self.remarks.append(f"{rows_named(headings)} left out (headings)")
-        self._count_merged_cells_once()
+        outcomes = exported_outcomes(source.layout.header or ())
+        own = exported_rows.own_mapping(source, given) if outcomes else None
+        self.exported = outcomes if own else None
+        self.mapping = mapping = with_columns(source, own) if own else _chosen_columns(source, given)
+        scan = source.scan((*source.columns[exported_rows.OWN_COLUMNS], *mapping.columns) if own else mapping.columns)
+        self.scan = scan._replace(
+            columns={name: scan.columns[name] for name in (scan.columns if own else mapping.columns)}
+        )
+        self.kept = KeptRows(source, self.scan)
+        self.remarks = self.kept.remarks
+        if not own:
+            self._fill_in_cells()
 
     def imported(self) -> Imported:
-        batches = self._outcome_rows() if self.mapping.outcome else self._count_rows()
-        if (impossible := self.kept & batches.impossible).any():
+        self.kept.settle_hidden(self.mapping)
+        parts = self._outcome_rows() if self.mapping.outcome else [self._count_rows()]
+        if (impossible := self.kept.mask & np.logical_or.reduce([part.impossible for part in parts])).any():
             if not self.mapping.skip_impossible:
                 raise counting.impossible_row(self.source, self.scan, impossible, self.mapping)
-            self._leave_out(np.flatnonzero(impossible), "impossible")
-        group_codes, group_names = self._groups()
+            self.kept.leave_out(np.flatnonzero(impossible).tolist(), "impossible")
+        codes, names = self._groups()
         if self.mapping.count_columns:
-            batches = self._without_running_totals(batches, group_codes)
-        rows = Rows.from_counts(batches.successes, batches.trials, group_codes=group_codes, group_names=group_names)
-        table = TrialTable(*(self._piece(rows, start) for start in range(0, len(rows), _PIECE_ROWS)))
-        outcomes = self.exported or self._outcomes()
-        return Imported(table, outcomes, self.mapping, self._summary(table, outcomes))
+            parts = [self._without_running_totals(parts[0], codes)]
+        rows = [Rows.from_counts(part.successes, part.trials, group_codes=codes, group_names=names) for part in parts]
+        if self.mapping.counts and not self.mapping.group:
+            rows = [each.in_group(name) for each, name in zip(rows, self.mapping.counts, strict=True)]
+        table = TrialTable(*(self._piece(each, start) for each in rows for start in range(0, len(each), _PIECE_ROWS)))
 
-    def _count_merged_cells_once(self) -> None:
-        mapping, columns = self.mapping, dict(self.scan.columns)
+        source, mapping = self.source, self.mapping
+        outcomes = self.exported or summary.outcomes_of(source, mapping)
+        remarks = self.remarks + summary.remarks_on_the_rest(source, mapping, self.scan)
+        told = replace(mapping, group=None) if self.exported else mapping
+        return Imported(table, outcomes, mapping, summary.summary_line(source, told, table, outcomes, remarks))
+
+    def _fill_in_cells(self) -> None:
+        mapping, columns = self.mapping, self.scan.columns
+        for name, column in columns.items():
+            columns[name] = column.without_dittos(self.kept.mask)
+            if columns[name] is not column:
+                self.remarks.append(f"ditto marks in {quoted(name)} read as the value above")
         # Beside a column of frequencies, the outcome is a label like the group.
-        for name in [mapping.weight] if mapping.weight else mapping.trial_columns:
+        for name in mapping.frequency_columns or mapping.trial_columns:
             whole, columns[name] = columns[name], self.source.unfilled(columns[name])
-            if columns[name] is not whole and (columns[name].codes != whole.codes)[self.kept].any():
+            if columns[name] is not whole and (columns[name].codes != whole.codes)[self.kept.mask].any():
                 self.remarks.append(f"merged cells in {quoted(name)} counted once")
-        self.scan = self.scan._replace(columns=columns)
 
-    def _leave_out(self, rows: list[int] | NDArray[np.intp], reason: str) -> None:
-        if len(rows):
-            self.kept[rows] = False
-            self.remarks.append(f"{rows_named(np.add(rows, self.source.row_number(0)).tolist())} left out ({reason})")
+    def _outcome_rows(self) -> list[Batches]:
+        """The batches of each column of frequencies, or else the single trials."""
+        column = self.scan.columns[self.mapping.outcome or ""]
+        weights = list(map(self._frequencies, self.mapping.frequency_columns))
+        if weights:
+            counts = np.maximum(weights, 0)
+            complete = (np.max(weights, axis=0) >= 0) & (np.min(weights, axis=0) >= BLANK)
+            lines = np.vstack([counts[:-1], counts.sum(axis=0)])
+            # The rows of a weighted file are cases, with no totals among them.
+            if self.mapping.weight != self.source.grid.weight or self.mapping.counts:
+                self.mapping = self.kept.settle_totals(lines, complete, self.mapping)
+        else:
+            self.kept.leave_out(totals_among_trials(self.scan.totals, column, self.kept.mask), "total")
+        self.kept.refuse_uncalculated()
+        self.mapping = with_values(self.source, column, self.kept.mask, self.mapping)
+        successes = successes_of(column, self.mapping)
+        if not weights:
+            return [Batches(successes, np.broadcast_to(np.int64(1), len(successes)), np.zeros(len(successes), bool))]
+        return [
+            Batches(np.where((successes == BLANK) | (each < 0), BLANK, successes * each), each, each < BLANK)
+            for each in weights
+        ]
 
-    def _outcome_rows(self) -> Batches:
-        scan, mapping = self.scan, self.mapping
-        column = scan.columns[mapping.outcome or ""]
-        if scan.totals:
-            self._leave_out(self._sums_in(column), "total")
-        self.mapping = mapping = with_values(self.source, column, self.kept, mapping)
-        successes = successes_of(column, mapping)
-        if not mapping.weight:
-            return Batches(successes, np.broadcast_to(np.int64(1), len(successes)), np.zeros(len(successes), bool))
-        weights = counting.counts_of(self.source, scan.columns[mapping.weight], mapping)
-        successes = np.where((successes == BLANK) | (weights < 0), BLANK, successes * weights)
-        batches = Batches(successes, weights, weights == counting.NOT_A_COUNT)
-        if len(remaining := [row for row in scan.totals if self.kept[row]]) > 1:
-            self._leave_out(counting.total_rows(scan._replace(is_data=self.kept, totals=remaining), batches), "total")
-        return batches
-
-    def _sums_in(self, column: Column) -> list[int]:
-        """The rows labelled "total" that are no trials. The word may also name a group, beside a real outcome."""
-        totals, unlabelled = self.scan.totals, self.kept.copy()
-        unlabelled[totals] = False
-        in_use = (column.spellings(unlabelled).keys() | {"0", "1"}) - {""}
-        only_closes = not self.kept[totals[0] + 1 :].any()
-        words = {row: key(column.cell(row)) for row in totals}
-        sums = {row: word for row, word in words.items() if not word or is_count(word) or is_total(word)}
-        return [row for row, word in sums.items() if only_closes or word not in in_use]
+    def _frequencies(self, name: str) -> Integers:
+        column = self.scan.columns[name]
+        if self.mapping.per != 0 and percentages.holds_shares(column):
+            raise Refusal(
+                f"Column {quoted(name)} holds percentages or proportions, which do not say how many trials there were. "
+                "Use the counts instead."
+            )
+        counts = counting.counts_of(self.source, column, self.mapping)
+        if name == self.source.grid.weight and (counts == counting.NOT_A_COUNT).any():
+            raise Undecided(
+                f"The file weights its cases by {quoted(name)}, but not by whole numbers, so they are no counts of "
+                "trials. Say whether to count each case once, without its weight.",
+                replace(self.mapping, weight=""),
+            )
+        return counts
 
     def _count_rows(self) -> Batches:
-        batches = counting.batches_of(self.source, self.scan, self.mapping)
+        source, mapping, columns = self.source, self.mapping, self.scan.columns
+        trials = counting.counts_of(source, columns[mapping.trials], mapping) if mapping.trials else None
+        parts = [columns[name] for name in (mapping.successes, mapping.failures) if name]
+        if trials is None:
+            if mapping.per or (mapping.per is None and any(map(percentages.holds_shares, parts))):
+                raise Refusal(
+                    f"{quoted(*mapping.count_columns)} hold percentages or proportions. Choose the column with the "
+                    "number of trials too, or use the counts."
+                )
+            per = 0
+        else:
+            per = percentages.scale_of(source, parts[0], trials, self.kept.mask, mapping)
+        if per and trials is not None:
+            counts = {parts[0].name: percentages.counts_from(parts[0], trials, per, mapping)}
+            self.remarks.append(f"counts worked out from {quoted(parts[0].name)}, to the nearest whole number")
+            self.mapping = mapping = replace(mapping, per=per, failures=None if mapping.successes else mapping.failures)
+        else:
+            counts = {part.name: counting.counts_of(source, part, mapping) for part in parts}
+        batches = counting.batches_of(counts.get(mapping.successes or ""), counts.get(mapping.failures or ""), trials)
         if not self.exported:
-            self._leave_out(counting.total_rows(self.scan, batches), "total")
+            self.mapping = self.kept.settle_totals(np.stack(batches[:2]), batches.complete(), mapping)
+        self.kept.refuse_uncalculated()
+        if len(counts) == 2 and trials is not None and not mapping.skip_impossible and not self.exported:
+            self._ask_if_no_whole(np.add(*counts.values()), trials)
         return batches
 
-    def _without_running_totals(self, batches: Batches, groups: NDArray[np.int32]) -> Batches:
-        mapping = self.mapping
+    def _ask_if_no_whole(self, both: Integers, trials: Integers) -> None:
+        """Successes and failures that seldom make the trials are no slip of the pen."""
+        mapping, rows = self.mapping, self.kept.mask & (both >= 0) & (trials >= 0)
+        both, trials, named = both[rows], trials[rows], quoted(*mapping.count_columns[:2])
+        if (abs(both - 100) <= 1).all() and 2 * np.count_nonzero(both != trials) > len(both):
+            raise Undecided(
+                f"{named} add up to 100, and not to {quoted(mapping.trials or '')}. Say whether they are percentages.",
+                replace(mapping, per=100),
+            )
+        if (both < trials).any() and (both <= trials).all() and (others := summary.other_counts(self.source, mapping)):
+            raise Undecided(
+                f"{named} add up to less than {quoted(mapping.trials or '')}, which may take in {quoted(*others)}. To "
+                "leave the rest out, choose successes and failures; to count it as failures, successes and trials.",
+                replace(mapping, trials=""),
+            )
+
+    def _without_running_totals(self, batches: Batches, groups: Codes) -> Batches:
+        mapping, details = self.mapping, (self.source, batches, self.kept.mask, groups, self.mapping)
         self.mapping = replace(mapping, running_totals=bool(mapping.running_totals))
-        if mapping.running_totals is False:
-            return batches
-        # A short look is enough to rule running totals out.
-        look = slice(None if mapping.running_totals else _PIECE_ROWS)
-        added = counting.increments(Batches._make(part[look] for part in batches), self.kept[look], groups[look])
         if mapping.running_totals:
-            if added.impossible.any():
-                raise Undecided(
-                    f"Row {self.source.row_number(int(np.argmax(added.impossible)))} has fewer successes or failures "
-                    "than the row before it, which running totals cannot have.",
-                    replace(mapping, running_totals=False),
-                )
             self.remarks.append("read as running totals")
-            return added
-        steps = added.trials[added.trials != batches.trials[look]]
-        if not added.impossible.any() and len(steps) > 1 and steps.all():
-            if len(self.given.count_columns) < 2:
-                raise Undecided(
-                    f"The counts in {quoted(*mapping.count_columns)} rise from row to row. Say whether they are "
-                    "running totals, or choose these columns to count each row as a batch of its own.",
-                    replace(mapping, running_totals=True),
-                )
+            return running_totals.increments(*details)
+        is_chosen = len(self.given.count_columns) > 1
+        if mapping.running_totals is None and running_totals.look_like_running_totals(*details, is_chosen):
             self.remarks.append("each row counted as a batch of its own, though the counts rise like running totals")
         return batches
 
-    def _text(self, cell: str) -> str:
-        """A group or note of an export, as it was before it was written."""
-        return unguarded(cell) if self.source.grid.separator else cell
-
-    def _groups(self) -> tuple[NDArray[np.int32], tuple[str, ...]]:
+    def _groups(self) -> tuple[Codes, tuple[str, ...]]:
         if not self.mapping.group:
-            return np.broadcast_to(np.int32(0), len(self.kept)), ("",)
+            return np.broadcast_to(np.int32(0), len(self.kept.mask)), ("",)
         column = self.scan.columns[self.mapping.group]
-        same = self._text if self.exported else _group_key
-        found = column.spellings(self.kept, same)
+        same: Callable[[str], str] = partial(exported_rows.own_text, self.source) if self.exported else _group_key
+        found = column.spellings(self.kept.mask, same)
         found.pop("", None)
         if len(found) > MAX_GROUPS:
             raise Refusal(f"Column {quoted(column.name)} has {len(found):,} groups. The most is {MAX_GROUPS:,}.")
@@ -173,60 +217,10 @@ class _Reading:
 
     def _piece(self, rows: Rows, start: int) -> Rows:
         span = slice(start, start + _PIECE_ROWS)
-        piece, kept = rows[span], self.kept[span]
+        piece, kept = rows[span], self.kept.mask[span]
         if self.exported:
-            included, _, notes, simulated = (self.scan.columns[name] for name in self.source.columns[3:7])
-            piece = dataclasses.replace(
-                piece,
-                included=self._ticks(included, span, blank=True),
-                simulated=self._ticks(simulated, span, blank=False),
-                notes=notes.part(span).mapped(self._text, object),
-            )
+            piece = exported_rows.with_own_columns(self.source, self.scan, piece, span)
         return piece if kept.all() else piece[kept]
-
-    def _ticks(self, column: Column, span: slice, blank: bool) -> Mask:
-        yes, no = FAMILIES[0]
-        meanings = {"": blank} | dict.fromkeys(yes, True) | dict.fromkeys(no, False)
-        ticks = column.part(span).mapped(lambda cell: meanings.get(key(cell), BLANK), np.int8)
-        if (ticks == BLANK).any():
-            row = span.start + int(np.argmax(ticks == BLANK))
-            raise Refusal(f"Row {self.source.row_number(row)} has {column.cited(row)}, which takes only yes and no.")
-        return ticks.astype(bool)
-
-    def _outcomes(self) -> Outcomes | None:
-        mapping = self.mapping
-        if mapping.outcome:
-            return outcomes_named(mapping.success, mapping.failure)
-        if not (mapping.successes and self.source.has_header):
-            return None
-        if not mapping.failures:
-            is_telling = names.says(mapping.successes, names.SUCCESSES - {"successes", "k", "x", "events"})
-            return outcomes_named([mapping.successes], ["Others"]) if is_telling else None
-        is_generic = len(mapping.successes) < 3 or names.says(mapping.successes, frozenset({"successes"}))
-        return None if is_generic else outcomes_named([mapping.successes], [mapping.failures])
-
-    def _summary(self, table: TrialTable, outcomes: Outcomes | None) -> str:
-        mapping, source, counts = self.mapping, self.source, table.counts
-        yes, no = (outcomes.success, outcomes.failure) if outcomes else ("successes", "failures")
-        if not outcomes:
-            yes, no = "success" if counts.successes == 1 else yes, "failure" if counts.failures == 1 else no
-        used = mapping.trial_columns
-        missing = table.tally.missing
-        unit = "" if len(used) == 1 or not missing else " row" if missing == 1 else " rows"
-        line = f"{counts.successes:,} {yes}, {counts.failures:,} {no}, {missing:,}{unit} missing"
-        if table.tally.unticked:
-            line += f", {table.tally.unticked:,} unticked"
-        if source.has_header or len(source.columns) > 1:
-            line += f", from column{'s' * (len(used) > 1)} {quoted(*used)}"
-        if len(source.sheets) > 1:
-            line += f" of sheet {quoted(source.sheet or '')}"
-        if mapping.group and not self.exported:
-            line += f", grouped by {quoted(mapping.group)}"
-        if not outcomes and mapping.success and key(mapping.success[0]) not in ("1", "true"):
-            self.remarks.insert(0, f"{quoted(*mapping.success)} counted as a success")
-        if len(source.columns) == 1 and (gaps := np.count_nonzero(~np.trim_zeros(self.scan.is_data))):
-            self.remarks.append(f"{counted(int(gaps), 'empty or comment line')} skipped")
-        return tidy("; ".join([line, *self.remarks]))
 
 
 def _group_key(cell: str) -> str:

@@ -12,12 +12,13 @@ from betadesk.files.importing.grid import Grid, check_rows, is_ignored
 from betadesk.files.importing.layout import find_layout
 from betadesk.files.importing.mapping import quoted
 from betadesk.files.importing.merged_cells import filled
-from betadesk.files.importing.words import is_total, key, tidy
+from betadesk.files.importing.words import is_derived, key, tidy
 from betadesk.refusal import Refusal
 from betadesk.study.trials import MAX_GROUPS
 
 # Room for every group in several spellings.
 _MOST_SPELLINGS = 5 * MAX_GROUPS
+_DITTO_MARKS = frozenset(('"', "”", "“", "''", "〃"))
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,14 @@ class Column:
     def mapped(self, meaning: Callable[[str], Any], kind: DTypeLike) -> NDArray[Any]:
         return np.fromiter(map(meaning, self.cells), kind, len(self.cells))[self.codes]
 
+    def without_dittos(self, rows: NDArray[np.bool_]) -> "Column":
+        """With each ditto mark replaced by the value above it."""
+        if _DITTO_MARKS.isdisjoint(self.cells):
+            return self
+        has_own_value = rows & ~self.mapped(_DITTO_MARKS.__contains__, bool)
+        origins = np.maximum.accumulate(np.where(has_own_value, np.arange(len(rows)), 0))
+        return Column(self.name, self.cells, np.where(rows, self.codes[origins], self.codes))
+
     def spellings(self, rows: NDArray[np.bool_], same: Callable[[str], str] = key) -> dict[str, Counter[str]]:
         """How often each value occurs in these rows in each of its spellings, the commonest value first."""
         if len(self.cells) > _MOST_SPELLINGS:
@@ -63,9 +72,8 @@ class Scan(NamedTuple):
     columns: dict[str, Column]
     is_data: NDArray[np.bool_]
     """False for empty rows and comments."""
-    totals: list[int]
-    """The rows with a label such as "Total"."""
-    last_row: Sequence[str]
+    totals: dict[int, str]
+    """The rows with a label such as "Total" or "Average". Far down, only that first word and the last row are seen."""
 
 
 class _Coder(dict[str, int]):
@@ -95,8 +103,10 @@ class Source:
         self.columns, self.has_header = self.layout.columns, self.layout.header is not None
         width = len(self.columns)
         head = list(filled(map(list, grid.head), grid.merges))
-        rows = (row for row in head[self.layout.start :] if not is_ignored(row, width))
-        self.sample = [(row + [""] * width)[:width] for row in rows]
+        rows = head[self.layout.start :]
+        self.first_rows = [(row + [""] * width)[:width] for row in rows]
+        self.sample = [whole for row, whole in zip(rows, self.first_rows, strict=True) if not is_ignored(row, width)]
+        self._is_header_open = header is None and not self.has_header
         self._scanned: Scan | None = None
 
     def row_number(self, row: int) -> int:
@@ -112,6 +122,15 @@ class Source:
         matches = (column for column in self.columns if key(column) == key(name))
         return name if name in self.columns else next(matches, None)
 
+    def is_named(self, column: str) -> bool:
+        return column != f"Column {self.columns.index(column) + 1}"
+
+    def starts_with_names(self, names: Sequence[str]) -> bool:
+        """Whether the user has named columns by the cells of a first row that looked like data."""
+        if not (self._is_header_open and names and self.sample) or any(map(self.column_named, names)):
+            return False
+        return set(map(key, names)) <= set(map(key, self.sample[0]))
+
     def unfilled(self, column: Column) -> Column:
         """The column with each merged cell in its first row alone."""
         if not (merges := self.grid.merges.get(self.columns.index(column.name))):
@@ -126,26 +145,33 @@ class Source:
         scan = self.scan([column])
         return {usual(found): found.total() for found in scan.columns[column].spellings(scan.is_data).values()}
 
-    def scan(self, names: Iterable[str]) -> Scan:
+    def scan(self, names: Sequence[str]) -> Scan:
+        if not (self._scanned and self._scanned.columns.keys() >= set(names)):
+            self._scanned = self.read(names)
+        return self._scanned
+
+    def read(self, names: Iterable[str]) -> Scan:
+        """Like `scan`, but keeps nothing."""
         coders = {name: _Coder() for name in names}
-        if (scanned := self._scanned) and scanned.columns.keys() >= coders.keys():
-            return scanned
         wanted = [self.columns.index(name) for name in coders]
         count, last_row = 0, list[str]()
         ignored: list[int] = []
-        totals: list[int] = []
+        totals: dict[int, str] = {}
         for block in self.grid.blocks(self.layout.start, len(self.columns), wanted):
             for coder, cells in zip(coders.values(), block.columns, strict=True):
                 coder.add(cells)
             ignored += (count + position for position in block.ignored)
-            totals += (count + position for position in block.totals)
+            totals |= {count + position: label for position, label in block.totals.items()}
             last_row = list(block.last_row) or last_row
             count += len(block.columns[0])
             check_rows(count)
         is_data = np.ones(count, bool)
         is_data[ignored] = False
-        if any(map(is_total, last_row)) and (last := int(np.flatnonzero(is_data)[-1])) not in totals[-1:]:
-            totals.append(last)
+        # A statistics file holds nothing but cases.
+        seen = {} if self.grid.header else dict(enumerate(self.first_rows[:count]))
+        if last_row:
+            seen[count - 1 - int(np.argmax(is_data[::-1]))] = last_row
+        labels = set(filter(is_derived, set().union(*seen.values())))
+        totals = {row: cell for row, cells in seen.items() for cell in reversed(cells) if cell in labels} | totals
         columns = {name: Column(name, coder.cells, np.concatenate(coder.pieces)) for name, coder in coders.items()}
-        self._scanned = Scan(columns, is_data, totals, last_row)
-        return self._scanned
+        return Scan(columns, is_data, dict(sorted(totals.items())))

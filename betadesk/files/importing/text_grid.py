@@ -6,22 +6,26 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
-from itertools import chain, islice
+from itertools import islice
 from typing import TextIO
 
 import numpy as np
 
 from betadesk.core import progress
 from betadesk.files.importing.grid import HEAD_ROWS, Block, Grid, block_of, is_ignored, needs_care
-from betadesk.files.importing.numerals import readings
+from betadesk.files.importing.numerals import is_count
+from betadesk.files.importing.quoting import Records
 from betadesk.files.importing.runs import run_of
 from betadesk.files.importing.words import is_outcome_word, key
+from betadesk.findings.typed_numbers import readings
 from betadesk.refusal import Refusal
 
 _LONGEST_LINE = 1_000_000
 _HEAD_SIZE = 300_000
 # Small blocks stay in the processor's cache, and let other threads run in between.
 _BLOCK_SIZE = 16_384
+
+_NAMED_VALUE = re.compile(r'"?([^\W\d][^\t,;|:="]{0,60})"?(:(?!\S)|=)\s*([^\t,;|]*),?')
 
 Opener = Callable[[], AbstractContextManager[TextIO]]
 
@@ -40,8 +44,13 @@ class TextGrid(Grid):
         lines = list(islice(io.StringIO(text, newline=""), HEAD_ROWS))
         self.separator = _separator(lines[:100])
         self.head = _leniently(lines, self.separator)
+        if any('"' in line for line in lines):
+            # A faulty row is left for the full pass to report.
+            with suppress(csv.Error):
+                self.head = list(Records(self.separator, _usual_width(lines, self.separator)).rows(lines, iter(())))
 
     def blocks(self, start: int, width: int, wanted: Sequence[int]) -> Iterator[Block]:
+        records = Records(self.separator, width)
         with self._open() as stream:
             further_lines = iter(lambda: _line(stream), "")
             _leniently(further_lines, self.separator, start)
@@ -49,7 +58,7 @@ class TextGrid(Grid):
             while text := stream.read(_BLOCK_SIZE) + _line(stream):
                 careful = needs_care(text)
                 block = None if careful else self._plain_block(text, width, wanted)
-                block = block or block_of(self._rows(text, further_lines, start, width), start, width, wanted, careful)
+                block = block or block_of(_rows(records, text, further_lines, start), start, width, wanted, careful)
                 start += len(block.columns[0])
                 done += len(text)
                 progress.tell(min(done / self._size, 1))
@@ -74,21 +83,22 @@ class TextGrid(Grid):
             return None
         return Block([cells[column::step] for column in wanted], last_row=cells[-step:-1])
 
-    def _rows(self, text: str, further_lines: Iterator[str], start: int, width: int) -> list[list[str]]:
-        lines = io.StringIO(text, newline="").readlines()
-        # A quoted cell can span lines, and so run on past the end of `text`.
-        reader = csv.reader(
-            chain(lines, further_lines), delimiter=self.separator, skipinitialspace=width > 1, strict=True
-        )
-        rows: list[list[str]] = []
-        try:
-            rows.extend(islice(reader, len(lines)))
-        except csv.Error:
-            raise Refusal(
-                f"Row {start + len(rows) + 1} has a quotation mark that is not closed at the end of its cell, "
-                "or a cell that is far too long."
-            ) from None
-        return rows
+
+def _rows(records: Records, text: str, further_lines: Iterator[str], start: int) -> list[list[str]]:
+    rows: list[list[str]] = []
+    try:
+        rows.extend(records.rows(io.StringIO(text, newline="").readlines(), further_lines))
+    except csv.Error:
+        raise Refusal(
+            f"Row {start + len(rows) + 1} has a quotation mark that is not closed at the end of its cell, "
+            "or a cell that is far too long."
+        ) from None
+    return rows
+
+
+def _usual_width(lines: list[str], separator: str) -> int:
+    records = Records(separator, 0)
+    return Counter(len(records.as_typed(line)) for line in lines if line.strip()).most_common(1)[0][0]
 
 
 def _without_needless_quotes(text: str, separator: str) -> str:
@@ -118,6 +128,26 @@ def _leniently(lines: Iterable[str], separator: str, count: int = HEAD_ROWS) -> 
     return rows
 
 
+def _named_values(lines: list[str]) -> str | None:
+    """The sign between name and value in lines such as "Yes: 30". Refuses a log or settings in that form."""
+    pairs = [pair for line in lines if (pair := _NAMED_VALUE.fullmatch(line.strip()))]
+    values = [key(pair[3]) for pair in pairs]
+    is_list = len({pair[1] for pair in pairs}) == len(lines) > 1
+    if is_list and (all(map(is_count, values)) or all(map(is_outcome_word, values))):
+        return pairs[0][2]
+    # A table may have a long preamble of this kind, but then its last lines are of another.
+    is_log = len(pairs) > max(4, 0.4 * len(lines)) and all(
+        _NAMED_VALUE.fullmatch(line) or not re.search(r"[\t,;|]|^[\w\s]+$", line)
+        for line in map(str.strip, lines[-10:])
+    )
+    if is_log and len(set(values)) > 1:
+        raise Refusal(
+            "This is not a table, but a log with a name and a value on each line. Export a table with a row for each "
+            "trial from the program that wrote it."
+        )
+    return None
+
+
 def _separator(lines: list[str]) -> str:
     """The separator that splits the most lines, and most evenly. Ties go against the comma, which may be decimal."""
     if lines and (declared := re.fullmatch(r'"?sep=([,;|\t])"?\s*', lines[0])):
@@ -132,6 +162,8 @@ def _separator(lines: list[str]) -> str:
         is_used = 2 * widths.total() > len(rows) - titles
         return (widths.total() / len(rows), max(widths.values()) / len(rows)) if is_used else (0, 0)
 
+    if named := _named_values(lines):
+        return named
     best = max("\t;|,", key=fit)
     if fit(best)[0]:
         return best
