@@ -83,6 +83,12 @@ def _report_parser() -> argparse.ArgumentParser:
     form.add_argument("--json", action="store_true", help="print the results as JSON")
     form.add_argument("--output", metavar="PATH", type=Path, help="save a report as .pdf, .docx or .html")
     parser.add_argument("--prior", nargs=2, metavar=("ALPHA", "BETA"), help="use this Beta prior; 0 0 is Haldane")
+    parser.add_argument(
+        "--ask", metavar="KEY", action="append", default=[], help="also answer this, such as test/value; repeatable"
+    )
+    parser.add_argument(
+        "--set", metavar="NAME=VALUE", action="append", default=[], help="set a control, such as level=0.9; repeatable"
+    )
     reading = parser.add_argument_group("for a file of trials that is not evident")
     columns = {
         "outcome": "the outcome of each trial",

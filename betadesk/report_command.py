@@ -13,11 +13,14 @@ from betadesk.files import study_file
 from betadesk.files.characters import readable
 from betadesk.files.file_type import writer_for
 from betadesk.files.importing import Mapping, Undecided, open_source, read_trials
+from betadesk.findings.shown_numbers import listed
 from betadesk.findings.typed_numbers import read_number
-from betadesk.questions.sections import SECTIONS, chosen_sections
+from betadesk.questions.controls import with_controls
+from betadesk.questions.sections import SECTIONS, Section, chosen_sections
 from betadesk.refusal import Refusal
 from betadesk.study.priors.basic import Shapes, Standard
 from betadesk.study.priors.prior import Part, Prior
+from betadesk.study.settings import SamplingSettings, SavedFinding
 from betadesk.study.study import Study
 
 
@@ -28,6 +31,9 @@ def run(options: Namespace) -> int:
         study, summary = _read(options)
         if options.prior:
             study = study.with_prior(_prior(study.prior.name, *map(read_number, options.prior)))
+        sections = _sections(study, options.ask)
+        study = with_controls(study, [SECTIONS["estimate"], *sections], list(map(_name_and_value, options.set)))
+        study = replace(study, report=tuple(SavedFinding(section.key) for section in sections))
         if options.output:
             _save(study, options.file.stem, options.output)
         print(_as_json(study, summary) if options.json else summary if options.output else _as_text(study, summary))
@@ -46,8 +52,22 @@ def _read(options: Namespace) -> tuple[Study, str]:
         return study_file.load(options.file), f"Read the study “{options.file.name}”."
     source = open_source(options.file, options.sheet, encoding=options.encoding, header=options.header)
     imported = read_trials(source, msgspec.convert(given, Mapping))
-    study = Study(trials=imported.table)
+    study = Study(trials=imported.table, sampling=SamplingSettings(tallied=bool(imported.mapping.weight)))
     return replace(study, outcomes=imported.outcomes or study.outcomes), f"Read {imported.summary}."
+
+
+def _sections(study: Study, asked: list[str]) -> list[Section]:
+    if unknown := [key for key in asked if key not in SECTIONS]:
+        raise Refusal(f"There is no question “{unknown[0]}”. Ask for {listed(list(SECTIONS), 'or')}.")
+    keys = {section.key for section in chosen_sections(study)} | ({"estimate", *asked} if asked else set())
+    return [section for key, section in SECTIONS.items() if key in keys]
+
+
+def _name_and_value(setting: str) -> tuple[str, str]:
+    name, equals, value = setting.partition("=")
+    if not equals:
+        raise Refusal(f"--set takes a name and a value, as in level=0.9, and not “{setting}”.")
+    return name.strip(), value.strip()
 
 
 def _prior(name: str, alpha: float, beta: float) -> Prior:
@@ -60,7 +80,7 @@ def _as_text(study: Study, summary: str) -> str:
 
 def _as_json(study: Study, summary: str) -> str:
     tally, groups = study.trials.tally, study.trials.groups
-    findings = {section.key: section.ask(study) for section in (SECTIONS[0], *chosen_sections(study))}
+    findings = {section.key: section.ask(study) for section in (SECTIONS["estimate"], *chosen_sections(study))}
     results = {key: {"answer": each.answer, "basis": each.basis, **each.values()} for key, each in findings.items()}
     content = {
         "read": readable(summary),

@@ -79,19 +79,18 @@ def _known_answer(bench: Workbench, _: Path) -> None:
     for _trial in range(3):
         bench.window.trials_panel.buttons[1].click()
     _settle(bench)
-    table = bench.questions.tab.numbers.table
+    first = bench.questions.tab.numbers.table.texts()[0]
     # Beta(0.5, 3.5) has the mean 0.5/4.
-    _expect(table.rows[0][2] == "0.125", f"Three failures gave {table.rows[0]}.")
+    _expect(first[2] == "0.125", f"Three failures gave {first}.")
     _expect(not bench.window.windowIcon().pixmap(32).isNull(), "The icon is missing.")
 
 
 def _every_tab(bench: Workbench, _: Path) -> None:
     answered = set()
-    for example in examples.all_examples():
-        study = example.load()
+    for study in (*(example.load() for example in examples.all_examples()), Study()):
         for question in QUESTIONS:
             for view in question.views:
-                shown = study.with_settings(question.key, view=view) if view else study
+                shown = question.turned_to(study, view)
                 if (question.key, view) not in answered:
                     bench.document.reset(shown)
                     bench.window.tab_bar.setCurrentIndex(QUESTIONS.index(question))

@@ -11,11 +11,18 @@ from betadesk.refusal import Refusal
 from betadesk.study.priors import basic, statements, values
 from betadesk.study.priors.prior import Part, Prior
 from betadesk.study.rows import Row, Rows
-from betadesk.study.settings import EstimateSettings, HypothesisSettings
+from betadesk.study.settings import (
+    EstimateSettings,
+    GroupSettings,
+    HypothesisSettings,
+    IntervalSettings,
+    QuestionSettings,
+    SamplingSettings,
+)
 from betadesk.study.study import Study
 from betadesk.study.trials import TrialTable
 
-NOT_A_NUMBER = re.compile(r"\b(nan|inf|None)\b", re.IGNORECASE)
+NOT_A_NUMBER = re.compile(r"\b((?i:nan|inf)|None)\b")
 
 
 def possible(kind, *arguments, **named):
@@ -42,9 +49,9 @@ descriptions = st.one_of(
 parts = possible(Part, descriptions) | possible(Part, st.builds(basic.Shapes, shapes, shapes), inner_rates, spans)
 
 
-def priors(name):
+def priors(name, id):
     several = st.lists(parts, min_size=1, max_size=2).map(tuple)
-    return possible(Prior, st.just(name), several, st.sampled_from([0.0, 0.0, 0.1]))
+    return possible(Prior, st.just(name), several, st.sampled_from([0.0, 0.0, 0.1]), id=st.just(id))
 
 
 groups = st.sampled_from(["", "A", "B", "<i>C"])
@@ -55,19 +62,24 @@ singles = st.sampled_from([Row(0), Row(1)] * 4 + [Row(), Row(1, included=False)]
 tables = (st.lists(batches, max_size=4) | st.lists(singles, max_size=12)).map(lambda rows: TrialTable(Rows.of(*rows)))
 studies = st.builds(
     Study,
-    priors=st.tuples(priors("One")) | st.tuples(priors("One"), priors("Two")),
+    priors=st.tuples(priors("One", 0)) | st.tuples(priors("One", 0), priors("Two", 1)),
     trials=tables,
-    estimate=st.builds(
-        EstimateSettings, st.sampled_from([0.95, 0.5, 0.999999]), st.sampled_from(["central", "hdi"]), st.none() | spans
+    interval=st.builds(IntervalSettings, st.sampled_from([0.95, 0.5, 0.999999]), st.sampled_from(["central", "hdi"])),
+    sampling=st.builds(SamplingSettings, st.sampled_from(["auto", "auto", "one", "varying"])),
+    groups=st.builds(GroupSettings, st.sampled_from([(), (("A", 0),), (("A", 0), ("B", 1))])),
+    settings=st.builds(
+        QuestionSettings,
+        estimate=st.builds(EstimateSettings, st.none() | spans),
+        test=st.builds(HypothesisSettings, value=inner_rates, side=st.sampled_from(["either", "above", "below"])),
     ),
-    test=st.builds(HypothesisSettings, value=inner_rates, side=st.sampled_from(["either", "above", "below"])),
 )
 
 
 def check_shown(finding):
     text = finding.as_text() + (finding.workings().as_text() if finding.workings else "")
     assert finding.answer
-    assert not NOT_A_NUMBER.search(text.replace("none (flat)", "")), text
+    finding.values()
+    assert not NOT_A_NUMBER.search(text), text
     if figure := finding.figure:
         assert np.isfinite([figure.x.low, figure.x.high, figure.y.low, figure.y.high]).all()
         for mark in figure.marks:

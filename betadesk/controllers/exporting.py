@@ -78,7 +78,7 @@ class Exporter:
             self._window.banner.say("This tab has no table yet.", problem=True)
             return
         content = QMimeData()
-        content.setHtml(f'<meta charset="utf-8">{web.table(table)}')
+        content.setHtml(web.for_pasting(table))
         content.setText(delimited(table, "\t"))
         QApplication.clipboard().setMimeData(content)
         self._confirm("table")

@@ -7,10 +7,10 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from betadesk.controllers.actions import Command, Keys, MenuItem, action_for, fill
+from betadesk.controllers.rates import RatesMenu
 from betadesk.controllers.text_size import LargerText
 from betadesk.controllers.workbench import Workbench
 from betadesk.examples import Example, all_examples
-from betadesk.questions.sequence import SEQUENCE
 from betadesk.study.study import Study
 
 
@@ -92,11 +92,12 @@ def _edit(bench: Workbench) -> list[MenuItem]:
 def _data(bench: Workbench) -> list[MenuItem]:
     return [
         *bench.trials.outcome_actions,
-        Command("&Flip a Hidden Coin", partial(bench.questions.show_view, SEQUENCE, "coin")),
+        Command("&Flip a Hidden Coin", bench.show_coin),
         None,
         *bench.trials.row_actions,
         None,
         *bench.groups.actions,
+        RatesMenu(bench.document, bench.window),
         None,
         Command("Im&port Trials…", bench.importer.choose_file),
         Command("&Export Trials…", bench.exporter.save_trials),

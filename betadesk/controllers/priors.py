@@ -10,12 +10,19 @@ from PySide6.QtWidgets import QInputDialog
 
 from betadesk.controllers.actions import Command, action_for
 from betadesk.controllers.editing import attempt
+from betadesk.findings.inputs import Action
 from betadesk.models.document import Document
+from betadesk.refusal import Refusal
 from betadesk.study.priors import editing
 from betadesk.study.priors.prior import Prior
 from betadesk.study.study import Study
 from betadesk.views.forms.form import Form
 from betadesk.views.prior_panel import PriorPanel
+
+_ADOPT = Action("adopt", "Use this prior", None)
+_NOT_IN_USE = (
+    "Not in use yet: the results keep the prior that you had until you change a value here, or press the button."
+)
 
 
 class PriorsController(QObject):
@@ -23,8 +30,9 @@ class PriorsController(QObject):
         super().__init__(panel)
         self._document, self._panel = document, panel
         self._part = 0
-        self._shown: tuple[Prior, int] | None = None
-        self._browsed: dict[tuple[Prior, int], Prior] = {}
+        self._shown: tuple[Prior, int, bool] | None = None
+        self._draft: tuple[Prior, Prior] | None = None
+        """The active prior, and the same in a kind of description that is only being looked at."""
         for form in (panel.form, panel.further):
             form.change_requested.connect(partial(self._change, form))
         panel.prior_pick_requested.connect(lambda index: self._manage("Pick Prior", partial(replace, active=index)))
@@ -37,9 +45,9 @@ class PriorsController(QObject):
         self.actions = [action_for(command, panel) for command in commands]
         panel.menu.addActions(self.actions)
         document.study_changed.connect(self._show)
-        document.replaced.connect(self._browsed.clear)
 
     def drag_to(self, point: tuple[float, float], continues: bool) -> None:
+        self._draft = None
         self._change(self._panel.form, "handle", point, continues)
 
     def _show(self) -> None:
@@ -47,30 +55,40 @@ class PriorsController(QObject):
         panel.show_names([prior.name for prior in study.priors], study.active)
         self.actions[-1].setEnabled(len(study.priors) > 1)
         self._part = min(self._part, len(study.prior.parts) - 1)
-        if (study.prior, self._part) != self._shown:
-            self._shown = study.prior, self._part
-            panel.form.show_inputs(editing.main_inputs(*self._shown))
-            panel.further.show_inputs(editing.further_inputs(*self._shown))
-            panel.feedback.set_text(editing.feedback(*self._shown))
+        if self._draft and self._draft[0] is not study.prior:
+            self._draft = None
+        prior = self._draft[1] if self._draft else study.prior
+        if (prior, self._part, bool(self._draft)) != self._shown:
+            self._shown = prior, self._part, bool(self._draft)
+            inputs = editing.main_inputs(prior, self._part)
+            panel.form.show_inputs((*inputs, _ADOPT) if self._draft else inputs)
+            panel.further.show_inputs(editing.further_inputs(prior, self._part))
+            panel.feedback.set_text(_NOT_IN_USE if self._draft else editing.feedback(prior, self._part))
 
     def _change(self, form: Form, name: str, value: Any, continues: bool) -> None:
         def edit(study: Study) -> Study:
-            if name != "kind":
-                return study.with_prior(editing.edited(study.prior, self._part, name, value))
-            # Each kind only comes near the belief, so browsing them always starts from the one that the user gave.
-            given = self._browsed.get((study.prior, self._part), study.prior)
-            prior = editing.edited(given, self._part, name, value)
-            self._browsed.clear()
-            self._browsed[prior, self._part] = given
-            return study.with_prior(prior)
+            prior = self._draft[1] if self._draft else study.prior
+            return study.with_prior(prior if name == _ADOPT.name else editing.edited(prior, self._part, name, value))
 
         if name == "part":
-            self._part = value
-        elif (
-            attempt(self._document, "Change Prior", edit, partial(form.refuse, name), continues) and name == "add_part"
-        ):
-            self._part = len(self._document.study.prior.parts) - 1
+            self._part, self._draft = value, None
+        elif name == "kind":
+            self._browse(form, value)
+        elif attempt(self._document, "Change Prior", edit, partial(form.refuse, name), continues):
+            self._draft = None
+            if name == "add_part":
+                self._part = len(self._document.study.prior.parts) - 1
         self._show()
+
+    def _browse(self, form: Form, kind: type) -> None:
+        """Another kind only comes near the belief, so looking at it changes nothing until something is entered."""
+        prior = self._document.study.prior
+        try:
+            draft = editing.edited(prior, self._part, "kind", kind)
+        except Refusal as refusal:
+            form.refuse("kind", str(refusal))
+        else:
+            self._draft = None if draft == prior else (prior, draft)
 
     def _manage(self, action: str, edit: Callable[[Study], Study]) -> None:
         attempt(self._document, action, edit, self._panel.problem.say)
@@ -86,4 +104,4 @@ class PriorsController(QObject):
             self._panel, "Rename Prior", "Name:", text=self._document.study.prior.name
         )
         if accepted:
-            self._manage("Rename Prior", lambda study: study.with_prior_renamed(name.strip()))
+            self._manage("Rename Prior", lambda study: study.with_prior(replace(study.prior, name=name.strip())))

@@ -4,7 +4,6 @@ import time
 from functools import partial
 from typing import Any
 
-from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 
@@ -14,6 +13,7 @@ from betadesk.findings.finding import Finding
 from betadesk.models.document import Document
 from betadesk.questions import QUESTIONS
 from betadesk.questions.common.question import Question
+from betadesk.questions.sequence import coin
 from betadesk.questions.sequence.steps import table_row
 from betadesk.study.study import Study
 from betadesk.views.question_tab import QuestionTab
@@ -22,6 +22,7 @@ from betadesk.views.window import MainWindow
 
 class QuestionsController(QObject):
     prior_drag_requested = Signal(object, bool)
+    coin_study_requested = Signal()
 
     def __init__(self, document: Document, window: MainWindow) -> None:
         super().__init__(window)
@@ -43,6 +44,7 @@ class QuestionsController(QObject):
             tab = self.tabs[self.question.key] = QuestionTab()
             change = partial(self._change, self.question, tab)
             tab.form.change_requested.connect(change)
+            tab.offers.change_requested.connect(change)
             tab.plot.span_end_requested.connect(change)
             tab.plot.handle_move_requested.connect(self.prior_drag_requested)
             tab.plot.addActions(self._plot_actions)
@@ -62,7 +64,7 @@ class QuestionsController(QObject):
 
     def as_shown(self, study: Study) -> Study:
         """For saving. Turning to another tab is not a change to the study."""
-        return replace(study, tab=self.question.key)
+        return study.with_settings("viewpoint", question=self.question.key)
 
     def _turn_to(self, index: int) -> None:
         if QUESTIONS[index] is not self.question:
@@ -76,7 +78,7 @@ class QuestionsController(QObject):
 
     def _show(self) -> None:
         def show(finding: Finding) -> None:
-            tab.show_finding(finding, subject=(question.view_key(study), study.groups.shown, self._document.opened))
+            tab.show_finding(finding, subject=(question.view_key(study), study.viewpoint.group, self._document.opened))
             if finding.is_answered:
                 self.visited.add(question.key)
 
@@ -84,7 +86,7 @@ class QuestionsController(QObject):
         study, question, tab = self._document.study, self.question, self.tab
         self._window.welcome.setVisible(not len(study.trials) and not study.notes and question is QUESTIONS[0])
         tab.form.show_inputs(question.inputs(study))
-        if question.is_quick:
+        if question.is_quick_for(study):
             self.worker.cancel()
             show(question.ask(study))
             return
@@ -96,6 +98,9 @@ class QuestionsController(QObject):
         )
 
     def _change(self, question: Question, tab: QuestionTab, name: str, value: Any, continues: bool) -> None:
+        if name == coin.START.name:
+            self.coin_study_requested.emit()
+            return
         edit = partial(question.edited, name=name, value=value)
         attempt(self._document, f"Change {question.title}", edit, partial(tab.form.refuse, name), continues)
         if name == "step" and (row := table_row(self._document.study)) >= 0:
@@ -103,5 +108,7 @@ class QuestionsController(QObject):
 
     def _open_as_saved(self) -> None:
         self.visited.clear()
-        self._bring_up(next((each for each in QUESTIONS if each.key == self._document.study.tab), QUESTIONS[0]))
+        self._bring_up(
+            next((each for each in QUESTIONS if each.key == self._document.study.viewpoint.question), QUESTIONS[0])
+        )
         self._window.tab_bar.setCurrentIndex(QUESTIONS.index(self.question))

@@ -12,10 +12,11 @@ from betadesk.controllers.study_files import StudyFiles
 from betadesk.files.file_type import writer_for
 from betadesk.models.document import Document
 from betadesk.questions.paragraph import paragraph
-from betadesk.questions.sections import SECTIONS, chosen_sections
+from betadesk.questions.sections import SECTIONS, chosen_sections, is_in_use
+from betadesk.questions.testing import TEST
 from betadesk.reports import content, paged
 from betadesk.reports.formats import REPORT_FORMATS, drawn
-from betadesk.study.study import Study
+from betadesk.study.settings import SavedFinding
 from betadesk.views import dialogs
 from betadesk.views.report_dialog import ParagraphDialog, ReportDialog
 from betadesk.views.window import MainWindow
@@ -57,7 +58,7 @@ class Reporter:
 
     def show_paragraph(self) -> None:
         study = self._document.study
-        was_tested = "test" in self._questions.visited or study.test != Study().test
+        was_tested = "test" in self._questions.visited or is_in_use(TEST, study)
         dialogs.accepted(ParagraphDialog(self._window, partial(paragraph, study), was_tested))
 
     def save(self) -> None:
@@ -101,11 +102,11 @@ class Reporter:
     def _choose_content(self, heading: str) -> bool:
         study = self._document.study
         chosen = chosen_sections(study, self._questions.visited)
-        ticks = {section.title: section in chosen for section in SECTIONS}
+        ticks = {section.title: section in chosen for section in SECTIONS.values()}
         dialog = ReportDialog(self._window, heading, study.title, study.notes, ticks)
         if not dialogs.accepted(dialog):
             return False
-        keys = tuple(section.key for section, ticked in zip(SECTIONS, dialog.ticked(), strict=True) if ticked)
+        keys = tuple(SavedFinding(key) for key, ticked in zip(SECTIONS, dialog.ticked(), strict=True) if ticked)
         edited = replace(study, title=dialog.title.text(), notes=dialog.notes.toPlainText(), report=keys)
         self._document.change(edited, "Choose Report Content")
         return True

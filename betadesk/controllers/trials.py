@@ -11,7 +11,7 @@ from betadesk.controllers.actions import Command, action_for
 from betadesk.controllers.editing import attempt
 from betadesk.models.document import Document
 from betadesk.models.trials_model import TrialsModel
-from betadesk.questions.common.summary import running_totals
+from betadesk.questions.common.basis import running_totals
 from betadesk.study.cell_edits import Column, cleared, typed_at_the_end, typed_into
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.rows import Row, Rows

@@ -1,5 +1,6 @@
 """One window, its document, and the controllers between them."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings
@@ -22,8 +23,8 @@ from betadesk.files.importing import FILE_TYPES
 from betadesk.models.document import Document
 from betadesk.models.trials_model import TrialsModel
 from betadesk.questions import QUESTIONS
-from betadesk.refusal import Refusal
-from betadesk.study.priors.editing import prior_from
+from betadesk.questions.carrying import next_study
+from betadesk.questions.sequence import SEQUENCE, coin
 from betadesk.study.study import Study
 from betadesk.views import dialogs
 from betadesk.views.focus import commit_typing
@@ -56,6 +57,7 @@ class Workbench:
         self.report_error = ErrorReporter(window.banner, folder / "errors.log")
 
         self.questions.prior_drag_requested.connect(self.priors.drag_to)
+        self.questions.coin_study_requested.connect(self.show_coin)
         self.recent.open_requested.connect(self.open)
         window.open_requested.connect(self.open)
         document.reset(Study())
@@ -87,13 +89,15 @@ class Workbench:
             self.open(path)
 
     def start_from_posterior(self) -> None:
-        study = self.document.study.in_view()
-        try:
-            prior = prior_from("Earlier posterior", study.posterior())
-        except ValueError as error:
-            self.files.refuse(Refusal(str(error)))
+        work = partial(next_study, self.questions.question, self.document.study)
+        self.files.reader.run(work, partial(self.files.start, saved=False), self.files.refuse)
+
+    def show_coin(self) -> None:
+        """In a study of its own, unless this one has no trials to mix its flips with."""
+        if self.document.study.trials.has_real_rows:
+            self.files.start(coin.own_study(), "Hidden coin")
         else:
-            self.files.start(Study(outcomes=study.outcomes, priors=(prior,)), saved=False)
+            self.questions.show_view(SEQUENCE, "coin")
 
     def stop(self) -> None:
         """Remember the window's layout, and end all background work."""

@@ -102,12 +102,18 @@ def joined(study: Study, before: Study, attempt: Attempt) -> Study:
         return study
     if attempt.request.mode == "replace":
         replaced = replace(study, trials=imported.table, outcomes=imported.outcomes or study.outcomes)
-        return replaced.with_settings("groups", shown=None)
+        return _noting_a_tally(replaced, imported, is_first=True).with_settings("viewpoint", group=None)
     pieces = imported.table.between(0, len(imported.table))
     if (group := before.current_group) and not imported.table.has_groups:
         pieces = [rows.in_group(group) for rows in pieces]
     outcomes = own_outcomes(before) or imported.outcomes or study.outcomes
-    return replace(study, trials=before.trials.appended(*pieces), outcomes=outcomes)
+    grown = replace(study, trials=before.trials.appended(*pieces), outcomes=outcomes)
+    return _noting_a_tally(grown, imported, is_first=not len(before.trials))
+
+
+def _noting_a_tally(study: Study, imported: Imported, is_first: bool) -> Study:
+    is_tallied = bool(imported.mapping.weight) or (study.sampling.tallied and not is_first)
+    return study.with_settings("sampling", tallied=is_tallied)
 
 
 def attempted(request: Request, source: Source | None = None) -> Attempt:

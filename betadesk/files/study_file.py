@@ -1,5 +1,6 @@
 """The .betadesk file: a study as versioned JSON."""
 
+import codecs
 from pathlib import Path
 from typing import Any
 
@@ -8,13 +9,14 @@ import numpy as np
 
 from betadesk.core import MAX_TRIALS
 from betadesk.files.importing.grid import MAX_BYTES
+from betadesk.files.migrations import MIGRATIONS
 from betadesk.refusal import Refusal
 from betadesk.study.rows import BLANK, Rows
 from betadesk.study.study import Study
 from betadesk.study.trials import TrialTable
 
 SUFFIX = ".betadesk"
-VERSION = 1
+VERSION = 2
 _FORMAT = "betadesk-study"
 # Decoding holds the interpreter's lock, so rows go in blocks that leave the window time to breathe.
 _BLOCK_ROWS = 50_000
@@ -32,10 +34,15 @@ class _Block(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     groups: list[int] = []
 
 
-class _Envelope(msgspec.Struct):
+class _Label(msgspec.Struct):
+    """What every version has."""
+
     format: str
     version: int
-    study: msgspec.Raw = msgspec.Raw(b"null")
+
+
+class _Envelope(_Label, forbid_unknown_fields=True):
+    study: Any
     rows: list[msgspec.Raw] = []
 
 
@@ -51,14 +58,18 @@ def encode(study: Study) -> bytes:
 
 
 def decode(content: bytes, name: str) -> Study:
+    content = content.removeprefix(codecs.BOM_UTF8)
     try:
-        envelope = msgspec.json.decode(content, type=_Envelope)
-        if envelope.format != _FORMAT or envelope.version < 1:
+        label = msgspec.json.decode(content, type=_Label)
+        if label.format != _FORMAT or label.version < 1:
             raise ValueError("it is not a BetaDesk study")
-        if envelope.version <= VERSION:
-            table = TrialTable(*(_rows(msgspec.json.decode(block, type=_Block)) for block in envelope.rows))
-            return msgspec.structs.replace(msgspec.json.decode(envelope.study, type=Study), trials=table)
-    except (ValueError, IndexError, OverflowError, RecursionError) as error:
+        if label.version <= VERSION:
+            fields = msgspec.structs.asdict(msgspec.json.decode(content, type=_Envelope))
+            for version in range(label.version, VERSION):
+                fields = MIGRATIONS[version](fields)
+            table = TrialTable(*(_rows(msgspec.json.decode(block, type=_Block)) for block in fields["rows"]))
+            return msgspec.structs.replace(msgspec.convert(fields["study"], Study), trials=table)
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
         raise Refusal(f"“{name}” is damaged or is not a study, so it was not opened. Details: {error}") from error
     raise Refusal(f"“{name}” was saved by a newer BetaDesk. Update BetaDesk to open it.")
 

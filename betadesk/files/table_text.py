@@ -12,10 +12,11 @@ _NUMBER = re.compile(r"-?[\d.]+(e[-+]?\d+)?")
 
 def delimited(table: Table, separator: str) -> str:
     text = io.StringIO()
-    rows = (map(_kept_as_text, cells) for cells in (table.headings, *table.rows))
+    rows = (map(_kept_as_text, cells) for cells in (table.headings, *table.texts()))
     csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
     return text.getvalue()
 
 
 def _kept_as_text(cell: str) -> str:
-    return cell if _NUMBER.fullmatch(cell) else guarded(cell)
+    number = cell.replace("−", "-")
+    return number if _NUMBER.fullmatch(number) else guarded(cell)

@@ -5,26 +5,34 @@ from typing import Any
 
 from msgspec import Struct
 
+from betadesk.findings.cells import Cell, text_of
 from betadesk.findings.figure import Figure
+from betadesk.findings.inputs import Action
+
+Row = tuple[Cell, ...]
 
 
 class Table(Struct, frozen=True):
-    """Text cells. The first cell of a row names it."""
+    """The first cell of a row names it."""
 
     headings: tuple[str, ...]
-    rows: tuple[tuple[str, ...], ...]
+    rows: tuple[Row, ...]
     text_columns: int = 1
     """How many columns hold words, which are set to the left. Numbers are set to the right."""
 
+    def texts(self, rows: slice = slice(None)) -> tuple[tuple[str, ...], ...]:
+        return tuple(tuple(map(text_of, row)) for row in self.rows[rows])
+
     def as_text(self) -> str:
         """With tabs between the cells, so that a spreadsheet takes it apart."""
-        return "\n".join(map("\t".join, (self.headings, *self.rows)))
+        return "\n".join(map("\t".join, (self.headings, *self.texts())))
 
 
 class Finding(Struct, frozen=True):
     """`answer` is the result in plain words, or what is needed for one. `basis` says what it rests on.
 
     `workings()` gives the steps that lead to it, and `values()` gives the results unrounded, for other programs.
+    `offers` are buttons beside the answer, for what only the answer could show to be worth changing.
     """
 
     answer: str
@@ -34,6 +42,7 @@ class Finding(Struct, frozen=True):
     is_answered: bool = True
     workings: Callable[[], Table] | None = None
     values: Callable[[], dict[str, Any]] = dict
+    offers: tuple[Action, ...] = ()
 
     def as_text(self) -> str:
         return f"{self.answer}\n{self.basis}\n\n{self.table.as_text() if self.table else ''}".strip()

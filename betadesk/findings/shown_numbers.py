@@ -1,12 +1,13 @@
 """Numbers as the user reads them. Digits follow the uncertainty, and only 0 and 1 themselves print as 0 and 1."""
 
 import math
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
 from scipy.special import expit
 
-from betadesk.core import ABOVE_ZERO, BELOW_ONE, Distribution, Point
+from betadesk.core import ABOVE_ZERO, BELOW_ONE, Counts, Distribution
 
 PPM_BELOW = 1e-3
 _FINEST_DECIMALS = 15
@@ -24,9 +25,9 @@ class RateFormat(NamedTuple):
     @classmethod
     def of(cls, belief: Distribution) -> "RateFormat":
         mean, sd = belief.mean(), belief.sd()
-        if any(isinstance(leaf, Point) and weight > 0.5 for weight, leaf in belief.leaves()):
+        if max(belief.atoms().values(), default=0) > 0.5:
             # The SD shrinks without end as one exact value wins, but the values only have to be told apart.
-            values = sorted({0.0, 1.0, *(leaf.value for leaf in belief.possibilities() if isinstance(leaf, Point))})
+            values = sorted({0.0, 1.0, *(low for low, high in belief.support() if low == high)})
             sd = max(sd, min(high - low for low, high in pairwise(values)) / 10)
         return cls.around(mean, sd)
 
@@ -37,20 +38,36 @@ class RateFormat(NamedTuple):
         decimals = min(max(math.ceil(math.log10(20 / spread)), 3), _FINEST_DECIMALS)
         return cls(decimals, in_ppm=0 < mean + 2 * sd < PPM_BELOW)
 
+    def telling_apart(self, values: Iterable[float], marks: Iterable[float]) -> "RateFormat":
+        """With the digits to show, even in a sentence, on which side of each mark each value lies."""
+        marks = tuple(marks)
+        gaps = [abs(value - mark) for value in values for mark in marks if value != mark]
+        needed = 1 + math.ceil(-math.log10(min(gaps, default=1) * 2 * (1 - 1e-9)))
+        return self._replace(decimals=min(max(self.decimals, needed), _FINEST_DECIMALS))
+
     def cell(self, rate: float) -> str:
-        """For a table: 0.304, or 35 ppm."""
+        """For a table: 0.304, −0.012 or 35 ppm."""
+        if rate < 0:
+            return "−" + self.cell(-rate)
         shift, unit = (6, " ppm") if self.in_ppm else (0, "")
         if 0 < rate < 10.0 ** -max(self.decimals, _EDGE_DECIMALS):
             return "< 10⁻³⁰⁰" if rate < 1e-300 else scientific(rate * 10**shift) + unit
-        return _apart_from_the_edges(rate, self.decimals, shift, ("< ", "> ")) + unit
+        return _apart_from_the_edges(rate, self.decimals, shift, ("< ", "> "), least_digits=1) + unit
 
     def words(self, rate: float) -> str:
-        """For a sentence, with one digit fewer: 30%, or 35 ppm."""
+        """For a sentence, with one digit fewer, but at least two: 30%, 7.8% or 35 ppm."""
         shift, unit = (6, " ppm") if self.in_ppm else (2, "%")
-        return _apart_from_the_edges(rate, self.decimals - 1, shift, ("less than ", "more than ")) + unit
+        bounds = "less than ", "more than "
+        return _apart_from_the_edges(rate, self.decimals - 1, shift, bounds, least_digits=2) + unit
+
+    def points(self, gap: float, unit: bool = True) -> str:
+        """A difference, for a sentence: −3.1 percentage points, or 12 ppm."""
+        shift, name = (6, " ppm") if self.in_ppm else (2, " percentage points")
+        return fixed(gap * 10**shift, max(self.decimals - 1 - shift, 0)) + (name if unit else "")
 
 
-def _apart_from_the_edges(rate: float, decimals: int, shift: int, bounds: tuple[str, str]) -> str:
+def _apart_from_the_edges(rate: float, decimals: int, shift: int, bounds: tuple[str, str], least_digits: int) -> str:
+    """`least_digits` counts those of the distance to the nearer edge."""
     gap, bound = min(rate, 1 - rate), ""
     finest = max(decimals, _EDGE_DECIMALS)
     if gap == 0:
@@ -58,8 +75,8 @@ def _apart_from_the_edges(rate: float, decimals: int, shift: int, bounds: tuple[
     elif gap < 10.0**-finest:
         decimals = finest
         rate, bound = (10.0**-finest, bounds[0]) if rate < 0.5 else (1 - 10.0**-finest, bounds[1])
-    elif gap < 10.0**-decimals:
-        decimals = min(1 - math.floor(math.log10(gap)), _FINEST_DECIMALS)
+    elif gap < 10.0 ** (least_digits - 1 - decimals) * (1 - 1e-9):
+        decimals = min(1 - math.floor(math.log10(gap) + 1e-9), _FINEST_DECIMALS)
     return f"{bound}{rate * 10**shift:.{max(decimals - shift, 0)}f}"
 
 
@@ -78,9 +95,17 @@ def chance_cell(probability: float) -> str:
     return RateFormat(_chance_decimals(probability)).cell(probability)
 
 
-def chance_words(probability: float, decimals: int = 3) -> str:
-    """56.4%, 5.3%, 99.922%."""
-    return RateFormat(max(_chance_decimals(probability), decimals) + 1).words(probability)
+def chance_words(probability: float, decimals: int = 3, beside: Iterable[float] = ()) -> str:
+    """56.4%, 5.3%, 99.922%. It is never rounded onto a threshold that stands `beside` it."""
+    digits = RateFormat(max(_chance_decimals(probability), decimals) + 1)
+    return digits.telling_apart([probability], beside).words(probability)
+
+
+def rough_chance(probability: float, is_exact: bool = False) -> str:
+    """For a label in a plot: 56%, <1%."""
+    if not is_exact and not 0.005 <= probability <= 0.995:
+        return "<1%" if probability < 0.005 else ">99%"
+    return f"{probability:.0%}"
 
 
 def scientific(value: float, digits: int = 2) -> str:
@@ -95,9 +120,14 @@ def from_log(log_value: float) -> str:
     power = log_value / math.log(10)
     if -4 < power < 5:
         value = math.exp(log_value)
-        return f"{value:,.0f}" if value >= 1000 else f"{value:.2f}" if value >= 1 else plain(value, 3)
+        return fixed(value, 0 if value >= 1000 else 2) if value >= 1 else plain(value, 3)
     exponent = math.floor(power + 0.0002)  # 9.996 rounds to 1.00 of the next power
     return f"{10 ** (power - exponent):.2f} × {_ten_to(exponent)}"
+
+
+def factor_as_shown(log_factor: float) -> float:
+    """The larger of a Bayes factor and its inverse, rounded as `from_log` prints it, for a verdict to go by."""
+    return round(math.exp(min(abs(log_factor), 700)), 2)
 
 
 def chance_from_log_odds(log_odds: float) -> float:
@@ -114,6 +144,11 @@ def _ten_to(exponent: int) -> str:
     return "10" + str(exponent).translate(_SUPERSCRIPTS)
 
 
+def fixed(value: float, decimals: int) -> str:
+    """1,234 or −0.50."""
+    return ("−" if round(value, decimals) < 0 else "") + f"{abs(value):,.{decimals}f}"
+
+
 def plain(value: float, digits: int = 4) -> str:
     """Without an exponent or trailing zeros, to about `digits` digits: 12, 0.5, 42.57, 0.000001, 1234567."""
     if value == 0:
@@ -122,8 +157,27 @@ def plain(value: float, digits: int = 4) -> str:
     return f"{value:.{decimals}f}".rstrip("0").rstrip(".") if decimals else f"{value:.0f}"
 
 
+def amount(value: float) -> str:
+    """An expected count, or a worth: 0.08, 12.5, 1,234."""
+    return fixed(value, 0) if value >= 100 else plain(value, 3)
+
+
+def height(density: float) -> str:
+    return "< 0.001" if density < 0.001 else plain(density, 3)
+
+
+def quotient(value: float, spread: float) -> str:
+    """A ratio. `spread` is the relative width of its interval, or its distance from 1 if that has to show."""
+    if not 0 < value < math.inf:
+        return "unbounded" if value else "< 10⁻³⁰⁰"
+    digits = 3 if spread > 0.2 else min(2 - math.floor(math.log10(max(spread, 1e-9))), 10)
+    return plain(value, digits) if 1e-4 < value < 1e5 else from_log(math.log(value))
+
+
 def shape(value: float) -> str:
     """Alpha or beta. It keeps two decimals however large, so that 1130.5 is not mistaken for 1130."""
+    if value < 0:
+        return "−" + shape(-value)
     return plain(value) if value < 10 else f"{value:.2f}".rstrip("0").rstrip(".")
 
 
@@ -137,9 +191,28 @@ def percent(value: float, digits: int = 0) -> str:
     return plain(value * 100, min(digits, 14)) + "%"
 
 
+def percentage_points(gap: float) -> str:
+    """A margin as it was entered."""
+    return percent(gap) if 0 < gap < PPM_BELOW else f"{plain(gap * 100, 9)} percentage points"
+
+
+def fraction(counts: Counts) -> str:
+    return f"{counts.successes:,} of {counts.trials:,}"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def trials_worth(worth: float) -> str:
+    number = amount(worth)
+    return f"{number} trial{'' if number == '1' else 's'}"
+
+
 def listed(items: list[str], last: str = "and") -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def sentences(*items: str) -> str:
+    """Those that are not empty, as one text."""
+    return " ".join(filter(None, items))

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
@@ -9,6 +10,7 @@ from betadesk.files.characters import readable
 from betadesk.study.study import Study
 
 UNTITLED = "Untitled"
+_WORK = tuple(name for name in Study.__struct_fields__ if name != "viewpoint")
 
 
 class Document(QObject):
@@ -30,12 +32,17 @@ class Document(QObject):
 
     @property
     def is_modified(self) -> bool:
-        return self.study != self._saved
+        return not (self._saved and _is_the_same_work(self.study, self._saved))
 
     def change(self, study: Study, action: str, continues: bool = False) -> None:
-        """One undo step called `action`. A change that `continues` a drag joins the step that began it."""
-        if study != self.study:
+        """One undo step called `action`. A change that `continues` a drag joins the step that began it.
+
+        Looking at something else is no step.
+        """
+        if not _is_the_same_work(study, self.study):
             self.undo_stack.push(_Change(self, study, action, continues))
+        elif study != self.study:
+            self._show(study, step_is_open=False)
         elif not continues:
             self.end_step()
 
@@ -76,7 +83,22 @@ class _Change(QUndoCommand):
         return True
 
     def redo(self) -> None:
-        self._document._show(self._after, step_is_open=True)
+        self._document._show(self._seen_from_here(self._after), step_is_open=True)
 
     def undo(self) -> None:
-        self._document._show(self._before, step_is_open=False)
+        self._document._show(self._seen_from_here(self._before), step_is_open=False)
+
+    def _seen_from_here(self, study: Study) -> Study:
+        """The view stays as it is, apart from what this very step did to it."""
+        before, after = self._before.viewpoint, self._after.viewpoint
+        moved = {
+            name: getattr(study.viewpoint, name)
+            for name in after.__struct_fields__
+            if getattr(before, name) != getattr(after, name)
+        }
+        viewpoint = replace(self._document.study.viewpoint, **moved)
+        return study if viewpoint == study.viewpoint else replace(study, viewpoint=viewpoint)
+
+
+def _is_the_same_work(one: Study, other: Study) -> bool:
+    return all(getattr(one, name) == getattr(other, name) for name in _WORK)

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from betadesk.findings.finding import Finding, Table
-from betadesk.findings.shown_numbers import chance_cell, chance_words, percent
+from betadesk.findings.cells import Cell, Chance
+from betadesk.findings.finding import Finding, Row, Table
+from betadesk.findings.shown_numbers import chance_words, percent
 from betadesk.findings.typed_numbers import read_count, read_rate
-from betadesk.questions.common.summary import NO_NUMBER
 from betadesk.refusal import Refusal
 
 Cells = Sequence[Sequence[str]]
 
 
-def _share(part: float, whole: float) -> str:
-    return chance_cell(min(part / whole, 1)) if whole else NO_NUMBER
+def _share(part: float, whole: float) -> Cell:
+    return Chance(min(part / whole, 1)) if whole else None
 
 
 def two_way(cells: Cells) -> Finding:
@@ -31,8 +31,8 @@ def two_way(cells: Cells) -> Finding:
     in_row = {row: sum(typed.get((row, column), 0) for column in columns) for row in rows}
     in_column = {column: sum(typed.get((row, column), 0) for row in rows) for column in columns}
 
-    def section(heading: str, wholes: dict[tuple[int, int], int], margin: bool = False) -> list[tuple[str, ...]]:
-        lines = [(heading, *[""] * (len(columns) + 1))]
+    def section(heading: str, wholes: dict[tuple[int, int], int], margin: bool = False) -> list[Row]:
+        lines: list[Row] = [(heading, *[""] * (len(columns) + 1))]
         for row, name in rows.items():
             shares = (_share(typed.get((row, column), 0), wholes[row, column]) for column in columns)
             lines.append((f"    {name}", *shares, _share(in_row[row], total) if margin else ""))
@@ -68,7 +68,7 @@ def hypotheses(cells: Cells) -> Finding:
     if not (evidence := sum(products)):
         raise Refusal("No hypothesis allows these data: the evidence is 0.")
     rows = [
-        (name, _share(prior, total), chance_cell(likelihood), chance_cell(product), _share(product, evidence))
+        (name, _share(prior, total), Chance(likelihood), Chance(product), _share(product, evidence))
         for (name, prior, likelihood), product in zip(typed, products, strict=True)
     ]
     best = max(range(len(typed)), key=products.__getitem__)

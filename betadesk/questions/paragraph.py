@@ -2,49 +2,62 @@
 
 from betadesk import __version__
 from betadesk.core import ContradictionError
-from betadesk.findings.shown_numbers import counted, from_log, percent
-from betadesk.questions.common.question import Needs
-from betadesk.questions.common.summary import Summary, asides, interval_name, scope
-from betadesk.questions.testing import hypotheses
+from betadesk.findings.cells import text_of
+from betadesk.findings.shown_numbers import counted, from_log, percent, sentences
+from betadesk.questions.common.basis import asides, rate_name, scope
+from betadesk.questions.common.summary import interval_name, summarise
+from betadesk.questions.sections import SECTIONS
+from betadesk.questions.testing.hypotheses import alternative_words
+from betadesk.study.analysis import Analysis, analyse
 from betadesk.study.study import Study
 
 
 def paragraph(study: Study, with_test: bool) -> str:
-    study = study.in_view()
-    counts = study.counts
+    analysis = analyse(study, study.viewpoint.group)
+    counts = analysis.counts
     share = f", or {percent(counts.successes / counts.trials, 3)}" if counts.trials else ""
-    sentences = [
+    return sentences(
         f"The outcome was “{study.outcomes.success}” in {counts.successes:,} of {counted(counts.trials, 'trial')}"
-        f"{share}{scope(study)}{asides(study)}.",
-        f"The rate was estimated with a binomial likelihood and this prior: {study.prior.words()}.",
-        _estimate(study),
-        _test(study) if with_test else "",
+        f"{share}{scope(analysis)}{asides(analysis.trials)}.",
+        _model(analysis),
+        _estimate(analysis),
+        _test(analysis) if with_test else "",
         f"The analysis was done with BetaDesk {__version__}.",
-    ]
-    return " ".join(filter(None, sentences))
+    )
 
 
-def _estimate(study: Study) -> str:
+def _model(analysis: Analysis) -> str:
+    sample, prior = analysis.sample, analysis.prior.words()
+    between = f"from {sample.unit} to {sample.unit}"
+    factor = f"Bayes factor against one rate: {from_log(sample.log_bf_varying or 0)}"
+    if analysis.varies:
+        return (
+            f"Rates were allowed to vary {between} ({factor}). The {rate_name(analysis)} was estimated with a "
+            "hierarchical Beta-binomial model, a half-normal prior on the spread, and this prior on the average: "
+            f"{prior}."
+        )
+    return sentences(
+        f"The rate was estimated with a binomial likelihood and this prior: {prior}.",
+        f"One rate was assumed, although it varied {between} ({factor})." if sample.looks_uneven else "",
+    )
+
+
+def _estimate(analysis: Analysis) -> str:
     try:
-        posterior = Summary.of(study.posterior(), study.estimate)
+        posterior = summarise(analysis)
     except ContradictionError:
         return "The data are impossible under this prior, so there is no posterior."
+    estimate, interval = map(text_of, posterior.cells())
     if not posterior.pieces:
-        limit = "" if posterior.mean is None else f" The limiting estimate was {posterior.mean_cell()}."
+        limit = "" if posterior.estimate is None else f" The limiting estimate was {estimate}."
         return f"The posterior was improper, so there is no interval.{limit}"
-    kind = interval_name(study.estimate).replace("interval", "credible interval")
-    return f"The posterior mean was {posterior.mean_cell()} ({kind}: {posterior.interval_cell()})."
+    kind = interval_name(analysis.study.interval, "credible interval")
+    return f"The posterior {'median' if analysis.varies else 'mean'} was {estimate} ({kind}: {interval})."
 
 
-def _test(study: Study) -> str:
-    try:
-        null, alternative = hypotheses.null_and_alternative(study)
-    except Needs:
+def _test(analysis: Analysis) -> str:
+    finding = SECTIONS["test/value"].ask(analysis.study)
+    if (log_factor := finding.values().get("log_bf10")) is None:
         return ""
-    log_factor = hypotheses.compared(study, null, alternative)[0]
-    sides = "two-sided" if study.test.side == "either" else "one-sided, with the prior cut to that side"
-    return (
-        f"The Bayes factor for {alternative.words} against {null.words} ({sides}) was BF₁₀ = {from_log(log_factor)} "
-        f"(BF₀₁ = {from_log(-log_factor)}), which is {hypotheses.label(log_factor)} evidence for "
-        f"{alternative.words if log_factor > 0 else null.words}."
-    )
+    factors = f"BF₁₀ = {from_log(log_factor)}, BF₀₁ = {from_log(-log_factor)}"
+    return f"{finding.answer} ({factors}; {alternative_words(analysis)}.)"

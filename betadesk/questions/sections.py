@@ -6,7 +6,10 @@ from typing import NamedTuple
 from betadesk.findings.finding import Finding
 from betadesk.questions import QUESTIONS
 from betadesk.questions.common.question import Question
+from betadesk.study.settings import QuestionSettings
 from betadesk.study.study import Study
+
+_UNTOUCHED = QuestionSettings()
 
 
 class Section(NamedTuple):
@@ -22,21 +25,27 @@ class Section(NamedTuple):
         return ": ".join(filter(None, (self.question.title, self.question.views[self.view].title)))
 
     def ask(self, study: Study) -> Finding:
-        return self.question.ask(study.with_settings(self.question.key, view=self.view) if self.view else study)
+        return self.question.ask(self.question.turned_to(study, self.view))
 
 
-SECTIONS = tuple(Section(question, view) for question in QUESTIONS for view in question.views)
+SECTIONS = {each.key: each for each in (Section(question, view) for question in QUESTIONS for view in question.views)}
+
+
+def is_in_use(question: Question, study: Study) -> bool:
+    """Whether any of its settings have been changed."""
+    names = {view.settings for view in question.views.values() if view.settings}
+    return any(study.settings_named(name) != getattr(_UNTOUCHED, name) for name in names)
 
 
 def chosen_sections(study: Study, visited: Collection[str] = ()) -> list[Section]:
     """Those that the user has ticked, or else the estimate and each tab that is in use or was `visited`."""
     if study.report is not None:
-        return [section for section in SECTIONS if section.key in study.report]
-    untouched = Study()
+        ticked = {finding.question for finding in study.report}
+        return [section for key, section in SECTIONS.items() if key in ticked]
     return [
         Section(question, question.view_key(study))
         for question in QUESTIONS
-        if question.key in (untouched.tab, study.tab, *visited)
-        or getattr(study, question.key) != getattr(untouched, question.key)
+        if question.key in (QUESTIONS[0].key, study.viewpoint.question, *dict(study.viewpoint.views), *visited)
+        or is_in_use(question, study)
         or (question.compares_groups and study.trials.has_groups)
     ]

@@ -5,18 +5,23 @@ from typing import NamedTuple
 
 from betadesk import __version__
 from betadesk.core import progress
+from betadesk.findings.cells import Count
 from betadesk.findings.figure import Figure
-from betadesk.findings.finding import Table
+from betadesk.findings.finding import Row, Table
 from betadesk.questions.paragraph import paragraph
 from betadesk.questions.sections import chosen_sections
 from betadesk.study.study import Study
 
 _METHODS = (
-    "Trials are taken to be independent, with one true rate, unless a section says otherwise. Each posterior follows "
-    "from its prior by Bayes' theorem. Results come from closed forms, root finding and quadrature, without sampling. "
-    "A central interval leaves equal probability on both sides; a highest-density interval is the shortest set with "
-    "its probability. A one-sided Bayes factor sets the point null against the prior cut to that side. Groups have "
-    "independent priors unless they are partially pooled. Missing and unticked rows count for nothing."
+    "Trials are taken to be independent, with one true rate, unless a section says that rates vary. Each batch or "
+    "group then has a rate from a Beta distribution whose spread has a half-normal prior, and the estimate is the "
+    "posterior median of their average. Rates vary where the Bayes factor for that exceeds 2, or by choice. Each "
+    "posterior follows from its prior by Bayes' theorem. Results come from closed forms, root finding and quadrature,"
+    " without sampling. A central interval leaves equal probability on both sides; a highest-density interval is the "
+    "shortest set with its probability. Under a vague prior, a point null is by default set against that prior "
+    "centred on the tested value; a one-sided test cuts it to that side. Groups have independent priors unless they "
+    "are partially pooled, and a prior that is not vague describes only the groups that it is given to. Missing and "
+    "unticked rows count for nothing."
 )
 
 
@@ -52,7 +57,9 @@ def blocks(study: Study, name: str) -> list[Block]:
         Heading("Data"),
         Table(("", ""), (*_data(study),), 2),
     )
-    priors = ((f"{prior.name}{' (active)' * (prior is study.prior)}", prior.words()) for prior in study.priors)
+    priors = (
+        (f"{prior.name} (active)" if prior is study.prior else prior.name, prior.words()) for prior in study.priors
+    )
     found += Heading("Priors"), Table(("Name", "As described"), tuple(priors), 2)
     found += Heading("Methods"), Paragraph(_METHODS), Paragraph(f"Made with BetaDesk {__version__}.", is_small=True)
     for index, section in enumerate(sections):
@@ -70,7 +77,7 @@ def length(blocks: list[Block]) -> int:
     return sum(1 + len(block.rows) if isinstance(block, Table) else 1 for block in blocks)
 
 
-def _data(study: Study) -> Iterator[tuple[str, str]]:
+def _data(study: Study) -> Iterator[Row]:
     tally, outcomes = study.trials.tally, study.outcomes
     counts = {
         "Trials": tally.trials,
@@ -80,4 +87,4 @@ def _data(study: Study) -> Iterator[tuple[str, str]]:
     }
     others = {"Unticked rows": tally.unticked, "Simulated rows": tally.simulated, "Groups": len(study.trials.groups)}
     for name, count in (counts | {name: count for name, count in others.items() if count}).items():
-        yield name, f"{count:,}"
+        yield name, Count(count)

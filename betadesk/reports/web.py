@@ -3,7 +3,8 @@
 from base64 import b64encode
 from html import escape
 
-from betadesk.findings.finding import Table
+from betadesk.findings.cells import Cell, Value, text_of
+from betadesk.findings.finding import Row, Table
 from betadesk.reports.content import Block, Heading, Paragraph, Picture
 
 _STYLE = """
@@ -15,8 +16,8 @@ img { max-width: 100%; }
 """
 _COLUMN = "body { max-width: 46em; margin: 2em auto; }"
 _PICTURE_WIDTH = 610
-# Excel reads a pasted cell with this format as text, even if it looks like a formula or a date.
-_AS_TEXT = " style='mso-number-format:\"\\@\"'"
+# Excel and LibreOffice read a pasted cell with these formats as text, even if it looks like a formula or a date.
+_AS_TEXT = """ style='mso-number-format:"\\@"' sdnum="1033;0;@\""""
 
 
 def page(blocks: list[Block], for_paper: bool = False) -> str:
@@ -27,16 +28,24 @@ def page(blocks: list[Block], for_paper: bool = False) -> str:
 
 
 def table(content: Table) -> str:
-    def row(cells: tuple[str, ...], tag: str) -> str:
-        looks = (f'align="left"{_AS_TEXT}',) * content.text_columns + ('align="right"',) * len(cells)
-        return (
-            "<tr>"
-            + "".join(f"<{tag} {look}>{escape(cell)}</{tag}>" for cell, look in zip(cells, looks, strict=False))
-            + "</tr>"
-        )
+    def row(cells: Row, tag: str) -> str:
+        shown = (_cell(cell, tag, column < content.text_columns) for column, cell in enumerate(cells))
+        return f"<tr>{''.join(shown)}</tr>"
 
     headings = f"<thead>{row(content.headings, 'th')}</thead>" if any(content.headings) else ""
     return f'<table cellspacing="0">{headings}{"".join(row(cells, "td") for cells in content.rows)}</table>'
+
+
+def _cell(cell: Cell, tag: str, is_left: bool) -> str:
+    """Excel takes a number from `x:num` and LibreOffice from `sdval`, whatever their decimal mark."""
+    number = cell.number() if isinstance(cell, Value) else None
+    kind = _AS_TEXT if number is None else f' x:num="{number!r}" sdval="{number!r}"'
+    return f'<{tag} align="{"left" if is_left else "right"}"{kind}>{escape(text_of(cell))}</{tag}>'
+
+
+def for_pasting(content: Table) -> str:
+    excel = 'xmlns:x="urn:schemas-microsoft-com:office:excel"'
+    return f'<html {excel}><head><meta charset="utf-8"></head><body>{table(content)}</body></html>'
 
 
 def _element(block: Block) -> str:

@@ -42,7 +42,7 @@ def document(blocks: list[Block]) -> bytes:
 def _add_table(word: Document, content: Table, advance: Callable[[], None]) -> None:
     has_headings = any(content.headings)
     table = word.add_table(0, len(content.headings), style="Table Grid")
-    for texts in (content.headings, *content.rows) if has_headings else content.rows:
+    for texts in (content.headings, *content.texts()) if has_headings else content.texts():
         advance()
         for column, (cell, text) in enumerate(zip(table.add_row().cells, texts, strict=True)):
             paragraph = cell.paragraphs[0]

@@ -24,13 +24,14 @@ class Row(NamedTuple):
 
 
 class Tally(NamedTuple):
-    """Totals of the ticked rows, and how many rows are missing, unticked, or counted but simulated."""
+    """Totals of the ticked rows, and how many rows are missing, unticked, counted but simulated, and counted."""
 
     successes: int = 0
     trials: int = 0
     missing: int = 0
     unticked: int = 0
     simulated: int = 0
+    counted: int = 0
 
 
 _COLUMNS = ("successes", "trials", "included", "notes", "group_codes", "simulated")
@@ -137,6 +138,7 @@ class Rows:
             missing=ticked - int(np.count_nonzero(counted)),
             unticked=len(self) - ticked,
             simulated=int(np.count_nonzero(self.simulated & counted)),
+            counted=int(np.count_nonzero(counted & (self.trials > 0))),
         )
 
     @cached_property

@@ -1,4 +1,4 @@
-"""The choices that the user has made on each tab."""
+"""The choices that the user has made: those of the whole study, and those that each question keeps for itself."""
 
 import re
 from typing import Literal
@@ -13,6 +13,9 @@ MOST_PINS = 6
 MOST_LOOKS = 1000
 MOST_FLIPS = 100_000
 MOST_PREDICTED = 1_000_000
+
+Side = Literal["above", "below"]
+Rates = Literal["auto", "one", "varying"]
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -29,59 +32,78 @@ def check_inner(rate: float, subject: str) -> None:
         raise Refusal(f"{subject} must be above 0% and below 100%.")
 
 
-class EstimateSettings(Settings, frozen=True):
-    """`level` and `kind` hold for the intervals of every tab."""
-
+class IntervalSettings(Settings, frozen=True):
     level: float = 0.95
     kind: Literal["central", "hdi"] = "central"
-    span: tuple[float, float] | None = None
 
     def __post_init__(self) -> None:
         if not 0.01 <= self.level <= 0.999999:
             raise Refusal("The level of an interval lies between 1% and 99.9999%.")
+
+
+class SamplingSettings(Settings, frozen=True):
+    """How the trials came about. Rows that are `tallied` each count one kind of outcome, and are not batches."""
+
+    rates: Rates = "auto"
+    tallied: bool = False
+
+
+class GroupSettings(Settings, frozen=True):
+    """`priors` pairs groups with the ids of their own priors. Without `better`, the outcome's name decides."""
+
+    priors: tuple[tuple[str, int], ...] = ()
+    better: Literal["higher", "lower", "neither"] | None = None
+
+
+class EstimateSettings(Settings, frozen=True):
+    span: tuple[float, float] | None = None
+
+    def __post_init__(self) -> None:
         if self.span:
             check_range(*self.span)
 
 
-class RobustnessSettings(Settings, frozen=True):
-    view: Literal["posteriors", "intervals", "average", "weight", "tipping", "information"] = "posteriors"
-    side: Literal["above", "below"] = "above"
+class TippingSettings(Settings, frozen=True):
+    side: Side = "above"
     threshold: float = 0.5
 
     def __post_init__(self) -> None:
         check_inner(self.threshold, "The value")
 
 
-class SequenceSettings(Settings, frozen=True):
-    """Steps count rows: 0 is the prior, and None follows the last row."""
+class StepSettings(Settings, frozen=True):
+    """Steps count rows, and 0 is the prior."""
 
-    view: Literal["path", "replay", "models", "coin"] = "path"
-    step: int | None = None
     pins: tuple[int, ...] = ()
-    coin_rate: float | None = None
-    coin_is_secret: bool = True
-    flips: int = 10
 
     def __post_init__(self) -> None:
-        if min((self.step or 0, *self.pins)) < 0:
+        if min(self.pins, default=0) < 0:
             raise Refusal("Rows are counted from 0, which is the prior.")
         if len(self.pins) > MOST_PINS:
             raise Refusal(f"Up to {MOST_PINS} steps can be pinned.")
+
+
+class CoinSettings(Settings, frozen=True):
+    coin_rate: float | None = None
+    is_secret: bool = True
+    flips: int = 10
+
+    def __post_init__(self) -> None:
         if not 1 <= self.flips <= MOST_FLIPS:
             raise Refusal(f"The coin can be flipped from 1 to {MOST_FLIPS:,} times at once.")
         check_range(self.coin_rate or 0, 1)
 
 
 class HypothesisSettings(Settings, frozen=True):
-    """`odds` are those of the alternative against the null before the data. `rivals` name two of the priors."""
+    """`odds` are those of the alternative against the null before the data. `rivals` are the ids of two priors."""
 
-    view: Literal["value", "rivals", "equivalence", "sequence", "width"] = "value"
     value: float = 0.5
     side: Literal["either", "above", "below"] = "either"
+    alternative: Literal["centred", "prior"] = "centred"
     odds: float = 1.0
     threshold: float = 10.0
     region: tuple[float, float] | None = None
-    rivals: tuple[str, str] = ("", "")
+    rivals: tuple[int | None, int | None] = (None, None)
 
     def __post_init__(self) -> None:
         check_inner(self.value, "The tested value")
@@ -105,43 +127,52 @@ class PredictSettings(Settings, frozen=True):
             raise Refusal(f"{self.trials:,} trials have from 0 to {self.trials:,} successes.")
 
 
-class GroupSettings(Settings, frozen=True):
-    """`shown` is the group that the other tabs show, or None for all rows pooled. `priors` pairs groups with the names
-    of their own priors."""
-
-    shown: str | None = None
-    priors: tuple[tuple[str, str], ...] = ()
-    view: Literal["all", "pair", "difference", "pooled"] | None = None
+class ComparisonSettings(Settings, frozen=True):
     pair: tuple[str, str] = ("", "")
-    better: Literal["higher", "lower"] = "higher"
     margin: float = 0.0
-    order: Literal["table", "name", "estimate", "trials"] = "table"
 
     def __post_init__(self) -> None:
         if not 0 <= self.margin < 1:
             raise Refusal("The margin must be below 100%.")
 
 
-class PlanSettings(Settings, frozen=True):
-    """`assurance` is the chance of reaching `width`. `futility` and `early_success` are chances of final success."""
+class PrecisionSettings(Settings, frozen=True):
+    """`assurance` is the chance of reaching `width` at the `expected` rate, which by default follows the estimate."""
 
-    view: Literal["precision", "demonstration", "monitoring", "operating"] = "precision"
     width: float = 0.2
     assurance: float = 0.8
-    side: Literal["above", "below"] = "above"
+    expected: float | None = None
+
+    def __post_init__(self) -> None:
+        check_inner(self.width, "The width")
+        check_inner(self.assurance, "The chance")
+        check_range(self.expected or 0, 1)
+
+
+class GoalSettings(Settings, frozen=True):
+    """To show with `certainty` that the rate is on one `side` of a `target`. A plan is tried out at `true_rate`."""
+
+    side: Side = "above"
     target: float = 0.8
     certainty: float = 0.9
     true_rate: float = 0.9
+
+    def __post_init__(self) -> None:
+        check_inner(self.target, "The target")
+        check_inner(self.certainty, "The certainty")
+        check_range(self.true_rate, 1)
+
+
+class MonitoringSettings(GoalSettings, frozen=True):
+    """`futility` and `early_success` are chances of final success."""
+
     maximum: int = 40
     looks: str = "every 10"
     futility: float = 0.1
     early_success: float | None = None
 
     def __post_init__(self) -> None:
-        named = {"The width": self.width, "The chance": self.assurance, "The target": self.target}
-        for subject, rate in (named | {"The certainty": self.certainty}).items():
-            check_inner(rate, subject)
-        check_range(self.true_rate, 1)
+        GoalSettings.__post_init__(self)
         if not 1 <= self.maximum <= MAX_MONITORED:
             raise Refusal(f"A monitored study has from 1 to {MAX_MONITORED:,} trials.")
         if not 0 <= self.futility < (1 if self.early_success is None else self.early_success) <= 1:
@@ -152,7 +183,7 @@ class PlanSettings(Settings, frozen=True):
 
     def look_points(self) -> tuple[int, ...]:
         """Looks at or beyond the maximum are left out."""
-        words = re.split(r"[;\s]+|,(?!\d{3}\b)", self.looks.lower().replace("and", " "))
+        words = re.split(r"[;\s\[\]]+|,(?!\d{3}\b)", self.looks.lower().replace("and", " "))
         counts = [read_count(word) for word in words if word not in ("", "every", "none")]
         if 0 in counts or ("every" in words and len(counts) != 1):
             raise Refusal("Type the looks like “10, 20, 30” or “every 5”.")
@@ -162,3 +193,42 @@ class PlanSettings(Settings, frozen=True):
                 f"That makes {len(points):,} looks, and a plan can have up to {MOST_LOOKS:,}. Look less often."
             )
         return tuple(point for point in points if point < self.maximum)
+
+
+class QuestionSettings(Settings, frozen=True):
+    """What is set for one question never changes another."""
+
+    estimate: EstimateSettings = EstimateSettings()
+    steps: StepSettings = StepSettings()
+    coin: CoinSettings = CoinSettings()
+    test: HypothesisSettings = HypothesisSettings()
+    tipping: TippingSettings = TippingSettings()
+    predict: PredictSettings = PredictSettings()
+    comparison: ComparisonSettings = ComparisonSettings()
+    precision: PrecisionSettings = PrecisionSettings()
+    demonstration: GoalSettings = GoalSettings()
+    monitoring: MonitoringSettings = MonitoringSettings()
+
+
+class Viewpoint(Settings, frozen=True):
+    """What is being looked at. It is saved with the study, but changing it is no edit.
+
+    `views` pairs questions with their views on show. `group` is the one that the questions are about, or None for all
+    together. `step` is the row that a replay has reached, or None to follow the last.
+    """
+
+    question: str = "estimate"
+    views: tuple[tuple[str, str], ...] = ()
+    group: str | None = None
+    step: int | None = None
+    order: Literal["table", "name", "estimate", "trials"] = "table"
+
+    def __post_init__(self) -> None:
+        if (self.step or 0) < 0:
+            raise Refusal("Rows are counted from 0, which is the prior.")
+
+
+class SavedFinding(Settings, frozen=True):
+    """A finding in the report, by its key."""
+
+    question: str

@@ -3,23 +3,24 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from betadesk.core import Counts, Distribution
+from betadesk.core import Counts
 from betadesk.refusal import Refusal
 from betadesk.study.outcomes import Outcomes
-from betadesk.study.priors.prior import DEFAULT_NAME, Prior
+from betadesk.study.priors.prior import Prior
 from betadesk.study.rows import Rows
 from betadesk.study.settings import (
-    EstimateSettings,
     GroupSettings,
-    HypothesisSettings,
-    PlanSettings,
-    PredictSettings,
-    RobustnessSettings,
-    SequenceSettings,
+    IntervalSettings,
+    QuestionSettings,
+    SamplingSettings,
+    SavedFinding,
+    Viewpoint,
 )
 from betadesk.study.trials import TrialTable
 
 MOST_PRIORS = 6
+SHARED_SETTINGS = ("interval", "sampling", "groups", "viewpoint")
+"""The fields of a study whose settings hold for every question."""
 _NO_TRIALS = TrialTable()
 
 
@@ -28,20 +29,16 @@ class Study(Struct, frozen=True, forbid_unknown_fields=True):
 
     title: str = ""
     notes: str = ""
-    tab: str = "estimate"
-    """The tab on which the study opens."""
-    report: tuple[str, ...] | None = None
-    """The findings that the user has ticked for reports."""
+    viewpoint: Viewpoint = Viewpoint()
+    report: tuple[SavedFinding, ...] | None = None
     outcomes: Outcomes = Outcomes()
     priors: tuple[Prior, ...] = (Prior(),)
     active: int = 0
-    estimate: EstimateSettings = EstimateSettings()
-    sequence: SequenceSettings = SequenceSettings()
-    test: HypothesisSettings = HypothesisSettings()
-    robustness: RobustnessSettings = RobustnessSettings()
-    predict: PredictSettings = PredictSettings()
+    interval: IntervalSettings = IntervalSettings()
+    sampling: SamplingSettings = SamplingSettings()
     groups: GroupSettings = GroupSettings()
-    plan: PlanSettings = PlanSettings()
+    settings: QuestionSettings = QuestionSettings()
+    is_simulation: bool = False
     trials: TrialTable = _NO_TRIALS
 
     def __post_init__(self) -> None:
@@ -51,6 +48,10 @@ class Study(Struct, frozen=True, forbid_unknown_fields=True):
             raise Refusal("The active prior is not one of the study's priors.")
         if len({prior.name.casefold() for prior in self.priors}) < len(self.priors):
             raise Refusal("Each prior needs a name of its own.")
+        if len({prior.id for prior in self.priors}) < len(self.priors):
+            raise Refusal("Each prior needs an id of its own.")
+        if self.is_simulation and self.trials.has_real_rows:
+            raise Refusal("This study holds the hidden coin's flips. For real trials, start another with File ▸ New.")
 
     @property
     def prior(self) -> Prior:
@@ -63,60 +64,55 @@ class Study(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def current_group(self) -> str:
         """Where new rows go: the group that is shown, or else that of the last row."""
-        if self.groups.shown is not None or not len(self.trials):
-            return self.groups.shown or ""
+        if self.viewpoint.group is not None or not len(self.trials):
+            return self.viewpoint.group or ""
         return self.trials.row(len(self.trials) - 1).group
 
-    def prior_index(self, name: str, otherwise: int) -> int:
-        return next((index for index, prior in enumerate(self.priors) if prior.name == name), otherwise)
-
-    def prior_index_for(self, group: str) -> int:
-        return self.prior_index(dict(self.groups.priors).get(group, ""), self.active)
-
-    def in_view(self) -> "Study":
-        """Only the group that is shown, under its prior."""
-        if (group := self.groups.shown) is None:
-            return self
-        return replace(self, trials=self.trials.of_group(group), active=self.prior_index_for(group))
+    def prior_with(self, id: int | None) -> Prior | None:
+        return next((prior for prior in self.priors if prior.id == id), None)
 
     def with_rows(self, rows: Rows) -> "Study":
         """With `rows` added at the end, in the current group."""
         return replace(self, trials=self.trials.appended(rows.in_group(self.current_group)))
 
-    def posterior(self) -> Distribution:
-        return self.prior.belief().update(self.counts)
+    def settings_named(self, name: str) -> Any:
+        return getattr(self if name in SHARED_SETTINGS else self.settings, name)
 
-    def prior_words(self) -> str:
-        name, words = self.prior.name, self.prior.words()
-        goes_without_saying = (name == DEFAULT_NAME and len(self.priors) == 1) or words.startswith(f"{name},")
-        return words if goes_without_saying else f"“{name}”, {words}"
-
-    def with_settings(self, tab: str, **changes: Any) -> "Study":
-        return replace(self, **{tab: replace(getattr(self, tab), **changes)})
-
-    def with_prior(self, prior: Prior) -> "Study":
-        """With `prior` in place of the active one."""
-        return replace(self, priors=(*self.priors[: self.active], prior, *self.priors[self.active + 1 :]))
-
-    def with_prior_renamed(self, name: str) -> "Study":
-        def renamed(each: str) -> str:
-            return name if each == self.prior.name else each
-
+    def with_settings(self, name: str, /, **changes: Any) -> "Study":
+        changed = {name: replace(self.settings_named(name), **changes)}
         return (
-            self.with_prior(replace(self.prior, name=name))
-            .with_settings("test", rivals=tuple(map(renamed, self.test.rivals)))
-            .with_settings("groups", priors=tuple((group, renamed(prior)) for group, prior in self.groups.priors))
+            replace(self, **changed)
+            if name in SHARED_SETTINGS
+            else replace(self, settings=replace(self.settings, **changed))
         )
 
+    def with_group_prior(self, group: str, id: int | None) -> "Study":
+        priors = dict(self.groups.priors) | {group: id}
+        return self.with_settings("groups", priors=tuple(pair for pair in priors.items() if pair[1] is not None))
+
+    def with_prior(self, prior: Prior) -> "Study":
+        """With `prior` in place of the active one. A belief that is stated while a group is shown describes it."""
+        own, group, id = dict(self.groups.priors), self.viewpoint.group, self.prior.id
+        priors = (*self.priors[: self.active], replace(prior, id=id), *self.priors[self.active + 1 :])
+        study = replace(self, priors=priors)
+        is_stated = prior.parts != self.prior.parts and not prior.is_vague
+        if group is None or not is_stated or group in own or id in own.values():
+            return study
+        return study.with_group_prior(group, id)
+
     def with_added_prior(self, prior: Prior) -> "Study":
-        """With `prior` added and active, under a name that is still free."""
+        """With `prior` added and active, under a name and an id that are still free."""
         taken = {each.name.casefold() for each in self.priors}
         stem = prior.name.rstrip("0123456789 ")[:50] or "Prior"
         names = (prior.name, *(f"{stem} {number}" for number in range(2, len(taken) + 3)))
         name = next(name for name in names if name.casefold() not in taken)
-        return replace(self, priors=(*self.priors, replace(prior, name=name)), active=len(self.priors))
+        added = replace(prior, name=name, id=1 + max(each.id for each in self.priors))
+        return replace(self, priors=(*self.priors, added), active=len(self.priors))
 
     def without_active_prior(self) -> "Study":
-        priors = self.priors[: self.active] + self.priors[self.active + 1 :]
-        assigned = tuple(pair for pair in self.groups.priors if pair[1] != self.prior.name)
-        return replace(self, priors=priors, active=max(self.active - 1, 0)).with_settings("groups", priors=assigned)
+        priors, gone = self.priors[: self.active] + self.priors[self.active + 1 :], self.prior.id
+        return (
+            replace(self, priors=priors, active=max(self.active - 1, 0))
+            .with_settings("groups", priors=tuple(pair for pair in self.groups.priors if pair[1] != gone))
+            .with_settings("test", rivals=tuple(None if id == gone else id for id in self.settings.test.rivals))
+        )

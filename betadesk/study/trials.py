@@ -59,6 +59,20 @@ class TrialTable:
         """The successes and trials of each group, in order of first appearance. Rows without one come under ""."""
         return _totals_of(self)
 
+    @property
+    def has_real_rows(self) -> bool:
+        return not all(piece.simulated.all() for piece in self._pieces)
+
+    def counted_rows(self) -> tuple[Ints, Ints]:
+        """The successes and the trials of each row, which are 0 for one that does not count."""
+        successes, trials = map(np.diff, self.running_totals())
+        return successes, trials
+
+    def group_counts(self) -> tuple[Ints, Ints]:
+        """The successes and the trials of each of `groups`."""
+        successes, trials = np.array([*self.groups.values()], np.int64).reshape(-1, 2).T
+        return successes, trials
+
     def of_group(self, name: str) -> "TrialTable":
         return _group_table(self, name)
 

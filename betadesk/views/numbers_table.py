@@ -71,7 +71,7 @@ class NumbersTable(QTableWidget):
     def _fill(self) -> None:
         """Only the rows in and near the view get items, and only the cells that differ are touched."""
         first = self.verticalScrollBar().value()
-        for row, cells in enumerate(self.table.rows[first : first + _ROWS_FILLED], start=first):
+        for row, cells in enumerate(self.table.texts(slice(first, first + _ROWS_FILLED)), start=first):
             if (old_cells := self._filled.get(row)) == cells:
                 continue
             self._filled[row] = cells
@@ -98,7 +98,7 @@ class NumbersTable(QTableWidget):
         """The meaning of the terms that name a cell's row and column. Row −1 is the headings."""
         if column < 0:
             return ""
-        cells = self.table.rows[row] if row >= 0 else self.table.headings
+        cells = self.table.texts(slice(row, row + 1))[0] if row >= 0 else self.table.headings
         names = (cells[0], self.table.headings[column]) if row >= 0 else (cells[column],)
         return terms_in("\n".join(names))
 

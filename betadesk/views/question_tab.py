@@ -26,6 +26,7 @@ class QuestionTab(QWidget):
         self._parts: tuple[bool, ...] = ()
         self._is_cramped = False
         self.form = Form(stacked=False)
+        self.offers = Form(stacked=False)
         self.plot = FigurePlot()
         self.answer = LiveText(lines=2, scale=_ANSWER_SCALE, announced=True)
         self.basis = LiveText(colour=theme.quiet_text)
@@ -48,6 +49,7 @@ class QuestionTab(QWidget):
         column.addWidget(self.form)
         column.addWidget(self.plot, 1000)
         column.addWidget(self.answer)
+        column.addWidget(self.offers)
         column.addWidget(self.basis)
         column.addLayout(folds)
         column.addWidget(self.numbers, alignment=Qt.AlignmentFlag.AlignTop)
@@ -58,6 +60,9 @@ class QuestionTab(QWidget):
         self.finding = finding
         self.answer.set_text(finding.answer)
         self.basis.set_text(finding.basis)
+        if finding.offers or not self.offers.isHidden():
+            self.offers.show_inputs(finding.offers)
+            self.offers.setVisible(bool(finding.offers))
         self._show_table()
         if finding.figure:
             self.plot.show_figure(finding.figure)

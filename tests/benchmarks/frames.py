@@ -39,7 +39,7 @@ FEW_TRIALS = TrialTable(Rows.of(Row(14, 26)))
 
 
 def study_with(table, parts=(BETA,)):
-    return Study(priors=(Prior("First", parts), Prior("Second")), trials=table)
+    return Study(priors=(Prior("First", parts), Prior("Second", id=1)), trials=table)
 
 
 @contextmanager
@@ -126,7 +126,7 @@ def one_round():
             times[f"Key in Alpha, {name}"] = sweeps(alpha_of(bench), bench)
             keys = [Qt.Key.Key_Y, Qt.Key.Key_N] * (PRESSES // 2)
             times[f"Add a trial, {name}"] = press(bench.window.trials_panel.buttons[0], keys, bench)
-        bench.document.reset(study_with(FEW_TRIALS, PRIORS["mixture"]).with_settings("estimate", kind="hdi"))
+        bench.document.reset(study_with(FEW_TRIALS, PRIORS["mixture"]).with_settings("interval", kind="hdi"))
         times["Key in Alpha, three-part mixture with HDI"] = sweeps(alpha_of(bench), bench)
         bench.document.reset(study_with(FEW_TRIALS))
         settle(bench)

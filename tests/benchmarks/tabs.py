@@ -1,7 +1,6 @@
 """From a change of the prior to the answer on screen, on every tab."""
 
 import numpy as np
-from msgspec.structs import replace
 from PySide6.QtCore import Qt
 
 from betadesk.core.planning import MAX_MONITORED
@@ -9,7 +8,7 @@ from betadesk.questions import QUESTIONS
 from betadesk.questions.sections import SECTIONS
 from betadesk.study.rows import Rows
 from betadesk.study.trials import TrialTable
-from tests.benchmarks.frames import BETA, FEW_TRIALS, PRIORS, alpha_of, press, study_with, window
+from tests.benchmarks.frames import FEW_TRIALS, PRIORS, alpha_of, press, study_with, window
 from tests.benchmarks.measuring import Line, forget_the_peak, megabytes, random_table
 
 STEPS = [Qt.Key.Key_Up] * 4
@@ -18,7 +17,7 @@ STEPS = [Qt.Key.Key_Up] * 4
 def every_tab():
     sizes = (100, 10_000, 10**6)
     with window() as bench:
-        for section in SECTIONS:
+        for section in SECTIONS.values():
             forget_the_peak()
             cells = []
             for rows in sizes:
@@ -27,17 +26,15 @@ def every_tab():
                 for parts in PRIORS.values():
                     # A monitored study has to have room for the trials that it already has.
                     most = min(2 * rows, MAX_MONITORED)
-                    study = study_with(table, parts).with_settings(
-                        "plan",
-                        maximum=most,
-                        looks=f"every {most // 4}",
-                        target=0.3,
-                        true_rate=0.4,
-                        width=1.3 / most**0.5,
+                    goal = {"target": 0.3, "true_rate": 0.4}
+                    study = (
+                        study_with(table, parts)
+                        .with_settings("monitoring", maximum=most, looks=f"every {most // 4}", **goal)
+                        .with_settings("demonstration", **goal)
+                        .with_settings("precision", width=1.3 / most**0.5)
+                        .with_group_prior("0", 0)
                     )
-                    bench.document.reset(
-                        study.with_settings(section.question.key, view=section.view) if section.view else study
-                    )
+                    bench.document.reset(section.question.turned_to(study, section.view))
                     bench.window.tab_bar.setCurrentIndex(QUESTIONS.index(section.question))
                     times.append(press(alpha_of(bench), STEPS, bench))
                 cells.append(
@@ -57,37 +54,41 @@ def thousand_groups(trials):
     )
 
 
+def lots(count, trials=500):
+    random = np.random.default_rng(count)
+    return TrialTable(Rows.from_counts(random.binomial(trials, random.beta(2, 60, count)), trials))
+
+
+def on_show(study, key, **settings):
+    question, view = SECTIONS[key]
+    study = question.turned_to(study, view).with_settings("viewpoint", question=question.key)
+    return study.with_settings(question.views[view].settings, **settings) if settings else study
+
+
 def hard_questions():
-    long_plan = {"maximum": 5000, "looks": "every 100", "target": 0.5, "true_rate": 0.52, "width": 0.028}
+    long_plan = {"maximum": 5000, "looks": "every 100", "target": 0.5, "true_rate": 0.52}
     cases = {
+        "Estimate, 10 lots whose rates vary": (lots(10), "estimate", {}),
+        "Estimate, 100 such lots": (lots(100), "estimate", {}),
+        "Predict a new lot from 10": (lots(10), "predict", {"trials": 500}),
         "Predict a million trials": (FEW_TRIALS, "predict", {"trials": 10**6}),
-        "Pool 1,000 groups of 50": (thousand_groups(50), "groups", {"view": "pooled"}),
-        "Pool 1,000 groups of 10,000": (thousand_groups(10**4), "groups", {"view": "pooled"}),
-        "Pool 1,000 groups of ten million": (thousand_groups(10**7), "groups", {"view": "pooled"}),
-        "Plan about 170 trials for precision": (FEW_TRIALS, "plan", {"width": 0.135}),
-        "The same after 100 trials": (random_table(100), "plan", {"width": 0.108}),
-        "Plan about 5,000 trials for precision": (FEW_TRIALS, "plan", long_plan),
-        "Monitor 5,000 trials, with its performance": (FEW_TRIALS, "plan", long_plan | {"view": "operating"}),
+        "Pool 1,000 groups of 50": (thousand_groups(50), "groups/pooled", {}),
+        "Pool 1,000 groups of ten million": (thousand_groups(10**7), "groups/pooled", {}),
+        "Plan about 170 trials for precision": (FEW_TRIALS, "plan/precision", {"width": 0.135}),
+        "Plan about 5,000 trials for precision": (FEW_TRIALS, "plan/precision", {"width": 0.028}),
+        "Monitor 5,000 trials, with its performance": (FEW_TRIALS, "plan/operating", long_plan),
     }
     with window() as bench:
-
-        def line(name, table, change, priors=(PRIORS["Beta"], PRIORS["mixture"], PRIORS["with values"])):
+        for name, (table, key, settings) in cases.items():
             times = []
-            for parts in priors:
-                bench.document.reset(change(study_with(table, parts)))
+            for kind in ("Beta", "mixture", "with values"):
+                bench.document.reset(on_show(study_with(table, PRIORS[kind]), key, **settings))
                 times.append(f"{press(alpha_of(bench), STEPS, bench):,.0f}")
-            return Line(name, " / ".join(times), "Beta / mixture / with values" * (len(priors) > 1))
-
-        for name, (table, tab, settings) in cases.items():
-            yield line(name, table, lambda study, t=tab, s=settings: replace(study.with_settings(t, **s), tab=t))
-        yield line(
-            "Estimate after each of 300 rows, with HDIs",
-            random_table(300),
-            lambda study: replace(study.with_settings("estimate", kind="hdi"), tab="sequence"),
-        )
-        yield line(
-            "Is the rate steady? A million rows beyond a bound",
-            random_table(10**6),
-            lambda study: replace(study.with_settings("sequence", view="models"), tab="sequence"),
-            [(replace(BETA, bounds=(0.5, 0.9)),)],
-        )
+            yield Line(name, " / ".join(times), "Beta / mixture / with values")
+        for count in (100, 10**6):
+            bench.document.reset(study_with(lots(count)))
+            keys = [Qt.Key.Key_Y, Qt.Key.Key_N]
+            yield Line(
+                f"Add a trial to {count:,} lots whose rates vary",
+                press(bench.window.trials_panel.buttons[0], keys, bench),
+            )

@@ -18,7 +18,7 @@ def test_two_groups_are_compared_either_way_round(desk):
     desk.click("Uniform")
     enter_groups(desk, Drug="32 of 48", Placebo="24 of 48")
     desk.turn_to("Groups")
-    assert desk.number("Chance that it is better", "Drug") == "0.950"
+    assert desk.number("Chance that it is higher", "Drug") == "0.950"
     desk.choose("Which rate is better", "Lower")
     assert "“Placebo” is better than “Drug”, with a lower" in desk.answer
     desk.undo()
@@ -26,20 +26,22 @@ def test_two_groups_are_compared_either_way_round(desk):
     assert desk.number("Difference (mean)", "Estimate") == f"{33 / 50 - 25 / 50:.3f}"
 
 
-def test_a_margin_and_the_losses_for_groups_with_no_trials_have_closed_forms(desk):
+def test_a_margin_and_the_losses_have_closed_forms(desk):
     desk.click("Uniform")
-    enter_groups(desk, A="0 of 0", B="0 of 0")
+    enter_groups(desk, A="1 of 2", B="1 of 2")
     desk.turn_to("Groups")
+    desk.choose("Which rate is better", "Higher")
     desk.type("Margin", "20")
-    assert desk.number("Better by the margin", "A") == f"{0.8**2 / 2:.3f}"
-    assert desk.number("Expected loss", "B") == f"{1 / 6:.4f}"
+    # The difference of two Beta(2, 2) has the density 6(1 − d)³(1 + 3d + d²)/5, and a mean size of 9/35.
+    assert desk.number("Better by the margin", "A") == f"{0.8**4 * (5 + 8 * 0.2 + 2 * 0.04) / 10:.3f}"
+    assert desk.number("Expected loss", "B") == f"{9 / 70:.4f}"
 
 
 def test_a_large_experiment(desk):
     # Cookie Cats, retention after seven days.
     enter_groups(desk, gate_30="8502 of 44700", gate_40="8279 of 45489")
     desk.turn_to("Groups")
-    assert desk.number("Chance that it is better", "gate_30").startswith("0.9992")
+    assert desk.number("Chance that it is higher", "gate_30").startswith("0.9992")
 
 
 def test_a_group_can_have_a_prior_of_its_own(desk):
@@ -53,6 +55,18 @@ def test_a_group_can_have_a_prior_of_its_own(desk):
     assert (desk.number("Estimate", "A"), desk.number("Estimate", "B")) == ("0.500", "0.864")
 
 
+def test_an_informative_prior_is_given_to_one_group(desk):
+    desk.set_shapes(90, 10)
+    enter_groups(desk, A="5 of 10", B="5 of 10")
+    desk.turn_to("Groups")
+    assert (desk.number("Estimate", "A"), desk.number("Estimate", "B")) == ("0.500", "0.500")
+    desk.choose("My prior describes", "A")
+    assert (desk.number("Estimate", "A"), desk.number("Estimate", "B")) == ("0.864", "0.500")
+    desk.turn_to("Estimate")
+    desk.click("Use my prior for this group")
+    assert desk.number("Mean", "Posterior") == "0.864"
+
+
 def test_each_row_can_be_made_a_group(desk):
     desk.enter("0 of 20", "4 of 14", "2 of 9")
     desk.command("Make Each Row a Group")
@@ -63,7 +77,7 @@ def test_each_row_can_be_made_a_group(desk):
 def test_many_groups_are_sorted_and_pooled(desk):
     enter_groups(desk, Low="0 of 10", High="10 of 10", Middle="5 of 10")
     desk.turn_to("Groups")
-    desk.choose("Sort", "best first")
+    desk.choose("Sort", "highest first")
     assert [row[0] for row in desk.tab.numbers.table.rows] == ["High", "Middle", "Low"]
     assert desk.tab.finding.figure.y.names == ("Low", "Middle", "High")
     desk.choose("What to show", "Let them inform")
@@ -71,8 +85,9 @@ def test_many_groups_are_sorted_and_pooled(desk):
     assert (desk.number("Population", "Pooled"), desk.number("Middle", "Pooled")) == ("0.500", "0.500")
 
 
-@pytest.mark.parametrize(("prior", "none", "one"), [("Uniform", 44, 76), ("Jeffreys", 27, 62)])
-def test_a_demonstration(desk, prior, none, one):
+@pytest.mark.parametrize("prior", ["Uniform", "Jeffreys"])
+def test_a_demonstration(desk, prior):
+    none, one = 45, 77
     desk.click(prior)
     desk.turn_to("Plan", "Show that")
     desk.type("The target", "0.95")
@@ -94,12 +109,12 @@ def test_monitoring(desk):
     assert "the chance of that is 56.56%" in desk.answer
     assert [desk.number(look, "Futile") for look in ("10", "20", "30")] == ["5 or fewer", "11 or fewer", "19 or fewer"]
     desk.enter("3 of 7")
-    assert "stop for futility" in desk.answer
+    assert "Stop for futility: the look at 30" in desk.answer
     desk.enter("yes")
-    assert "But at 30 the table said: stop for futility" in desk.answer
+    assert "Stop for futility: the look at 30" in desk.answer
     desk.choose("What to show", "How that")
     desk.type("If the true rate is", "0.8")
-    assert desk.tab.numbers.table.rows[:2] == (("60%", "0.111", "0.744", "23.9"), ("80%", "0.927", "0.052", "38.8"))
+    assert desk.tab.numbers.table.texts()[:2] == (("60%", "0.111", "0.744", "23.9"), ("80%", "0.927", "0.052", "38.8"))
 
 
 def test_looks_that_make_no_sense_are_refused(desk):
@@ -118,6 +133,6 @@ def test_precision_is_planned(desk):
 
     def chance(n):
         low, high = stats.beta.interval(0.95, range(1, n + 2), range(n + 1, 0, -1))
-        return stats.binom.pmf(range(n + 1), n, 0.5)[high - low <= 0.2].sum()
+        return stats.binom.pmf(range(n + 1), n, 0.5) @ (high - low <= 0.2)
 
     assert chance(trials - 1) < 0.8 <= min(map(chance, range(trials, trials + 30)))

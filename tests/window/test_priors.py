@@ -16,7 +16,7 @@ def test_a_rate_can_be_typed_in_any_usual_way(desk, typed):
     desk.choose("Describe it by", "Best guess")
     desk.type("Worth, in trials", "20")
     desk.type("My best guess is", typed)
-    assert shapes(desk) == ("5", "15")
+    assert shapes(desk) == ("5.5", "14.5")
 
 
 def test_a_bare_1_is_never_taken_for_100_percent(desk):
@@ -34,7 +34,17 @@ def test_browsing_the_ways_to_describe_a_prior_leaves_it_as_it_was(desk):
     before = desk.study
     for kind in ("Chips", "One exact value", "A standard prior", "An earlier study", "Mean and spread"):
         desk.choose("Describe it by", kind)
-    assert desk.study == before
+        assert desk.study is before
+
+
+def test_merely_choosing_a_description_changes_no_result(desk):
+    desk.enter("13 of 40")
+    before = desk.answer
+    desk.choose("Describe it by", "A range")
+    assert desk.answer == before
+    assert "Not in use yet" in desk.window.prior_panel.feedback.text()
+    desk.click("Use this prior")
+    assert "90% sure of 30% to 70%" in desk.tab.basis.text()
 
 
 def test_an_impossible_entry_says_what_is_possible_and_the_prior_stays(desk):
@@ -51,9 +61,10 @@ def test_an_impossible_entry_says_what_is_possible_and_the_prior_stays(desk):
 
 def test_a_slider_keeps_the_fields_in_step_and_its_drag_is_one_undo_step(desk):
     desk.choose("Describe it by", "Best guess")
+    desk.click("Use this prior")
     slider = desk.find("My best guess is slider")
     desk.drag(slider, slider.rect().center(), QPoint(slider.width() + 20, 5))
-    assert (desk.find("My best guess is").text(), *shapes(desk)) == ("99%", "0.99", "0.01")
+    assert (desk.find("My best guess is").text(), *shapes(desk)) == ("99%", "8.92", "1.08")
     desk.undo()
     assert (desk.find("My best guess is").text(), slider.value()) == ("50%", 49)
 
@@ -74,8 +85,9 @@ def test_near_haldane_has_an_epsilon(desk):
 
 def test_every_description_can_be_chosen_and_answers(desk):
     desk.enter("7 of 20")
-    for kind in DESCRIPTIONS:
+    for kind in reversed(DESCRIPTIONS):
         desk.choose("Describe it by", kind.title)
+        desk.click("Use this prior")
         assert isinstance(desk.study.prior.parts[0].description, kind)
         assert desk.answer.startswith("The rate of “Yes” is")
 
@@ -153,6 +165,7 @@ def test_a_list_of_values_is_drawn_as_probabilities_and_reweighted(desk):
 
 def test_a_value_that_the_data_all_but_rule_out_is_not_called_impossible(desk):
     desk.choose("Describe it by", "A list")
+    desk.click("Use this prior")
     desk.enter("9000 of 10000")
     assert "about 70%" in desk.answer
     assert desk.number("Chance of exactly 30%", "Posterior") == "< 10⁻³⁰⁰"

@@ -70,15 +70,15 @@ def test_whatever_is_done_the_screen_is_current_and_all_can_be_undone(desk, qtbo
         assert (tab.answer.text(), tab.basis.text()) == (fresh.answer, fresh.basis)
         if fresh.table:
             assert [tab.numbers.item(0, column).text() for column in range(tab.numbers.columnCount())] == [
-                *fresh.table.rows[0]
+                *fresh.table.texts()[0]
             ]
         if step % 30 == 29:
             desk.command("Save")
-            reopened = replace(study_file.load(path), tab=desk.study.tab)
+            reopened = replace(study_file.load(path), viewpoint=desk.study.viewpoint)
             assert study_file.encode(reopened) == study_file.encode(desk.study)
     last = desk.answer
     desk.bench.document.undo_stack.setIndex(0)
-    assert desk.study is first
+    assert replace(desk.study, viewpoint=first.viewpoint) == first
     desk.bench.document.mark_saved(first, path)
     desk.open(path)
     assert desk.answer == last

@@ -20,6 +20,7 @@ def saved(desk, tmp_path):
 
 def test_a_saved_study_opens_whole_on_its_tab(desk, saved):
     desk.choose("Describe it by", "Mean and spread")
+    desk.click("Use this prior")
     desk.turn_to("Test")
     assert desk.window.isWindowModified()
     desk.command("Save")
@@ -62,7 +63,7 @@ def test_reopening_the_open_file_after_saving_gives_what_was_just_saved(desk, sa
 
 @pytest.mark.parametrize(
     ("spoil", "words"),
-    [(lambda text: text[:-40], "damaged"), (lambda text: text.replace('"version":1', '"version":99'), "newer")],
+    [(lambda text: text[:-40], "damaged"), (lambda text: text.replace('"version":2', '"version":99'), "newer")],
 )
 def test_a_damaged_or_newer_study_changes_nothing(desk, saved, spoil, words):
     bad = saved.with_name("bad.betadesk")

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTableWidgetItem
 
 from betadesk.findings.figure import Curve
-from tests.desk import LEFT, Key, write
+from tests.desk import LEFT, Key, push, write
 
 
 def test_bayes_factors_for_32_of_48(desk):
@@ -69,6 +69,7 @@ def test_the_bayes_factor_as_the_prior_varies_passes_through_jeffreys(desk):
 
 def test_prediction_under_a_point_prior_is_binomial_up_to_a_million(desk):
     desk.choose("Describe it by", "One exact value")
+    desk.click("Use this prior")
     desk.turn_to("Predict")
     assert desk.number("Chance of exactly 5", "Before") == "0.246"
     desk.type("Trials to come", "1,000,000")
@@ -109,9 +110,46 @@ def test_a_hidden_coin_is_flipped_marked_and_revealed(desk):
     before = desk.study.counts.successes
     desk.click("Flip")
     assert desk.study.counts.successes == before + 10
-    desk.enter("1 of 2")
+    desk.click("Add a success")
+    assert "hidden coin's flips" in desk.problem
     desk.click("New secret coin")
-    assert desk.study.counts.trials == 2
+    assert desk.study.counts.trials == 0
+
+
+def test_the_hidden_coin_never_joins_real_trials(desk):
+    desk.enter("13 of 40")
+    desk.turn_to("Trial by trial", "Flip a hidden coin")
+    assert "a study of its own" in desk.answer
+    desk.answering(lambda: desk.click("Start a study for the coin"), push("Discard"))
+    desk.click("Flip")
+    assert desk.study.counts.trials == 10
+
+
+def test_looking_is_no_edit(desk):
+    desk.command("Two fertilisers")
+    desk.choose("What to show", "Their difference")
+    desk.choose("Current group", "Usual")
+    desk.turn_to("Trial by trial", "Posterior after each row")
+    desk.type("Row", "0")
+    assert not desk.window.isWindowModified()
+    assert not desk.bench.document.undo_stack.count()
+    desk.click("Add a success")
+    desk.choose("What to show", "Estimate after each row")
+    desk.undo()
+    assert desk.find("What to show").currentText() == "Estimate after each row"
+    assert not desk.window.isWindowModified()
+
+
+def test_one_click_goes_back_to_one_rate_and_another_returns(desk):
+    desk.enter("2 of 500", "61 of 500", "1 of 500", "48 of 500")
+    assert "varies from batch to batch" in desk.answer
+    desk.click("Assume one rate")
+    assert desk.number("Mean", "Posterior") == f"{112.5 / 2001:.4f}"
+    desk.click("Let rates vary")
+    desk.turn_to("Plan")
+    assert "for one steady rate" in desk.answer
+    desk.command("One Rate for All")
+    assert "You already have" in desk.answer
 
 
 @pytest.mark.parametrize(
@@ -197,7 +235,7 @@ def test_the_information_of_100_trials(desk):
 def test_the_bayes_rule_table(desk):
     desk.command("Bayes' Rule Table")
     window = desk.bench.help.bayes_table
-    rows = {(row[0].strip(), index): row for index, row in enumerate(window.counts.numbers.table.rows)}
+    rows = {(row[0].strip(), index): row for index, row in enumerate(window.counts.numbers.table.texts())}
     assert [row[1] for (name, _), row in rows.items() if name in ("First", "Marginal")] == [
         "0.198",
         "0.545",

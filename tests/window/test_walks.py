@@ -55,12 +55,13 @@ def test_a_paper(desk, tmp_path):
     with zipfile.ZipFile(tmp_path / "paper.docx") as archive:
         text = archive.read("word/document.xml").decode()
     assert "Touch tested" in text
-    assert all(heading in text for heading in ("Test: Bayes factor", "Robustness: Post", "Groups: Let them inform"))
+    assert all(heading in text for heading in ("Test: Above, below", "Robustness: Post", "Groups: Let them inform"))
 
 
 def test_a_clinical_study_across_two_launches(launch, tmp_path):
     desk = launch()
     desk.choose("Describe it by", "A range I am fairly sure of")
+    desk.click("Use this prior")
     desk.turn_to("Plan", "Monitor")
     desk.type("The target", "40%")
     desk.enter("yes", "no", "yes")
@@ -97,7 +98,7 @@ def test_a_quality_check(desk):
     desk.choose("Side of the target", "below")
     desk.type("The target", "50 ppm")
     more = int(desk.number("3", "Further").replace(",", ""))
-    assert stats.beta.cdf(50e-6, 3.5, 99_997.5 + more - 1) <= 0.9 < stats.beta.cdf(50e-6, 3.5, 99_997.5 + more)
+    assert stats.binom.cdf(3, 100_000 + more, 50e-6) < 0.1 <= stats.binom.cdf(3, 100_000 + more - 1, 50e-6)
 
 
 def test_a_quality_check_under_names_that_say_nothing(desk):

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 
 import numpy as np
+from msgspec.structs import replace
 
-from betadesk.core import ABOVE_ZERO, BELOW_ONE, Beta, Distribution, Floats, Interval
-from betadesk.findings.figure import Axis, Curve, Mark, Stems, Style, Whiskers
-from betadesk.findings.shown_numbers import RateFormat, chance_words, plain
-from betadesk.questions.common.summary import honest_chance
+from betadesk.core import ABOVE_ZERO, BELOW_ONE, Counts, Distribution, Floats, Interval
+from betadesk.findings.figure import Axis, Curve, Figure, Mark, Rule, Stems, Style, Whiskers
+from betadesk.findings.shown_numbers import RateFormat, chance_words, height
+from betadesk.questions.common.chances import honest_chance
+from betadesk.questions.common.summary import Summary, interval_name
+from betadesk.study.analysis import Analysis
 from betadesk.study.outcomes import Outcomes
 
 LIKELIHOOD = "Likelihood (unit area)"
@@ -30,15 +33,21 @@ def density_at(belief: Distribution, rate: float) -> float:
     return float(density(belief, np.array([rate]))[0])
 
 
-def _smooth_parts(belief: Distribution) -> list[tuple[float, Beta]]:
-    return [(weight, leaf) for weight, leaf in belief.leaves() if isinstance(leaf, Beta)]
+@lru_cache(maxsize=64)
+def _bulk(component: Distribution) -> tuple[float, float, Interval]:
+    """Its centre, its spread, and the range worth showing. Only a Beta's mean and SD can be trusted to say."""
+    if component.shapes:
+        mean, sd = component.mean(), component.sd()
+        return mean, sd, (max(mean - 4.5 * sd, 0), min(mean + 4.5 * sd, 1))
+    median, (low, high) = component.median(), component.central_interval(0.95)
+    return median, (high - low) / 5, (max(2 * low - median, 0), min(1.6 * high - 0.6 * median, 1))
 
 
 def belief_marks(
     label: str, style: Style, belief: Distribution, shaded: Sequence[Interval] = (), shade_label: str = ""
 ) -> list[Mark]:
     """A curve for the density, and stems for any single values."""
-    parts = _smooth_parts(belief)
+    parts = belief.continuous_components()
     sample = partial(_sample, belief, tuple(shaded))
     marks: list[Mark] = [Curve(label, style, sample, tuple(shaded), shade_label)] if parts else []
     if chances := belief.atoms():
@@ -52,9 +61,13 @@ def belief_marks(
 def _sample(belief: Distribution, shaded: tuple[Interval, ...], low: float, high: float) -> tuple[Floats, Floats]:
     width = high - low
     places = [low + width * _ACROSS_THE_VIEW, np.ravel(shaded)]
-    for _, part in _smooth_parts(belief):
-        near_edges = width * _NEXT_TO_AN_EDGE
-        places += (part.mean() + part.sd() * _AROUND_THE_MEAN, part.low + near_edges, part.high - near_edges)
+    for _, component in belief.continuous_components():
+        (centre, spread, _), ((start, end),), near_edges = (
+            _bulk(component),
+            component.support(),
+            width * _NEXT_TO_AN_EDGE,
+        )
+        places += (centre + spread * _AROUND_THE_MEAN, start + near_edges, end - near_edges)
     rates = np.sort(np.concatenate(places))
     rates = rates[(rates >= low) & (rates <= high)]
     heights = density(belief, rates)
@@ -68,22 +81,19 @@ def _sample(belief: Distribution, shaded: tuple[Interval, ...], low: float, high
 def peak(belief: Distribution) -> float:
     """How high the y axis has to reach to show this density."""
     heights = [0.0]
-    for weight, part in _smooth_parts(belief):
-        if (part.alpha < 1 and part.low == 0) or (part.beta < 1 and part.high == 1):
-            heights.append(_POLE_HEIGHT * weight * density_at(part, part.mean()))
+    for weight, component in belief.continuous_components():
+        centre = _bulk(component)[0]
+        if component.has_pole:
+            heights.append(_POLE_HEIGHT * weight * density_at(component, centre))
         else:
-            heights += (density_at(belief, mode) for mode in part.modes() or (part.mean(),))
+            heights += (density_at(belief, mode) for mode in component.modes() or (centre,))
     return max(heights)
 
 
 def rate_axis(outcomes: Outcomes, *beliefs: Distribution) -> Axis:
     """All of 0 to 1, unless the beliefs would then be a mere spike."""
-    reaches = [
-        (max(leaf.mean() - 4.5 * leaf.sd(), 0), min(leaf.mean() + 4.5 * leaf.sd(), 1))
-        for belief in beliefs
-        for weight, leaf in belief.leaves()
-        if weight > 1e-3
-    ]
+    reaches = [_bulk(each)[2] for belief in beliefs for weight, each in belief.continuous_components() if weight > 1e-3]
+    reaches += ((value, value) for belief in beliefs for value, weight in belief.atoms().items() if weight > 1e-3)
     low, high = min((low for low, _ in reaches), default=0), max((high for _, high in reaches), default=1)
     if not 0 < high - low < _ZOOM_BELOW_WIDTH:
         low, high = 0, 1
@@ -91,7 +101,7 @@ def rate_axis(outcomes: Outcomes, *beliefs: Distribution) -> Axis:
 
 
 def rate_axis_between(outcomes: Outcomes, low: float, high: float) -> Axis:
-    return Axis(outcomes.rate.replace("r", "R", 1), low, high, "rate", (0, 1))
+    return Axis(f"Rate of “{outcomes.success}”", low, high, "rate", (0, 1))
 
 
 def whiskers_axis(outcomes: Outcomes, marks: Sequence[Mark]) -> Axis:
@@ -112,13 +122,40 @@ def density_axis(top: float) -> Axis:
     return Axis("Probability", 0, 1, "names", limits=(0, 1e300))
 
 
+def observed_rule(counts: Counts, upright: bool = True) -> Rule:
+    return Rule("Observed", "guide", counts.successes / counts.trials, upright)
+
+
+def bayes_figure(analysis: Analysis, posterior: Summary) -> Figure:
+    """The prior, the likelihood and the posterior."""
+    study, prior, has_trials = analysis.study, analysis.belief, bool(analysis.counts.trials)
+    shade = posterior.pieces, interval_name(study.interval)
+    beliefs = {"Prior": prior}
+    marks = belief_marks("Prior", "prior", prior, *(() if has_trials else shade)) if prior.is_proper else []
+    if has_trials:
+        beliefs |= {"Likelihood": analysis.likelihood, "Posterior": posterior.belief}
+        marks += belief_marks(LIKELIHOOD, "likelihood", analysis.likelihood)
+        if posterior.belief.is_proper:
+            marks += belief_marks("Posterior", "posterior", posterior.belief, *shade)
+    drawn = {name: belief for name, belief in beliefs.items() if belief.is_proper}
+    # Dragging changes the active prior, so a group's own prior has no handle.
+    draggable = analysis.prior is study.prior and prior.is_proper and prior.shapes and not study.prior.parts[0].bounds
+    x = rate_axis(study.outcomes, *list(drawn.values())[-1:])
+    return Figure(
+        replace(x, label=f"Average {study.outcomes.rate}") if analysis.varies else x,
+        density_axis(shared_top(list(drawn.values()))),
+        tuple(marks),
+        handle=(prior.mean(), density_at(prior, prior.mean())) if draggable else None,
+        readout=lambda rate: readout(rate, drawn, posterior.format),
+    )
+
+
 def readout(rate: float, beliefs: dict[str, Distribution], digits: RateFormat) -> str:
     """Each curve's height at a rate, and how much of the last one lies on either side."""
     lines = [f"At {digits.words(rate)}"]
     for name, belief in beliefs.items():
-        if _smooth_parts(belief):
-            height = density_at(belief, rate)
-            lines.append(f"{name} height: {'< 0.001' if height < 0.001 else plain(height, 3)}")
+        if belief.continuous_components():
+            lines.append(f"{name} height: {height(density_at(belief, rate))}")
     for name, belief in list(beliefs.items())[-1:]:
         below = honest_chance(belief, belief.mass_below(rate), -1, rate)
         above = honest_chance(belief, belief.sf(rate), rate, 2)

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from betadesk.findings.inputs import Choice, Input, Option, choice
-from betadesk.questions.common.summary import group_name
+from betadesk.questions.common.basis import group_name
 from betadesk.refusal import Refusal
 from betadesk.study.outcomes import check_name
 from betadesk.study.study import Study
@@ -23,28 +23,28 @@ def group_options(groups: tuple[str, ...]) -> tuple[Option, ...]:
 
 
 def inputs(study: Study) -> tuple[Input, ...]:
-    shown, groups = study.groups.shown, study.trials.groups
+    shown, groups = study.viewpoint.group, study.trials.groups
     if not groups and shown is None:
         return ()
     names = (*groups, shown) if shown is not None and shown not in groups else tuple(groups)
     tip = "The tabs show this group, and new trials join it. With all together, they join the last row's group."
     picker = Choice("shown", "Current group", shown, tip, options=(_POOLED, *group_options(names)))
-    if shown is None or len(study.priors) < 2:
+    if shown is None or (len(study.priors) < 2 and study.prior.is_vague):
         return (picker,)
-    own = dict(study.groups.priors).get(shown, "")
-    priors = {"": "The active prior"} | {prior.name: prior.name for prior in study.priors}
-    return picker, choice("prior", "Its prior", own if own in priors else "", priors)
+    priors: dict[int | None, str] = {None: "The active prior" if study.prior.is_vague else "Jeffreys, by default"}
+    priors |= {prior.id: prior.name for prior in study.priors}
+    own = dict(study.groups.priors).get(shown)
+    return picker, choice("prior", "Its prior", own if own in priors else None, priors)
 
 
 def edited(study: Study, name: str, value: Any) -> Study:
     if name == "prior":
-        priors = dict(study.groups.priors) | {study.current_group: value}
-        return study.with_settings("groups", priors=tuple(pair for pair in priors.items() if pair[1]))
+        return study.with_group_prior(study.current_group, value)
     if name == "each_row":
         return _row_by_row(study)
     if name == "new":
         check_name(value, "A group")
-    return study.with_settings("groups", shown=value)
+    return study.with_settings("viewpoint", group=value)
 
 
 def _row_by_row(study: Study) -> Study:
@@ -54,4 +54,5 @@ def _row_by_row(study: Study) -> Study:
         raise Refusal(f"This needs from 2 to {MAX_GROUPS:,} rows.")
     names = tuple(f"Row {number}" for number in range(1, size + 1))
     rows = dataclasses.replace(study.trials.rows(), group_codes=np.arange(size, dtype=np.int32), group_names=names)
-    return replace(study, trials=TrialTable(rows)).with_settings("groups", shown=None, priors=())
+    regrouped = replace(study, trials=TrialTable(rows))
+    return regrouped.with_settings("groups", priors=()).with_settings("viewpoint", group=None)

@@ -6,78 +6,130 @@ from msgspec.structs import replace
 
 from betadesk.core import ContradictionError, Distribution
 from betadesk.findings.finding import Finding
-from betadesk.findings.inputs import Choice, Input, Option
-from betadesk.questions.common.summary import basis
+from betadesk.findings.inputs import Action, Choice, Input, Option
+from betadesk.questions.common.basis import basis, offers
+from betadesk.study.analysis import Analysis, analyse
 from betadesk.study.study import Study
+
+SHARED_CONTROLS = {
+    "level": "interval",
+    "kind": "interval",
+    "rates": "sampling",
+    "better": "groups",
+    "group": "viewpoint",
+    "step": "viewpoint",
+    "order": "viewpoint",
+}
+"""The controls that mean the same on every page, and the settings that hold each."""
 
 
 class Needs(Exception):
-    """A question cannot be answered yet. The message says what it needs."""
+    """A question cannot be answered yet. The message says what it needs, and the buttons supply it."""
+
+    def __init__(self, message: str, *remedies: Action) -> None:
+        super().__init__(message)
+        self.remedies = remedies
+
+
+def _next_rate(analysis: Analysis) -> dict[str, Distribution]:
+    return {f"A new {analysis.sample.unit}" if analysis.varies else "Earlier posterior": analysis.predictive_rate}
 
 
 class View(Struct, frozen=True):
-    """One way of looking at a question: a pure function from a study to a finding, and its controls."""
+    """One way of looking at a question: a pure function from an analysis to a finding, and its controls.
+
+    A change to an input goes to the field of the same name in its `settings`, unless `edit` gives a study for it.
+    `inputs` runs on the window's thread, so it must not ask for the sampling model. `result` gives the beliefs on
+    show, by name, for a new study to start from.
+    """
 
     title: str
-    find: Callable[[Study], Finding]
-    inputs: Callable[[Study], tuple[Input, ...]] = lambda study: ()
+    find: Callable[[Analysis], Finding]
+    inputs: Callable[[Analysis], tuple[Input, ...]] = lambda analysis: ()
+    settings: str = ""
+    edit: Callable[[Analysis, str, Any], Study | None] = lambda analysis, name, value: None
+    result: Callable[[Analysis], dict[str, Distribution]] = _next_rate
     explanation: str = ""
+    has_own_models: bool = False
+    """Whether it sets the analysis of all rows together aside, and so makes its own offers."""
 
 
 class Question(Struct, frozen=True):
-    """A tab.
-
-    `key` names the field of the study that holds its settings, and its page of the manual. A change to an input goes
-    to the setting of the same name, unless `edit` gives a study for it. The views see only the group that is shown,
-    unless the question `compares_groups`.
-    """
+    """A tab. `key` also names its page of the manual. The views see only the group that is shown, unless the question
+    `compares_groups`."""
 
     key: str
     title: str
     asks: str
     views: Mapping[str, View]
-    edit: Callable[[Study, str, Any], Study | None] = lambda study, name, value: None
-    first_view: Callable[[Study], str] = lambda study: ""
+    first_view: Callable[[Study], str] | None = None
     compares_groups: bool = False
     is_quick: bool = False
-    """Whether any study is answered in so few milliseconds that handing it to a thread would show."""
+    """Whether one rate is answered in so few milliseconds that handing it to a thread would show."""
 
     def view_key(self, study: Study) -> str:
-        return getattr(getattr(study, self.key), "view", None) or self.first_view(study)
+        if (chosen := dict(study.viewpoint.views).get(self.key, "")) in self.views:
+            return chosen
+        return self.first_view(study) if self.first_view else next(iter(self.views))
 
-    def seen(self, study: Study) -> Study:
-        return study if self.compares_groups else study.in_view()
+    def view(self, study: Study) -> View:
+        return self.views[self.view_key(study)]
+
+    def turned_to(self, study: Study, view: str) -> Study:
+        return study.with_settings("viewpoint", views=tuple((dict(study.viewpoint.views) | {self.key: view}).items()))
+
+    def analysis(self, study: Study) -> Analysis:
+        return analyse(study, None if self.compares_groups else study.viewpoint.group)
+
+    def is_quick_for(self, study: Study) -> bool:
+        return self.is_quick and (sample := self.analysis(study).sample).is_resolved and not sample.varies
 
     def ask(self, study: Study) -> Finding:
-        seen = self.seen(study)
+        analysis = self.analysis(study)
         try:
-            finding = self.views[self.view_key(study)].find(seen)
+            finding = self.view(study).find(analysis)
         except Needs as need:
-            return Finding(str(need), is_answered=False)
+            return Finding(str(need), is_answered=False, offers=need.remedies)
         except ContradictionError:
             reason = "The prior says that these trials could not have happened. Choose one that allows other rates."
-            return Finding(reason, basis(seen), is_answered=False)
-        # Dragging changes the active prior, so a group's own prior has no handle.
-        if finding.figure and seen.active != study.active:
-            return replace(finding, figure=finding.figure.without_handle())
-        return finding
+            return Finding(reason, basis(analysis), is_answered=False)
+        return finding if self.view(study).has_own_models else replace(finding, offers=offers(analysis))
 
     def inputs(self, study: Study) -> tuple[Input, ...]:
-        key = self.view_key(study)
+        own = self.view(study).inputs(self.analysis(study))
+        if len(self.views) < 2:
+            return own
         options = tuple(Option(name, view.title, view.explanation) for name, view in self.views.items())
-        picker = Choice("view", "", key, "What to show", options=options)
-        return (picker,) * (len(self.views) > 1) + self.views[key].inputs(self.seen(study))
+        return Choice("view", "", self.view_key(study), "What to show", options=options), *own
 
     def edited(self, study: Study, name: str, value: Any) -> Study:
-        return self.edit(study, name, value) or study.with_settings(self.key, **{name: value})
+        if name == "view":
+            return self.turned_to(study, value)
+        if name == "described_group":
+            others = tuple(pair for pair in study.groups.priors if pair[1] != study.prior.id)
+            study = study.with_settings("groups", priors=others)
+            return study if value is None else study.with_group_prior(value, study.prior.id)
+        view = self.view(study)
+        edited = view.edit(self.analysis(study), name, value)
+        return edited or study.with_settings(SHARED_CONTROLS.get(name, view.settings), **{name: value})
 
 
-def need_trials(study: Study) -> None:
-    if not study.counts.trials:
+def need_trials(analysis: Analysis) -> None:
+    if not analysis.counts.trials:
         raise Needs("This needs some trials. Enter them on the right, or open a file.")
 
 
-def need_posterior(study: Study) -> Distribution:
-    if not (posterior := study.posterior()).is_proper:
+def need_posterior(analysis: Analysis) -> Distribution:
+    if not analysis.posterior.is_proper:
         raise Needs("This needs a proper posterior. Under the Haldane prior that takes a success and a failure.")
-    return posterior
+    return analysis.posterior
+
+
+def need_one_rate(analysis: Analysis) -> None:
+    if analysis.varies:
+        unit = analysis.sample.unit
+        raise Needs(
+            f"This is worked out for one steady rate, but here the rate varies from {unit} to {unit}. "
+            "Treating it as one rate would promise too much.",
+            *offers(analysis),
+        )

@@ -1,163 +1,117 @@
 """A belief's estimate and interval, and the phrases for them that every question shares."""
 
-import math
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from betadesk.core import Counts, Distribution, Interval, Mixture, Point
+from betadesk.core import Distribution, Interval
+from betadesk.findings.cells import Cell, Ranges, Rate
 from betadesk.findings.figure import Mark, Style, Whiskers
-from betadesk.findings.shown_numbers import RateFormat, chance_cell, counted, listed, off_the_edges, percent
-from betadesk.study.settings import EstimateSettings
-from betadesk.study.study import Study
-
-NO_NUMBER = "—"
+from betadesk.findings.shown_numbers import RateFormat, listed, percent
+from betadesk.questions.common.basis import rate_name
+from betadesk.questions.common.chances import honest
+from betadesk.study.analysis import Analysis
+from betadesk.study.settings import IntervalSettings
 
 
 class Summary(NamedTuple):
-    """`mean` is None, and there are no `pieces` of an interval, where an improper belief has none."""
+    """`estimate` is None, and there are no `pieces` of an interval, where an improper belief has none."""
 
     belief: Distribution
-    mean: float | None
+    estimate: float | None
     pieces: tuple[Interval, ...]
     format: RateFormat
 
     @classmethod
     @lru_cache(maxsize=32)
-    def of(cls, belief: Distribution, settings: EstimateSettings) -> "Summary":
+    def of(cls, belief: Distribution, settings: IntervalSettings, by_median: bool = False) -> "Summary":
         if not belief.is_proper:
-            return cls(belief, belief.mean() if belief.effective_sample_size else None, (), RateFormat())
-        if settings.kind == "hdi":
-            # An exact value takes no room, so the HDI has it however far the data have ruled it out.
-            pieces = tuple(piece for piece in belief.hdi(settings.level) if not _is_ruled_out(belief, *piece))
-            # Only an end that is a peak truly lies on an edge.
-            exact = belief.modes() if pieces[0][0] == 0 or pieces[-1][1] == 1 else ()
-        else:
-            pieces, exact = (belief.central_interval(settings.level),), ()
-        pieces = tuple(
-            (
-                low if low == 0 and 0 in exact else honest(belief, low),
-                high if high == 1 and 1 in exact else honest(belief, high),
-            )
-            for low, high in pieces
-        )
-        return cls(belief, honest(belief, belief.mean()), pieces, RateFormat.of(belief))
+            return cls(belief, belief.mean() if belief.shapes != (0, 0) else None, (), RateFormat())
+        pieces = _hdi(belief, settings.level) if settings.kind == "hdi" else _central(belief, settings.level)
+        if not by_median:
+            return cls(belief, honest(belief, belief.mean()), pieces, RateFormat.of(belief))
+        # A far tail that sways the mean sways the SD more.
+        median, (low, high) = honest(belief, belief.median()), belief.central_interval(0.95)
+        return cls(belief, median, pieces, RateFormat.around(median, (high - low) / 4))
 
-    def whiskers(self, style: Style, y: float) -> list[Mark]:
-        return [] if self.mean is None else [Whiskers("", style, y, self.mean, self.pieces)]
+    @property
+    def ends(self) -> list[float]:
+        return [end for piece in self.pieces for end in piece]
 
-    def mean_cell(self) -> str:
-        return NO_NUMBER if self.mean is None else self.format.cell(self.mean)
+    def holds(self, rate: float) -> bool:
+        return any(low <= rate <= high for low, high in self.pieces)
 
-    def mean_words(self) -> str:
-        if self.mean is None:
+    def beside(self, marks: Iterable[float]) -> "Summary":
+        """With the digits to show on which side of each mark the interval ends."""
+        return self._replace(format=self.format.telling_apart(self.ends, marks))
+
+    def whiskers(self, style: Style, y: float, label: str = "") -> list[Mark]:
+        return [] if self.estimate is None else [Whiskers(label, style, y, self.estimate, self.pieces)]
+
+    def cells(self) -> tuple[Cell, Cell]:
+        """The estimate and the interval."""
+        ends = tuple((Rate(low, self.format), Rate(high, self.format)) for low, high in self.pieces)
+        return None if self.estimate is None else Rate(self.estimate, self.format), Ranges(ends)
+
+    def estimate_words(self) -> str:
+        if self.estimate is None:
             return "unknown"
-        words = self.format.words(self.mean)
+        words = self.format.words(self.estimate)
         return f"about {words}" if words[0].isdigit() else words
-
-    def interval_cell(self) -> str:
-        ends = [dict.fromkeys(map(self.format.cell, piece)) for piece in self.pieces]
-        return " and ".join(" to ".join(piece) for piece in ends) or NO_NUMBER
 
     def interval_words(self) -> str:
         """To follow "it is": "between 38% and 65%"."""
         ends = [list(dict.fromkeys(map(self.format.words, piece))) for piece in self.pieces]
-        return listed([between(*piece) if len(piece) > 1 else piece[0] for piece in ends], "or")
+        return listed([_between(*piece) if len(piece) > 1 else piece[0] for piece in ends], "or")
+
+    def values(self) -> dict[str, Any]:
+        return {"estimate": self.estimate, "interval": self.pieces}
 
 
-def between(low: str, high: str) -> str:
+def summarise(analysis: Analysis, belief: Distribution | None = None) -> Summary:
+    """The posterior, or another belief in the same manner. With few units the mean chases a far tail."""
+    return Summary.of(belief or analysis.posterior, analysis.study.interval, analysis.varies)
+
+
+def _central(belief: Distribution, level: float) -> tuple[Interval, ...]:
+    low, high = belief.central_interval(level)
+    return ((honest(belief, low), honest(belief, high)),)
+
+
+def _hdi(belief: Distribution, level: float) -> tuple[Interval, ...]:
+    # An exact value takes no room, so the HDI has it however far the data have ruled it out.
+    pieces = [piece for piece in belief.hdi(level) if not _is_ruled_out(belief, *piece)]
+    # Only an end that is a peak truly lies on an edge.
+    peaks = {0, 1}.intersection(belief.modes()) if pieces[0][0] == 0 or pieces[-1][1] == 1 else set()
+    low, high = ([end if end in peaks else honest(belief, end) for end in ends] for ends in zip(*pieces, strict=True))
+    return tuple(zip(low, high, strict=True))
+
+
+def _is_ruled_out(belief: Distribution, low: float, high: float) -> bool:
+    return low == high and (low, high) in belief.support() and belief.mass_between(low, high) < 1e-9
+
+
+def _between(low: str, high: str) -> str:
     """An end that is too near an edge to print is said in words."""
     start = "almost never" if low.startswith("less") else low
     return f"between {start} and {'almost always' if high.startswith('more') else high}"
 
 
-def _is_ruled_out(belief: Distribution, low: float, high: float) -> bool:
-    return low == high and Point(low) in belief.possibilities() and belief.mass_between(low, high) < 1e-9
-
-
-def honest(belief: Distribution, rate: float) -> float:
-    """`rate`, kept off an edge that it can only have reached by rounding."""
-    if rate in (0, 1) and Point(rate) in belief.possibilities():
-        return rate
-    return off_the_edges(rate)
-
-
-def honest_chance(belief: Distribution, chance: float, low: float, high: float, closed: bool = False) -> float:
-    """`chance`, which is that of the range from `low` to `high`, kept off 0 and 1 unless it is exactly either."""
-    within = beyond = False
-    for leaf in belief.possibilities():
-        if isinstance(leaf, Point):
-            inside = low <= leaf.value <= high if closed else low < leaf.value < high
-            within, beyond = within or inside, beyond or not inside
-        else:
-            within = within or max(low, leaf.low) < min(high, leaf.high)
-            beyond = beyond or leaf.low < low or leaf.high > high
-    return off_the_edges(chance) if within and beyond else float(within)
-
-
-def span_chances(belief: Distribution, low: float, high: float) -> tuple[float, float, float]:
-    """Below, inside and above a range."""
+def estimate_sentences(analysis: Analysis, summary: Summary, opening: str = "The") -> str:
+    at_least = "at least " if summary.belief.atoms() else ""
     return (
-        honest_chance(belief, belief.mass_below(low), -1, low),
-        honest_chance(belief, belief.mass_between(low, high), low, high, closed=True),
-        honest_chance(belief, belief.sf(high), high, 2),
+        f"{opening} {rate_name(analysis)} is {summary.estimate_words()}. "
+        f"With {at_least}{percent(analysis.study.interval.level)} probability it is {summary.interval_words()}."
     )
 
 
-def weight_cell(mixture: Mixture, index: int) -> str:
-    possible = [log_weight > -math.inf for log_weight in mixture.log_weights]
-    weight = float(mixture.weights[index])
-    return chance_cell(off_the_edges(weight) if possible[index] and sum(possible) > 1 else weight)
-
-
-def interval_heading(settings: EstimateSettings) -> str:
+def interval_heading(settings: IntervalSettings) -> str:
     return f"{percent(settings.level)} {'interval' if settings.kind == 'central' else 'HDI'}"
 
 
-def interval_name(settings: EstimateSettings) -> str:
-    return (
-        f"{percent(settings.level)} {'central interval' if settings.kind == 'central' else 'highest-density interval'}"
-    )
+def interval_name(settings: IntervalSettings, noun: str = "interval") -> str:
+    return f"{percent(settings.level)} {'central' if settings.kind == 'central' else 'highest-density'} {noun}"
 
 
-def asides(study: Study) -> str:
-    """Whatever the user has to know about the rows behind a total."""
-    tally = study.trials.tally
-    kinds = {"simulated": tally.simulated, "missing": tally.missing, "unticked": tally.unticked}
-    remarks = ", ".join(f"{counted(rows, 'row')} {kind}" for kind, rows in kinds.items() if rows)
-    return f" ({remarks})" if remarks else ""
-
-
-def group_name(group: str) -> str:
-    return group or "(no group)"
-
-
-def fraction(counts: Counts) -> str:
-    return f"{counts.successes:,} of {counts.trials:,}"
-
-
-def scope(study: Study) -> str:
-    if study.groups.shown is not None:
-        return f" in group “{group_name(study.groups.shown)}”"
-    return ", all groups together" if study.trials.has_groups else ""
-
-
-def running_totals(study: Study) -> str:
-    counts = study.trials.counts
-    if not counts.trials:
-        return f"No trials yet{asides(study)}"
-    return (
-        f"{fraction(counts)} “{study.outcomes.success}”, {percent(counts.successes / counts.trials, 3)}{asides(study)}"
-    )
-
-
-def basis(study: Study, *others: str, prior: bool = True) -> str:
-    """The line under an answer that says what it rests on."""
-    items = (
-        [f"Data: {fraction(study.counts)}{scope(study)}{asides(study)}"] if len(study.trials) or scope(study) else []
-    )
-    items += [f"Prior: {study.prior_words()}"] if prior else []
-    return joined(*items, *others)
-
-
-def joined(*items: str) -> str:
-    return "  ·  ".join(items)
+def summary_name(analysis: Analysis) -> str:
+    return f"{'Median' if analysis.varies else 'Mean'} and {interval_name(analysis.study.interval)}"

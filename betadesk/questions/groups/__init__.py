@@ -1,51 +1,50 @@
 """Which group is better?"""
 
-from typing import Any
-
 from betadesk.questions.common.question import Question, View
-from betadesk.questions.groups import many, pair
-from betadesk.questions.groups.members import group_names
+from betadesk.questions.groups import difference, many, members, pair, pooled
 from betadesk.study.study import Study
 
 
-def _edit(study: Study, name: str, value: Any) -> Study | None:
-    if name not in ("first", "second"):
-        return None
-    first, second = pair.chosen(study)
-    # Picking the other one's group swaps the two.
-    if name == "first":
-        return study.with_settings("groups", pair=(value, first if value == second else second))
-    return study.with_settings("groups", pair=(second if value == first else first, value))
-
-
 def _first_view(study: Study) -> str:
-    return "pair" if len(group_names(study)) == 2 else "all"
+    return "pair" if len(members.group_names(study)) == 2 else "all"
 
 
 _VIEWS = {
     "pair": View(
         "Two groups",
-        pair.which_is_better,
-        pair.better_inputs,
+        pair.find,
+        pair.inputs,
+        "comparison",
+        pair.edit,
+        pair.result,
         explanation="The chance that one is better than the other",
+        has_own_models=True,
     ),
     "difference": View(
         "Their difference",
-        pair.difference,
-        pair.pair_inputs,
+        difference.find,
+        difference.inputs,
+        "comparison",
+        pair.edit,
+        pair.result,
         explanation="By how much, and whether they might share one rate",
+        has_own_models=True,
     ),
     "all": View(
         "All groups",
-        many.separate,
-        many.separate_inputs,
+        many.find,
+        many.inputs,
+        result=many.result,
         explanation="Each group on its own, and its chance of being the best",
+        has_own_models=True,
     ),
     "pooled": View(
         "Let them inform each other",
-        many.pooled,
+        pooled.find,
         many.order_inputs,
+        result=pooled.result,
         explanation="Partial pooling: small groups borrow strength from the rest",
+        has_own_models=True,
     ),
 }
-GROUPS = Question("groups", "Groups", "Which group is better?", _VIEWS, _edit, _first_view, compares_groups=True)
+GROUPS = Question("groups", "Groups", "Which group is better?", _VIEWS, _first_view, compares_groups=True)

@@ -1,161 +1,118 @@
-"""All the groups: each on its own, or partially pooled."""
+"""All the groups, each on its own."""
 
 import re
 from collections.abc import Sequence
 
-import numpy as np
-
-from betadesk.core import Counts, progress
+from betadesk.core import Distribution, progress
 from betadesk.core.groups import chances_of_best
-from betadesk.core.sampling import UnitEstimate, VaryingRates
-from betadesk.findings.figure import Figure, Mark, Rule, Whiskers, names_axis
+from betadesk.findings.cells import Chance, Fraction
+from betadesk.findings.figure import Figure, Mark, names_axis
 from betadesk.findings.finding import Finding, Table
 from betadesk.findings.inputs import Input, choice
-from betadesk.findings.shown_numbers import RateFormat, chance_cell, chance_words, off_the_edges, percent
+from betadesk.findings.shown_numbers import chance_words, fraction, off_the_edges, sentences
 from betadesk.questions.common import densities
-from betadesk.questions.common.question import need_posterior
-from betadesk.questions.common.summary import (
-    NO_NUMBER,
-    Summary,
-    asides,
-    fraction,
-    interval_heading,
-    interval_name,
-    joined,
-)
-from betadesk.questions.groups.members import (
-    Member,
-    better_input,
-    group_names,
-    members,
-    need_groups,
-    priors_words,
-)
+from betadesk.questions.common.basis import asides, joined, rate_name
+from betadesk.questions.common.summary import interval_heading, interval_name, summarise
+from betadesk.questions.groups import members
+from betadesk.study.analysis import Analysis
 from betadesk.study.study import Study
 
-_MOST_PLOTTED = 100
+MOST_PLOTTED = 100
 # The chance of being best is worked out to about this size.
 _SMALLEST_CHANCE = 1e-6
-_ORDERS = {"table": "as in the table", "name": "by name", "estimate": "best first", "trials": "most trials first"}
+_CLEAR_LEAD = 0.5
 
 
-def _order(study: Study, groups: list[Member], means: Sequence[float]) -> list[int]:
-    sign = -1 if study.groups.better == "higher" else 1
+def order(study: Study, groups: list[Analysis], estimates: Sequence[float]) -> list[int]:
     keys: Sequence[float] | Sequence[str] = range(len(groups))
-    match study.groups.order:
+    match study.viewpoint.order:
         case "name":
             # Padding the numbers puts "Site 2" before "Site 10".
-            keys = [re.sub(r"\d+", lambda digits: digits[0].zfill(12), each.name.casefold()) for each in groups]
+            keys = [
+                re.sub(r"\d+", lambda digits: digits[0].zfill(12), (each.group or "").casefold()) for each in groups
+            ]
         case "estimate":
-            keys = [sign * mean for mean in means]
+            keys = estimates if members.direction(study) == "lower" else [-each for each in estimates]
         case "trials":
             keys = [-each.counts.trials for each in groups]
     return sorted(range(len(groups)), key=keys.__getitem__)
 
 
-def _forest(study: Study, names: list[str], marks: list[Mark]) -> Figure:
-    return Figure(densities.whiskers_axis(study.outcomes, marks), names_axis(names[::-1]), tuple(marks))
+def forest(study: Study, plotted: list[Analysis], marks: list[Mark]) -> Figure:
+    names = [members.name_of(each) for each in reversed(plotted)]
+    return Figure(densities.whiskers_axis(study.outcomes, marks), names_axis(names), tuple(marks))
 
 
-def _basis(study: Study, groups: list[Member], *others: str) -> str:
-    data = f"Data: {fraction(study.counts)} in {len(groups):,} groups{asides(study)}"
-    return joined(data, *others, *[f"The plot shows the first {_MOST_PLOTTED}"] * (len(groups) > _MOST_PLOTTED))
+def basis(analysis: Analysis, groups: int, *others: str) -> str:
+    data = f"Data: {fraction(analysis.counts)} in {groups:,} groups{asides(analysis.trials)}"
+    return joined(data, *others, f"The plot shows the first {MOST_PLOTTED}" if groups > MOST_PLOTTED else "")
 
 
-def _best_cell(chance: float) -> str:
-    return f"< {_SMALLEST_CHANCE:f}" if chance < _SMALLEST_CHANCE else chance_cell(off_the_edges(chance))
-
-
-def separate(study: Study) -> Finding:
-    names = need_groups(study)
-    groups, summaries = members(study, names), []
-    for index, each in enumerate(groups):
-        progress.tell(index / len(groups) / 2)
-        summaries.append(Summary.of(each.posterior(), study.estimate))
-    beliefs = [each.belief for each in summaries]
-    best = chances_of_best(beliefs, study.groups.better == "higher").tolist()
-    order = _order(study, groups, [each.mean() for each in beliefs])
-    plotted, leader = order[:_MOST_PLOTTED], max(order, key=best.__getitem__)
-    marks = [mark for row, at in enumerate(reversed(plotted)) for mark in summaries[at].whiskers("posterior", row)]
-    rows = (
-        (
-            groups[at].name,
-            fraction(groups[at].counts),
-            summaries[at].mean_cell(),
-            summaries[at].interval_cell(),
-            _best_cell(best[at]),
+def find(analysis: Analysis) -> Finding:
+    study, direction = analysis.study, members.direction(analysis.study)
+    groups = analysis.groups(members.need_groups(study))
+    beliefs, summaries = members.posteriors(groups), []
+    for member in groups:
+        progress.tell(1)
+        summaries.append(summarise(member))
+    small = members.too_small(analysis, groups)
+    unranked = {member.group for member in small}
+    ranked = [at for at, member in enumerate(groups) if member.group not in unranked]
+    best: dict[int, float] = {}
+    top, answer = "highest" if direction == "neither" else "best", "The groups cannot be ranked yet."
+    if len(ranked) > 1:
+        best = dict(
+            zip(ranked, chances_of_best([beliefs[at] for at in ranked], direction != "lower").tolist(), strict=True)
         )
-        for at in order
+        leader = max(best, key=best.__getitem__)
+        name, chance = members.name_of(groups[leader]), chance_words(off_the_edges(best[leader]))
+        answer = sentences(
+            "No group is clearly ahead." if round(best[leader], 3) <= _CLEAR_LEAD else "",
+            f"Of the {len(ranked):,} groups, “{name}” has the greatest chance, {chance}, of being the {top}.",
+            f"Its {rate_name(groups[leader])} is {summaries[leader].estimate_words()}"
+            + ("." if direction == "neither" else f", and {direction} is better."),
+        )
+
+    listed = order(study, groups, [each.estimate or 0 for each in summaries])
+    if study.viewpoint.order == "estimate":
+        listed.sort(key=lambda at: groups[at].group in unranked)
+    plotted = listed[:MOST_PLOTTED]
+    marks = [mark for row, at in enumerate(reversed(plotted)) for mark in summaries[at].whiskers("posterior", row)]
+    rows = tuple(
+        (
+            members.name_of(groups[at]),
+            Fraction(groups[at].counts),
+            *summaries[at].cells(),
+            Chance(off_the_edges(best[at]), _SMALLEST_CHANCE) if at in best else "not ranked",
+        )
+        for at in listed
     )
+    models, priors = members.models_words(groups), members.priors_words(study, groups)
     return Finding(
-        f"Of the {len(groups):,} groups, “{groups[leader].name}” has the greatest chance, "
-        f"{chance_words(off_the_edges(best[leader]))}, of being the best. Its {study.outcomes.rate} is "
-        f"{summaries[leader].mean_words()}, and {study.groups.better} is better.",
-        _basis(study, groups, priors_words(study, names), f"Means and {interval_name(study.estimate)}s"),
-        Table(("Group", "Data", "Estimate", interval_heading(study.estimate), "Chance of being best"), tuple(rows)),
-        _forest(study, [groups[at].name for at in plotted], marks),
-        values=lambda: {"chance_best": {each.name: chance for each, chance in zip(groups, best, strict=True)}},
-    )
-
-
-def _digits(estimate: UnitEstimate) -> RateFormat:
-    low, high = estimate.interval
-    return RateFormat.around(estimate.mean, (high - low) / 4)
-
-
-def _cells(estimate: UnitEstimate) -> tuple[str, str]:
-    cell = _digits(estimate).cell
-    return cell(off_the_edges(estimate.mean)), " to ".join(cell(off_the_edges(end)) for end in estimate.interval)
-
-
-def _words(estimate: UnitEstimate) -> str:
-    mean, low, high = (_digits(estimate).words(off_the_edges(rate)) for rate in (estimate.mean, *estimate.interval))
-    return f"{mean} ({low} to {high})"
-
-
-def _raw(counts: Counts) -> float | None:
-    return counts.successes / counts.trials if counts.trials else None
-
-
-def pooled(study: Study) -> Finding:
-    groups, level = members(study, need_groups(study)), study.estimate.level
-    need_posterior(study)
-    model = VaryingRates(*np.array([(each.counts.successes, each.counts.trials) for each in groups]).T)
-    prior = study.prior.belief()
-    estimates = model.unit_estimates(prior, level)
-    population, new_group = (
-        UnitEstimate(rate.mean(), rate.median(), rate.central_interval(level))
-        for rate in (model.posterior(prior), model.predictive_rate(prior))
-    )
-    order = _order(study, groups, [each.mean for each in estimates])
-    plotted = order[:_MOST_PLOTTED]
-    marks: list[Mark] = []
-    for row, at in enumerate(reversed(plotted)):
-        if (raw := _raw(groups[at].counts)) is not None:
-            marks.append(Whiskers("Observed", "likelihood", row, raw, (), hollow=True))
-        marks.append(Whiskers("Pooled estimate", "posterior", row, estimates[at].mean, (estimates[at].interval,)))
-    marks.append(Rule("Population mean", "guide", population.mean))
-    rows = [("Population mean", "", "", *_cells(population)), ("A new group", "", "", *_cells(new_group))]
-    for at in order:
-        raw = _raw(groups[at].counts)
-        observed = NO_NUMBER if raw is None else _digits(estimates[at]).cell(raw)
-        rows.append((groups[at].name, fraction(groups[at].counts), observed, *_cells(estimates[at])))
-    return Finding(
-        f"Across groups like these, the mean {study.outcomes.rate} is {_words(population)}. In a new group, "
-        f"expect {_words(new_group)}. Each group's estimate is drawn towards the mean, small groups the most.",
-        _basis(study, groups, f"Prior for the mean: {study.prior_words()}", f"{percent(level)} central intervals"),
-        Table(("Group", "Data", "Observed", "Pooled estimate", f"{percent(level)} interval"), tuple(rows)),
-        _forest(study, [groups[at].name for at in plotted], marks),
+        sentences(answer, members.too_small_words(analysis, small), members.unused_prior_words(study, groups)),
+        basis(analysis, len(groups), models, priors, f"{interval_name(study.interval)}s"),
+        Table(("Group", "Data", "Estimate", interval_heading(study.interval), f"Chance of being {top}"), rows),
+        forest(study, [groups[at] for at in plotted], marks),
         values=lambda: {
-            "population_mean": population.mean,
-            "pooled": {each.name: estimate.mean for each, estimate in zip(groups, estimates, strict=True)},
+            "direction": direction,
+            "chance_best": {members.name_of(each): best.get(at) for at, each in enumerate(groups)},
+            "groups": {members.name_of(each): summaries[at].values() for at, each in enumerate(groups)},
         },
+        offers=members.offers(groups),
     )
 
 
-def order_inputs(study: Study) -> tuple[Input, ...]:
-    return (choice("order", "Sort", study.groups.order, _ORDERS),) * (len(group_names(study)) > 1)
+def result(analysis: Analysis) -> dict[str, Distribution]:
+    return members.results(analysis.groups(members.need_groups(analysis.study)))
 
 
-def separate_inputs(study: Study) -> tuple[Input, ...]:
-    return (better_input(study), *inputs) if (inputs := order_inputs(study)) else ()
+def order_inputs(analysis: Analysis) -> tuple[Input, ...]:
+    study = analysis.study
+    first = "highest first" if members.direction(study) == "neither" else "best first"
+    orders = {"table": "as in the table", "name": "by name", "estimate": first, "trials": "most trials first"}
+    return (choice("order", "Sort", study.viewpoint.order, orders),) if len(members.group_names(study)) > 1 else ()
+
+
+def inputs(analysis: Analysis) -> tuple[Input, ...]:
+    study = analysis.study
+    return (members.better_input(study), *own, *members.prior_inputs(study)) if (own := order_inputs(analysis)) else ()

@@ -1,25 +1,18 @@
-"""The groups of a study, each with its counts and its prior."""
+"""The groups of a study, each analysed on its own, and what every comparison of them has to say."""
 
-from typing import NamedTuple
-
-from betadesk.core import Counts, Distribution
-from betadesk.findings.inputs import Input, choice
+from betadesk.core import Distribution, progress
+from betadesk.findings.inputs import Action, Choice, Input, Option, choice
+from betadesk.findings.shown_numbers import fraction, listed
+from betadesk.questions.common.basis import group_name, model_offers, prior_words
+from betadesk.questions.common.grouping import group_options
 from betadesk.questions.common.question import Needs
-from betadesk.questions.common.summary import group_name
-from betadesk.study.study import Study
+from betadesk.study.analysis import Analysis
+from betadesk.study.direction import Direction, direction_of
+from betadesk.study.study import MOST_PRIORS, Study
 from betadesk.study.trials import MAX_GROUPS
 
-
-class Member(NamedTuple):
-    name: str
-    counts: Counts
-    prior: Distribution
-
-    def posterior(self) -> Distribution:
-        posterior = self.prior.update(self.counts)
-        if not posterior.is_proper:
-            raise Needs(f"Under the Haldane prior, “{self.name}” needs a success and a failure. Choose another prior.")
-        return posterior
+_MOST_NAMED = 3
+_NO_GROUP = Option(None, "no group")
 
 
 def group_names(study: Study) -> list[str]:
@@ -39,20 +32,106 @@ def need_groups(study: Study) -> list[str]:
     return names
 
 
-def members(study: Study, names: list[str]) -> list[Member]:
-    totals, own = study.trials.groups, dict(study.groups.priors)
-    beliefs = {prior.name: prior.belief() for prior in study.priors}
-    active = study.prior.belief()
-    return [Member(group_name(name), Counts(*totals[name]), beliefs.get(own.get(name, ""), active)) for name in names]
+def name_of(member: Analysis) -> str:
+    return group_name(member.group or "")
 
 
-def priors_words(study: Study, names: list[str]) -> str:
-    present = set(names)
-    own = [f"{prior} for “{group_name(group)}”" for group, prior in study.groups.priors if group in present]
-    usual = f"Prior for each group: {study.prior_words()}"
-    return f"{usual}, except {', '.join(own[:4])}{' and others' * (len(own) > 4)}" if own else usual
+def named(members: list[Analysis]) -> str:
+    names = [f"“{name_of(each)}”" for each in members[:_MOST_NAMED]]
+    return listed([*names, f"{len(members) - len(names):,} more"] if len(members) > len(names) else names)
+
+
+def posteriors(members: list[Analysis]) -> list[Distribution]:
+    found = []
+    for index, member in enumerate(members):
+        progress.tell(index / len(members))
+        found.append(member.posterior)
+        if not found[-1].is_proper:
+            raise Needs(
+                f"Under the Haldane prior, “{name_of(member)}” needs a success and a failure. Choose another prior."
+            )
+    return found
+
+
+def direction(study: Study) -> Direction:
+    return study.groups.better or direction_of(study.outcomes)
+
+
+def too_small(analysis: Analysis, members: list[Analysis]) -> list[Analysis]:
+    """Those with none of the rarer outcome, where the overall rate would give less than one.
+
+    Their posteriors are mostly prior, and a vague prior's long tail would win any ranking. A group that the user has
+    described by a prior of its own is ranked by that.
+    """
+    whole = analysis.counts
+    rarer = min(whole.successes, whole.failures)
+
+    def is_too_small(member: Analysis) -> bool:
+        counts = member.counts
+        seen = counts.successes if whole.successes <= whole.failures else counts.failures
+        return member.prior.is_vague and not seen and rarer * counts.trials < max(whole.trials, 1)
+
+    return list(filter(is_too_small, members))
+
+
+def too_small_words(analysis: Analysis, small: list[Analysis]) -> str:
+    if not small:
+        return ""
+    whole, outcomes = analysis.counts, analysis.study.outcomes
+    if len(small) == 1:
+        return f"{named(small)}, with {fraction(small[0].counts)}, has too few trials to rank."
+    rarer = outcomes.success if whole.successes <= whole.failures else outcomes.failure
+    return f"{named(small)} have too few trials to rank: none has had a “{rarer}” yet."
+
+
+def unused_prior_words(study: Study, members: list[Analysis]) -> str:
+    if study.prior.is_vague or any(member.prior is study.prior for member in members):
+        return ""
+    return "Your prior is not used here until you say which group it describes."
+
+
+def priors_words(study: Study, members: list[Analysis]) -> str:
+    by_prior: dict[int, list[Analysis]] = {}
+    for member in members:
+        by_prior.setdefault(member.prior.id, []).append(member)
+    *special, usual = sorted(by_prior.values(), key=lambda own: (len(own), own[0].prior.is_vague))
+    if not special:
+        return f"Prior for each group: {prior_words(study, usual[0].prior)}"
+    own = "; ".join(f"for {named(each)}, {prior_words(study, each[0].prior)}" for each in special)
+    return f"Priors: {own}; otherwise {prior_words(study, usual[0].prior)}"
+
+
+def models_words(members: list[Analysis]) -> str:
+    if varying := [member for member in members if member.varies]:
+        return f"Rates vary from {varying[0].sample.unit} to {varying[0].sample.unit} in {named(varying)}: medians"
+    if uneven := [member for member in members if member.sample.looks_uneven]:
+        return f"One rate for each group, as you chose, though it varies within {named(uneven)}"
+    return ""
+
+
+def offers(members: list[Analysis]) -> tuple[Action, ...]:
+    return tuple(dict.fromkeys(offer for member in members for offer in model_offers(member)))
+
+
+def results(members: list[Analysis]) -> dict[str, Distribution]:
+    if len(members) > MOST_PRIORS:
+        raise Needs(
+            "There are too many groups to carry over. Pick one as the current group, or let them inform each other."
+        )
+    return {name_of(member): member.predictive_rate for member in members}
 
 
 def better_input(study: Study) -> Input:
-    labels = {"higher": "Higher is better", "lower": "Lower is better"}
-    return choice("better", "", study.groups.better, labels, "Which rate is better")
+    labels = {"higher": "Higher is better", "lower": "Lower is better", "neither": "Neither is better"}
+    return choice("better", "", direction(study), labels, "Which rate is better")
+
+
+def prior_inputs(study: Study) -> tuple[Input, ...]:
+    """For a prior that is not vague. Given to every group, it would be counted once for each."""
+    names = group_names(study)
+    described = [group for group, id in study.groups.priors if id == study.prior.id and group in study.trials.groups]
+    if study.prior.is_vague or len(names) < 2 or len(described) > 1:
+        return ()
+    value = next((group for group in described if group in names), None)
+    options = _NO_GROUP, *group_options(tuple(names))
+    return (Choice("described_group", "My prior describes", value, "The others take Jeffreys.", options=options),)

@@ -1,81 +1,119 @@
 """The trials needed to show that the rate is beyond a target, if few enough go the wrong way."""
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
-from betadesk.core import MAX_TRIALS
+from betadesk.core import MAX_TRIALS, Counts
 from betadesk.core.planning import Demonstration, demonstrations
+from betadesk.findings.cells import Chance, Count
 from betadesk.findings.figure import Figure, Mark, Rule, line
-from betadesk.findings.finding import Finding, Table
+from betadesk.findings.finding import Finding, Row, Table
 from betadesk.findings.inputs import Input
-from betadesk.findings.shown_numbers import chance_cell, chance_words, counted, off_the_edges, percent
-from betadesk.questions.common.question import Needs, need_posterior
-from betadesk.questions.common.summary import basis
+from betadesk.findings.shown_numbers import chance_words, counted, off_the_edges, percent, sentences
+from betadesk.questions.common.basis import basis
+from betadesk.questions.common.question import Needs, need_one_rate, need_posterior
 from betadesk.questions.plan import goal
+from betadesk.study.analysis import Analysis
 from betadesk.study.study import Study
 
 _PLANS = 6
 _PLANS_DRAWN = 3
+_NONE_SEEN = Counts(0, 0)
 
 
-def find(study: Study) -> Finding:
-    need_posterior(study)
-    settings, seen, above = study.plan, study.counts.trials, study.plan.side == "above"
-    plans = demonstrations(
-        study.prior.belief(),
-        study.counts,
-        settings.target,
-        settings.certainty,
-        _PLANS,
-        above=above,
-    )
-    possible = [(plan, plan.trials) for plan in plans if plan.trials is not None]
-    if not possible:
-        raise Needs(f"Under this prior, not even {MAX_TRIALS:,} trials could show {goal.claim(study)}.")
-    contrary = f"“{study.outcomes.failure if above else study.outcomes.success}”"
+def _plans(analysis: Analysis) -> dict[Demonstration, int]:
+    """Those that are possible, with their trials.
 
-    def passing(plan: Demonstration) -> float:
-        chance = float(plan.chance_of_passing(np.array([settings.true_rate]))[0])
-        is_open = 0 < settings.true_rate < 1 and (plan.trials or 0) - seen > plan.contrary - plans[0].contrary
-        return off_the_edges(chance) if is_open else chance
+    A vague prior says nothing, so it must not buy a shorter test: its plans also pass a rate that is right on the
+    target no more often than the certainty allows. That is the classical plan.
+    """
+    settings = analysis.study.settings.demonstration
+    aim = settings.target, settings.certainty
+    plans = list(demonstrations(analysis.belief, analysis.counts, *aim, _PLANS, above=settings.side == "above"))
+    if analysis.prior.is_vague:
+        plans = [
+            replace(plan, trials=max(plan.trials, plan.classical_trials))
+            for plan in plans
+            if plan.trials is not None and plan.classical_trials is not None
+        ]
+    return {plan: plan.trials for plan in plans if plan.trials is not None}
 
-    first, least = possible[0]
+
+def _passing(plan: Demonstration, rate: float) -> float:
+    chance = float(plan.chance_of_passing(np.array([rate]))[0])
+    favourable = plan.seen.successes if plan.above else plan.seen.failures
+    return off_the_edges(chance) if 0 < rate < 1 and (plan.trials or 0) - plan.contrary > favourable else chance
+
+
+def find(analysis: Analysis) -> Finding:
+    need_one_rate(analysis)
+    need_posterior(analysis)
+    study, seen, plans = analysis.study, analysis.counts.trials, _plans(analysis)
+    settings, claim = study.settings.demonstration, goal.claim(study.settings.demonstration, study.outcomes)
+    if not plans:
+        raise Needs(f"Under this prior, not even {MAX_TRIALS:,} trials could show {claim}.")
+    contrary = f"“{study.outcomes.failure if settings.side == 'above' else study.outcomes.success}”"
+    false_passes = {plan: _passing(replace(plan, seen=_NONE_SEEN), settings.target) for plan in plans}
+
+    (first, least), *others = plans.items()
+    allowed = round(1 - settings.certainty, 12)
     if least == seen:
-        answer = f"{'Your trials already show' if seen else 'The prior alone already says'} {goal.claim(study)}."
+        said = [f"{'Your trials already show' if seen else 'The prior alone already says'} {claim}."]
     else:
-        further = "further " * bool(seen)
-        answer = f"To show {goal.claim(study)}, you need {counted(least - seen, further + 'trial')} with no {contrary}"
-        answer += f", or {possible[1][1] - seen:,} with one." if len(possible) > 1 else "."
-        answer += f" If the true rate is {percent(settings.true_rate)}, the first plan passes with a chance of "
-        answer += f"{chance_words(passing(first))}."
-    rows = tuple(
-        (
-            f"{plan.contrary:,}",
-            f"{trials:,}",
-            *[f"{trials - seen:,}"] * bool(seen),
-            chance_cell(passing(plan)),
-            f"{plan.classical_trials:,}" if plan.classical_trials else "too many",
+        needed = counted(least - seen, "further trial" if seen else "trial")
+        with_one = f", or {others[0][1] - seen:,} with one" if others else ""
+        said = [
+            f"To show {claim}, you need {needed} with no {contrary}{with_one}.",
+            f"A rate of exactly {percent(settings.target)} would pass the first of these tests "
+            f"{chance_words(false_passes[first], beside=[allowed])} of the time.",
+            f"If the true rate is {percent(settings.true_rate)}, you pass it with a chance of "
+            f"{chance_words(_passing(first, settings.true_rate))}.",
+        ]
+    if first.classical_trials and first.classical_trials > least:
+        said.append(
+            f"That leans on your prior: to keep a false pass within {percent(allowed)} by the trials alone takes "
+            f"{first.classical_trials:,} in all."
         )
-        for plan, trials in possible
-    )
-    headings = (
-        f"{contrary} allowed",
-        "Trials in all",
-        *["Further"] * bool(seen),
-        f"Passes at {percent(settings.true_rate)}",
-    )
-    rates, x = goal.true_rates(study, max(least, 1), 150)
+
+    rows: list[Row] = [
+        (
+            Count(plan.contrary),
+            Count(trials),
+            *([Count(trials - seen)] if seen else []),
+            Chance(_passing(plan, settings.true_rate)),
+            Chance(false_passes[plan]),
+            Count(plan.classical_trials) if plan.classical_trials else "too many",
+        )
+        for plan, trials in plans.items()
+    ]
+    headings = f"{contrary} allowed", "Trials in all", *(["Further"] if seen else [])
+    headings += f"Passes at {percent(settings.true_rate)}", "False pass", "Classical test needs"
+    rates, x = goal.true_rates(settings, study.outcomes, max(least, 1), 150)
     marks: list[Mark] = [Rule("Target", "guide", settings.target)]
-    for index, (plan, trials) in enumerate(possible[:_PLANS_DRAWN]):
+    for index, (plan, trials) in enumerate(list(plans.items())[:_PLANS_DRAWN]):
         label = f"Up to {plan.contrary:,} in {trials:,}"
         marks.append(line(label, index or "posterior", rates, plan.chance_of_passing(rates)))
     return Finding(
-        answer,
-        basis(study, "Classical test: exact one-sided binomial"),
-        Table((*headings, "Classical test needs"), rows, text_columns=0),
+        sentences(*said),
+        basis(analysis, "Classical test: exact one-sided binomial"),
+        Table(headings, tuple(rows), text_columns=0),
         Figure(x, goal.chance_axis("Chance of passing"), tuple(marks)),
-        values=lambda: {"trials_by_contrary": {plan.contrary: trials for plan, trials in possible}},
+        values=lambda: {
+            "trials": least,
+            "further": least - seen,
+            "false_pass": false_passes[first],
+            "classical_trials": first.classical_trials,
+            "trials_by_contrary": {plan.contrary: trials for plan, trials in plans.items()},
+        },
     )
 
 
-def inputs(study: Study) -> tuple[Input, ...]:
-    return *goal.goal_inputs(study), goal.true_rate_input(study)
+def inputs(analysis: Analysis) -> tuple[Input, ...]:
+    settings = analysis.study.settings.demonstration
+    return *goal.goal_inputs(settings), goal.true_rate_input(settings)
+
+
+def edit(analysis: Analysis, name: str, value: Any) -> Study | None:
+    return goal.edited(analysis.study, "demonstration", name, value)

@@ -1,37 +1,55 @@
 """The trials needed for an interval no wider than a given width."""
 
-from betadesk.core import MAX_TRIALS
+from betadesk.core import MAX_TRIALS, ContradictionError
 from betadesk.core.planning import Precision
+from betadesk.findings.cells import Chance, Count
 from betadesk.findings.figure import Axis, Figure, Mark, Rule, Whiskers, line
 from betadesk.findings.finding import Finding, Table
-from betadesk.findings.inputs import INNER_RATE, Input, Number
-from betadesk.findings.shown_numbers import chance_cell, counted, off_the_edges, percent
-from betadesk.questions.common.question import Needs, need_posterior
-from betadesk.questions.common.summary import basis
+from betadesk.findings.inputs import INNER_RATE, RATE, Input, Number, rounded_rate
+from betadesk.findings.shown_numbers import counted, off_the_edges, percent
+from betadesk.questions.common.basis import basis
+from betadesk.questions.common.question import Needs, need_one_rate, need_posterior
 from betadesk.questions.plan.goal import chance_axis
-from betadesk.study.study import Study
+from betadesk.study.analysis import Analysis
+
+_WORST_CASE = 0.5
 
 
-def find(study: Study) -> Finding:
-    need_posterior(study)
-    plan, level, seen = study.plan, percent(study.estimate.level), study.counts.trials
-    prior = study.prior.belief()
-    precision = Precision(prior, study.counts, plan.width, study.estimate.level, prior.update(study.counts).mean())
+def _expected(analysis: Analysis) -> float:
+    """The user's, or else the estimate so far, as the field shows it. Knowing nothing, plan for the worst."""
+    if (expected := analysis.study.settings.precision.expected) is not None:
+        return expected
+    if analysis.prior.is_vague and not analysis.counts.trials:
+        return _WORST_CASE
+    try:
+        return rounded_rate(analysis.as_one_rate().posterior.mean(), 3)
+    except ContradictionError:
+        return _WORST_CASE
+
+
+def find(analysis: Analysis) -> Finding:
+    need_one_rate(analysis)
+    need_posterior(analysis)
+    plan, level, seen = analysis.study.settings.precision, analysis.study.interval.level, analysis.counts.trials
+    expected = _expected(analysis)
+    precision = Precision(analysis.belief, analysis.counts, plan.width, level, expected)
     needed = precision.trials_needed(plan.assurance)
-    goal = f"a {level} interval no wider than {percent(plan.width)}"
+    goal = f"a {percent(level)} interval no wider than {percent(plan.width)}"
     if needed.lasting is None or needed.first is None:
         raise Needs(f"Even {MAX_TRIALS:,} trials would not be enough for {goal}. Allow a wider one.")
     first, lasting = needed.first, needed.lasting
-    trials = counted(lasting, "more trial" if seen else "trial")
-    answer = f"For {goal}, with a chance of at least {percent(plan.assurance)}, plan on {trials}."
+    trials, supposing = counted(lasting, "more trial" if seen else "trial"), f"the true rate is {percent(expected)}"
+    enough = f"that is enough with a chance of at least {percent(plan.assurance)}"
+    answer = f"For {goal}, plan on {trials}. If {supposing}, {enough}."
     if not lasting:
-        answer = f"You already have {goal}. Further trials are unlikely to undo that."
+        answer = f"You already have {goal}. If {supposing}, further trials are unlikely to undo that."
     elif not first:
         answer = f"You already have {goal}. A few more trials could widen it again: if you go on, plan on {trials}."
     elif first < lasting:
         answer += f" The chance first gets there at {first:,}, but dips again: from {lasting:,} on it stays."
-    else:
-        answer += " The chance rises in a sawtooth, and from there on it stays high enough."
+    if lasting and expected != _WORST_CASE:
+        answer += " A rate nearer 50% would take more."
+
     more, chances = precision.curve(max(round(1.4 * lasting), 10))
     at = {each: precision.chance(each) for each in (first, lasting)}
     marks: list[Mark] = [
@@ -40,28 +58,26 @@ def find(study: Study) -> Finding:
         Whiskers("The number to plan on", 1, at[lasting], lasting, ()),
     ]
     rows = tuple(
-        (name, f"{each:,}", f"{seen + each:,}", chance_cell(off_the_edges(at[each]) if each else round(at[each])))
+        (name, Count(each), Count(seen + each), Chance(off_the_edges(at[each]) if each else round(at[each])))
         for name, each in (("First gets there", first), ("Stays there for good", lasting))
     )
     x = Axis("Further trials" if seen else "Trials", 0, int(more[-1]), "count", (0, int(more[-1])))
-    method = (
-        "Central interval" if needed.exact else "Central interval; for this kind of prior not every number is tried"
-    )
     return Finding(
         answer,
-        basis(study, method),
+        basis(analysis, "Central interval", "" if needed.exact else "For this kind of prior not every number is tried"),
         Table(("The chance", "Further trials", "In all", "Chance"), rows),
         Figure(x, chance_axis("Probability"), tuple(marks)),
-        values=lambda: {"first": first, "lasting": lasting},
+        values=lambda: {"first": first, "lasting": lasting, "expected": expected},
     )
 
 
-def inputs(study: Study) -> tuple[Input, ...]:
+def inputs(analysis: Analysis) -> tuple[Input, ...]:
+    plan = analysis.study.settings.precision
     width = "From end to end: 10% is about 5 percentage points to either side."
     chance = "The width depends on how the trials turn out. This is how sure you want to be of reaching it."
+    expected = "The rate that you expect. 50% needs the most trials, so it is the safe choice."
     return (
-        Number("width", "Interval no wider than", study.plan.width, width, quantity=INNER_RATE),
-        Number(
-            "assurance", "with a chance of", study.plan.assurance, chance, "Chance of that width", quantity=INNER_RATE
-        ),
+        Number("width", "Interval no wider than", plan.width, width, quantity=INNER_RATE),
+        Number("assurance", "with a chance of", plan.assurance, chance, "Chance of that width", quantity=INNER_RATE),
+        Number("expected", "if the rate is", _expected(analysis), expected, "Expected rate", quantity=RATE),
     )

@@ -1,60 +1,88 @@
 """Model averaging: the study's priors as one mixture, weighted by how well each foresaw the data."""
 
 import math
+from typing import Any
 
-from betadesk.core import Mixture
+from msgspec.structs import replace
+
+from betadesk.core import Distribution, Mixture
+from betadesk.findings.cells import Chance, Logarithm
 from betadesk.findings.figure import Figure, Mark
-from betadesk.findings.finding import Finding, Table
+from betadesk.findings.finding import Finding, Row, Table
 from betadesk.findings.inputs import SIZE, Input, Number
-from betadesk.findings.shown_numbers import from_log, listed, percent
+from betadesk.findings.shown_numbers import listed
 from betadesk.questions.common import densities
+from betadesk.questions.common.basis import basis
+from betadesk.questions.common.chances import shares
 from betadesk.questions.common.question import Needs, need_trials
-from betadesk.questions.common.summary import NO_NUMBER, Summary, basis, interval_name, weight_cell
+from betadesk.questions.common.summary import estimate_sentences, interval_name, summarise, summary_name
+from betadesk.study.analysis import Analysis
+from betadesk.study.priors.prior import Prior
 from betadesk.study.study import Study
 
 
-def find(study: Study) -> Finding:
-    need_trials(study)
-    priors = [prior for prior in study.priors if prior.belief().is_proper]
+def _proper_priors(analysis: Analysis) -> list[Prior]:
+    return [prior for prior in analysis.study.priors if prior.belief().is_proper]
+
+
+def _mixture(priors: list[Prior]) -> Mixture:
+    return Mixture([prior.credence for prior in priors], [prior.belief() for prior in priors])
+
+
+def find(analysis: Analysis) -> Finding:
+    need_trials(analysis)
+    study, priors = analysis.study, _proper_priors(analysis)
     improper = [f"“{prior.name}”" for prior in study.priors if prior not in priors]
     left_out = f" Left out: {listed(improper)}, as an improper prior has no evidence to weigh." if improper else ""
     if len(priors) < 2:
         raise Needs(f"Averaging needs at least two priors. Add another with Priors ▸ Add a Prior.{left_out}")
-    before = Mixture([prior.credence for prior in priors], [prior.belief() for prior in priors])
-    after = before.update(study.counts)
-    average = Summary.of(after, study.estimate)
+    mixture = _mixture(priors)
+    average = summarise(analysis, analysis.posterior_under(mixture))
+    logs = [analysis.log_evidence(prior.belief()) for prior in priors]
+    before, after = shares(mixture.weights), shares(mixture.weights, logs)
 
-    rows = []
+    rows: list[Row] = []
     marks: list[Mark] = []
+    posteriors = []
     for index, prior in enumerate(priors):
-        evidence, posterior = prior.belief().log_evidence(study.counts), after.components[index]
-        possible = evidence > -math.inf
-        estimate = average.format.cell(posterior.mean()) if possible else NO_NUMBER
-        rows.append((prior.name, weight_cell(before, index), from_log(evidence), weight_cell(after, index), estimate))
-        marks += densities.belief_marks(prior.name, index, posterior) if possible else []
-    rows.append(("Average", "", from_log(before.log_evidence(study.counts)), "", average.mean_cell()))
-    marks += densities.belief_marks("Average", "posterior", after, average.pieces, interval_name(study.estimate))
-    favourites = [
-        f"“{prior.name}”"
-        for prior, weight in zip(priors, after.weights, strict=True)
-        if weight > max(after.weights) - 5e-4
-    ]
-    top = densities.shared_top([*after.components, after])
+        estimate = None
+        if logs[index] > -math.inf:
+            posteriors.append(analysis.posterior_under(prior.belief()))
+            estimate = summarise(analysis, posteriors[-1])._replace(format=average.format).cells()[0]
+            marks += densities.belief_marks(prior.name, index, posteriors[-1])
+        rows.append((prior.name, Chance(before[index]), Logarithm(logs[index]), Chance(after[index]), estimate))
+    rows.append(("Average", "", Logarithm(analysis.log_evidence(mixture)), "", average.cells()[0]))
+    marks += densities.belief_marks(
+        "Average", "posterior", average.belief, average.pieces, interval_name(study.interval)
+    )
+
+    favourites = [f"“{prior.name}”" for prior, weight in zip(priors, after, strict=True) if weight > max(after) - 5e-4]
+    top = densities.shared_top([*posteriors, average.belief])
     return Finding(
-        f"Averaged over your priors, the {study.outcomes.rate} is {average.mean_words()}. With "
-        f"{percent(study.estimate.level)} probability it is {average.interval_words()}. "
+        f"{estimate_sentences(analysis, average, 'Averaged over your priors, the')} "
         f"{listed(favourites)} now {'share' if len(favourites) > 1 else 'has'} the most weight.{left_out}",
-        basis(study, f"Mean and {interval_name(study.estimate)}", prior=False),
+        basis(analysis, summary_name(analysis), prior=False),
         Table(("Prior", "Weight before", "Evidence", "Weight after", "Estimate"), tuple(rows)),
-        Figure(densities.rate_axis(study.outcomes, after), densities.density_axis(top), tuple(marks)),
-        values=lambda: {"mean": average.mean, "interval": average.pieces, "weights": list(map(float, after.weights))},
+        Figure(densities.rate_axis(study.outcomes, average.belief), densities.density_axis(top), tuple(marks)),
+        values=lambda: average.values() | {"mean": average.belief.mean(), "weights": after},
     )
 
 
-def inputs(study: Study) -> tuple[Input, ...]:
+def result(analysis: Analysis) -> dict[str, Distribution]:
+    priors = _proper_priors(analysis)
+    return {"Earlier average": analysis.predictive_rate_under(_mixture(priors) if priors else analysis.belief)}
+
+
+def inputs(analysis: Analysis) -> tuple[Input, ...]:
     tip = "This prior's weight before the data, relative to the others."
-    return tuple(
-        Number(f"credence {index}", prior.name[:20], prior.credence, tip, quantity=SIZE)
-        for index, prior in enumerate(study.priors)
-        if len(study.priors) > 1 and prior.belief().is_proper
+    priors = _proper_priors(analysis) if len(analysis.study.priors) > 1 else []
+    return tuple(Number(f"credence {each.id}", each.name[:20], each.credence, tip, quantity=SIZE) for each in priors)
+
+
+def edit(analysis: Analysis, name: str, value: Any) -> Study | None:
+    if not name.startswith("credence "):
+        return None
+    priors = (
+        replace(each, credence=value) if name == f"credence {each.id}" else each for each in analysis.study.priors
     )
+    return replace(analysis.study, priors=tuple(priors))

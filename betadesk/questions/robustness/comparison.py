@@ -3,18 +3,22 @@
 from typing import NamedTuple
 
 from betadesk.core import ContradictionError, Distribution
-from betadesk.findings.figure import Figure, Mark, Rule, Style, names_axis
-from betadesk.findings.finding import Finding, Table
+from betadesk.findings.cells import Rate
+from betadesk.findings.figure import Figure, Mark, Style, names_axis
+from betadesk.findings.finding import Finding, Row, Table
+from betadesk.findings.shown_numbers import RateFormat
 from betadesk.questions.common import densities
+from betadesk.questions.common.basis import basis, group_name
 from betadesk.questions.common.question import need_trials
-from betadesk.questions.common.summary import NO_NUMBER, Summary, basis, interval_heading, interval_name
+from betadesk.questions.common.summary import Summary, interval_heading, summarise, summary_name
+from betadesk.study.analysis import Analysis
 from betadesk.study.priors.basic import Standard
-from betadesk.study.study import Study
 
 _STANDARD = Standard("jeffreys"), Standard("uniform"), Standard("haldane")
 # How far the estimates may differ, in SDs of the posterior under Jeffreys, for each verdict.
 # The ends of the intervals may differ twice as far.
 _VERDICTS = {0.25: "hardly matters", 1.0: "matters a little"}
+_MOST_GROUPS_JUDGED = 12
 
 
 class Candidate(NamedTuple):
@@ -23,82 +27,137 @@ class Candidate(NamedTuple):
     belief: Distribution
 
 
-def candidates(study: Study) -> list[Candidate]:
+_Results = list[tuple[Candidate, Summary | None]]
+"""A prior that the data contradict has no summary."""
+
+
+class _Judgement(NamedTuple):
+    """`shift` is how far the priors move the result, in SDs."""
+
+    shift: float
+    extent: str
+    format: RateFormat
+
+    @property
+    def verdict(self) -> str:
+        return next((words for limit, words in _VERDICTS.items() if self.shift < limit), "matters")
+
+
+def candidates(analysis: Analysis) -> list[Candidate]:
     """The study's priors, then each standard prior that is not already among them."""
     standard_names: dict[Distribution, str] = {each.belief(): each.words() for each in _STANDARD}
     found = []
-    for index, prior in enumerate(study.priors):
-        standard = standard_names.pop(prior.belief(), prior.name)
+    for index, prior in enumerate(analysis.study.priors):
+        standard = standard_names.pop(prior.parts[0].belief(), prior.name) if prior.is_vague else prior.name
         name = prior.name if standard == prior.name else f"{prior.name} ({standard})"
-        found.append(Candidate(name, "posterior" if index == study.active else index, prior.belief()))
-    others = enumerate(standard_names.items(), start=len(found))
+        found.append(Candidate(name, "posterior" if prior is analysis.prior else index, prior.belief()))
     taken = {each.name for each in found}
     return found + [
-        Candidate(name + " (standard)" * (name in taken), index, belief) for index, (belief, name) in others
+        Candidate(f"{name} (standard)" if name in taken else name, index, belief)
+        for index, (belief, name) in enumerate(standard_names.items(), start=len(found))
     ]
 
 
-def overlaid(study: Study) -> Finding:
-    results = _results(study)
+def overlaid(analysis: Analysis) -> Finding:
+    results = _results(analysis, candidates(analysis))
     proper = [(each, summary.belief) for each, summary in results if summary and summary.belief.is_proper]
     marks = [mark for each, belief in proper for mark in densities.belief_marks(each.name, each.style, belief)]
     beliefs = [belief for _, belief in proper]
     top = max(map(densities.peak, beliefs))
-    axes = densities.rate_axis(study.outcomes, *beliefs), densities.density_axis(top)
-    return _finding(study, results, Figure(*axes, (*marks, observed_rule(study))))
+    axes = densities.rate_axis(analysis.study.outcomes, *beliefs), densities.density_axis(top)
+    return _finding(analysis, results, Figure(*axes, (*marks, densities.observed_rule(analysis.counts))))
 
 
-def side_by_side(study: Study) -> Finding:
-    results = _results(study)
-    marks: list[Mark] = [observed_rule(study)]
+def side_by_side(analysis: Analysis) -> Finding:
+    results = _results(analysis, candidates(analysis))
+    marks: list[Mark] = [densities.observed_rule(analysis.counts)]
     for row, (each, summary) in enumerate(reversed(results)):
         marks += summary.whiskers(each.style, row) if summary else []
-    x = densities.whiskers_axis(study.outcomes, marks)
-    return _finding(study, results, Figure(x, names_axis([each.name for each, _ in reversed(results)]), tuple(marks)))
+    x, y = densities.whiskers_axis(analysis.study.outcomes, marks), names_axis([each.name for each, _ in results[::-1]])
+    return _finding(analysis, results, Figure(x, y, tuple(marks)))
 
 
-def observed_rule(study: Study, upright: bool = True) -> Rule:
-    return Rule("Observed (maximum likelihood)", "guide", study.counts.successes / study.counts.trials, upright)
-
-
-def _results(study: Study) -> list[tuple[Candidate, Summary | None]]:
-    """A prior that the data contradict has no summary."""
-    need_trials(study)
-    results: list[tuple[Candidate, Summary | None]] = []
-    for each in candidates(study):
+def _results(analysis: Analysis, priors: list[Candidate]) -> _Results:
+    need_trials(analysis)
+    results: _Results = []
+    for each in priors:
         try:
-            results.append((each, Summary.of(each.belief.update(study.counts), study.estimate)))
+            results.append((each, summarise(analysis, analysis.posterior_under(each.belief))))
         except ContradictionError:
             results.append((each, None))
     return results
 
 
-def _finding(study: Study, results: list[tuple[Candidate, Summary | None]], figure: Figure) -> Finding:
-    reference = Summary.of(_STANDARD[0].belief().update(study.counts), study.estimate)
+def _estimates(results: _Results) -> dict[str, float]:
+    return {each.name: summary.estimate for each, summary in results if summary and summary.estimate is not None}
+
+
+def _judged(analysis: Analysis, results: _Results) -> _Judgement:
+    reference, estimates = summarise(analysis, analysis.posterior_under(_STANDARD[0].belief())), _estimates(results)
+    sd = reference.belief.sd()
+    if analysis.varies:
+        low, high = reference.belief.central_interval(0.68)
+        sd = (high - low) / 2
+    lowest, highest = min(estimates, key=estimates.__getitem__), max(estimates, key=estimates.__getitem__)
+    spread = (estimates[highest] - estimates[lowest]) / sd
+    hulls = [(summary.ends[0], summary.ends[-1]) for _, summary in results if summary and summary.pieces]
+    shift = max(max(ends) - min(ends) for ends in zip(*hulls, strict=True)) / sd / 2
     digits = reference.format
-    means = {each.name: summary.mean for each, summary in results if summary and summary.mean is not None}
-    lowest, highest = min(means, key=means.__getitem__), max(means, key=means.__getitem__)
-    spread = (means[highest] - means[lowest]) / reference.belief.sd()
-    hulls = [(summary.pieces[0][0], summary.pieces[-1][1]) for _, summary in results if summary and summary.pieces]
-    shift = max(max(ends) - min(ends) for ends in zip(*hulls, strict=True)) / reference.belief.sd() / 2
-    verdict = next((words for limit, words in _VERDICTS.items() if max(spread, shift) < limit), "matters")
-    ends = digits.words(means[lowest]), digits.words(means[highest])
+    if spread >= min(_VERDICTS):
+        digits = digits.telling_apart([estimates[lowest]], [estimates[highest] / 2 + estimates[lowest] / 2])
+    least, most = digits.words(estimates[lowest]), digits.words(estimates[highest])
     extent = (
-        f"every one gives an estimate of {ends[0]}"
-        if ends[0] == ends[1]
-        else f"the estimate runs from {ends[0]} under {lowest} to {ends[1]} under {highest}"
-    ) + ", but the intervals differ" * (spread < min(_VERDICTS) <= shift)
-    rows = [
-        (each.name, summary._replace(format=digits).mean_cell(), summary._replace(format=digits).interval_cell())
-        if summary
-        else (each.name, NO_NUMBER, "contradicted by the data")
+        f"every one gives an estimate of {least}"
+        if least == most
+        else f"the estimate runs from {least} under {lowest} to {most} under {highest}"
+    )
+    if spread < min(_VERDICTS) <= shift:
+        extent += ", but the intervals differ"
+    return _Judgement(max(spread, shift), extent, digits)
+
+
+def _most_swayed_group(analysis: Analysis) -> tuple[str, _Judgement] | None:
+    """Groups are compared by their own rates, on which a prior weighs more than on that of them all."""
+    totals = analysis.trials.groups if analysis.group is None else {}
+    own = dict(analysis.study.groups.priors)
+    # A prior sways most where the rarer outcome has been seen least.
+    names = sorted(
+        (name for name, (_, trials) in totals.items() if trials),
+        key=lambda name: (name not in own, min(totals[name][0], totals[name][1] - totals[name][0])),
+    )
+    if len(names) < 2:
+        return None
+    judgements = {}
+    for group in analysis.groups(names[:_MOST_GROUPS_JUDGED]):
+        others = {prior.belief() for prior in analysis.study.priors if prior is not group.prior and not prior.is_vague}
+        priors = [each for each in candidates(group) if each.belief not in others]
+        judgements[group_name(group.group or "")] = _judged(group, _results(group, priors))
+    return max(judgements.items(), key=lambda item: item[1].shift)
+
+
+def _finding(analysis: Analysis, results: _Results, figure: Figure) -> Finding:
+    whole, counts = _judged(analysis, results), analysis.counts
+    answer, verdict = f"Among these priors the choice {whole.verdict}: {whole.extent}.", whole.verdict
+    if swayed := _most_swayed_group(analysis):
+        name, group = swayed
+        verdict = max(whole, group).verdict
+        answer = (
+            f"For comparing the groups, the choice of prior {group.verdict}: in “{name}”, where it counts most, "
+            f"{group.extent}. For all groups together it {whole.verdict}: {whole.extent}."
+        )
+    rows: list[Row] = [
+        (each.name, *(summary._replace(format=whole.format).cells() if summary else (None, "contradicted by the data")))
         for each, summary in results
     ]
-    rows.append(("Observed", digits.cell(study.counts.successes / study.counts.trials), ""))
+    rows.append(("Observed", Rate(counts.successes / counts.trials, whole.format), ""))
     return Finding(
-        f"Among these priors the choice {verdict}: {extent}.",
-        basis(study, f"Means and {interval_name(study.estimate)}s", prior=False),
-        Table(("Prior", "Estimate", interval_heading(study.estimate)), tuple(rows)),
+        answer,
+        basis(analysis, summary_name(analysis), prior=False),
+        Table(("Prior", "Estimate", interval_heading(analysis.study.interval)), tuple(rows)),
         figure,
-        values=lambda: {"means": means},
+        values=lambda: {
+            "verdict": verdict,
+            "means": {each.name: summary.belief.mean() for each, summary in results if summary},
+            "estimates": _estimates(results),
+        },
     )

@@ -6,13 +6,14 @@ from functools import lru_cache
 import numpy as np
 
 from betadesk.core import Beta, Distribution, Floats, information
+from betadesk.findings.cells import Amount
 from betadesk.findings.figure import Axis, Figure, Rule, Whiskers, line
 from betadesk.findings.finding import Finding, Table
-from betadesk.findings.shown_numbers import counted, plain
-from betadesk.questions.common.question import need_trials
-from betadesk.questions.common.summary import NO_NUMBER, basis
+from betadesk.findings.shown_numbers import counted, fixed, plain
+from betadesk.questions.common.basis import basis
+from betadesk.questions.common.question import need_one_rate, need_trials
 from betadesk.questions.robustness.comparison import candidates
-from betadesk.study.study import Study
+from betadesk.study.analysis import Analysis
 
 _POWERS = np.linspace(-2, 2, 25)
 _expected_gain = lru_cache(maxsize=64)(information.expected_gain)
@@ -25,29 +26,29 @@ def _symmetric_gains(trials: int) -> tuple[Floats, float]:
     return np.array(gains), information.best_symmetric_shape(trials)
 
 
-def _bits(prior: Distribution, study: Study) -> tuple[float, float] | None:
-    if not prior.is_proper or prior.log_evidence(study.counts) == -math.inf:
+def _bits(prior: Distribution, analysis: Analysis) -> tuple[float, float] | None:
+    if not prior.is_proper or analysis.log_evidence(prior) == -math.inf:
         return None
-    return information.divergence(prior, study.counts), _expected_gain(prior, study.counts.trials)
+    return information.divergence(prior, analysis.counts), _expected_gain(prior, analysis.counts.trials)
 
 
-def find(study: Study) -> Finding:
-    need_trials(study)
-    trials = study.counts.trials
+def find(analysis: Analysis) -> Finding:
+    need_trials(analysis)
+    need_one_rate(analysis)
+    trials = analysis.counts.trials
     gains, best = _symmetric_gains(trials)
     reference = f"Reference prior, Beta({plain(best, 2)}, {plain(best, 2)})"
-    priors = {each.name: each.belief for each in candidates(study)} | {reference: Beta(best, best)}
-    bits = {name: _bits(belief, study) for name, belief in priors.items()}
-    own, most = list(bits.values())[study.active], _expected_gain(priors[reference], trials)
+    priors = {each.name: each.belief for each in candidates(analysis)} | {reference: Beta(best, best)}
+    bits = {name: _bits(belief, analysis) for name, belief in priors.items()}
+    own, most = _bits(analysis.belief, analysis), _expected_gain(priors[reference], trials)
     moved = (
-        f"The data moved your belief by {own[0]:,.2f} bits; your prior expected {own[1]:.2f} from "
+        f"The data moved your belief by {fixed(own[0], 2)} bits; your prior expected {fixed(own[1], 2)} from "
         f"{counted(trials, 'trial')}."
         if own
         else "Your prior is improper or contradicted, so how far the data moved it cannot be measured."
     )
     rows = tuple(
-        (name, *((f"{value:,.3f}" for value in pair) if pair else (NO_NUMBER, NO_NUMBER)))
-        for name, pair in bits.items()
+        (name, *((Amount(value, 3) for value in pair) if pair else (None, None))) for name, pair in bits.items()
     )
     marks = (
         line("Expected under Beta(a, a)", "posterior", _POWERS, gains),
@@ -57,8 +58,8 @@ def find(study: Study) -> Finding:
     x = Axis("Shape a of a symmetric prior", _POWERS[0], _POWERS[-1], "log", (_POWERS[0], _POWERS[-1]))
     return Finding(
         f"{moved} Of the symmetric priors, the one with shapes of {plain(best, 2)} leaves the most to this many "
-        f"trials: {most:.2f} bits.",
-        basis(study, "Kullback–Leibler divergence"),
+        f"trials: {fixed(most, 2)} bits.",
+        basis(analysis, "Kullback–Leibler divergence"),
         Table(("Prior", "Moved (bits)", "Expected (bits)"), rows),
         Figure(x, Axis("Information gained (bits)", 0, max(most, own[1] if own else 0), limits=(0, 1e300)), marks),
         values=lambda: {"bits": bits, "best_symmetric_shape": best},

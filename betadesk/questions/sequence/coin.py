@@ -1,61 +1,86 @@
-"""For teaching: simulated trials from a secret or chosen rate."""
+"""For teaching: simulated trials from a secret or chosen rate, in a study that holds nothing else."""
 
 from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
+from betadesk.findings.cells import Fraction
 from betadesk.findings.figure import Rule
-from betadesk.findings.finding import Finding
+from betadesk.findings.finding import Finding, Table
 from betadesk.findings.inputs import COUNT, RATE, Action, Input, Number
-from betadesk.findings.shown_numbers import percent
-from betadesk.questions.common.summary import Summary
-from betadesk.questions.estimate import find as find_estimate
+from betadesk.findings.shown_numbers import percent, sentences
+from betadesk.questions.common import densities
+from betadesk.questions.common.basis import basis
+from betadesk.questions.common.question import Needs
+from betadesk.questions.common.summary import estimate_sentences, interval_heading, summarise, summary_name
+from betadesk.refusal import Refusal
+from betadesk.study.analysis import Analysis
 from betadesk.study.rows import Rows
+from betadesk.study.settings import Viewpoint
 from betadesk.study.study import Study
+from betadesk.study.trials import TrialTable
+
+START = Action("start_coin_study", "Start a study for the coin", None)
+_APART = "The coin needs a study of its own, so that its flips never mix with your trials."
 
 
-def find(study: Study) -> Finding:
-    estimate, rate = find_estimate(study), study.sequence.coin_rate
-    if rate is None or not study.trials.tally.simulated:
-        answer = (
-            "Flip the coin, and see whether you can tell its rate. The rows that this adds are marked as simulated."
-        )
-        return replace(estimate, answer=answer)
-    if study.sequence.coin_is_secret or not estimate.figure:
-        return estimate
-    pieces = Summary.of(study.posterior(), study.estimate).pieces
-    side = "inside" if any(low <= rate <= high for low, high in pieces) else "outside"
-    figure = estimate.figure
-    x = replace(figure.x, low=min(figure.x.low, rate), high=max(figure.x.high, rate))
-    return replace(
-        estimate,
-        answer=f"{estimate.answer} The coin's rate is {percent(rate)}{f', {side} the interval' if pieces else ''}.",
-        figure=replace(figure, x=x, marks=(*figure.marks, Rule("The coin's rate", 1, rate))),
+def own_study() -> Study:
+    return Study(viewpoint=Viewpoint("sequence", (("sequence", "coin"),)))
+
+
+def find(analysis: Analysis) -> Finding:
+    study, settings = analysis.study, analysis.study.settings.coin
+    if study.trials.has_real_rows:
+        raise Needs(_APART, START)
+    rate = None if settings.is_secret or not len(study.trials) else settings.coin_rate
+    summary = summarise(analysis).beside([] if rate is None else [rate])
+    figure, answer = densities.bayes_figure(analysis, summary), "Flip the coin, and see whether you can tell its rate."
+    if analysis.counts.trials:
+        answer = estimate_sentences(analysis, summary) if summary.pieces else "There is no interval yet. Flip again."
+    if rate is not None:
+        side = f", {'inside' if summary.holds(rate) else 'outside'} the interval" if summary.pieces else ""
+        answer = sentences(answer, f"The coin's rate is {percent(rate)}{side}.")
+        x = replace(figure.x, low=min(figure.x.low, rate), high=max(figure.x.high, rate))
+        figure = replace(figure, x=x, marks=(*figure.marks, Rule("The coin's rate", 1, rate)))
+    return Finding(
+        answer,
+        basis(analysis, summary_name(analysis)),
+        Table(
+            ("Flips", "Estimate", interval_heading(study.interval)), ((Fraction(analysis.counts), *summary.cells()),)
+        ),
+        figure,
+        values=lambda: summary.values() | {"coin_rate": rate},
     )
 
 
-def inputs(study: Study) -> tuple[Input, ...]:
-    settings = study.sequence
+def inputs(analysis: Analysis) -> tuple[Input, ...]:
+    if analysis.study.trials.has_real_rows:
+        return ()
+    settings = analysis.study.settings.coin
     flip = Action("flip", "Flip", None), Number("flips", "", settings.flips, "Number of flips", quantity=COUNT)
     rate: Input = (
         Action("reveal", "Reveal the rate", None, "Shows the coin's rate, which you can then change")
-        if settings.coin_is_secret or settings.coin_rate is None
+        if settings.is_secret or settings.coin_rate is None
         else Number("coin_rate", "Coin's rate", settings.coin_rate, quantity=RATE)
     )
-    return *flip, rate, Action("new_coin", "New secret coin", None, "Also removes the simulated rows")
+    return *flip, rate, Action("new_coin", "New secret coin", None, "Also removes the flips")
 
 
-def edit(study: Study, name: str, _: Any) -> Study | None:
+def edit(analysis: Analysis, name: str, _: Any) -> Study | None:
     if name not in ("flip", "reveal", "new_coin"):
         return None
-    random = np.random.default_rng()
+    study, random = analysis.study, np.random.default_rng()
+    if study.trials.has_real_rows:
+        raise Refusal(_APART)
     if name == "new_coin":
-        real = study.trials.changed([range(len(study.trials))], lambda rows: rows[~rows.simulated])
-        return replace(study, trials=real).with_settings("sequence", coin_rate=None, coin_is_secret=True)
-    rate = study.sequence.coin_rate
+        return replace(study, trials=TrialTable(), is_simulation=False).with_settings(
+            "coin", coin_rate=None, is_secret=True
+        )
+    rate = study.settings.coin.coin_rate
     rate = int(random.integers(5, 96)) / 100 if rate is None else rate
     if name == "reveal":
-        return study.with_settings("sequence", coin_rate=rate, coin_is_secret=False)
-    flips = Rows.from_counts(random.random(study.sequence.flips) < rate).filled(simulated=True)
-    return study.with_rows(flips).with_settings("sequence", coin_rate=rate, step=None)
+        return study.with_settings("coin", coin_rate=rate, is_secret=False)
+    flips = Rows.from_counts(random.random(study.settings.coin.flips) < rate).filled(simulated=True)
+    flipped = replace(study.with_rows(flips), is_simulation=True)
+    return flipped.with_settings("coin", coin_rate=rate).with_settings("viewpoint", step=None)

@@ -1,54 +1,77 @@
 """A region of practical equivalence around the tested value."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
 from betadesk.core import Interval
+from betadesk.findings.cells import Chance
 from betadesk.findings.figure import Figure
 from betadesk.findings.finding import Finding, Table
-from betadesk.findings.inputs import Input, rounded, span_inputs
-from betadesk.findings.shown_numbers import chance_cell, chance_words, percent
+from betadesk.findings.inputs import Input, moved_end, rounded, span_inputs
+from betadesk.findings.shown_numbers import chance_words, percent
 from betadesk.questions.common import densities
+from betadesk.questions.common.basis import basis, rate_name
+from betadesk.questions.common.chances import span_chances
 from betadesk.questions.common.question import need_posterior, need_trials
-from betadesk.questions.common.summary import Summary, basis, interval_heading, interval_name, span_chances
+from betadesk.questions.common.summary import Summary, interval_heading, interval_name
+from betadesk.questions.testing import hypotheses
+from betadesk.study.analysis import Analysis
 from betadesk.study.study import Study
 
+_VERDICTS = {
+    "equal": "lies wholly inside it: the rate is practically equal",
+    "different": "lies wholly outside it: the rate is practically different",
+    "undecided": "lies partly inside it and partly outside: undecided",
+}
 
-def region(study: Study) -> Interval:
-    value = study.test.value
-    half_width = 0.1 * min(value, 1 - value)
-    return study.test.region or (rounded(value - half_width, 12), rounded(value + half_width, 12))
+
+def _region(study: Study) -> Interval:
+    settings = study.settings.test
+    half_width = 0.1 * min(settings.value, 1 - settings.value)
+    return settings.region or (rounded(settings.value - half_width, 12), rounded(settings.value + half_width, 12))
 
 
-def find(study: Study) -> Finding:
-    need_trials(study)
-    settings, (low, high) = replace(study.estimate, kind="hdi"), region(study)
-    posterior = Summary.of(need_posterior(study), settings)
+def find(analysis: Analysis) -> Finding:
+    need_trials(analysis)
+    study = analysis.study
+    settings, (low, high) = replace(study.interval, kind="hdi"), _region(study)
+    posterior = Summary.of(need_posterior(analysis), settings, analysis.varies).beside({low, high} - {0, 1})
     if all(low <= start and end <= high for start, end in posterior.pieces):
-        verdict = "lies wholly inside it: the rate is practically equal"
-    elif all(end < low or start > high for start, end in posterior.pieces):
-        verdict = "lies wholly outside it: the rate is practically different"
+        verdict = "equal"
     else:
-        verdict = "lies partly inside it and partly outside: undecided"
-    beliefs = {"Prior": study.prior.belief(), "Posterior": posterior.belief}
+        verdict = "different" if all(end < low or start > high for start, end in posterior.pieces) else "undecided"
+
+    beliefs = {"Prior": analysis.belief, "Posterior": posterior.belief}
     chances = {name: span_chances(belief, low, high) for name, belief in beliefs.items() if belief.is_proper}
     names = f"Below {percent(low)}", f"{percent(low)} to {percent(high)}", f"Above {percent(high)}"
-    rows = tuple(zip(names, *(map(chance_cell, column) for column in chances.values()), strict=True))
-    interval_row = interval_heading(settings), *[""] * (len(chances) - 1), posterior.interval_cell()
+    rows = tuple(zip(names, *(map(Chance, column) for column in chances.values()), strict=True))
+    interval_row = interval_heading(settings), *[""] * (len(chances) - 1), posterior.cells()[1]
     marks = densities.belief_marks(
         "Posterior", "posterior", posterior.belief, posterior.pieces, interval_name(settings)
     )
     x = densities.rate_axis(study.outcomes, posterior.belief)
     x = replace(x, low=min(x.low, low), high=max(x.high, high))
     return Finding(
-        f"The chance that the {study.outcomes.rate} is within {names[1]} is {chance_words(chances['Posterior'][1])}. "
-        f"Set against that region, the {interval_heading(settings)} {verdict}.",
-        basis(study, "Region of practical equivalence"),
+        f"The chance that the {rate_name(analysis)} is within {names[1]} is {chance_words(chances['Posterior'][1])}. "
+        f"Set against that region, the {interval_heading(settings)} {_VERDICTS[verdict]}.",
+        basis(analysis, "Region of practical equivalence"),
         Table(("Chance", *chances), (*rows, interval_row)),
         Figure(x, densities.density_axis(densities.peak(posterior.belief)), tuple(marks), span=(low, high)),
-        values=lambda: dict(zip(("below", "inside", "above"), chances["Posterior"], strict=True)),
+        values=lambda: {
+            **dict(zip(("below", "inside", "above"), chances["Posterior"], strict=True)),
+            "interval": posterior.pieces,
+            "verdict": verdict,
+        },
     )
 
 
-def inputs(study: Study) -> tuple[Input, ...]:
-    start, end = span_inputs(region(study))
+def inputs(analysis: Analysis) -> tuple[Input, ...]:
+    start, end = span_inputs(_region(analysis.study))
     return replace(start, label="Rates that count as equal: from", tip="The region of practical equivalence"), end
+
+
+def edit(analysis: Analysis, name: str, value: Any) -> Study | None:
+    if name not in ("from", "to"):
+        return hypotheses.edit(analysis, name, value)
+    return analysis.study.with_settings("test", region=moved_end(_region(analysis.study), name, value))

@@ -1,124 +1,158 @@
-"""The null and the alternative, and how a Bayes factor is put into words."""
+"""The null and the alternative, and how they fare against each other."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from betadesk.core import Beta, Distribution, Point
 from betadesk.core.hypotheses import alternative_to
-from betadesk.findings.finding import Table
+from betadesk.findings.cells import Chance, Logarithm, Phrase
+from betadesk.findings.finding import Row, Table
 from betadesk.findings.inputs import INNER_RATE, SIZE, Action, Input, Number, choice
-from betadesk.findings.shown_numbers import chance_cell, chance_from_log_odds, chance_words, from_log, percent
+from betadesk.findings.shown_numbers import chance_from_log_odds, chance_words, factor_as_shown, percent
+from betadesk.questions.common.evidence import has_no_evidence, need_prior_with_evidence, verdict
 from betadesk.questions.common.question import Needs, need_trials
+from betadesk.study.analysis import Analysis
+from betadesk.study.priors.basic import Standard
+from betadesk.study.priors.prior import JEFFREYS, Part, Prior
 from betadesk.study.study import Study
 
-# The conventional labels, after Jeffreys, each with the Bayes factor at which it ends.
-_LABELS = {3: "anecdotal", 10: "moderate", 30: "strong", 100: "very strong"}
 SIDES = {"either": "a different rate", "above": "a higher rate", "below": "a lower rate"}
+# A hypothesis fits badly if it gave data so far out less than this chance.
+_BAD_FIT = 0.025
 
 
 class Hypothesis(NamedTuple):
+    """`is_open` if it stands for any rate on its side, and not for a belief of the user's."""
+
     words: str
     belief: Distribution
+    side: str = "either"
+    is_open: bool = False
 
 
-def has_no_evidence(prior: Distribution) -> bool:
-    """Whether the prior is improper, or so nearly that its evidence depends on little but how near."""
-    return not prior.is_proper or all(
-        isinstance(leaf, Beta)
-        and not leaf.is_truncated
-        and leaf.effective_sample_size <= (2 if min(leaf.alpha, leaf.beta) <= 0.01 else 0.2)
-        for _, leaf in prior.leaves()
-    )
+class Contest(NamedTuple):
+    """`log_factor` is that of the alternative against the null. It names no winner where `both_fit_badly`."""
+
+    log_factor: float
+    both_fit_badly: bool
+    words: str
+    table: Table
 
 
-def need_prior_with_evidence(prior: Distribution) -> None:
-    if has_no_evidence(prior):
-        raise Needs(
-            "A Bayes factor means nothing under an improper or nearly improper prior. Such a prior puts next to all "
-            "of its weight on rates of 0% or 100%, so it predicts mixed results badly, and you could make the factor "
-            "as large as you like by making the prior vaguer still. The uniform prior works."
-        )
+def is_centred(analysis: Analysis) -> bool:
+    return analysis.prior.is_vague and analysis.study.settings.test.alternative == "centred"
 
 
-def null_of(study: Study) -> Hypothesis:
-    return Hypothesis(f"a rate of exactly {percent(study.test.value)}", Point(study.test.value))
+def spread_of_alternative(analysis: Analysis) -> Distribution:
+    """H₁ before it is cut to one side.
+
+    Far from 50%, a vague prior spends nearly all its weight on rates that nobody has in mind, and so loses to almost
+    any null. It is therefore moved to have its mean at the tested value, and keeps its smaller shape.
+    """
+    smaller = min(analysis.prior.parts[0].belief().shapes or (0,))
+    if not (smaller and is_centred(analysis)):
+        return analysis.belief
+    value = analysis.study.settings.test.value
+    worth = smaller / min(value, 1 - value)
+    return Beta(worth * value, worth * (1 - value))
 
 
-def null_and_alternative(study: Study) -> tuple[Hypothesis, Hypothesis]:
-    need_trials(study)
-    settings, prior = study.test, study.prior.belief()
-    need_prior_with_evidence(prior)
-    alternative = alternative_to(prior, settings.value, settings.side)
-    if alternative is None:
+def null_of(analysis: Analysis) -> Hypothesis:
+    value = analysis.study.settings.test.value
+    return Hypothesis(f"{'an average' if analysis.varies else 'a rate'} of exactly {percent(value)}", Point(value))
+
+
+def null_and_alternative(analysis: Analysis) -> tuple[Hypothesis, Hypothesis]:
+    need_trials(analysis)
+    need_prior_with_evidence(analysis.belief)
+    settings = analysis.study.settings.test
+    belief = alternative_to(spread_of_alternative(analysis), settings.value, settings.side)
+    if belief is None:
         raise Needs(f"The prior gives no chance to {SIDES[settings.side]}, so there is nothing to test against.")
-    return null_of(study), Hypothesis(SIDES[settings.side], alternative)
+    return null_of(analysis), Hypothesis(SIDES[settings.side], belief, settings.side, analysis.prior.is_vague)
 
 
-def label(log_factor: float) -> str:
-    return next((words for end, words in _LABELS.items() if abs(log_factor) < math.log(end)), "extreme")
+def fits_badly(analysis: Analysis, hypothesis: Hypothesis) -> bool:
+    seen, value = analysis.posterior_under(JEFFREYS.belief()), analysis.study.settings.test.value
+    if hypothesis.side != "either" and (seen.sf if hypothesis.side == "above" else seen.cdf)(value) < _BAD_FIT:
+        return True
+    return not hypothesis.is_open and analysis.conflicts_with(hypothesis.belief, _BAD_FIT)
 
 
-def verdict(log_factor: float, null: str, alternative: str) -> str:
-    """`log_factor` is that of the alternative against the null."""
-    winner, loser = (alternative, null) if log_factor > 0 else (null, alternative)
-    if math.isinf(log_factor):
-        return f"The data are impossible under {loser}, which leaves {winner}."
-    if abs(log_factor) < 0.005:
-        return f"The data are as likely under {null} as under {alternative}: no evidence either way."
-    return (
-        f"The data are {from_log(abs(log_factor))} times as likely under {winner} as under {loser}: "
-        f"{label(log_factor)} evidence for {winner}."
-    )
+def no_winner(null: Hypothesis, alternative: Hypothesis) -> str:
+    return f"The data fit neither {null.words} nor {alternative.words}, so the Bayes factor names no winner."
 
 
-def compared(study: Study, null: Hypothesis, alternative: Hypothesis) -> tuple[float, str, Table]:
-    """The log Bayes factor of the alternative against the null, the answer in words, and the table."""
-    evidences = [each.belief.log_evidence(study.counts) for each in (null, alternative)]
+def contest(analysis: Analysis, null: Hypothesis, alternative: Hypothesis) -> Contest:
+    evidences = [analysis.log_evidence(each.belief) for each in (null, alternative)]
     if max(evidences) == -math.inf:
         raise Needs("The data are impossible under both, so they cannot be compared.")
-    log_factor, before = evidences[1] - evidences[0], math.log(study.test.odds)
+    log_factor, before = evidences[1] - evidences[0], math.log(analysis.study.settings.test.odds)
     after = before + log_factor
-    answer = verdict(log_factor, null.words, alternative.words)
-    if not math.isinf(log_factor):
-        sign = 1 if log_factor > 0 else -1
-        start, end = (chance_words(chance_from_log_odds(sign * odds)) for odds in (before, after))
-        subject = "Its probability" if abs(log_factor) >= 0.005 else "The probability of either"
-        answer += f" {subject} goes from {start} to {end}." if start != end else ""
-    rows = (
-        ("Evidence", *map(from_log, evidences)),
-        ("Bayes factor in favour", f"BF₀₁ = {from_log(-log_factor)}", f"BF₁₀ = {from_log(log_factor)}"),
-        ("Probability before", *(chance_cell(chance_from_log_odds(sign * before)) for sign in (-1, 1))),
-        ("Probability after", *(chance_cell(chance_from_log_odds(sign * after)) for sign in (-1, 1))),
+    both_fit_badly = fits_badly(analysis, null) and fits_badly(analysis, alternative)
+    words = no_winner(null, alternative) if both_fit_badly else verdict(log_factor, null.words, alternative.words)
+    if before and not (both_fit_badly or math.isinf(log_factor) or factor_as_shown(log_factor) == 1):
+        start, end = (
+            chance_words(chance_from_log_odds(math.copysign(1, log_factor) * odds)) for odds in (before, after)
+        )
+        words += f" Its probability goes from {start} to {end}." if start != end else ""
+    rows: tuple[Row, ...] = (
+        ("Evidence", *map(Logarithm, evidences)),
+        ("Bayes factor in favour", *factor_cells(log_factor)),
+        ("Probability before", *(Chance(chance_from_log_odds(sign * before)) for sign in (-1, 1))),
+        ("Probability after", *(Chance(chance_from_log_odds(sign * after)) for sign in (-1, 1))),
     )
-    return log_factor, answer, Table(("", f"H₀: {null.words}", f"H₁: {alternative.words}"), rows)
+    return Contest(
+        log_factor, both_fit_badly, words, Table(("", f"H₀: {null.words}", f"H₁: {alternative.words}"), rows)
+    )
 
 
-def hypothesis_inputs(study: Study) -> tuple[Input, ...]:
-    settings = study.test
+def factor_cells(log_factor: float) -> tuple[Phrase, Phrase]:
+    return Phrase("BF₀₁ = ", Logarithm(-log_factor)), Phrase("BF₁₀ = ", Logarithm(log_factor))
+
+
+def alternative_words(analysis: Analysis) -> str:
+    settings = analysis.study.settings.test
+    is_moved = spread_of_alternative(analysis).shapes != analysis.prior.parts[0].belief().shapes and is_centred(
+        analysis
+    )
+    spread = f"the prior, centred on {percent(settings.value)}" if is_moved else "the prior"
     return (
-        Number(
-            "value",
-            "Is it",
-            settings.value,
-            "The rate that the null hypothesis, H₀, names",
-            "Tested rate",
-            quantity=INNER_RATE,
-        ),
-        choice(
-            "side",
-            "or",
-            settings.side,
-            {"either": "different", "above": "higher", "below": "lower"},
-            "The alternative hypothesis, H₁",
-            "Alternative",
-        ),
+        f"H₁: {spread}, two-sided" if settings.side == "either" else f"H₁: {spread}, cut to rates {settings.side} that"
     )
 
 
-def odds_input(study: Study) -> Input:
+def hypothesis_inputs(analysis: Analysis) -> tuple[Input, ...]:
+    settings = analysis.study.settings.test
+    tip, sides = (
+        "The rate that the null hypothesis, H₀, names",
+        {"either": "different", "above": "higher", "below": "lower"},
+    )
+    inputs = (
+        Number("value", "Is it", settings.value, tip, "Tested rate", quantity=INNER_RATE),
+        choice("side", "or", settings.side, sides, "The alternative hypothesis, H₁", "Alternative"),
+    )
+    # At 50% the two are the same.
+    if not analysis.prior.is_vague or settings.value == 0.5:
+        return inputs
+    spreads = {"centred": "around that value", "prior": "as in the prior"}
+    tip = "Where H₁ expects the rate. A vague prior as it stands favours the null wherever that is far from 50%."
+    return *inputs, choice("alternative", "", settings.alternative, spreads, tip, "Spread of the alternative")
+
+
+def odds_input(analysis: Analysis) -> Input:
     tip = "How many times as probable H₁ is as H₀ before the data. 1 means even odds."
-    return Number("odds", "Prior odds", study.test.odds, tip, quantity=SIZE)
+    return Number("odds", "Prior odds", analysis.study.settings.test.odds, tip, quantity=SIZE)
 
 
-def remedy_inputs(study: Study) -> tuple[Input, ...]:
-    return (Action("use_uniform", "Use a uniform prior", None),) * has_no_evidence(study.prior.belief())
+def remedy_inputs(analysis: Analysis) -> tuple[Input, ...]:
+    return (Action("use_uniform", "Use a uniform prior", None),) if has_no_evidence(analysis.belief) else ()
+
+
+def edit(analysis: Analysis, name: str, value: Any) -> Study | None:
+    if name == "value":
+        return analysis.study.with_settings("test", value=value, region=None)
+    if name != "use_uniform":
+        return None
+    study = analysis.study.with_added_prior(Prior("Uniform", (Part(Standard("uniform")),)))
+    return study if analysis.group is None else study.with_group_prior(analysis.group, None)

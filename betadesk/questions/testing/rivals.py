@@ -1,58 +1,68 @@
 """Two of the study's priors against each other."""
 
-from betadesk.core import Beta
+from typing import Any
+
 from betadesk.findings.figure import Figure
 from betadesk.findings.finding import Finding
 from betadesk.findings.inputs import Input, choice
 from betadesk.questions.common import densities
+from betadesk.questions.common.basis import basis
+from betadesk.questions.common.evidence import need_prior_with_evidence
 from betadesk.questions.common.question import Needs, need_trials
-from betadesk.questions.common.summary import basis
 from betadesk.questions.testing import hypotheses
+from betadesk.study.analysis import Analysis
 from betadesk.study.priors.prior import Prior
 from betadesk.study.study import Study
 
 
-def chosen(study: Study) -> tuple[Prior, Prior]:
-    first, second = study.test.rivals
-    return study.priors[study.prior_index(first, 0)], study.priors[study.prior_index(second, -1)]
+def _chosen(study: Study) -> tuple[Prior, Prior]:
+    first, second = map(study.prior_with, study.settings.test.rivals)
+    return first or study.priors[0], second or study.priors[-1]
 
 
-def find(study: Study) -> Finding:
+def find(analysis: Analysis) -> Finding:
+    study = analysis.study
     if len(study.priors) < 2:
         raise Needs("This needs two priors. Add another with Priors ▸ Add a Prior. Each can be one exact value.")
-    need_trials(study)
-    priors = chosen(study)
+    need_trials(analysis)
+    priors = _chosen(study)
     if priors[0] is priors[1]:
         raise Needs("Pick two different priors.")
-    null, alternative = (hypotheses.Hypothesis(f"“{prior.name}”", prior.belief()) for prior in priors)
+    null, alternative = (
+        hypotheses.Hypothesis(f"“{each.name}”", each.belief(), is_open=each.is_vague) for each in priors
+    )
     for each in (null, alternative):
-        hypotheses.need_prior_with_evidence(each.belief)
-    log_factor, answer, table = hypotheses.compared(study, null, alternative)
-    likelihood = Beta(1, 1).update(study.counts)
-    marks = densities.belief_marks(densities.LIKELIHOOD, "likelihood", likelihood)
+        need_prior_with_evidence(each.belief)
+    contest = hypotheses.contest(analysis, null, alternative)
+
+    marks = densities.belief_marks(densities.LIKELIHOOD, "likelihood", analysis.likelihood)
     for index, prior in enumerate(priors):
         marks += densities.belief_marks(f"H{'₀₁'[index]}: {prior.name}", index, prior.belief())
-    beliefs = [null.belief, alternative.belief, likelihood]
+    beliefs = [null.belief, alternative.belief, analysis.likelihood]
+    axes = densities.rate_axis(study.outcomes, *beliefs), densities.density_axis(densities.shared_top(beliefs))
     return Finding(
-        answer,
-        basis(study, *(f"{prior.name}: {prior.words()}" for prior in priors), prior=False),
-        table,
-        Figure(
-            densities.rate_axis(study.outcomes, *beliefs),
-            densities.density_axis(densities.shared_top(beliefs)),
-            (*marks,),
-        ),
-        values=lambda: {"log_bf10": log_factor},
+        contest.words,
+        basis(analysis, *(f"{prior.name}: {prior.words()}" for prior in priors), prior=False),
+        contest.table,
+        Figure(*axes, tuple(marks)),
+        values=lambda: {"log_bf10": contest.log_factor, "both_fit_badly": contest.both_fit_badly},
     )
 
 
-def inputs(study: Study) -> tuple[Input, ...]:
+def inputs(analysis: Analysis) -> tuple[Input, ...]:
+    study = analysis.study
     if len(study.priors) < 2:
         return ()
-    names = {prior.name: prior.name for prior in study.priors}
-    first, second = chosen(study)
+    names, (first, second) = {prior.id: prior.name for prior in study.priors}, _chosen(study)
     return (
-        choice("first", "H₀", first.name, names, "The first hypothesis"),
-        choice("second", "H₁", second.name, names, "The second hypothesis"),
-        hypotheses.odds_input(study),
+        choice("first", "H₀", first.id, names, "The first hypothesis"),
+        choice("second", "H₁", second.id, names, "The second hypothesis"),
+        hypotheses.odds_input(analysis),
     )
+
+
+def edit(analysis: Analysis, name: str, value: Any) -> Study | None:
+    if name not in ("first", "second"):
+        return None
+    first, second = (prior.id for prior in _chosen(analysis.study))
+    return analysis.study.with_settings("test", rivals=(value, second) if name == "first" else (first, value))

@@ -2,12 +2,14 @@
 
 from typing import ClassVar, Literal, Self
 
+from msgspec.structs import replace
+
 from betadesk.core import Beta, elicitation
 from betadesk.core.elicitation import LEAST_SHAPE
 from betadesk.findings.inputs import INNER_RATE, SIZE, SPREAD, Input, Number, OpenChoice, Option
-from betadesk.findings.shown_numbers import percent, plain, shape
+from betadesk.findings.shown_numbers import percent, plain, trials_worth
 from betadesk.refusal import Refusal
-from betadesk.study.priors.description import Description
+from betadesk.study.priors.description import Description, check_rates
 
 _STANDARD_OPTIONS = (
     Option("jeffreys", "Jeffreys", "Leaves the most to the data. Use it if you are unsure what to choose."),
@@ -16,6 +18,8 @@ _STANDARD_OPTIONS = (
     Option("near-haldane", "Near-Haldane", "Has almost no weight. Use it for Haldane with an interval in every case."),
 )
 _LARGEST_EPSILON = 0.1
+_FLAT_WORTH = 2
+_WORTH = replace(SIZE, stops=tuple(stop for stop in SIZE.stops if stop > _FLAT_WORTH))
 
 
 class Standard(Description, frozen=True, tag="standard"):
@@ -97,13 +101,18 @@ class GuessAndWorth(Description, frozen=True, tag="guess-and-worth"):
     worth: float = 10.0
 
     def belief(self) -> Beta:
-        return elicitation.from_mean_worth(self.guess, self.worth)
+        """The guess is the mode. As the mean, a small guess would put nearly all the weight next to 0."""
+        check_rates(self.guess)
+        if self.worth <= _FLAT_WORTH:
+            raise Refusal("A guess is worth more than 2 trials. For less than that, choose a standard prior.")
+        strength = self.worth - _FLAT_WORTH
+        return Beta(1 + self.guess * strength, 1 + (1 - self.guess) * strength)
 
     def inputs(self) -> tuple[Input, ...]:
         worth = "Your guess counts for as much as this many trials would."
         return (
-            Number("guess", "My best guess is", self.guess, "The prior's mean.", quantity=INNER_RATE, slider=True),
-            Number("worth", "Worth, in trials", self.worth, worth, quantity=SIZE, slider=True),
+            Number("guess", "My best guess is", self.guess, "The prior's peak.", quantity=INNER_RATE, slider=True),
+            Number("worth", "Worth, in trials", self.worth, worth, quantity=_WORTH, slider=True),
         )
 
     def words(self) -> str:
@@ -111,9 +120,8 @@ class GuessAndWorth(Description, frozen=True, tag="guess-and-worth"):
 
     @classmethod
     def like(cls, belief: Beta) -> Self:
-        return cls(belief.mean(), belief.effective_sample_size)
+        return cls(belief.modes()[0], belief.effective_sample_size) if cls.can_describe(belief) else cls()
 
-
-def trials_worth(worth: float) -> str:
-    number = f"{worth:,.0f}" if worth >= 100 else shape(worth) if worth < 0.01 else plain(worth, 3)
-    return f"{number} trial{'' if number == '1' else 's'}"
+    @staticmethod
+    def can_describe(belief: Beta) -> bool:
+        return min(belief.alpha, belief.beta) > 1

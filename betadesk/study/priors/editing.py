@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from betadesk.core import Beta, Distribution, Point, PosteriorPredictive, elicitation
+from betadesk.core import Beta, PosteriorPredictive, elicitation
 from betadesk.core.elicitation import LEAST_SHAPE, MOST_SHAPE
 from betadesk.findings.inputs import (
     INNER_RATE,
@@ -21,10 +21,10 @@ from betadesk.findings.inputs import (
     rounded,
     rounded_rate,
 )
+from betadesk.findings.shown_numbers import sentences, trials_worth
 from betadesk.refusal import Refusal
-from betadesk.study.priors.basic import GuessAndWorth, MeanAndSpread, Shapes, trials_worth
+from betadesk.study.priors.basic import GuessAndWorth, MeanAndSpread, Shapes
 from betadesk.study.priors.prior import DESCRIPTIONS, AnyDescription, Part, Prior
-from betadesk.study.priors.values import ListOfValues
 
 _KINDS = tuple(Option(kind, kind.title, kind.example) for kind in DESCRIPTIONS)
 _FIRST_DOUBT = 0.1
@@ -41,7 +41,7 @@ def main_inputs(prior: Prior, index: int) -> tuple[Input, ...]:
             Number("part_weight", "Weight of this part", part.weight, quantity=INNER_RATE, slider=True),
         )
     inputs += (Choice("kind", "Describe it by", type(part.description), options=_KINDS), *part.description.inputs())
-    if isinstance(belief := part.uncut_belief(), Beta):
+    if isinstance(belief := part.untruncated(), Beta):
         slider = isinstance(part.description, Shapes)
         tip = "The prior is a Beta distribution. {} acts like a number of {} that you have already seen."
         inputs += (
@@ -57,7 +57,7 @@ def further_inputs(prior: Prior, index: int) -> tuple[Input, ...]:
     inputs: list[Input] = [Toggle("doubting", "Allow that I may be wrong", prior.doubt > 0, tip)]
     if prior.doubt:
         inputs.append(Number("doubt", "Chance that I am wrong", prior.doubt, quantity=INNER_RATE, slider=True))
-    if isinstance(part.uncut_belief(), Beta):
+    if isinstance(part.untruncated(), Beta):
         inputs.append(Toggle("bounded", "Only a range is possible", bool(part.bounds), "Rules out every other rate."))
     if part.bounds:
         inputs += (
@@ -81,13 +81,14 @@ def feedback(prior: Prior, index: int) -> str:
         else f"Worth {trials_worth(belief.effective_sample_size)}"
     )
     low, high = PosteriorPredictive(belief, _TRIALS_IN_FEEDBACK).interval(0.95)
-    ends = [f"fewer than {low}"] * (low > 0) + [f"more than {high}"] * (high < _TRIALS_IN_FEEDBACK)
+    sides = {f"fewer than {low}": low > 0, f"more than {high}": high < _TRIALS_IN_FEEDBACK}
+    ends = [words for words, is_possible in sides.items() if is_possible]
     surprise = (
         f"You would be surprised by {' or '.join(ends)} successes in {_TRIALS_IN_FEEDBACK}."
         if ends
         else f"No result in {_TRIALS_IN_FEEDBACK} trials would surprise you."
     )
-    return f"{worth}. {surprise} {prior.parts[index].description.remark()}".strip()
+    return sentences(f"{worth}.", surprise, prior.parts[index].description.remark())
 
 
 def edited(prior: Prior, index: int, name: str, value: Any) -> Prior:
@@ -123,22 +124,6 @@ def edited(prior: Prior, index: int, name: str, value: Any) -> Prior:
     return replace(prior, parts=(*prior.parts[:index], part, *prior.parts[index + 1 :]))
 
 
-def prior_from(name: str, belief: Distribution) -> Prior:
-    """A prior that is exactly this belief."""
-    if not belief.is_proper:
-        raise Refusal("This posterior is improper, so it cannot serve as a prior. Add trials or choose another prior.")
-    leaves = belief.leaves()
-    parts = [
-        Part(Shapes.like(leaf), weight, None if (leaf.low, leaf.high) == (0, 1) else (leaf.low, leaf.high))
-        for weight, leaf in leaves
-        if isinstance(leaf, Beta)
-    ]
-    if points := [(weight, leaf.value) for weight, leaf in leaves if isinstance(leaf, Point)]:
-        total = sum(weight for weight, _ in points)
-        parts.append(Part(ListOfValues(tuple((weight / total, value) for weight, value in points)), min(total, 1)))
-    return Prior(name, tuple(parts))
-
-
 def _reweighted(prior: Prior, index: int, weight: float) -> Prior:
     """The other parts share the rest in the proportions that they had."""
     others = [part.weight for at, part in enumerate(prior.parts) if at != index]
@@ -151,7 +136,7 @@ def _reweighted(prior: Prior, index: int, weight: float) -> Prior:
 def _described_as(part: Part, kind: type[AnyDescription]) -> Part:
     if type(part.description) is kind:
         return part
-    belief, bounds = part.uncut_belief(), part.bounds if isinstance(kind().belief(), Beta) else None
+    belief, bounds = part.untruncated(), part.bounds if isinstance(kind().belief(), Beta) else None
     if isinstance(belief, Beta) and belief.is_proper:
         with suppress(Refusal):
             return Part(kind.like(belief), part.weight, bounds)
@@ -159,15 +144,16 @@ def _described_as(part: Part, kind: type[AnyDescription]) -> Part:
 
 
 def _reshaped(part: Part, name: str, value: float) -> Part:
-    belief = part.uncut_belief()
+    belief = part.untruncated()
     # Haldane's other shape cannot stay at zero.
     shapes = Shapes.like(belief) if isinstance(belief, Beta) and belief.is_proper else Shapes(value, value)
     reshaped = replace(part, description=replace(shapes, **{name: value}))
     kind = type(part.description)
     # Means lose their digits next to 100%, so they would not give these shapes back.
-    if kind in (MeanAndSpread, GuessAndWorth) and reshaped.uncut_belief().mean() < 1 - 1e-6:
-        return _described_as(reshaped, kind)
-    return reshaped
+    if not isinstance(belief := reshaped.untruncated(), Beta) or belief.mean() >= 1 - 1e-6:
+        return reshaped
+    is_kept = kind is MeanAndSpread or (kind is GuessAndWorth and GuessAndWorth.can_describe(belief))
+    return _described_as(reshaped, kind) if is_kept else reshaped
 
 
 def _through(part: Part, rate: float, density: float) -> Part:
@@ -177,6 +163,9 @@ def _through(part: Part, rate: float, density: float) -> Part:
     worth = elicitation.from_mean_density(
         mean, density, max(0.1, 2 * LEAST_SHAPE / gap), MOST_SHAPE / 2
     ).effective_sample_size
-    dragged = replace(part, description=GuessAndWorth(mean, rounded(worth, 3)))
-    kind = type(part.description)
-    return _described_as(dragged, kind) if kind in (MeanAndSpread, Shapes) else dragged
+    belief, kind = elicitation.from_mean_worth(mean, rounded(worth, 3)), type(part.description)
+    if kind is MeanAndSpread:
+        return replace(part, description=MeanAndSpread.like(belief))
+    if kind is Shapes or not GuessAndWorth.can_describe(belief) or rounded(worth, 3) < 2.1:
+        return replace(part, description=Shapes.like(belief))
+    return replace(part, description=GuessAndWorth(rounded_rate(belief.modes()[0], 3), rounded(worth, 3)))

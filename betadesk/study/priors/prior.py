@@ -33,6 +33,7 @@ DESCRIPTIONS: tuple[type[AnyDescription], ...] = get_args(AnyDescription)
 MOST_PARTS = 8
 DEFAULT_NAME = "My prior"
 _NARROWEST_BOUNDS = 1e-9
+_VAGUE_WORTH = 2 + 1e-9
 
 
 @lru_cache(maxsize=256)
@@ -45,12 +46,12 @@ def _believed(description: Description) -> Distribution:
 
 
 @lru_cache(maxsize=256)
-def _cut(uncut: Distribution, low: float, high: float) -> Beta:
-    if not isinstance(uncut, Beta) or not uncut.is_proper:
+def _truncated(whole: Distribution, low: float, high: float) -> Beta:
+    if not isinstance(whole, Beta) or not whole.is_proper:
         raise Refusal("Haldane and exact values cannot be cut to a range. Untick the range first.")
     if high - low < _NARROWEST_BOUNDS:
         raise Refusal("The lower end of the range must be below the upper end.")
-    return Beta(uncut.alpha, uncut.beta, low, high)
+    return Beta(whole.alpha, whole.beta, low, high)
 
 
 class Part(Struct, frozen=True, forbid_unknown_fields=True):
@@ -62,18 +63,18 @@ class Part(Struct, frozen=True, forbid_unknown_fields=True):
         check_rates(self.weight, *(self.bounds or ()))
         self.belief()
 
-    def uncut_belief(self) -> Distribution:
+    def untruncated(self) -> Distribution:
         return _believed(self.description)
 
     def belief(self) -> Distribution:
-        uncut = self.uncut_belief()
-        return _cut(uncut, *self.bounds) if self.bounds else uncut
+        whole = self.untruncated()
+        return _truncated(whole, *self.bounds) if self.bounds else whole
 
     def words(self) -> str:
-        uncut = self.uncut_belief()
+        whole = self.untruncated()
         phrases = (
             self.description.words(),
-            f"Beta({shape(uncut.alpha)}, {shape(uncut.beta)})" if isinstance(uncut, Beta) else "",
+            f"Beta({shape(whole.alpha)}, {shape(whole.beta)})" if isinstance(whole, Beta) else "",
             f"cut to {percent(self.bounds[0])}–{percent(self.bounds[1])}" if self.bounds else "",
         )
         return ", ".join(filter(None, phrases))
@@ -81,12 +82,13 @@ class Part(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Prior(Struct, frozen=True, forbid_unknown_fields=True):
     """`doubt` is the weight of a uniform part that allows for all the others being wrong. `credence` is this
-    prior's weight, relative to the study's others, when they are averaged."""
+    prior's weight, relative to the study's others, when they are averaged. Settings refer to it by its `id`."""
 
     name: str = DEFAULT_NAME
     parts: tuple[Part, ...] = (Part(),)
     doubt: float = 0.0
     credence: float = 1.0
+    id: int = 0
 
     def __post_init__(self) -> None:
         check_name(self.name, "A prior")
@@ -105,6 +107,13 @@ class Prior(Struct, frozen=True, forbid_unknown_fields=True):
     def is_mixed(self) -> bool:
         return len(self.parts) > 1 or self.doubt > 0
 
+    @property
+    def is_vague(self) -> bool:
+        """Whether it is a single Beta, not truncated, that is worth at most 2 trials."""
+        part = self.parts[0]
+        shapes = None if self.is_mixed or part.bounds else part.belief().shapes
+        return shapes is not None and sum(shapes) <= _VAGUE_WORTH
+
     def weighted_parts(self) -> list[tuple[float, Part]]:
         """Every part, that for the doubt included, with weights that sum to 1."""
         scale = (1 - self.doubt) / sum(part.weight for part in self.parts)
@@ -122,6 +131,10 @@ class Prior(Struct, frozen=True, forbid_unknown_fields=True):
         if not self.is_mixed:
             return self.parts[0].words()
         return " + ".join(f"{percent(weight, 3)} of [{part.words()}]" for weight, part in self.weighted_parts())
+
+
+JEFFREYS = Prior("Jeffreys", id=-1)
+"""For a group that no prior of the study describes."""
 
 
 @lru_cache(maxsize=64)

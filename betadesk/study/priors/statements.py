@@ -34,9 +34,14 @@ class SureRange(Description, frozen=True, tag="sure-range"):
     sure: float = 0.9
     low: float = 0.3
     high: float = 0.7
+    equal_tails: bool = True
+    """Whether the range is the prior's central interval. Otherwise the prior is that of maximum entropy."""
 
     def belief(self) -> Beta:
-        return elicitation.from_range(self.low, self.high, self.sure)
+        if not (self.equal_tails and 0 < self.low < self.high < 1 and 0 < self.sure < 1):
+            return elicitation.from_range(self.low, self.high, self.sure)
+        tail = (1 - self.sure) / 2
+        return elicitation.from_quantiles((tail, 1 - tail), (self.low, self.high))
 
     def inputs(self) -> tuple[Input, ...]:
         return (
@@ -53,11 +58,12 @@ class SureRange(Description, frozen=True, tag="sure-range"):
         )
 
     def changed(self, name: str, value: Any) -> Self:
+        new = replace(self, equal_tails=True, **{name: value})
         if name == "low" and value >= self.high:
-            return replace(self, low=value, high=_somewhat(value, "above"))
+            return replace(new, high=_somewhat(value, "above"))
         if name == "high" and value <= self.low:
-            return replace(self, low=_somewhat(value, "below"), high=value)
-        return replace(self, **{name: value})
+            return replace(new, low=_somewhat(value, "below"))
+        return new
 
     def words(self) -> str:
         return f"{percent(self.sure)} sure of {percent(self.low)} to {percent(self.high)}"
@@ -65,7 +71,8 @@ class SureRange(Description, frozen=True, tag="sure-range"):
     @classmethod
     def like(cls, belief: Beta) -> Self:
         # A vague belief has no range to speak of.
-        return cls(0.9, *map(rounded_rate, belief.central_interval(0.9))) if belief.effective_sample_size > 3 else cls()
+        low, high = map(rounded_rate, belief.central_interval(0.9))
+        return cls(0.9, low, high) if belief.effective_sample_size > 3 else cls()
 
 
 class LikeliestAndBound(Description, frozen=True, tag="likeliest-and-bound"):

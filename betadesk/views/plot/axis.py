@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPalette, QPen
 
 from betadesk.findings.figure import Axis
-from betadesk.findings.shown_numbers import PPM_BELOW, plain, power_of_ten, scientific
+from betadesk.findings.shown_numbers import PPM_BELOW, amount, fixed, plain, power_of_ten, scientific
 from betadesk.views import theme
 from betadesk.views.text import abridged, short_name
 
@@ -111,9 +111,9 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
                 in_ppm = max(map(abs, self.range)) < 2 * PPM_BELOW
                 factor, unit = (1e6, " ppm") if in_ppm else (100, "%")
                 decimals = max(-math.floor(math.log10(spacing * factor) + 1e-9), 0)
-                return f"{value * factor + 0.0:.{decimals}f}{unit}".replace("-", "−")
+                return fixed(value * factor, decimals) + unit
             case "log":
-                return power_of_ten(round(value)) if value % 1 == 0 else f"{float(plain(10**value, 1)):,g}"
+                return power_of_ten(round(value)) if value % 1 == 0 else amount(float(plain(10**value, 1)))
             case "names":
                 name = self._axis.names[round(value)] if 0 <= round(value) < len(self._axis.names) else ""
                 room = _LONGEST_NAME * self._metrics.averageCharWidth()
@@ -121,4 +121,4 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
             case _ if self.orientation == "left" and value and not 1e-4 <= abs(value) < 1e5:
                 return scientific(value).replace(".0 ", " ").replace(" ", "")
             case _:
-                return f"{value:,.0f}" if spacing >= 1 else plain(value, 10)
+                return fixed(value, 0) if spacing >= 1 else plain(value, 10)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPalette, QPen, QPoly
 
 from betadesk.core import Floats
 from betadesk.findings.figure import Band, Curve, Figure, Mark, Rule, Stems, Whiskers
+from betadesk.findings.shown_numbers import rough_chance
 from betadesk.views import theme
 
 HANDLE_RADIUS = 6
@@ -145,7 +146,7 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
                 painter.setPen(pen)
                 painter.drawLine(QLineF(QPointF(x, self.height()), tip))
                 paint_dot(painter, tip, pen.color())
-                text = _stem_label(chance, is_alone=len(mark.x) == 1)
+                text = rough_chance(chance, is_exact=chance == len(mark.x) == 1)
                 box = QRectF(x + 6, tip.y() - metrics.height(), metrics.horizontalAdvance(text), metrics.height())
                 if (shift < 0 and x > box.width() + 6) or (x < self.width() < box.right()):
                     box.moveRight(x - 6)
@@ -161,12 +162,6 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
         for x in (left, right):
             painter.fillRect(QRectF(x - 0.5, 0, 1, height), theme.quiet_text(self.colours))
             painter.fillRect(QRectF(x - 3, 8, 7, 22), theme.quiet_text(self.colours))
-
-
-def _stem_label(chance: float, is_alone: bool) -> str:
-    if chance == 1 and is_alone:
-        return "100%"
-    return "<1%" if chance < 0.005 else ">99%" if chance > 0.995 else f"{chance:.0%}"
 
 
 def paint_dot(painter: QPainter, centre: QPointF, colour: QColor, hollow: bool = False) -> None:

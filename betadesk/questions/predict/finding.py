@@ -1,37 +1,36 @@
-"""What will the next trials bring?"""
+"""The posterior predictive distribution of the successes to come."""
 
 import math
-from typing import Any
 
 import numpy as np
 
-from betadesk.core import Distribution, Floats, Point, PosteriorPredictive
-from betadesk.findings.figure import Axis, Curve, Figure, Mark, Whiskers
+from betadesk.core import Distribution, Floats, PosteriorPredictive
+from betadesk.findings.cells import Amount, Chance, Count, Rate, span
+from betadesk.findings.figure import Axis, Curve, Figure, Mark, Style, Whiskers
 from betadesk.findings.finding import Finding, Table
-from betadesk.findings.inputs import COUNT, Input, Number, choice
 from betadesk.findings.shown_numbers import (
     RateFormat,
-    chance_cell,
     chance_words,
     counted,
     off_the_edges,
     percent,
-    plain,
 )
-from betadesk.questions.common.question import Question, View, need_posterior
-from betadesk.questions.common.summary import basis, honest
+from betadesk.questions.common.basis import basis
+from betadesk.questions.common.chances import honest
+from betadesk.questions.common.question import need_posterior
+from betadesk.study.analysis import Analysis
 from betadesk.study.study import Study
 
 _MOST_BARS = 120
 _CURVE_POINTS = 240
 _AROUND_A_SPIKE = np.linspace(-4, 4, 17)
-_RELATIONS = ("at least", "at most", "exactly")
+RELATIONS = ("at least", "at most", "exactly")
 
 
 class _Prediction(PosteriorPredictive):
     def __init__(self, belief: Distribution, study: Study) -> None:
-        super().__init__(belief, study.predict.trials)
-        self.ends, self.seen = self.interval(study.estimate.level), self.reach()
+        super().__init__(belief, study.settings.predict.trials)
+        self.ends, self.seen = self.interval(study.interval.level), self.reach()
 
     def chance_of(self, relation: str, count: int) -> float:
         if _event(relation, count, self.trials) == (0, self.trials):
@@ -40,7 +39,7 @@ class _Prediction(PosteriorPredictive):
             chance = float(self.exactly(np.array([count]))[0])
         else:
             chance = self.at_least(count) if relation == "at least" else self.below(count + 1)
-        settled = all(leaf in (Point(0), Point(1)) for leaf in self.belief.possibilities())
+        settled = set(self.belief.support()) <= {(0, 0), (1, 1)}
         return chance if settled else off_the_edges(chance)
 
     def sample(self, low: float, high: float) -> tuple[Floats, Floats]:
@@ -63,45 +62,45 @@ def _event(relation: str, count: int, trials: int) -> tuple[int, int]:
     return {"at least": (count, trials), "at most": (0, count), "exactly": (count, count)}[relation]
 
 
-def _find(study: Study) -> Finding:
-    settings, success = study.predict, study.outcomes.success
-    prior, posterior = study.prior.belief(), need_posterior(study)
-    beliefs = {"Before the data": prior} if prior.is_proper else {}
-    beliefs |= {"After the data": posterior} if study.counts.trials else {}
+def find(analysis: Analysis) -> Finding:
+    study, prior = analysis.study, analysis.belief
+    settings, success = study.settings.predict, study.outcomes.success
+    need_posterior(analysis)
+    rate = analysis.predictive_rate
+    # Where rates vary the prior is that of their average, which predicts no single batch.
+    beliefs = {"Before the data": prior} if prior.is_proper and not analysis.varies else {}
+    beliefs |= {"After the data": rate} if analysis.counts.trials else {}
     forecasts = {name: _Prediction(belief, study) for name, belief in beliefs.items()}
     main = list(forecasts.values())[-1]
-    (low, high), level = main.ends, percent(study.estimate.level)
+    (low, high), level = main.ends, percent(study.interval.level)
     event = f"{settings.relation} {settings.successes:,}"
     chance = main.chance_of(settings.relation, settings.successes)
-    next_one = honest(posterior, posterior.mean())
-    next_words = RateFormat.of(posterior).words(next_one) if next_one < 0.001 else chance_words(next_one)
+    next_one = honest(rate, rate.mean())
+    next_words = RateFormat.of(rate).words(next_one) if next_one < 0.001 else chance_words(next_one)
     expected = f"{low:,}" if low == high else f"{low:,} to {high:,}"
+    trials = counted(settings.trials, "trial")
+    where = f"In one new {analysis.sample.unit} of {trials}" if analysis.varies else f"In the next {trials}"
     return Finding(
-        f"The chance that the next trial is “{success}” is {next_words}. In the next "
-        f"{counted(settings.trials, 'trial')}, expect {expected} (with at least {level} probability). "
-        f"The chance of {event} is {chance_words(chance)}.",
-        basis(study, f"{level} central prediction interval"),
+        f"The chance that the next trial is “{success}” is {next_words}. {where}, expect {expected} "
+        f"(with at least {level} probability). The chance of {event} is {chance_words(chance)}.",
+        basis(analysis, f"{level} central prediction interval"),
         _table(study, forecasts),
         _figure(study, forecasts, event),
         values=lambda: {"next": next_one, "trials": settings.trials, "interval": main.ends, event: chance},
     )
 
 
-def _amount(count: float) -> str:
-    return f"{count:,.0f}" if count >= 1000 else plain(count, 3)
-
-
 def _table(study: Study, forecasts: dict[str, _Prediction]) -> Table:
-    settings = study.predict
+    settings = study.settings.predict
     names = [f"Next trial is “{study.outcomes.success}”", f"Expected in {settings.trials:,}"]
-    names += [f"{percent(study.estimate.level)} prediction interval"]
-    names += [f"Chance of {relation} {settings.successes:,}" for relation in _RELATIONS]
+    names += [f"{percent(study.interval.level)} prediction interval"]
+    names += [f"Chance of {relation} {settings.successes:,}" for relation in RELATIONS]
     columns = [
         (
-            RateFormat.of(each.belief).cell(honest(each.belief, each.belief.mean())),
-            _amount(each.belief.mean() * settings.trials),
-            "{:,} to {:,}".format(*each.ends),
-            *(chance_cell(each.chance_of(relation, settings.successes)) for relation in _RELATIONS),
+            Rate(honest(each.belief, each.belief.mean()), RateFormat.of(each.belief)),
+            Amount(each.belief.mean() * settings.trials),
+            span(*map(Count, each.ends)),
+            *(Chance(each.chance_of(relation, settings.successes)) for relation in RELATIONS),
         )
         for each in forecasts.values()
     ]
@@ -109,8 +108,8 @@ def _table(study: Study, forecasts: dict[str, _Prediction]) -> Table:
 
 
 def _figure(study: Study, forecasts: dict[str, _Prediction], event: str) -> Figure:
-    settings, (*others, (name, main)) = study.predict, forecasts.items()
-    style: Any = "posterior" if study.counts.trials else "prior"
+    settings, (*others, (name, main)) = study.settings.predict, forecasts.items()
+    style: Style = "posterior" if name == "After the data" else "prior"
     first, last = _event(settings.relation, settings.successes, settings.trials)
     low, high = (0, settings.trials) if settings.trials <= 30 else main.seen
     peaks = [float(each.sample(low, high)[1].max()) for each in forecasts.values()]
@@ -134,29 +133,3 @@ def _figure(study: Study, forecasts: dict[str, _Prediction], event: str) -> Figu
         tuple(marks),
         readout=readout,
     )
-
-
-def _inputs(study: Study) -> tuple[Input, ...]:
-    settings = study.predict
-    return (
-        Number("trials", "Trials to come", settings.trials, quantity=COUNT),
-        choice(
-            "relation",
-            "Chance of",
-            settings.relation,
-            {relation: relation for relation in _RELATIONS},
-            spoken="Which counts",
-        ),
-        Number("successes", "", settings.successes, "Number of successes", quantity=COUNT),
-    )
-
-
-def _edit(study: Study, name: str, value: Any) -> Study | None:
-    if name != "trials":
-        return None
-    # The count in question keeps its share, so it never exceeds the trials.
-    share = study.predict.successes / study.predict.trials
-    return study.with_settings("predict", trials=value, successes=round(share * value))
-
-
-PREDICT = Question("predict", "Predict", "What will the next trials bring?", {"": View("", _find, _inputs)}, _edit)

@@ -11,7 +11,7 @@ few = settings(
 )
 
 
-@pytest.mark.parametrize("section", SECTIONS, ids=lambda section: section.key)
+@pytest.mark.parametrize("section", SECTIONS.values(), ids=list(SECTIONS))
 @few
 @given(studies)
 def test_every_question_answers_any_study_or_says_what_it_needs(section, study):

@@ -1,0 +1,83 @@
+"""The phrases that say what an answer rests on: the data, the model and the prior."""
+
+from betadesk.findings.inputs import Action
+from betadesk.findings.shown_numbers import counted, fraction, percent
+from betadesk.study.analysis import Analysis
+from betadesk.study.priors.prior import DEFAULT_NAME, Prior
+from betadesk.study.study import Study
+from betadesk.study.trials import TrialTable
+
+ASSUME_ONE_RATE = Action("rates", "Assume one rate", "one", "Merges the trials, as if all had the same true rate")
+LET_RATES_VARY = Action("rates", "Let rates vary", "auto", "Allows for the differences that the data show")
+
+
+def rate_name(analysis: Analysis) -> str:
+    """To follow "the"."""
+    rate = analysis.study.outcomes.rate
+    return f"average {rate}" if analysis.varies else rate
+
+
+def group_name(group: str) -> str:
+    return group or "(no group)"
+
+
+def prior_words(study: Study, prior: Prior) -> str:
+    name, words = prior.name, prior.words()
+    goes_without_saying = (name == DEFAULT_NAME and len(study.priors) == 1) or words.startswith(f"{name},")
+    return words if goes_without_saying else f"“{name}”, {words}"
+
+
+def asides(table: TrialTable) -> str:
+    """Whatever the user has to know about the rows behind a total."""
+    tally = table.tally
+    kinds = {"simulated": tally.simulated, "missing": tally.missing, "unticked": tally.unticked}
+    remarks = ", ".join(f"{counted(rows, 'row')} {kind}" for kind, rows in kinds.items() if rows)
+    return f" ({remarks})" if remarks else ""
+
+
+def scope(analysis: Analysis) -> str:
+    if analysis.group is not None:
+        return f" in group “{group_name(analysis.group)}”"
+    return ", all groups together" if analysis.trials.has_groups else ""
+
+
+def running_totals(study: Study) -> str:
+    counts, remarks = study.counts, asides(study.trials)
+    if not counts.trials:
+        return f"No trials yet{remarks}"
+    return f"{fraction(counts)} “{study.outcomes.success}”, {percent(counts.successes / counts.trials, 3)}{remarks}"
+
+
+def model_words(analysis: Analysis) -> str:
+    """Nothing for one rate that fits, which goes without saying."""
+    unit = analysis.sample.unit
+    if analysis.varies:
+        return f"Rates vary from {unit} to {unit}"
+    return f"One rate, as you chose, though it varies from {unit} to {unit}" if analysis.sample.looks_uneven else ""
+
+
+def basis(analysis: Analysis, *others: str, prior: bool = True) -> str:
+    """The line under an answer."""
+    has_data = len(analysis.trials) or analysis.group is not None
+    return joined(
+        f"Data: {fraction(analysis.counts)}{scope(analysis)}{asides(analysis.trials)}" if has_data else "",
+        model_words(analysis),
+        f"Prior: {prior_words(analysis.study, analysis.prior)}" if prior else "",
+        *others,
+    )
+
+
+def joined(*items: str) -> str:
+    return "  ·  ".join(filter(None, items))
+
+
+def model_offers(analysis: Analysis) -> tuple[Action, ...]:
+    return (ASSUME_ONE_RATE,) if analysis.varies else (LET_RATES_VARY,) if analysis.sample.looks_uneven else ()
+
+
+def offers(analysis: Analysis) -> tuple[Action, ...]:
+    """One click to undo what was decided for the user."""
+    if analysis.prior in analysis.study.priors:
+        return model_offers(analysis)
+    tip = "Your prior can describe only one group, or it would be counted once for each. The others take Jeffreys."
+    return *model_offers(analysis), Action("described_group", "Use my prior for this group", analysis.group, tip)

@@ -1,0 +1,27 @@
+"""Figures that run along the rows of the table."""
+
+import math
+
+import numpy as np
+
+from betadesk.core import Ints
+from betadesk.findings.figure import Axis
+from betadesk.study.trials import TrialTable
+
+MOST_POINTS = 300
+
+
+def spread_steps(first: int, last: int, most: int) -> Ints:
+    """Every step, or else `most` of them: closer together early on, where things move most."""
+    if last - first < most:
+        return np.arange(first, last + 1)
+    even, early = np.linspace(first, last, most * 2 // 3), np.geomspace(first + 1, last + 1, most // 3) - 1
+    return np.unique(np.concatenate([even, early]).round().astype(np.int64))
+
+
+def steps_in_view(low: float, high: float, last: int) -> tuple[int, int]:
+    return min(max(math.floor(low), 0), last), min(max(math.ceil(high), 0), last)
+
+
+def row_axis(table: TrialTable) -> Axis:
+    return Axis("Row", 0, len(table), "count", (0, len(table)))

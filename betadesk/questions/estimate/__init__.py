@@ -1,0 +1,62 @@
+"""What is the rate, and how sure can I be?"""
+
+from typing import Any
+
+from betadesk.core import Interval
+from betadesk.findings.inputs import (
+    INNER_RATE,
+    Choice,
+    Input,
+    Number,
+    Option,
+    Toggle,
+    moved_end,
+    rounded_to_step,
+    span_inputs,
+)
+from betadesk.questions.common.question import Question, View
+from betadesk.questions.estimate.finding import find
+from betadesk.study.analysis import Analysis
+from betadesk.study.study import Study
+
+_KINDS = (
+    Option("central", "Central", "Leaves the same probability below it and above it."),
+    Option("hdi", "Highest density", "The shortest set of rates that holds this probability (HDI)."),
+)
+
+
+def _inputs(analysis: Analysis) -> tuple[Input, ...]:
+    interval, span = analysis.study.interval, analysis.study.settings.estimate.span
+    level = "The probability that the interval holds the true rate."
+    return (
+        Number("level", "Interval", interval.level, level, quantity=INNER_RATE),
+        Choice("kind", "", interval.kind, "Kind of interval", options=_KINDS),
+        Toggle("spanned", "Chance of a range", bool(span), "Type its ends, or drag them on the plot."),
+        *(span_inputs(span) if span else ()),
+    )
+
+
+def _edit(analysis: Analysis, name: str, value: Any) -> Study | None:
+    study = analysis.study
+    if name == "spanned":
+        return study.with_settings("estimate", span=_first_span(study) if value else None)
+    if name in ("from", "to"):
+        return study.with_settings("estimate", span=moved_end(study.settings.estimate.span or (0, 1), name, value))
+    return None
+
+
+def _first_span(study: Study) -> Interval:
+    """A range that is in view and worth looking at."""
+    figure = ESTIMATE.ask(study).figure
+    low, high = (figure.x.low, figure.x.high) if figure else (0, 1)
+    width = high - low
+    return rounded_to_step(low + 0.4 * width, width / 30), rounded_to_step(low + 0.6 * width, width / 30)
+
+
+ESTIMATE = Question(
+    "estimate",
+    "Estimate",
+    "What is the rate, and how sure can I be?",
+    {"": View("", find, _inputs, "estimate", _edit)},
+    is_quick=True,
+)

@@ -1,0 +1,153 @@
+"""The estimate in words and in numbers."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from betadesk.core import Distribution
+from betadesk.findings.cells import Cell, Chance, Logarithm, Rate
+from betadesk.findings.finding import Finding, Row, Table
+from betadesk.findings.shown_numbers import chance_words, listed, percent, sentences
+from betadesk.questions.common import densities
+from betadesk.questions.common.basis import basis, prior_words, rate_name
+from betadesk.questions.common.chances import honest, honest_chance, shares, span_chances
+from betadesk.questions.common.summary import Summary, estimate_sentences, interval_heading, summarise, summary_name
+from betadesk.questions.estimate.workings import workings
+from betadesk.study.analysis import Analysis
+
+_SURPRISING = 0.002
+
+
+def find(analysis: Analysis) -> Finding:
+    study = analysis.study
+    prior = Summary.of(analysis.belief, study.interval)
+    posterior = summarise(analysis) if analysis.counts.trials else prior
+    return Finding(
+        sentences(
+            _model_sentence(analysis),
+            _answer(analysis, posterior),
+            _span_sentence(analysis, posterior),
+            _prior_sentence(analysis),
+        ),
+        basis(analysis, summary_name(analysis)),
+        _table(analysis, prior, posterior),
+        replace(densities.bayes_figure(analysis, posterior), span=study.settings.estimate.span),
+        workings=lambda: workings(analysis),
+        values=lambda: {
+            "level": study.interval.level,
+            "interval_kind": study.interval.kind,
+            "model": "varying rates" if analysis.varies else "one rate",
+            "log_bf_varying": analysis.sample.log_bf_varying,
+            "prior": _values(analysis, prior) | {"described": prior_words(study, analysis.prior)},
+            "posterior": _values(analysis, posterior),
+        },
+    )
+
+
+def _model_sentence(analysis: Analysis) -> str:
+    sample, unit = analysis.sample, analysis.sample.unit
+    if sample.varies:
+        return f"The rate {'varies' if sample.looks_uneven else 'is allowed to vary'} from {unit} to {unit}."
+    if sample.looks_uneven:
+        return f"You chose one rate, but it varies from {unit} to {unit}, so this interval is too narrow."
+    return ""
+
+
+def _answer(analysis: Analysis, posterior: Summary) -> str:
+    outcomes, belief, rate = analysis.study.outcomes, posterior.belief, rate_name(analysis)
+    if posterior.estimate is None:
+        return "The Haldane prior says nothing until there are trials."
+    if not belief.is_proper:
+        absent = outcomes.failure if posterior.estimate else outcomes.success
+        return (
+            f"The estimate of the {rate} is {percent(posterior.estimate)}, as a limit. There is no interval: "
+            f"the Haldane prior gives a proper posterior only once there is also a “{absent}”."
+        )
+    if len({end for ends in belief.support() for end in ends}) == 1:
+        return f"The {rate} is {percent(posterior.estimate)}: the prior leaves no other possibility."
+    answer = estimate_sentences(
+        analysis, posterior, "The" if analysis.counts.trials else "Going by the prior alone, the"
+    )
+    if analysis.study.interval.kind == "hdi" and not belief.modes():
+        return f"{answer} The curve is flat, so that choice is arbitrary: any range as long would do."
+    return answer
+
+
+def _span_sentence(analysis: Analysis, posterior: Summary) -> str:
+    span = analysis.study.settings.estimate.span
+    if not span or not posterior.belief.is_proper:
+        return ""
+    below, inside, above = map(chance_words, span_chances(posterior.belief, *span))
+    others = "; ".join(
+        filter(None, (f"lower: {below}" if span[0] > 0 else "", f"higher: {above}" if span[1] < 1 else ""))
+    )
+    rest = f" That it is {others}." if others else ""
+    return f"The chance that it is {percent(span[0])} to {percent(span[1])} is {inside}.{rest}"
+
+
+def _prior_sentence(analysis: Analysis) -> str:
+    prior = analysis.belief
+    if analysis.prior not in analysis.study.priors:
+        return "Your prior is not this group's, so the group starts from Jeffreys."
+    if analysis.prior.is_vague or not analysis.counts.trials or not analysis.conflicts_with(prior, _SURPRISING):
+        return ""
+    return "These data would have been very surprising under your prior: see the Robustness tab."
+
+
+def _column(analysis: Analysis, summary: Summary) -> list[Cell]:
+    belief, digits, span = summary.belief, summary.format, analysis.study.settings.estimate.span
+    estimate, interval = summary.cells()
+    if not belief.is_proper:
+        return [estimate, *[None] * (7 if span else 4)]
+    modes = [Rate(mode, digits) for mode in belief.modes()]
+    return [
+        Rate(honest(belief, belief.mean()), digits),
+        Rate(honest(belief, belief.median()), digits),
+        modes[0] if len(modes) == 1 else listed([mode.text() for mode in modes]) or "none (flat)",
+        Rate(belief.sd(), digits),
+        interval,
+        *(map(Chance, span_chances(belief, *span)) if span else ()),
+    ]
+
+
+def _table(analysis: Analysis, prior: Summary, posterior: Summary) -> Table:
+    counts, span = analysis.counts, analysis.study.settings.estimate.span
+    names = ["Mean", "Median", "Mode", "SD", interval_heading(analysis.study.interval)]
+    if span:
+        low, high = map(percent, span)
+        names += (f"Chance below {low}", f"Chance of {low} to {high}", f"Chance above {high}")
+    summaries = (prior, posterior) if counts.trials else (prior,)
+    rows: list[Row] = list(zip(names, *(_column(analysis, summary) for summary in summaries), strict=True))
+    rows += _weight_rows(analysis, [summary.belief for summary in summaries])
+    if not counts.trials:
+        return Table(("", "Prior"), tuple(rows))
+    if (analysis.varies or analysis.sample.looks_uneven) and (log_factor := analysis.sample.log_bf_varying):
+        rows.append(("Bayes factor for varying rates", "", Logarithm(log_factor)))
+    observed = Rate(counts.successes / counts.trials, posterior.format)
+    return Table(("", "Prior", "Posterior", "Observed"), ((*rows[0], observed), *((*row, "") for row in rows[1:])))
+
+
+def _weight_rows(analysis: Analysis, beliefs: list[Distribution]) -> list[Row]:
+    """What each part of a mixture, and each single value, weighs before and after the data."""
+    rows: list[Row] = []
+    if (prior := analysis.prior).is_mixed:
+        weights, parts = zip(*prior.weighted_parts(), strict=True)
+        columns = shares(weights), shares(weights, [analysis.log_evidence(part.belief()) for part in parts])
+        for index in range(len(parts)):
+            name = f"Weight of part {index + 1}" if index < len(prior.parts) else "Weight of “I may be wrong”"
+            rows.append((name, *(Chance(column[index]) for column in columns[: len(beliefs)])))
+    for value in beliefs[0].atoms():
+        chances = (honest_chance(each, each.mass_between(value, value), value, value, closed=True) for each in beliefs)
+        rows.append((f"Chance of exactly {percent(value)}", *map(Chance, chances)))
+    return rows
+
+
+def _values(analysis: Analysis, summary: Summary) -> dict[str, Any]:
+    belief = summary.belief
+    values = summary.values() | {"mean": summary.estimate}
+    if belief.is_proper:
+        mean = honest(belief, belief.mean())
+        values |= {"mean": mean, "median": belief.median(), "modes": belief.modes(), "sd": belief.sd()}
+        if span := analysis.study.settings.estimate.span:
+            values |= dict(zip(("below", "inside", "above"), span_chances(belief, *span), strict=True))
+    return values | dict(zip(("alpha", "beta"), belief.shapes or (), strict=False))

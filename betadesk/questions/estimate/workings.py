@@ -1,0 +1,93 @@
+"""Bayes' theorem with the study's own numbers."""
+
+import math
+
+from betadesk.core import Distribution, Point
+from betadesk.core.sequences import log_orders
+from betadesk.findings.cells import Chance, Logarithm
+from betadesk.findings.finding import Row, Table
+from betadesk.findings.shown_numbers import RateFormat, fraction, from_log, percent, plain, shape
+from betadesk.questions.common.chances import shares
+from betadesk.study.analysis import Analysis
+
+
+def workings(analysis: Analysis) -> Table:
+    prior = analysis.belief
+    if analysis.prior.is_mixed:
+        parts = enumerate(analysis.prior.weighted_parts(), start=1)
+        return _by_parts(analysis, {f"Part {number}": (weight, part.belief()) for number, (weight, part) in parts})
+    if len(atoms := prior.atoms()) > 1:
+        return _by_parts(analysis, {f"Rate {percent(rate)}": (weight, Point(rate)) for rate, weight in atoms.items()})
+    steps = _varying_steps(analysis) if analysis.varies else _one_rate_steps(analysis)
+    return Table(("Step", "What it is", "Here"), (("Prior", _density_form(prior), _name(prior)), *steps), 3)
+
+
+def _varying_steps(analysis: Analysis) -> list[Row]:
+    unit, prior = analysis.sample.unit, analysis.belief
+    evidence = Logarithm(analysis.log_evidence(prior)) if prior.is_proper else None
+    return [
+        ("Model", f"each {unit} has a rate from a Beta with mean x", "the spread τ is half-normal"),
+        ("Likelihood", f"chance of every {unit}'s count, averaged over τ", "by quadrature"),
+        ("Evidence", "average likelihood", evidence),
+        ("Posterior", "prior × likelihood ÷ evidence", _name(analysis.posterior)),
+    ]
+
+
+def _one_rate_steps(analysis: Analysis) -> list[Row]:
+    counts, prior, posterior = analysis.counts, analysis.belief, analysis.posterior
+    rows: list[Row] = [("Likelihood", f"chance of your {fraction(counts)}", _powers(counts.successes, counts.failures))]
+    if prior.is_proper:
+        any_order, orders = analysis.log_evidence(prior), log_orders(counts)
+        rows += (
+            ("Evidence", "average likelihood, this sequence", Logarithm(any_order - orders)),
+            ("", f"in any order: × {from_log(orders).removesuffix('.00')}", Logarithm(any_order)),
+        )
+    rows.append(("Posterior", "prior × likelihood ÷ evidence", _name(posterior)))
+    worth = sum(prior.shapes or ())
+    if worth and counts.trials and not analysis.prior.parts[0].bounds:
+        share, cell = worth / (worth + counts.trials), RateFormat.of(posterior).cell
+        observed = counts.successes / counts.trials
+        mixed = f"{plain(share, 3)} × {cell(prior.mean())} + {plain(1 - share, 3)} × {cell(observed)}"
+        rows += (
+            ("Weights", "the prior's worth against the trials", f"{shape(worth)} to {counts.trials:,}"),
+            ("Mean", "prior mean and observed, weighted", f"{mixed} = {cell(posterior.mean())}"),
+        )
+    return rows
+
+
+def _powers(successes: float, failures: float) -> str:
+    return f"x^{shape(successes)} · (1 − x)^{shape(failures)}"
+
+
+def _density_form(prior: Distribution) -> str:
+    if shapes := prior.shapes:
+        return f"∝ {_powers(shapes[0] - 1, shapes[1] - 1)} at a rate x"
+    return "one exact rate" if prior.atoms() else "a density at each rate x"
+
+
+def _name(belief: Distribution) -> str:
+    if not (shapes := belief.shapes):
+        return f"all on {percent(belief.mean())}" if belief.atoms() else "by quadrature"
+    ((low, high),) = belief.support()
+    cut = "" if (low, high) == (0, 1) else f", {percent(low)} to {percent(high)}"
+    return f"Beta({shape(shapes[0])}, {shape(shapes[1])}){cut}"
+
+
+def _by_parts(analysis: Analysis, parts: dict[str, tuple[float, Distribution]]) -> Table:
+    weights = [weight for weight, _ in parts.values()]
+    logs = [analysis.log_evidence(part) for _, part in parts.values()]
+    rows: list[Row] = [
+        (
+            name,
+            Chance(before),
+            Logarithm(log),
+            Logarithm(math.log(before) + log if before else -math.inf),
+            Chance(after),
+        )
+        for name, log, before, after in zip(parts, logs, shares(weights), shares(weights, logs), strict=True)
+    ]
+    evidence, orders = analysis.log_evidence(analysis.belief), log_orders(analysis.counts)
+    rows.append(("Evidence, any order", "", "", Logarithm(evidence), ""))
+    if orders > math.log(1.5):
+        rows.append(("Evidence, this sequence", "", "", Logarithm(evidence - orders), ""))
+    return Table(("", "Prior", "× Likelihood", "= Product", "÷ Evidence = Posterior"), tuple(rows))

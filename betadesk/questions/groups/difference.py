@@ -1,0 +1,123 @@
+"""Two groups: by how much they differ, and whether they might share one rate."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from betadesk.core import Floats, Interval
+from betadesk.core.groups import Difference, OddsRatio, Ratio
+from betadesk.findings.cells import Chance, Logarithm, Quotient, Rate, span
+from betadesk.findings.figure import Axis, Curve, Figure, Mark, Rule, Stems
+from betadesk.findings.finding import Finding, Row, Table
+from betadesk.findings.inputs import Input
+from betadesk.findings.shown_numbers import RateFormat, chance_from_log_odds, chance_words, percent, sentences
+from betadesk.questions.common import densities
+from betadesk.questions.common.evidence import reconciled, verdict
+from betadesk.questions.common.summary import summarise
+from betadesk.questions.groups import members, pair
+from betadesk.study.analysis import Analysis, log_bf_different
+
+_CURVE_POINTS = 101
+
+
+def find(analysis: Analysis) -> Finding:
+    study, both = analysis.study, pair.chosen(analysis)
+    level, names = study.interval.level, [f"“{members.name_of(each)}”" for each in both]
+    first, second = members.posteriors(both)
+    gap, small, varies = Difference(first, second), members.too_small(analysis, both), any(each.varies for each in both)
+    low, high = interval = gap.central_interval(level)
+    estimate, formats = gap.median() if varies else gap.mean(), [summarise(each).format for each in both]
+    digits = RateFormat(min(each.decimals for each in formats), all(each.in_ppm for each in formats))
+    digits = digits.telling_apart([end for end in interval if abs(end) > 1e-12], [0])
+
+    def row(name: str, centre: float, ends: Interval) -> Row:
+        return name, Rate(round(centre, 14), digits), span(*(Rate(end, digits) for end in ends))
+
+    rows = [row(f"Difference ({'median' if varies else 'mean'})", estimate, interval)]
+    if not any(edge in each.atoms() for edge in (0, 1) for each in (first, second)):
+        rows += (
+            _quotient_row("Ratio", Ratio(first, second), level),
+            _quotient_row("Odds ratio", OddsRatio(first, second), level),
+        )
+    higher = pair.chance_ahead(first, second), pair.chance_ahead(second, first)
+    leader, label = int(higher[1] > higher[0]), f"{names[0]} minus {names[1]}"
+    between = f"with {percent(level)} probability between {digits.points(low, unit=False)} and"
+    if small:
+        said = [members.too_small_words(analysis, small), f"{label} is {between} {digits.points(high)}."]
+    else:
+        said = [
+            f"The chance that {names[leader]} has the higher {study.outcomes.rate} is {chance_words(higher[leader])}.",
+            f"{label} is about {digits.points(estimate)}, and {between} {digits.points(high, unit=False)}.",
+        ]
+
+    log_factor = None
+    if varies:
+        rows.append(("Bayes factor", None, "none, as rates vary within a group"))
+    elif not small:
+        log_factor = log_bf_different(both)
+        shared, tail = chance_from_log_odds(-log_factor), (1 - level) / 2
+        ends = gap.averaged_quantile(tail, shared), gap.averaged_quantile(1 - tail, shared)
+        said.append(verdict(log_factor, "one shared rate", "different rates"))
+        said.append(reconciled(log_factor, "interval", "0", low <= 0 <= high))
+        rows += (
+            ("Bayes factor for different rates", Logarithm(log_factor), ""),
+            ("Chance of one shared rate", Chance(shared), "from even odds"),
+            row("Difference, averaged over both", (1 - shared) * gap.mean(), ends),
+        )
+    only_data = log_factor is not None and not all(each.prior.is_vague for each in both)
+    return Finding(
+        sentences(*said, members.unused_prior_words(study, both)),
+        pair.basis(
+            analysis,
+            both,
+            f"{percent(level)} central intervals",
+            "The Bayes factor goes by the data alone" if only_data else "",
+        ),
+        Table(("", "Estimate", f"{percent(level)} interval"), tuple(rows)),
+        _figure(gap, estimate, interval, label, level),
+        values=lambda: {
+            "mean": gap.mean(),
+            "median": gap.median(),
+            "interval": interval,
+            "first_higher": None if small else higher[0],
+            "log_bf_different": log_factor,
+        },
+        offers=members.offers(both),
+    )
+
+
+def _quotient_row(name: str, quotient: Ratio | OddsRatio, level: float) -> Row:
+    low, high = quotient.central_interval(level)
+    spread = 1 - low / high if 0 < high < math.inf else 1
+    # An end must not be rounded to 1, which would say the opposite of the difference.
+    spread = min([spread, *(9 * abs(end - 1) for end in (low, high) if end != 1)])
+    return f"{name} (median)", Quotient(quotient.median(), spread), span(Quotient(low, spread), Quotient(high, spread))
+
+
+def _figure(gap: Difference, centre: float, interval: Interval, label: str, level: float) -> Figure:
+    reach = max(min(centre - 4 * gap.sd(), interval[0]), -1), min(max(centre + 4 * gap.sd(), interval[1]), 1)
+    x = Axis(label, min(reach[0], 0), max(reach[1], 0), "rate", (-1, 1))
+
+    @lru_cache(maxsize=2)
+    def heights(low: float, high: float) -> tuple[Floats, Floats]:
+        places = np.union1d(np.linspace(low, high, _CURVE_POINTS), np.clip([*interval, centre], low, high))
+        return places, gap.density(places)
+
+    def sample(low: float, high: float) -> tuple[Floats, Floats]:
+        """The curve is dear, so it is worked out again only for a view that shows a small part of it."""
+        return heights(low, high) if high - low < 0.5 * (reach[1] - reach[0]) else heights(*reach)
+
+    marks: list[Mark] = [Rule("No difference", "guide", 0)]
+    atoms, top = gap.atoms(), 0.0
+    if sum(atoms.values()) < 1 - 1e-9:
+        marks.append(Curve("Posterior", "posterior", sample, (interval,), f"{percent(level)} central interval"))
+        # An infinite peak is cut off.
+        top = min(float(heights(*reach)[1].max()), 4 * float(np.sort(heights(*reach)[1])[-4])) or 1.0
+    if atoms:
+        marks.append(Stems("Exact values", "posterior", tuple(atoms), tuple(atoms.values())))
+    return Figure(x, densities.density_axis(top), tuple(marks))
+
+
+def inputs(analysis: Analysis) -> tuple[Input, ...]:
+    return *pair.pickers(analysis.study), *members.prior_inputs(analysis.study)

@@ -1,0 +1,165 @@
+"""A study resolved once: the rows in play, the model that fits them, and what follows under the prior."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from betadesk.core import Beta, Counts, Distribution, Interval, Point
+from betadesk.core.groups import Difference
+from betadesk.core.sampling import SamplingModel, UnitEstimate, VaryingRates
+from betadesk.study.priors.prior import JEFFREYS, Prior
+from betadesk.study.sample import Sample, group_samples, sample_of
+from betadesk.study.study import Study
+from betadesk.study.trials import TrialTable
+
+_FLAT = Beta(1, 1)
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """Of one `group`, or of all rows together if that is None. Questions take every inference from here."""
+
+    study: Study
+    group: str | None
+    prior: Prior
+    sample: Sample
+
+    @property
+    def trials(self) -> TrialTable:
+        return self.study.trials if self.group is None else self.study.trials.of_group(self.group)
+
+    @property
+    def counts(self) -> Counts:
+        return self.sample.counts
+
+    @property
+    def varies(self) -> bool:
+        """Whether each unit has a rate of its own. "The rate" is then their mean."""
+        return self.sample.varies
+
+    @property
+    def belief(self) -> Distribution:
+        """The prior's distribution."""
+        return self.prior.belief()
+
+    @property
+    def posterior(self) -> Distribution:
+        return self.posterior_under(self.belief)
+
+    @property
+    def likelihood(self) -> Distribution:
+        """Scaled to an area of 1."""
+        return self.posterior_under(_FLAT)
+
+    @property
+    def predictive_rate(self) -> Distribution:
+        """The rate of the trials to come: where rates vary, that of one new unit."""
+        return self.predictive_rate_under(self.belief)
+
+    def predictive_rate_under(self, belief: Distribution) -> Distribution:
+        return _predictive_rate(self.sample.model, belief)
+
+    def posterior_under(self, belief: Distribution) -> Distribution:
+        """Raises `ContradictionError` if the belief rules the data out."""
+        return _posterior(self.sample.model, belief)
+
+    def log_evidence(self, belief: Distribution) -> float:
+        return _log_evidence(self.sample.model, belief)
+
+    def support_interval(self, belief: Distribution) -> Interval:
+        """The rates that the data made more plausible than they were under this belief."""
+        return self.sample.model.support_interval(belief)
+
+    def conflicts_with(self, belief: Distribution, tail: float) -> bool:
+        """Whether a belief gave data as extreme as these a chance below `tail` (Box, 1980).
+
+        That chance is taken for each component, so that data in a gap between two peaks count too.
+        """
+        spread = belief.continuous_components()
+        # Under a vague belief data at the very edge are extreme, but no less likely than any others.
+        if spread and self.log_evidence(belief) > self.log_evidence(_FLAT) - math.log(2):
+            return False
+        components = [*spread, *((weight, Point(value)) for value, weight in belief.atoms().items())]
+        seen = self.posterior_under(JEFFREYS.belief())
+        # Two bounds nearly always settle it, at a tenth of the cost.
+        middle, (low, high) = seen.median(), seen.central_interval(1 - tail)
+        if sum(weight * min(each.cdf(middle), 1 - each.mass_below(middle)) for weight, each in components) > 2 * tail:
+            return False
+        if sum(weight * min(each.cdf(high), 1 - each.mass_below(low)) for weight, each in components) < tail / 2:
+            return True
+        gaps = ((weight, Difference(each, seen)) for weight, each in components)
+        return sum(weight * min(gap.cdf(0), gap.sf(0)) for weight, gap in gaps) < tail
+
+    def as_one_rate(self) -> "Analysis":
+        return replace(self, sample=Sample(self.counts))
+
+    def after_row(self, row: int) -> "Analysis":
+        """Of the first so many rows alone, under the model of them all."""
+        if row == len(self.trials):
+            return self
+        if self.varies:
+            return replace(self, sample=_varying_start(self.trials, row, self.sample.unit))
+        successes, trials = self.trials.running_totals()
+        return replace(self, sample=Sample(Counts(int(successes[row]), int(trials[row]))))
+
+    def groups(self, names: list[str]) -> list["Analysis"]:
+        """Each of these groups on its own rows."""
+        samples, own = group_samples(self.study.trials, self.study.sampling), dict(self.study.groups.priors)
+        return [Analysis(self.study, name, _group_prior(self.study, own.get(name)), samples[name]) for name in names]
+
+    def unit_estimates(self) -> Sequence[UnitEstimate]:
+        """Each unit's rate under partial pooling, in the order of the units."""
+        return self.sample.varying.unit_estimates(self.belief, self.study.interval.level)
+
+    def pooled(self) -> "Analysis":
+        """With the groups as the units, and a rate for each."""
+        return replace(self, sample=_pooled(self.trials))
+
+
+def analyse(study: Study, group: str | None = None) -> Analysis:
+    """Quick: the slow work is left until a question asks for it."""
+    if group is None:
+        return Analysis(study, None, study.prior, sample_of(study.trials, study.sampling))
+    prior = _group_prior(study, dict(study.groups.priors).get(group))
+    return Analysis(study, group, prior, sample_of(study.trials.of_group(group), study.sampling))
+
+
+def log_bf_different(groups: list[Analysis]) -> float:
+    """Of a rate for each group against one for them all. No prior enters, as none could describe both."""
+    successes, trials = np.array([(each.counts.successes, each.counts.trials) for each in groups]).T
+    return VaryingRates(successes, trials).log_bayes_factor()
+
+
+def _group_prior(study: Study, own: int | None) -> Prior:
+    """A vague prior goes to every group. Any other, given to each, would be counted once for each."""
+    return study.prior_with(own) or (study.prior if study.prior.is_vague else JEFFREYS)
+
+
+@lru_cache(maxsize=2)
+def _pooled(table: TrialTable) -> Sample:
+    return Sample(table.counts, "varying", table.group_counts, "group")
+
+
+@lru_cache(maxsize=64)
+def _varying_start(table: TrialTable, rows: int, unit: str) -> Sample:
+    start = table.only([range(rows)])
+    units = start.group_counts if unit == "group" and start.has_groups else start.counted_rows
+    return Sample(start.counts, "varying", units, unit)
+
+
+@lru_cache(maxsize=64)
+def _posterior(model: SamplingModel, belief: Distribution) -> Distribution:
+    return model.posterior(belief)
+
+
+@lru_cache(maxsize=64)
+def _log_evidence(model: SamplingModel, belief: Distribution) -> float:
+    return model.log_evidence(belief)
+
+
+@lru_cache(maxsize=4)
+def _predictive_rate(model: SamplingModel, belief: Distribution) -> Distribution:
+    return model.predictive_rate(belief)
