@@ -13,7 +13,9 @@ from betadesk.core.numerics.arrays import Floats
 from betadesk.core.numerics.incomplete import lower_tails
 from betadesk.core.numerics.rates import inside
 
-_SCORES = np.linspace(-3, 3, 25)
+_SCORES = np.arange(-12, 13) / 8 * ndtri(0.975)
+# The median and the ends of the 95% interval are what people compare, so they count most.
+_EMPHASIS = np.sqrt(softmax(np.where(np.arange(-12, 13) % 8 == 0, 3, -(_SCORES**2) / 4)))
 # Another component must cut the mean squared miss by this much, which is that of a shift by 0.02 SD.
 _PRICE = 0.02**2
 # The centres and log spreads of the components, relative to the whole: side by side, or one inside another.
@@ -29,12 +31,11 @@ _STARTS = (
 def beta_mixture_like(distribution: Distribution) -> Distribution:
     """The Beta, or mixture of two or three with the heaviest first, whose CDF is closest to this one.
 
-    The fit is by least squares on normal scores at quantiles from 0.1% to 99.9%, so the tails count at any rate.
+    The fit is by least squares on normal scores at quantiles from 0.2% to 99.8%, so the tails count at any rate.
     """
     rates = inside(np.array([distribution.quantile(p) for p in ndtr(_SCORES).tolist()]))
     low, centre, high = logit(np.interp([-1, 0, 1], _SCORES, rates))
     spread = max((high - low) / 2, 1e-5)
-    emphasis = np.sqrt(softmax(-(_SCORES**2) / 4))
 
     def parts(parameters: Floats) -> tuple[Floats, Floats, Floats]:
         """Weights and shapes, from the centres, log spreads and log weights along the last axis."""
@@ -49,7 +50,7 @@ def beta_mixture_like(distribution: Distribution) -> Distribution:
     def misses(parameters: Floats) -> Floats:
         weights, alphas, betas = (each[..., None] for each in parts(parameters))
         below = (weights * lower_tails(alphas, betas, rates)).sum(axis=-2)
-        return np.asarray(emphasis * (ndtri(inside(below)) - _SCORES))
+        return np.asarray(_EMPHASIS * (ndtri(inside(below)) - _SCORES))
 
     best, least_cost = np.zeros(3), np.inf
     for centres, log_spreads in _STARTS:

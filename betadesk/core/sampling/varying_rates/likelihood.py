@@ -55,7 +55,6 @@ class JointLikelihood:
         scales, greatest = self.tau_range(log_odds)
 
         def log_integrand(rows: Ints, x: Floats) -> Floats:
-            progress.tell(1.0)
             return self.log_with_tau_prior(log_odds[rows], scales[rows] * np.sinh(x)) + np.log(np.cosh(x))
 
         return np.log(scales) + log_integrals(log_integrand, np.arcsinh(greatest / scales))

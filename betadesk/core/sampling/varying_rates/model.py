@@ -3,7 +3,6 @@ from functools import cached_property
 
 import numpy as np
 
-from betadesk.core import progress
 from betadesk.core.distributions.beta import Beta
 from betadesk.core.distributions.distribution import Distribution, ImproperError, outside
 from betadesk.core.distributions.mixture import Mixture
@@ -69,22 +68,21 @@ class VaryingRates(SamplingModel):
 
     @cached_property
     def _joint(self) -> JointLikelihood:
-        with progress.stage(0, 0.9):
-            return JointLikelihood(self.successes, self.trials)
+        return JointLikelihood(self.successes, self.trials)
 
     @cached_property
     def _centre_and_scale(self) -> tuple[float, float]:
-        """The peak and the width of the binomial likelihood. No feature of this one is narrower."""
+        """Of the binomial likelihood, in log odds. No feature of this one is narrower, so nodes crowd here."""
         k, f = self._joint.total.successes + 0.5, self._joint.total.failures + 0.5
         return math.log(k / f), min(math.sqrt(1 / k + 1 / f), 1)
 
     @cached_property
     def _marginal(self) -> Interpolant:
-        """Far out the likelihood is μᴷ or (1 − μ)ᴺ⁻ᴷ times a constant, within about 2μNK² or its mirror image."""
+        """It is tabulated out to where it is ∝ μᴷ, with a relative error of 2μNK² < e⁻²¹, and likewise next to 1."""
         total, (centre, scale) = self._joint.total, self._centre_and_scale
         low, high = (21 + math.log(2 * (total.trials + 1) * (k + 1) ** 2) for k in (total.successes, total.failures))
         first, last = math.asinh((-low - centre) / scale), math.asinh((high - centre) / scale)
-        knots = centre + scale * np.sinh(np.linspace(first, last, math.ceil(last - first) + 1))
+        knots = centre + scale * np.sinh(np.linspace(first, last, math.ceil((last - first) / 2) + 1))
         top, rounding = self._joint.log_marginal(knots).max(), 1e-15 * total.trials
         slopes = total.successes, -total.failures
         return Interpolant(
@@ -95,10 +93,9 @@ class VaryingRates(SamplingModel):
     def _log_bayes_factor(self) -> float:
         """Integrated directly, which takes a fraction of the time that the whole marginal likelihood does."""
         total, (centre, scale) = self._joint.total, self._centre_and_scale
-        low, high = (
-            min(centre, 0) - 14 - 20 / (total.successes + 0.5),
-            max(centre, 0) + 14 + 20 / (total.failures + 0.5),
-        )
+        # Beyond these the posterior falls as μ^(K + ½) or its mirror image, and holds less than e⁻²⁰.
+        low = min(centre, 0) - 14 - 20 / (total.successes + 0.5)
+        high = max(centre, 0) + 14 + 20 / (total.failures + 0.5)
         first, last = math.asinh((low - centre) / scale), math.asinh((high - centre) / scale)
         jeffreys = Beta(0.5, 0.5)
 

@@ -11,7 +11,7 @@ from betadesk.core import progress
 from betadesk.core.distributions.distribution import Distribution
 from betadesk.core.distributions.numerical import Numerical
 from betadesk.core.numerics.arrays import Floats
-from betadesk.core.numerics.density import stirling_errors
+from betadesk.core.numerics.density import log_binomial_chance, stirling_errors
 from betadesk.core.numerics.quadrature import unit_rule
 from betadesk.core.numerics.rates import inside
 from betadesk.core.sampling.varying_rates.interpolant import Interpolant
@@ -61,7 +61,8 @@ class Population(NamedTuple):
         log_sums, heaviest = self.mixer(self.log_masses[None]), self.log_masses.argmax()
         centre = math.log(self.a[heaviest] / self.b[heaviest])
         spread = min(math.sqrt(1 / self.a[heaviest] + 1 / self.b[heaviest]), 1)
-        rungs = 2 * spread * 3.0 ** np.arange(math.ceil(math.log(1200 / spread, 3)))
+        reach = 800 + 30 / min(self.a.min(), self.b.min())
+        rungs = 2 * spread * 3.0 ** np.arange(math.log(reach / spread, 3) + 1)
         table = Interpolant(
             lambda log_odds: log_sums(log_odds)[0],
             centre + np.concatenate((-rungs[::-1], [0], rungs)),
@@ -82,8 +83,16 @@ def population(mean: Distribution, joint: JointLikelihood, log_marginal: Callabl
         centre, spread = np.clip(logit(mean.mean()), -_FARTHEST, _FARTHEST), 0.0
         knots = np.array([centre, centre])
     else:
-        low, centre, high = mean.panels.rough_quantiles(np.array([-1.0, 0, 1]))
-        knots, spread = mean.panels.knots(45), (high - low) / 2
+        knots = mean.panels.knots(45)
+        one_rate = Numerical(
+            lambda t: mean.log_odds_density(t) - log_marginal(t) + log_binomial_chance(joint.total, t),
+            *mean.bounds(),
+            knots,
+        )
+        low, centre, high = one_rate.panels.rough_quantiles(np.array([-1.0, 0, 1]))
+        spread = (high - low) / 2
+    # A τ well below the spread of μ at τ = 0 makes no difference. The floors keep the Betas' rounding small.
+    scale = max(min(spread, 1) / 2, 2e-4 * joint.tau_range(np.array(centre))[0].item(), 1e-5)
 
     def gauss_rule(starts: Floats, widths: Floats, order: int) -> tuple[Floats, Floats]:
         """The nodes, and ln of their posterior probability over their marginal likelihood."""
@@ -100,11 +109,9 @@ def population(mean: Distribution, joint: JointLikelihood, log_marginal: Callabl
     starts, widths = knots[:-1], np.diff(knots)
     probes, log_weights = gauss_rule(starts, widths, 3)
     log_weights += log_importance(probes)
-    scale = max(min(spread / 2, joint.tau_range(np.array(centre))[0].item()), 1e-6)
 
     def log_probed(x: Floats) -> Floats:
         """The density of x by panel, where τ = scale · sinh x."""
-        progress.tell(0.0)
         logs = joint.log_with_tau_prior(probes, scale * np.sinh(x)[:, None]) + log_weights
         logs += np.log(scale * np.cosh(x))[:, None]
         return np.asarray(np.logaddexp.reduce(logs.reshape(len(x), len(starts), -1), axis=2))
@@ -112,6 +119,7 @@ def population(mean: Distribution, joint: JointLikelihood, log_marginal: Callabl
     end = math.asinh(joint.tau_range(probes)[1].max() / scale)
     x, step = midpoint_rule(lambda x: np.logaddexp.reduce(log_probed(x), axis=1), end)
     rows, panels = np.nonzero(log_probed(x) > math.log(_NEGLIGIBLE / step))
+    # Ten Gauss nodes span five SDs of a Beta.
     reaches = np.diff(np.clip(knots, -_FARTHEST, _FARTHEST))[panels]
     parts = 1 + (reaches / np.minimum(5 * scale * np.sinh(x[rows]), 3)).astype(int)
     places = np.arange(parts.sum()) - (parts.cumsum() - parts).repeat(parts)

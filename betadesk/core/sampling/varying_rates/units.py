@@ -12,7 +12,7 @@ from betadesk.core.numerics.arrays import Floats, Ints
 from betadesk.core.numerics.density import log_rising_factorial
 from betadesk.core.sampling.varying_rates.population import Population
 
-_BATCH = 64
+_BATCH = 128
 _DEPTH = 26.0
 
 
@@ -45,12 +45,13 @@ def _batch(population: Population, k: Ints, f: Ints, chances: Floats) -> Floats:
         log_weights[some] = log_masses - log_chances + log_rising_factorial(a + b, k[some] + f[some], a + b)
         means[some] = np.average((a + k[some]) / (a + b + k[some] + f[some]), axis=1, weights=np.exp(log_masses))
     log_weights -= log_weights.max(axis=1, keepdims=True)
+    # Units that favour such different Betas would underflow in one product.
     if np.ptp(log_weights, axis=0).max() > 300:
         halves = zip(np.array_split(k, 2), np.array_split(f, 2), strict=True)
         return np.concatenate([_batch(population, *half, chances) for half in halves])
     log_sums = population.mixer(log_weights)
     knots, logs = mesh.refine(
-        lambda t: log_sums(t) + k * log_expit(t) + f * log_expit(-t), mesh.LADDER, -np.inf, np.inf, _DEPTH
+        lambda t: log_sums(t) + k * log_expit(t) + f * log_expit(-t), mesh.LADDER[1::3], -np.inf, np.inf, _DEPTH
     )
     return np.column_stack((means, *(expit(_quantiles(knots, logs, p)) for p in chances.tolist())))
 
