@@ -12,7 +12,7 @@ from betadesk.core.numerics.arrays import Floats, Ints
 from betadesk.core.numerics.density import log_rising_factorial
 from betadesk.core.sampling.varying_rates.population import Population
 
-_BATCH = 128
+_BATCH = 64
 _DEPTH = 26.0
 
 
