@@ -15,7 +15,7 @@ from betadesk.core.numerics import density
 from betadesk.core.numerics.arrays import Amounts, Floats
 from betadesk.core.numerics.incomplete import lower_tail
 from betadesk.core.numerics.panels import Panels
-from betadesk.core.numerics.rates import BELOW_ONE, log_ratios, to_log_odds
+from betadesk.core.numerics.rates import BELOW_ONE, log_ratios, to_log_odds, within
 
 NEXT_TO_ZERO = 1e-30
 """Stands in for a shape of zero, as its limit."""
@@ -158,9 +158,7 @@ class Beta(Continuous):
         logs = density.log_kernel(self.alpha, self.beta, self.anchor, log_odds - to_log_odds(self.anchor))
         if self.is_proper:
             logs += self._log_pdf_at_anchor + math.log(self.anchor) + math.log1p(-self.anchor)
-        if self.is_truncated:
-            logs[(log_odds < to_log_odds(self.low) - 1e-14) | (log_odds > to_log_odds(self.high) + 1e-14)] = -math.inf
-        return logs
+        return within(self.low, self.high, log_odds, logs)
 
     def cdf(self, x: float) -> float:
         return super().cdf(x) if self.is_truncated else lower_tail(*self._scalar_arguments(x))

@@ -12,7 +12,7 @@ from betadesk.core.counts import Counts
 from betadesk.core.numerics.arrays import Amounts, Floats
 from betadesk.core.numerics.batches import evidences_and_means, quantiles
 from betadesk.core.numerics.panels import Panels
-from betadesk.core.numerics.rates import BELOW_ONE, TINY, inside
+from betadesk.core.numerics.rates import BELOW_ONE, TINY, inside, within
 
 Interval = tuple[float, float]
 Weighted = tuple[tuple[float, "Distribution"], ...]
@@ -168,7 +168,7 @@ class Distribution(ABC):
         low, high = self.bounds()
         rates = inside(np.clip(expit(log_odds), low, high))
         logs = at(rates) + np.where(log_odds < 0, *ends) * (log_odds - logit(rates))
-        return np.where((log_odds >= logit(low) - 1e-14) & (log_odds <= logit(high) + 1e-14), logs, -math.inf)
+        return within(low, high, log_odds, logs)
 
     def landmarks(self) -> Floats:
         """Rising log odds around which the density changes."""

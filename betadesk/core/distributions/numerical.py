@@ -23,7 +23,7 @@ from betadesk.core.numerics.arrays import Floats
 from betadesk.core.numerics.density import binomial_landmarks, log_binomial_chance, log_choose
 from betadesk.core.numerics.mesh import LogDensity
 from betadesk.core.numerics.panels import Panels
-from betadesk.core.numerics.rates import find_rate, to_log_odds
+from betadesk.core.numerics.rates import find_rate, within
 
 
 class Continuous(Distribution):
@@ -168,9 +168,7 @@ class Numerical(Continuous):
 
     def log_odds_density(self, log_odds: Floats) -> Floats:
         logs = self._log_density(log_odds.ravel()).reshape(log_odds.shape) - self.panels.log_area
-        if not self.is_truncated:
-            return logs
-        return np.where((log_odds >= to_log_odds(self.low)) & (log_odds <= to_log_odds(self.high)), logs, -math.inf)
+        return within(self.low, self.high, log_odds, logs)
 
     def log_pdf(self, rates: Floats) -> Floats:
         logs = self._log_density(np.ravel(logit(rates))).reshape(np.shape(rates)) - self.log_area

@@ -10,6 +10,7 @@ from functools import cache, cached_property
 import numpy as np
 from scipy.special import cython_special
 
+from betadesk.core import progress
 from betadesk.core.distributions.distribution import Distribution, Interval, check_probability, outside
 from betadesk.core.groups.log_odds import DEEP, GAUSS_ORDER, LogOdds
 from betadesk.core.numerics.arrays import Floats
@@ -71,6 +72,7 @@ class Contrast(ABC):
 
         def miss(gap: float) -> float:
             """In normal scores, on which the tails are nearly straight."""
+            progress.tell(0)
             tail = self._spread_tail(pair, gap, upper) + self._atom_tail(self._to_value(gap), upper)
             excess = cython_special.ndtri(inside(tail)) - score
             return -excess if upper else excess

@@ -13,10 +13,10 @@ from betadesk.core.numerics.arrays import Amounts, Floats
 from betadesk.core.numerics.panels import Panels
 from betadesk.core.numerics.rates import TINY
 
-_DEPTH = 36.0
-# Counts whose likelihoods lie within this many SDs of a probe's are served by the panels that suit the probe.
-_PROBE_SPACING = 4.0
-_PROBES_A_MESH = 24
+_DEPTH = 42.0
+# The panels that suit the two ends of a run serve all of it, if its posteriors lie within this many SDs.
+_RUN_LENGTH = 6.0
+_RUNS_A_MESH = 32
 
 
 class Batch(NamedTuple):
@@ -41,10 +41,10 @@ def batches(panels: Panels, successes: Amounts, failures: Amounts, cuts: Floats 
     def log_densities(rows: Floats, shifts: Floats) -> Floats:
         return rows @ terms(shifts)
 
-    edges = _probe_edges(table[:, 0], table[:, 1])
-    for first in range(0, len(edges) - 1, _PROBES_A_MESH):
-        some = edges[first : first + _PROBES_A_MESH + 1]
-        probes = table[sorted({*some[:-1], some[-1] - 1})]
+    edges = _run_edges(table[:, 0], table[:, 1])
+    for first in range(0, len(edges) - 1, _RUNS_A_MESH):
+        some = edges[first : first + _RUNS_A_MESH + 1]
+        probes = table[sorted({*some[:-1], *(edge - 1 for edge in some[1:])})]
         knots, logs = mesh.refine(partial(log_densities, probes), hints, *panels.ends, _DEPTH)
         highest = logs.max(axis=2)
         matters = (highest > highest.max(axis=1, keepdims=True) - _DEPTH).any(axis=0)
@@ -116,11 +116,10 @@ def _reaches(logs: Floats, masses: Floats, parts: Floats) -> Floats:
     return np.asarray(shares)
 
 
-def _probe_edges(successes: Floats, failures: Floats) -> list[int]:
-    """Where each run of similar counts starts, and where the last ends."""
-    steps = np.zeros(len(successes))
-    for counts in (successes, failures):
-        steps[1:] += np.abs(np.diff(np.log(counts + 0.01)))
-    angles, trials = np.arctan2(np.sqrt(successes + 0.5), np.sqrt(failures + 0.5)), successes + failures
-    steps[1:] += 2 * np.abs(np.diff(angles)) * np.sqrt(np.minimum(trials[1:], trials[:-1]))
-    return [*np.flatnonzero(np.diff(steps.cumsum() // _PROBE_SPACING, prepend=-1)).tolist(), len(successes)]
+def _run_edges(successes: Floats, failures: Floats) -> list[int]:
+    """Where each run of similar counts starts, and where the last ends.
+
+    Whatever the prior, one more of an outcome seen c times moves a posterior by at most about 1/√c of its SD.
+    """
+    moves = sum(np.abs(np.diff(2 * np.sqrt(c) + np.log(c + 0.01), prepend=0)) for c in (successes, failures))
+    return [*np.flatnonzero(np.diff(np.cumsum(moves) // _RUN_LENGTH, prepend=-1)).tolist(), len(successes)]

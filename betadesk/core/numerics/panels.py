@@ -84,7 +84,8 @@ class Panels:
         reach = abs(knots[knot] - shift)
         if knots[knot] == self.ends[upper]:
             # Next to a bound, the difference of two shifts has few digits left.
-            reach = abs(_shift(self.high if upper else self.low, x))
+            rates, rests = log_ratios(self.high if upper else self.low, x)
+            reach = abs(rates - rests)
         heights = mesh.leading_heights(self._powers[upper][panel], reach / (knots[panel + 1] - knots[panel]))
         whole = self._after[knot] if upper else self._before[knot]
         return min(float(whole + reach * heights.dot(mesh.WEIGHTS)) / self._area, 1.0)
@@ -144,7 +145,7 @@ class Panels:
 
 def _shift(rate: float, anchor: float) -> float:
     """The log odds of the rate less those of the anchor."""
-    if rate in (0, 1):
-        return math.inf if rate else -math.inf
+    if rate in (0, 1) or anchor == 0.5:
+        return to_log_odds(rate)
     rates, rests = log_ratios(rate, anchor)
     return rates - rests

@@ -7,6 +7,7 @@ from functools import cache
 from typing import TypeVar
 
 import numpy as np
+from scipy.special import cython_special
 
 from betadesk.core.numerics.arrays import Floats
 from betadesk.core.numerics.roots import find_root
@@ -26,7 +27,8 @@ def inside(rates: RateOrRates) -> RateOrRates:
 
 
 def to_log_odds(rate: float) -> float:
-    return math.log(rate / (1 - rate)) if 0 < rate < 1 else math.copysign(math.inf, rate - 0.5)
+    """scipy's function, for one rate, so that a bound falls on the same float wherever it is converted."""
+    return cython_special.logit(float(rate))
 
 
 def log_ratios(rate: float, anchor: float) -> tuple[float, float]:
@@ -66,3 +68,10 @@ def find_rate(rising: Callable[[float], float], landmarks: Sequence[float]) -> f
     if found == low and rising(low) > 0:
         return start
     return end if found == high and rising(high) < 0 else found
+
+
+def within(low: float, high: float, log_odds: Floats, logs: Floats) -> Floats:
+    """The log densities, but −∞ at log odds that lie outside these two rates."""
+    if low == 0 and high == 1:
+        return logs
+    return np.where((log_odds >= to_log_odds(low)) & (log_odds <= to_log_odds(high)), logs, -math.inf)
