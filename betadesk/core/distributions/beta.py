@@ -50,7 +50,7 @@ class Beta(Continuous):
     def has_pole(self) -> bool:
         return (self.alpha < 1 and self.low == 0) or (self.beta < 1 and self.high == 1)
 
-    @property
+    @cached_property
     def is_flat(self) -> bool:
         return self.alpha == self.beta == 1
 

@@ -126,7 +126,7 @@ class Distribution(ABC):
         far, near = (np.maximum(self.log_odds_density(np.array([-t, t])), -1e300) + t for t in (700.0, 600.0))
         return bool((far - near > 1e-5).any())
 
-    @property
+    @cached_property
     def is_flat(self) -> bool:
         """Whether the density is the same throughout its range."""
         slopes, errors = self.panels.slopes(self.panels.knots())
@@ -150,7 +150,10 @@ class Distribution(ABC):
         return self.quantile(tail), self.quantile(1 - tail)
 
     def log_pdf_at(self, rate: float) -> float:
-        return float(self.log_pdf(np.array([rate]))[0])
+        """`log_pdf` for the searches that ask about one rate at a time."""
+        # A flat density must be flat to every digit, which an interpolant is not.
+        quick = None if self.is_flat else self.panels.log_pdf_at(rate)
+        return float(self.log_pdf(np.array([rate]))[0]) if quick is None else quick
 
     def log_pdf_slope(self, rates: float | Floats) -> tuple[float | Floats, float | Floats]:
         """Of `log_pdf` against the log odds, and how far off that may be."""

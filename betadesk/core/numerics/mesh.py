@@ -50,11 +50,11 @@ def refine(
     kept_starts, kept_logs = [], []
     for rounds_left in range(_MOST_ROUNDS, -1, -1):
         widths = ends - starts
-        nodes = nodes_between(starts, ends)
-        logs = np.maximum(log_density(nodes.ravel()), NOTHING).reshape(-1, *nodes.shape)
-        highest = logs.max(axis=2)
+        # By density, node and panel: numpy is slow to reduce a short last axis.
+        logs = np.maximum(log_density(nodes_between(starts, ends).T.ravel()), NOTHING).reshape(-1, ORDER, len(starts))
+        highest = logs.max(axis=1)
         top = np.maximum(top, highest.max(axis=1, keepdims=True))
-        measures = np.abs(_SLOPES_AND_LAST_TERMS @ (logs - highest[..., None]).swapaxes(1, 2))
+        measures = np.abs(_SLOPES_AND_LAST_TERMS @ (logs - highest[:, None]))
         steepness, roughness = measures[:, :-2].max(axis=1), measures[:, -2] + measures[:, -1]
         # A peak between two nodes stands higher than either.
         matters = highest + steepness / 400 > np.maximum(top - depth, NOTHING)
@@ -68,7 +68,7 @@ def refine(
             parts = np.maximum(parts, np.where(is_rough, np.where(roughness > 1e-5, 4, 2), 1))
         splits = (parts > 1) & (grain < 0.01) & (rounds_left > 0)
         kept_starts.append(starts[~splits])
-        kept_logs.append(logs[:, ~splits])
+        kept_logs.append(logs.swapaxes(1, 2)[:, ~splits])
         if not splits.any():
             break
         counts = parts[splits].astype(int)

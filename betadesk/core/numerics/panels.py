@@ -98,6 +98,17 @@ class Panels:
         whole = self._after[panels + 1] if upper else self._before[panels]
         return np.asarray((whole + reaches * (heights @ mesh.WEIGHTS)) / self._area).reshape(log_odds.shape)
 
+    def log_pdf_at(self, rate: float) -> float | None:
+        """ln of the density of the rate, from a panel's polynomial. None where the density underflows."""
+        shift, knots = _shift(rate, self.anchor), self._listed_shifts
+        panel = bisect_right(knots, shift) - 1
+        if not 0 <= panel < len(knots) - 1 or self._highest[panel] <= -_UNDERFLOW:
+            return None
+        share = (shift - knots[panel]) / (knots[panel + 1] - knots[panel])
+        return (
+            float(self._powers[False][panel] @ share**mesh.DEGREES) - math.log(self._area) - math.log(rate * (1 - rate))
+        )
+
     def density(self, log_odds: Floats) -> Floats:
         shifts = np.minimum(np.maximum(log_odds - self.origin, self._shifts[0]), self._shifts[-1])
         heights = np.exp(self.log_density(shifts.ravel()) - self.log_area).reshape(shifts.shape)

@@ -7,13 +7,14 @@ and more closely wherever the verdict could change between two probes.
 import numpy as np
 
 from betadesk.core.distributions.distribution import Distribution
-from betadesk.core.numerics.arrays import Floats
+from betadesk.core.numerics.arrays import Floats, Ints
 from betadesk.core.numerics.incomplete import binomial_below
 
 _SPREADS = np.array([-6, -4, -2.4, -1.2, 0, 1.2, 2.4, 4, 6])
 _SPLITS = np.arange(1, 5) / 5
 # With 2, trying every count still showed a missed stretch under about 1 prior in 200.
 _CAUTION = 4
+_TOO_FEW_FOR_A_PACE = 30
 
 
 def chances_of_narrow(belief: Distribution, trials: Floats, width: float, level: float, rate: float) -> Floats:
@@ -22,7 +23,7 @@ def chances_of_narrow(belief: Distribution, trials: Floats, width: float, level:
     def probe(n: Floats, k: Floats) -> Floats:
         """Rows of trials, successes, and the two ends of the interval."""
         # Posteriors that are alike share their panels if they are neighbours.
-        order = np.lexsort((k / (n + 1), np.log2(n + 8).astype(int)))
+        order = np.lexsort((k / (n + 1), np.sqrt(n) // 0.75))
         return np.array([n[order], k[order], *belief.central_intervals_after(k[order], (n - k)[order], level)])
 
     spreads = np.sqrt(trials * rate * (1 - rate))[:, None] + 1
@@ -31,7 +32,7 @@ def chances_of_narrow(belief: Distribution, trials: Floats, width: float, level:
     probes = probe(trials[rows], counts[rows, columns])
     while True:
         n, k, lows, highs = probes = probes[:, np.lexsort(probes[1::-1])]
-        if not len(unsure := np.flatnonzero(_are_unsure(np.diff(k) * (np.diff(n) == 0), lows, highs, width))):
+        if not len(unsure := _unsure_gaps(probes, width)):
             break
         gaps = np.diff(k)[unsure, None]
         steps = np.clip(np.rint(gaps * _SPLITS), 1, gaps - 1)
@@ -44,12 +45,13 @@ def chances_of_narrow(belief: Distribution, trials: Floats, width: float, level:
     return np.asarray(np.bincount(trials.searchsorted(n), shares * (highs - lows <= width)), float)
 
 
-def _are_unsure(gaps: Floats, lows: Floats, highs: Floats, width: float) -> Floats:
+def _unsure_gaps(probes: Floats, width: float) -> Ints:
     """Both ends of an interval rise with the count, so between two probes its width strays by no more than they
     move. Where they keep the pace of the gaps on either side, it strays by far less."""
-    slack, moves = width - (highs - lows), np.diff([lows, highs])
+    n, k, lows, highs = probes
+    gaps, slack, moves = np.diff(k) * (np.diff(n) == 0), width - (highs - lows), np.diff([lows, highs])
     bends = np.abs(np.diff(moves / np.maximum(gaps, 1))).sum(axis=0) * ((gaps[1:] > 0) & (gaps[:-1] > 0))
     uneven = _CAUTION * gaps * np.maximum(np.append(bends, 0), np.append(0, bends))[: len(gaps)]
-    strays = np.minimum(moves.sum(axis=0), uneven)
+    strays = np.minimum(moves.sum(axis=0), np.where(n[1:] < _TOO_FEW_FOR_A_PACE, np.inf, uneven))
     changes = np.diff(slack >= 0) | (2 * np.minimum(np.abs(slack[1:]), np.abs(slack[:-1])) < strays)
-    return np.asarray((gaps > 1) & changes)
+    return np.flatnonzero((gaps > 1) & changes)
