@@ -14,7 +14,10 @@ from betadesk.core.sampling import Binomial
 
 
 def alternative_to(prior: Distribution, value: float, side: str) -> Distribution | None:
-    """The prior given that the rate is "above", "below" or on "either" side of `value`. None if it rules that out."""
+    """The prior given that the rate is "above", "below" or on "either" side of `value`. None if it rules that out.
+
+    Truncation gives the one-sided Bayes factor of Morey and Wagenmakers (2014).
+    """
     low, high = value if side == "above" else 0.0, value if side == "below" else 1.0
     kept: list[tuple[float, Distribution]] = []
     for weight, component in prior.leaves():
@@ -27,7 +30,7 @@ def alternative_to(prior: Distribution, value: float, side: str) -> Distribution
                 kept.append((math.log(weight * share), whole))
             elif max(low, start) < min(high, end):
                 cut = (whole if isinstance(whole, Continuous) else Numerical.like(whole)).truncated(low, high)
-                kept.append((math.log(weight * share) + log_share(whole, cut) if whole.is_proper else 0.0, cut))
+                kept.append((math.log(weight * share) + _log_share(whole, cut) if whole.is_proper else 0.0, cut))
     kept = [(log_weight, part) for log_weight, part in kept if log_weight > -math.inf]
     if len(kept) < 2:
         return kept[0][1] if kept else None
@@ -35,10 +38,8 @@ def alternative_to(prior: Distribution, value: float, side: str) -> Distribution
     return Mixture(np.exp(np.subtract(logs, max(logs))), parts)
 
 
-def log_share(whole: Distribution, cut: Distribution) -> float:
+def _log_share(whole: Distribution, cut: Distribution) -> float:
     """ln of the mass that a truncation keeps: the ratio of the two densities anywhere, which cannot underflow."""
-    if cut == whole:
-        return 0.0
     rate = inside(cut.median())
     return kept - cut.log_pdf_at(rate) if (kept := whole.log_pdf_at(rate)) > -math.inf else kept
 

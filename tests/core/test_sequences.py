@@ -148,3 +148,10 @@ def test_the_support_interval_ends_where_the_likelihood_equals_the_evidence():
     assert ends[0] < 2 / 3 < ends[1]
     assert stats.binom.pmf(32, 48, ends) == pytest.approx([1 / 49, 1 / 49])
     assert support_interval(Beta(1, 1), Counts(0, 9)) == pytest.approx((0, 1 - 0.1 ** (1 / 9)))
+
+
+def test_many_means_follow_data_that_slowly_overcome_a_strong_prior():
+    """The bound is too far away to matter, so these are the means of plain Betas."""
+    trials = np.arange(0, 80_000, 7000)
+    means = sequences.posterior_means(Beta(90_000, 1, 0.01, 1), trials // 40, trials)
+    assert means == pytest.approx((90_000 + trials // 40) / (90_001 + trials))

@@ -152,7 +152,7 @@ class Distribution(ABC):
     def log_pdf_at(self, rate: float) -> float:
         """`log_pdf` for the searches that ask about one rate at a time."""
         # A flat density must be flat to every digit, which an interpolant is not.
-        quick = None if self.is_flat else self.panels.log_pdf_at(rate)
+        quick = None if self.atoms() or self.is_flat else self.panels.log_pdf_at(rate)
         return float(self.log_pdf(np.array([rate]))[0]) if quick is None else quick
 
     def log_pdf_slope(self, rates: float | Floats) -> tuple[float | Floats, float | Floats]:

@@ -1,4 +1,7 @@
-"""The chances of every count of successes, from the ratio of each to the next."""
+"""The chances of every count of successes, from the ratio of each to the next.
+
+Log-gamma terms would leave only 4 or 5 digits under shapes of billions.
+"""
 
 import math
 
@@ -15,12 +18,9 @@ def log_binomial(trials: int, rate: float) -> Floats:
 
 def log_beta_binomial(trials: int, alpha: float, beta: float) -> Floats:
     """ln P(k) for k = 0…n under a Beta: P(k + 1)/P(k) = (n − k)/(k + 1) · (α + k)/(β + n − k − 1)."""
-    return _normalised(_chain(_beta_steps(trials, alpha, beta), alpha / (alpha + beta)))
-
-
-def _beta_steps(trials: int, alpha: float, beta: float) -> Floats:
     k = np.arange(float(trials))
-    return np.asarray(np.log((alpha + k) / (k + 1)) - np.log((beta + (trials - k - 1)) / (trials - k)))
+    steps = np.log((alpha + k) / (k + 1)) - np.log((beta + (trials - k - 1)) / (trials - k))
+    return _normalised(_chain(steps, alpha / (alpha + beta)))
 
 
 def _chain(steps: Floats, rate: float) -> Floats:

@@ -6,7 +6,7 @@ from betadesk.core.distributions.distribution import ContradictionError, Distrib
 
 
 def log_bayes_factor(priors: Sequence[Distribution], counts: Sequence[Counts], shared_prior: Distribution) -> float:
-    """ln of the evidence for "each group has its own rate" over that for "they share one rate".
+    """ln of the evidence for "each group has its own rate" over that for "they share one rate" (Jeffreys, 1935).
 
     The shared evidence is a chain, P(first)·P(second | first). The result is ±∞ if the data contradict one model.
     Raises `ContradictionError` if they contradict both, and `ImproperError` for an improper prior.

@@ -9,8 +9,8 @@ from betadesk.core import progress
 from betadesk.core.distributions.distribution import outside
 from betadesk.core.distributions.quantiles import log_odds_quantile, to_rate
 from betadesk.core.numerics.arrays import Floats
+from betadesk.core.numerics.counting import evenly, first_true
 from betadesk.core.numerics.incomplete import binomial_below, lower_tail
-from betadesk.core.planning.counting import evenly, first_true
 
 _MOST_DRAWN = 400
 

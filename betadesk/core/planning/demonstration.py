@@ -11,8 +11,8 @@ from betadesk.core.counts import MAX_TRIALS, Counts
 from betadesk.core.distributions.beta import Beta
 from betadesk.core.distributions.distribution import Distribution
 from betadesk.core.numerics.arrays import Floats
+from betadesk.core.numerics.counting import first_true
 from betadesk.core.numerics.incomplete import lower_tails
-from betadesk.core.planning.counting import first_true
 from betadesk.core.planning.goal import Goal, belief_so_far
 
 

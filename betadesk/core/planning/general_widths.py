@@ -9,7 +9,7 @@ from scipy.special import ndtri
 
 from betadesk.core.distributions.distribution import Distribution, outside
 from betadesk.core.numerics.arrays import Floats
-from betadesk.core.planning.counting import evenly
+from betadesk.core.numerics.counting import evenly
 from betadesk.core.planning.narrow_counts import chances_of_narrow
 
 _RUNGS = 17

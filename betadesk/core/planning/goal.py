@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from betadesk.core.counts import Counts, check_trials
 from betadesk.core.distributions.distribution import ContradictionError, Distribution, ImproperError
 from betadesk.core.distributions.point import Point
-from betadesk.core.planning.counting import first_true
+from betadesk.core.numerics.counting import first_true
 from betadesk.core.posterior_predictive import PosteriorPredictive
 
 

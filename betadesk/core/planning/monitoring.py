@@ -11,7 +11,7 @@ from betadesk.core import progress
 from betadesk.core.counts import Counts, check_trials
 from betadesk.core.distributions.distribution import Distribution, check_probability
 from betadesk.core.numerics.arrays import Floats
-from betadesk.core.planning.counting import first_true
+from betadesk.core.numerics.counting import first_true
 from betadesk.core.planning.goal import Goal, trials_left
 
 MAX_MONITORED = 100_000

@@ -1,4 +1,4 @@
-"""Searches and sums over whole numbers of trials."""
+"""Searches over whole numbers of trials."""
 
 from bisect import bisect_left
 from collections.abc import Callable
