@@ -54,7 +54,7 @@ class Difference(Contrast):
         first, second = self._pair
         total = np.zeros(len(gaps))
         if first.panels and second.panels:
-            for block in blocks(len(gaps), 8 * (len(first.knots) + len(second.knots))):
+            for block in blocks(len(gaps), 9 * (len(first.knots) + len(second.knots))):
                 total[block] = _convolved(first, second, gaps[block, None])
         for known, other, shifts in ((second, first, gaps), (first, second, -gaps)):
             t = _added(known.places[:, None], shifts)
@@ -158,7 +158,7 @@ def _sided(x: LogOdds, y: LogOdds, gaps: Floats, halved: bool) -> Floats:
     knots = np.sort(np.hstack((np.clip(y.knots, theirs[:, :1], theirs[:, -1:]), theirs)))
     widths = np.diff(knots)
     rows, panels = np.nonzero(widths)
-    nodes, weights = unit_rule(6)
+    nodes, weights = unit_rule(9)
     t = knots[rows, panels, None] + widths[rows, panels, None] * nodes
     moved = _added(t, gaps[rows])
     heights = y.density(t) * x.density(moved) / (_stretch(moved) + (_stretch(t) if halved else 0))
