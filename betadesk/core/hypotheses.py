@@ -4,13 +4,11 @@ import math
 
 import numpy as np
 
-from betadesk.core.counts import Counts
-from betadesk.core.distributions.distribution import Distribution, Interval
+from betadesk.core.distributions.distribution import Distribution
 from betadesk.core.distributions.mixture import Mixture
 from betadesk.core.distributions.numerical import Continuous, Numerical
 from betadesk.core.distributions.point import Point
 from betadesk.core.numerics.rates import inside
-from betadesk.core.sampling import Binomial
 
 
 def alternative_to(prior: Distribution, value: float, side: str) -> Distribution | None:
@@ -20,7 +18,7 @@ def alternative_to(prior: Distribution, value: float, side: str) -> Distribution
     """
     low, high = value if side == "above" else 0.0, value if side == "below" else 1.0
     kept: list[tuple[float, Distribution]] = []
-    for weight, component in prior.leaves():
+    for weight, component in prior.flattened():
         for rate, share in component.atoms().items():
             if low <= rate <= high and rate != value:
                 kept.append((math.log(weight * share), Point(rate)))
@@ -42,8 +40,3 @@ def _log_share(whole: Distribution, cut: Distribution) -> float:
     """ln of the mass that a truncation keeps: the ratio of the two densities anywhere, which cannot underflow."""
     rate = inside(cut.median())
     return kept - cut.log_pdf_at(rate) if (kept := whole.log_pdf_at(rate)) > -math.inf else kept
-
-
-def support_interval(prior: Distribution, counts: Counts) -> Interval:
-    """The rates that the data made more plausible: those whose likelihood is at least the evidence."""
-    return Binomial(counts).support_interval(prior)

@@ -80,13 +80,16 @@ def surprise(prior: Distribution, counts: Counts) -> float:
     that a count in a gap between peaks is surprising too. It is 0 for impossible counts.
     """
     _check(prior, counts.trials)
-    return min(sum(weight * _smaller_tail(leaf, counts) for weight, leaf in prior.leaves()), 1.0)
+    return min(sum(weight * _smaller_tail(component, counts) for weight, component in prior.flattened()), 1.0)
 
 
 def is_surprising(prior: Distribution, counts: Counts, below: float) -> bool:
     """Whether the `surprise` is below this. It is at least half the prior's tail beyond the observed proportion."""
     observed = counts.successes / counts.trials
-    tails = (weight * min(leaf.cdf(observed), 1 - leaf.mass_below(observed)) for weight, leaf in prior.leaves())
+    tails = (
+        weight * min(component.cdf(observed), 1 - component.mass_below(observed))
+        for weight, component in prior.flattened()
+    )
     return sum(tails) < 2 * below and surprise(prior, counts) < below
 
 
@@ -106,7 +109,7 @@ def _count_entropy(prior: Distribution, trials: int) -> float:
         return float(entr(prior.predictive(trials)).sum())
     successes, weights = sum_rule(0, trials, _count_knots(prior, trials), edge=48, order=8)
     chances = np.zeros_like(successes)
-    for weight, part in prior.leaves():
+    for weight, part in prior.flattened():
         share = np.exp(log_choose(successes, trials) + part.log_evidences(successes, trials - successes))
         # Scaling to a sum of 1 removes the rounding error that all the counts have in common.
         chances += weight * share / (weights @ share)

@@ -20,7 +20,7 @@ def test_weights_follow_the_evidence():
 def test_a_weight_too_small_for_a_float_can_recover():
     halfway = Mixture([1, 3], [Point(0.25), Point(0.75)]).update(Counts(5000, 5000))
     assert halfway.weights == (0, 1)
-    assert halfway.leaves() == ((1, Point(0.75)),)
+    assert halfway.flattened() == ((1, Point(0.75)),)
     assert halfway.update(Counts(0, 5000)).weights == pytest.approx((0.25, 0.75), rel=1e-9)
 
 
@@ -35,7 +35,7 @@ def test_only_data_that_every_part_rules_out_are_a_contradiction():
 
 def test_nested_mixtures_flatten_and_equal_values_hash_alike():
     nested = Mixture([3, 1, 0], [SPIKE_AND_SLAB, Beta(2, 3), Point(0.1)])
-    assert nested.leaves() == ((0.375, Point(0.5)), (0.375, Beta(1, 1)), (0.25, Beta(2, 3)))
+    assert nested.flattened() == ((0.375, Point(0.5)), (0.375, Beta(1, 1)), (0.25, Beta(2, 3)))
     assert len({SPIKE_AND_SLAB, Mixture((0.5, 0.5), (Point(0.5), Beta(1.0, 1.0)))}) == 1
     with pytest.raises(AttributeError):
         nested.weights = (1, 0, 0)

@@ -4,11 +4,10 @@ from fractions import Fraction
 import mpmath as mp
 import numpy as np
 import pytest
-from scipy import stats
 from scipy.special import betaln, logsumexp, softmax
 
-from betadesk.core import Beta, Counts, Mixture, Point, sequences
-from betadesk.core.hypotheses import alternative_to, support_interval
+from betadesk.core import Beta, Mixture, Point, sequences
+from betadesk.core.hypotheses import alternative_to
 
 OUTCOMES = [0, 0, 1, 0, 0, 1, 1, 1, 0, 1, 1]
 
@@ -141,13 +140,6 @@ def test_a_one_sided_alternative_reweights_the_parts_that_it_cuts():
     above = alternative_to(Mixture([1, 1, 1], [Beta(1, 1), Point(0.9), Point(0.5)]), 0.5, "above")
     assert above.mean() == pytest.approx((0.5 * 0.75 + 0.9) / 1.5)
     assert alternative_to(Beta(1, 1, 0.7, 1), 0.5, "below") is None
-
-
-def test_the_support_interval_ends_where_the_likelihood_equals_the_evidence():
-    ends = support_interval(Beta(1, 1), Counts(32, 48))
-    assert ends[0] < 2 / 3 < ends[1]
-    assert stats.binom.pmf(32, 48, ends) == pytest.approx([1 / 49, 1 / 49])
-    assert support_interval(Beta(1, 1), Counts(0, 9)) == pytest.approx((0, 1 - 0.1 ** (1 / 9)))
 
 
 def test_many_means_follow_data_that_slowly_overcome_a_strong_prior():

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy.special import expit, logit
@@ -99,13 +99,9 @@ class Distribution(ABC):
     def hdi(self, level: float) -> tuple[Interval, ...]:
         """The shortest set that holds at least `level`, as separate pieces in rising order. An atom is (v, v)."""
 
-    def leaves(self) -> Weighted:
+    def flattened(self) -> Weighted:
         """The components that are not mixtures themselves, each with its weight. None has a weight of zero."""
         return ((1.0, self),)
-
-    def possibilities(self) -> tuple[Any, ...]:
-        """The same, and also those whose weight is too small for a float without being zero."""
-        return (self,)
 
     def support(self) -> tuple[Interval, ...]:
         """The range of each component that is still possible, however improbable. An atom is (v, v)."""

@@ -50,20 +50,15 @@ class Mixture(Distribution):
         log_weights = tuple(math.log(share) if share else -math.inf for share in shares)
         vars(self).update(weights=shares, components=components, log_weights=log_weights)
 
-    def leaves(self) -> Weighted:
-        return self._leaves
+    def flattened(self) -> Weighted:
+        return self._flattened
 
     def atoms(self) -> dict[float, float]:
         return self._atoms
 
-    def possibilities(self) -> tuple[Distribution, ...]:
-        alive = (
-            part for part, log_weight in zip(self.components, self.log_weights, strict=True) if log_weight > -math.inf
-        )
-        return tuple(leaf for part in alive for leaf in part.possibilities())
-
     def support(self) -> tuple[Interval, ...]:
-        return tuple(piece for leaf in self.possibilities() for piece in leaf.support())
+        pairs = zip(self.components, self.log_weights, strict=True)
+        return tuple(piece for part, log_weight in pairs if log_weight > -math.inf for piece in part.support())
 
     def continuous_components(self) -> Weighted:
         return self._continuous
@@ -91,8 +86,8 @@ class Mixture(Distribution):
         return posterior
 
     def after_each(self, successes: Amounts, failures: Amounts) -> tuple[Floats, Floats]:
-        logs, means = np.array([leaf.after_each(successes, failures) for _, leaf in self._leaves]).swapaxes(0, 1)
-        logs += np.log([[weight] for weight, _ in self._leaves])
+        logs, means = np.array([each.after_each(successes, failures) for _, each in self._flattened]).swapaxes(0, 1)
+        logs += np.log([[weight] for weight, _ in self._flattened])
         top = logs.max(axis=0)
         shares = np.exp(np.maximum(logs - np.maximum(top, -1e300), -700))
         total = shares.sum(axis=0)
@@ -104,17 +99,17 @@ class Mixture(Distribution):
         return float(np.logaddexp.reduce(np.add(self.log_weights, log_evidences)))
 
     def predictive(self, trials: int) -> Floats:
-        return np.asarray(sum(weight * leaf.predictive(trials) for weight, leaf in self._leaves))
+        return np.asarray(sum(weight * each.predictive(trials) for weight, each in self._flattened))
 
     def mean(self) -> float:
-        return self._average(lambda leaf: leaf.mean())
+        return self._average(lambda each: each.mean())
 
     def sd(self) -> float:
         """√Σ wᵢ·(sdᵢ² + (meanᵢ − mean)²)."""
         if len(self._atoms) == 1 and not self._continuous:
             return 0.0
         mean = self.mean()
-        return math.sqrt(self._average(lambda leaf: leaf.sd() ** 2 + (leaf.mean() - mean) ** 2))
+        return math.sqrt(self._average(lambda each: each.sd() ** 2 + (each.mean() - mean) ** 2))
 
     def modes(self) -> tuple[float, ...]:
         most = max(self._atoms.values(), default=0.0)
@@ -140,16 +135,16 @@ class Mixture(Distribution):
         return np.unique(np.concatenate((ends, *(part.landmarks() for _, part in self._continuous))))
 
     def cdf(self, x: float) -> float:
-        return self._average(lambda leaf: leaf.cdf(x))
+        return self._average(lambda each: each.cdf(x))
 
     def sf(self, x: float) -> float:
-        return self._average(lambda leaf: leaf.sf(x))
+        return self._average(lambda each: each.sf(x))
 
     def mass_below(self, x: float) -> float:
-        return self._average(lambda leaf: leaf.mass_below(x))
+        return self._average(lambda each: each.mass_below(x))
 
     def mass_between(self, low: float, high: float) -> float:
-        return self._average(lambda leaf: leaf.mass_between(low, high))
+        return self._average(lambda each: each.mass_between(low, high))
 
     def quantile(self, p: float) -> float:
         check_probability(p)
@@ -185,48 +180,48 @@ class Mixture(Distribution):
 
     def _average(self, answer: Callable[[Distribution], float]) -> float:
         """Divided by the rounded sum of the weights, so that a certainty comes out as exactly 1."""
-        return math.fsum([weight * answer(leaf) for weight, leaf in self._leaves]) / self._total
+        return math.fsum([weight * answer(each) for weight, each in self._flattened]) / self._total
 
     def _excess(self, x: float, p: float) -> float:
-        """cdf(x) − p, to the digits of the leaves' tails even when those are all that is left to decide it."""
+        """cdf(x) − p, to the digits of the components' tails even when those are all that is left to decide it."""
         total = tails = 0.0
-        for weight, leaf in self._leaves:
-            below = leaf.cdf(x)
+        for weight, each in self._flattened:
+            below = each.cdf(x)
             total += weight * below
             tails += weight * below * (1 - below)
         if tails > 1e-5:
             return total - p
         passed = ahead = tails = 0.0
-        for weight, leaf in self._leaves:
-            if (below := leaf.cdf(x)) > 0.5:
-                passed, tails = passed + weight, tails - weight * leaf.sf(x)
+        for weight, each in self._flattened:
+            if (below := each.cdf(x)) > 0.5:
+                passed, tails = passed + weight, tails - weight * each.sf(x)
             else:
                 ahead, tails = ahead + weight, tails + weight * below
         return (passed - p if p <= 0.5 else (1 - p) - ahead) + tails
 
     @cached_property
-    def _leaves(self) -> Weighted:
+    def _flattened(self) -> Weighted:
         parts = zip(self.weights, self.components, strict=True)
         return tuple(
-            (weight * share, leaf) for weight, part in parts for share, leaf in part.leaves() if weight * share
+            (weight * share, each) for weight, part in parts for share, each in part.flattened() if weight * share
         )
 
     @cached_property
     def _total(self) -> float:
-        return math.fsum(weight for weight, _ in self._leaves)
+        return math.fsum(weight for weight, _ in self._flattened)
 
     @cached_property
     def _atoms(self) -> dict[float, float]:
         atoms: dict[float, float] = {}
-        for weight, leaf in self._leaves:
-            for value, share in leaf.atoms().items():
+        for weight, each in self._flattened:
+            for value, share in each.atoms().items():
                 atoms[value] = min(atoms.get(value, 0.0) + weight * share, 1.0)
         return atoms
 
     @cached_property
     def _continuous(self) -> Weighted:
         return tuple(
-            (weight * share, part) for weight, leaf in self._leaves for share, part in leaf.continuous_components()
+            (weight * share, part) for weight, each in self._flattened for share, part in each.continuous_components()
         )
 
     @cached_property

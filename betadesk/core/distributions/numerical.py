@@ -36,7 +36,7 @@ class Continuous(Distribution):
     def truncated(self, low: float, high: float) -> "Continuous":
         """The same density on the part of its range that lies between these rates."""
 
-    @property
+    @cached_property
     def is_truncated(self) -> bool:
         return self.low > 0 or self.high < 1
 

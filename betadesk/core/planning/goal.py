@@ -35,7 +35,7 @@ class Goal:
             belief = self.prior.update(Counts(favourable if self.above else trials - favourable, trials))
         except ContradictionError:
             # These counts cannot happen; this answer keeps the rule monotone for searches.
-            return all(self._convinces(leaf) for _, leaf in self.prior.leaves())
+            return all(self._convinces(component) for _, component in self.prior.flattened())
         # An improper posterior stands for its limit, in which the rate is at one edge or, with no trials, at either.
         return self._convinces(
             belief if belief.is_proper else Point(belief.mean() if trials else float(not self.above))

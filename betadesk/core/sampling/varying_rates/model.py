@@ -44,8 +44,11 @@ class VaryingRates(SamplingModel):
         posterior = self.posterior(prior)
         if not posterior.is_proper:
             return posterior
-        weights, leaves = zip(*posterior.leaves(), strict=True)
-        rates = [leaf if leaf in (Point(0), Point(1)) else self._population(leaf).new_rate() for leaf in leaves]
+        weights, components = zip(*posterior.flattened(), strict=True)
+        rates = [
+            component if component in (Point(0), Point(1)) else self._population(component).new_rate()
+            for component in components
+        ]
         return Mixture(weights, rates) if len(rates) > 1 else rates[0]
 
     def unit_estimates(self, prior: Distribution, level: float) -> list[UnitEstimate]:
@@ -53,8 +56,8 @@ class VaryingRates(SamplingModel):
         posterior, tail = self.posterior(prior), outside(level) / 2
         if not posterior.is_proper:
             raise ImproperError("Pooling with an improper prior needs at least one success and one failure.")
-        weights, leaves = zip(*posterior.leaves(), strict=True)
-        parts = zip(np.log(weights), map(self._population, leaves), strict=True)
+        weights, components = zip(*posterior.flattened(), strict=True)
+        parts = zip(np.log(weights), map(self._population, components), strict=True)
         mixed = Population(*np.hstack([(a, b, log_masses + log_weight) for log_weight, (a, b, log_masses) in parts]))
         chances = np.array([0.5, tail, 1 - tail])
         means, quantiles = means_and_quantiles(mixed, self.successes, self.trials - self.successes, chances)
