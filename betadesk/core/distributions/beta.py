@@ -86,8 +86,9 @@ class Beta(Continuous):
         At the posterior's anchor no term is larger than the result needs.
         """
         posterior = self.update(counts)
-        rate = np.array([posterior.anchor])
-        return float((self.log_pdf(rate) - posterior.log_pdf(rate) + density.log_likelihood(counts, rate))[0])
+        rate = posterior.anchor
+        log_likelihood = Beta(1, 1).update(counts).log_pdf_at(rate) - math.log1p(counts.trials)
+        return self.log_pdf_at(rate) - posterior.log_pdf_at(rate) + log_likelihood
 
     def after_each(self, successes: Amounts, failures: Amounts) -> tuple[Floats, Floats]:
         """ln B(α + k, β + f)/B(α, β), whose terms cancel: off by about 10⁻¹⁵·n·ln n, or 10⁻⁴ at the limit."""
@@ -198,9 +199,13 @@ class Beta(Continuous):
 
     @cached_property
     def _log_pdf_at_anchor(self) -> float:
-        if not self.is_truncated:
-            return float(self.log_pdf(np.array([self.anchor]))[0])
-        return -self._proper_panels.log_area - math.log(self.anchor) - math.log1p(-self.anchor)
+        log_stretch = math.log(self.anchor) + math.log1p(-self.anchor)
+        if self.is_truncated:
+            return -self._proper_panels.log_area - log_stretch
+        # Next to an edge, rounding moves the anchor off the peak.
+        if 1e-100 < self.anchor < 1 - 1e-6:
+            return density.log_peak(*self._proper_shapes()) - log_stretch
+        return float(self.log_pdf(np.array([self.anchor]))[0])
 
     def _scalar_arguments(self, x: float) -> tuple[float, float, float]:
         """For scipy's scalar functions, which cost a third of what its ufuncs do but take only floats."""

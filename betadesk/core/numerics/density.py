@@ -28,15 +28,20 @@ def log_density(alpha: float, beta: float, x: Floats) -> Floats:
     rest = 1 - x
     log_x, log_rest = np.log(x), np.log1p(-x)
     excess = beta * x - alpha * rest
-    constant = 0.5 * math.log(alpha * beta / total) - _HALF_LOG_TWO_PI
-    constant += _stirling_error(total) - _stirling_error(alpha) - _stirling_error(beta)
     return (
-        constant
+        log_peak(alpha, beta)
         + alpha * _log_ratio(excess / alpha, log_x + math.log(total / alpha))
         + beta * _log_ratio(-excess / beta, log_rest + math.log(total / beta))
         - log_x
         - log_rest
     )
+
+
+def log_peak(alpha: float, beta: float) -> float:
+    """ln of x(1 − x)·f(x) at its peak, x = α/(α + β)."""
+    total = alpha + beta
+    constant = 0.5 * math.log(alpha * beta / total) - _HALF_LOG_TWO_PI
+    return constant + _stirling_error(total) - _stirling_error(alpha) - _stirling_error(beta)
 
 
 def log_density_ratio(alpha: float | Floats, beta: float | Floats, anchor: float | Floats, x: Floats) -> Floats:
