@@ -252,5 +252,5 @@ def test_a_prior_from_earlier_studies_keeps_the_interval(data):
 
 @pytest.mark.parametrize("extreme", [Point(0), Point(1e-4), Beta(1e-6, 1e-6)], ids=str)
 def test_a_stand_in_keeps_within_the_limits_on_priors(extreme):
-    shapes = np.array([leaf.shapes for _, leaf in beta_mixture_like(extreme).leaves()])
+    shapes = np.array([part.shapes for _, part in beta_mixture_like(extreme).flattened()])
     assert LEAST_SHAPE <= shapes.min() <= shapes.max() <= MOST_SHAPE
