@@ -57,6 +57,12 @@ def test_a_tally_is_read(text):
     assert counts(text) == (17, 25)
 
 
+def test_a_summary_may_have_thousands_and_an_odd_cell_is_named():
+    assert counts('Outcome,A,B/Yes,30,"1,200"/No,75,"9,100"') == (1230, 10405)
+    with pytest.raises(Undecided, match="“about 30” in column “A”"):
+        read("Outcome,A,B/Yes,about 30,12/No,75,91")
+
+
 def test_a_summary_in_other_words_needs_only_its_success():
     assert read(",Old,New/Cured,12,21/Died,8,4", success=("Cured",)).table.groups == {"Old": (12, 20), "New": (21, 25)}
 

@@ -169,7 +169,7 @@ def test_a_source_shows_its_columns_and_values():
     assert source.values("a") == {"Yes": 2, "no": 1}
 
 
-@pytest.mark.parametrize("row", ["a,1\n", '"a","1"\r\n', '"a,\nb",1\n'])
+@pytest.mark.parametrize("row", ["a,1\n", '"a","1"\r\n', '"a,\nb",1\n', '"a, b",1\n'])
 def test_a_fault_far_down_is_named_by_its_row(row):
     start = "site,y\n" + row * 10_000
     assert tally(start + "b,0") == (10_000, 10_001, 0)

@@ -25,8 +25,16 @@ def percent_part(text: str) -> str:
     return text.strip("% ")
 
 
+def smallest_count(text: str) -> int | None:
+    """1200 for "1,200", and 1 for "1.000". None for what can be no count."""
+    if text.isdecimal() and len(text) < 20:
+        return int(text)
+    counts = (whole(value) for value in readings(count_part(text)) if value >= 0)
+    return min((count for count in counts if count is not None), default=None)
+
+
 def is_count(text: str) -> bool:
-    return text.isdecimal() or any(value >= 0 and whole(value) is not None for value in readings(count_part(text)))
+    return smallest_count(text) is not None
 
 
 def is_number(text: str) -> bool:

@@ -73,7 +73,7 @@ def _values(column: Column, mapping: Mapping) -> tuple[np.ndarray, np.ndarray]:
     def read(cell: str) -> tuple[float, float]:
         if key(cell) in missing:
             return np.nan, 0
-        if not (found := readings(percent_part(" ".join(cell.split())))):
+        if not (found := readings(percent_part(key(cell)))):
             return -1, 0
         value = min(found)
         return float(value), 10.0 ** int(value.as_tuple().exponent)

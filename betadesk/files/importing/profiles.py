@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import pairwise
 
 from betadesk.files.importing import names
-from betadesk.files.importing.numerals import count_part, is_count, is_number, percent_part
+from betadesk.files.importing.numerals import count_part, is_number, percent_part, smallest_count
 from betadesk.files.importing.source import Source
 from betadesk.files.importing.words import family_of, is_derived, is_total, key
 from betadesk.files.readers.messages import UNCALCULATED
@@ -20,15 +20,17 @@ class Profile:
         present = [word for word in self.keys if word not in missing]
         most = 0.6 * len(present)
         self.values = Counter(present)
-        self.numbers = [int(word) for word in present if word.isdecimal() and len(word) < 20]
+        counts = {word: smallest_count(word) for word in self.values}
+        self.numbers = [count for word in present if (count := counts[word]) is not None]
         self.is_index = len(self.numbers) > 2 and all(b == a + 1 for a, b in pairwise(self.numbers))
         self.is_uncalculated = cells.count(UNCALCULATED) > most
-        self.is_numeric = sum(count for word, count in self.values.items() if is_number(word)) > most
+        numeric = sum(count for word, count in self.values.items() if is_number(word))
+        # One odd cell is half of a column in a 2×2 table.
+        self.is_numeric = numeric > (0 if len(present) == 2 else most)
         has_signs = any("%" in word for word in self.values)
         is_named_share = names.is_share(name) and not any(cell.endswith(")") for cell in keys)
         self.is_share = self.is_numeric and (has_signs or is_named_share)
-        is_whole = sum(count for word, count in self.values.items() if is_count(word)) > most
-        self.is_counts = is_whole and not self.is_share
+        self.is_counts = self.is_numeric and len(self.numbers) > 0.6 * numeric and not self.is_share
         family = family_of(self.values)
         known = [count for word, count in self.values.items() if family and word in family.words]
         is_mostly_known = sum(known) > most or len(known) > max(1, len(self.values) - 2)

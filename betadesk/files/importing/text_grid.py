@@ -24,6 +24,7 @@ _LONGEST_LINE = 1_000_000
 _HEAD_SIZE = 300_000
 # Small blocks stay in the processor's cache, and let other threads run in between.
 _BLOCK_SIZE = 16_384
+_UNIT_SEPARATOR = "\x1f"
 
 _NAMED_VALUE = re.compile(r'"?([^\W\d][^\t,;|:="]{0,60})"?(:(?!\S)|=)\s*([^\t,;|]*),?')
 
@@ -71,8 +72,8 @@ class TextGrid(Grid):
             return None
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
-        if '"' in text:
-            text = _without_needless_quotes(text, separator)
+        if '"' in text and _UNIT_SEPARATOR not in text:
+            text, separator = _unquoted(text, separator), _UNIT_SEPARATOR
         if '"' in text or not text.endswith("\n") or f"\n{separator * (width - 1)}\n" in f"\n{text}":
             return None
         # Each line end becomes a cell, so a row of the wrong length shows as a line end out of step.
@@ -101,16 +102,21 @@ def _usual_width(lines: list[str], separator: str) -> int:
     return Counter(len(records.as_typed(line)) for line in lines if line.strip()).most_common(1)[0][0]
 
 
-def _without_needless_quotes(text: str, separator: str) -> str:
-    """Drops the quotation marks if all of them only enclose whole, plain cells. Otherwise changes nothing."""
-    data = f"\n{text}\n".encode()
-    codes = np.frombuffer(data, np.uint8)
-    is_quote, is_border = codes == ord('"'), (codes == ord(separator)) | (codes == ord("\n"))
-    is_inside = np.logical_xor.accumulate(is_quote)
+def _unquoted(text: str, separator: str) -> str:
+    """The text without quotation marks, and with the unit separator between its cells.
+
+    Changes nothing unless all the marks enclose whole cells within one line.
+    """
+    codes = np.frombuffer(f"\n{text}\n".encode(), np.uint8)
+    is_quote, is_separator, is_line_end = codes == ord('"'), codes == ord(separator), codes == ord("\n")
+    is_inside, is_border = np.logical_xor.accumulate(is_quote), is_separator | is_line_end
     opens, closes = is_quote & is_inside, is_quote & ~is_inside
-    if (is_inside & is_border).any() or (opens[1:] & ~is_border[:-1]).any() or (closes[:-1] & ~is_border[1:]).any():
+    if (is_inside & is_line_end).any() or (opens[1:] & ~is_border[:-1]).any() or (closes[:-1] & ~is_border[1:]).any():
         return text
-    return data.translate(None, b'"')[1:-1].decode()
+    parted = codes - (is_separator & ~is_inside).view(np.uint8) * np.uint8(
+        (ord(separator) - ord(_UNIT_SEPARATOR)) % 256
+    )
+    return parted.tobytes().translate(None, b'"')[1:-1].decode()
 
 
 def _line(stream: TextIO) -> str:
