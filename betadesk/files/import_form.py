@@ -37,6 +37,9 @@ def inputs(attempt: Attempt, has_trials: bool) -> tuple[Input, ...]:
     if len(source.sheets) > 1:
         found.append(choice("sheet", "Sheet", source.sheet, {sheet: sheet for sheet in source.sheets}))
 
+    if not source.columns:
+        return tuple(found)
+
     def column(name: str, label: str) -> Input:
         labels = {"": "(none)"} | {each: each[:60] for each in source.columns}
         return choice(name, label, getattr(mapping, name) if getattr(mapping, name) in labels else "", labels)

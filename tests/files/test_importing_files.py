@@ -135,7 +135,7 @@ def test_a_file_that_changed_since_it_was_opened_is_refused(tmp_path):
         read_trials(source)
 
 
-WORDS = "0 1 7 -1 1.000 1e99 y no NA k n count Total sep=; # ²"
+WORDS = "0 1 7 -1 1.000 1e99 y no NA k n count Total sep=; # ² yes 8 Mean % 50% rate #FORMULA"
 CELLS = st.sampled_from(["", " ", '"', "a b", "\0", *WORDS.split()])
 COLUMNS = st.sampled_from([None, None, None, "", "k", "n", "y", "Column 1", "Column 2"])
 MAPPINGS = st.just(Mapping()) | st.one_of(

@@ -32,6 +32,10 @@ def guessed(text, named, **said):
         "Old\tNew/Yes\t12\t21/No\t8\t4",
         "Outcome,Old,New/Yes,12 (60%),21 (84%)/No,8 (40%),4 (16%)",
         "Outcome,Old,Old %,New,New %/Yes,12,60,21,84/No,8,40,4,16",
+        "Result,Old,New/Passed,12,21/Tested,20,25",
+        "Result,Old,New/Failed,8,4/Total,20,25",
+        "Result,Old,New/Pass,12,21/Fail,8,4/Pass rate,60%,84%",
+        ",,Arm,,Total/,,Old,New,/Cured,Yes,12,21,33/,No,8,4,12/Total,,20,25,45",
         "Method,Yes,No/Old,12,8/New,21,4",
     ],
 )
@@ -103,6 +107,7 @@ TOTALS = {
     "then an average": f"{ROWS}/Total,17,345/Mean,5.7,115",
     "then an average, in another language": f"{ROWS}/Yhteensä,17,345/Keskiarvo,6,115",
     "then a fraction, in another language": f"{ROWS}/Yhteensä,17,345/Keskiarvo,5.67,115",
+    "after an average, in another language": f"{ROWS}/Keskiarvo,6,115/Yhteensä,17,345",
     "an average alone": f"{ROWS}/Average,6,115",
     "subtotals": "Oulu,5,110/Turku,3,95/Total west,8,205/Pori,9,140/Total east,9,140",
     "subtotals in another language": "a1,2,70/a2,3,41/Summa,5,111/b1,3,94/b2,9,140/Summa,12,234/Kaikki,17,345",
@@ -122,12 +127,17 @@ def test_totals_are_left_out(rows):
     [
         "k,n/5,110/3,95/9,140/17,345",
         f"town,k,n/{ROWS}/Suomi,17,349",
+        f"town,k,n/{ROWS}/Total,17,345/Least,3,95/Most,9,140",
         f"town,k,n/{ROWS}/Keskiarvo,6,115",
         "sex,age,k,n/M,old,2,70/M,young,3,94/F,old,3,41/F,young,9,140/Persons,old,5,111/Persons,young,12,234",
     ],
 )
 def test_a_possible_total_is_asked_about(text):
     assert guessed(text, "like (a total|totals)").tally[:2] == (17, 345)
+
+
+def test_a_total_may_take_in_a_row_with_a_gap():
+    assert counts(f"town,k,n/{ROWS}/Kemi,NA,60/Yhteensä,17,405") == (17, 345)
 
 
 def test_a_row_that_only_looks_like_a_total_can_be_counted():
@@ -173,6 +183,8 @@ def test_totals_below_single_trials_are_left_out():
         "class,Success rate,Trials/A,0.75,40/B,0.667,30",
         "class;Yes %;No %;n/A;75;25;40/B;66,7;33,3;30",
         "class,Passed,Pass %,Total/A,30,75,40/B,20,67,30",
+        "class,Passed,Total/,(%),(n)/A,75,40/B,67,30",
+        "class,Passed,,Total/,n,%,/A,30,75,40/B,20,67,30",
         "class,Events per 1000,n/A,750,40/B,667,30",
         "class,Pass %,N/A,75,40/B,66.7,30/Total,71.4,70",
     ],
@@ -200,6 +212,7 @@ def test_doubtful_percentages_are_asked_about(text, named, expected):
         ("Outcome,Percent/Yes,75/No,25", {}),
         ("Outcome,Percent/Yes,75/No,25", {"weight": "Percent"}),
         ("class,Yes %,No %/A,75,25/B,60,40", {}),
+        ("class,n,Percent/A,30,60/B,20,40", {}),
         ("class,Yes %,No %/A,75,25/B,60,40", {"successes": "Yes %", "failures": "No %"}),
     ],
 )

@@ -200,3 +200,8 @@ def test_a_far_off_cell_is_named_unless_it_is_only_formatted(tmp_path):
         sheet.write_blank("DA900000", None, workbook.add_format({"bg_color": "red"}))
 
     assert counts(workbook_with(tmp_path / "a.xlsx", rows, colour)) == (1, 2)
+
+
+def test_a_stray_cell_does_not_cost_a_single_column_its_name(tmp_path):
+    path = workbook_with(tmp_path / "a.xlsx", [["fate"], [1], [0]], lambda _, sheet: sheet.write("F5000", "x"))
+    assert counts(path, outcome="fate") == (1, 2)

@@ -137,7 +137,7 @@ def _likely_counts(profiles: list[Profile], mapping: Mapping) -> Mapping | None:
 def _summarised(profiles: list[Profile]) -> Profile | None:
     """The column that may list the outcomes of a summary, in words that are not customary."""
     labels = [p for p in profiles if p.values and not p.is_numeric]
-    if len(labels) != 1 or not lists_outcomes(column := labels[0]) or len(column.values) > 4:
+    if len(labels) != 1 or not lists_outcomes(column := labels[0]) or not 2 <= len(column.values) <= 4:
         return None
     first, second, *_ = column.values
     is_tally = sum(p.is_counts for p in profiles) == 1 and all(p.makes_a_whole() for p in profiles if p.is_share)

@@ -95,6 +95,8 @@ def impossible_row(source: Source, scan: Scan, rows: Mask, mapping: Mapping) -> 
     counted = columns[1:] if mapping.per and mapping.count_columns else columns
     if faulty := [column for column in counted if counts_of(source, column, mapping)[row] == NOT_A_COUNT]:
         cause = f"{faulty[0].cited(row)} is not a whole number from 0 to {MAX_TRIALS:,}"
+    elif mapping.frequency_columns:
+        cause = "it counts more trials than there are in all"
     elif mapping.per:
         cause = f"no whole number out of {cells[-1]} gives {columns[0].cited(row)}"
     elif len(cells) == 3:

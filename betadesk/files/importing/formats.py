@@ -37,7 +37,7 @@ _BY_SUFFIX = {
     **dict.fromkeys((".edat", ".edat2", ".edat3"), ("an E-Prime file", "Export it from E-DataAid as text.")),
 }
 _BY_START = {
-    rb"RD[XAB][23]\n|[XA]\n\x00\x00\x00[\x02\x03]": _R,
+    rb"RD[XAB][23]\n|[XA]\n\x00\x00\x00[\x02\x03]|A\n[23]\n\d{6}\n": _R,
     rb"%PDF-|\{\\rtf": _DOCUMENT,
     rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a": _ARCHIVE,
     rb"PAR1\x15|ARROW1\x00": ("a Parquet or Arrow file", "Export the table as CSV."),

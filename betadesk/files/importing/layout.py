@@ -62,6 +62,10 @@ def _is_numeric(word: str) -> bool:
 def find_layout(head: list[list[str]], has_header: bool | None) -> Layout:
     if head and exported_outcomes(head[0]) and has_header is not False:
         return Layout(_unique(head[0]), 1, head[0], [])
+    if head and len(head[0]) > 1 and not any(any(row[1:]) for row in head):
+        # A stray cell far down has widened a sheet of one column, whose name would pass for a title.
+        alone = find_layout([row[:1] for row in head], has_header)
+        return alone._replace(columns=_unique([*alone.columns, *[""] * (len(head[0]) - 1)]) if alone.columns else ())
     filled = {
         index: row for index, row in enumerate(head) if not is_ignored(row, 0) or _is_commented_header(head, index)
     }
@@ -99,6 +103,7 @@ def find_layout(head: list[list[str]], has_header: bool | None) -> Layout:
         header, start = headings.joined(header, head[start], width, is_lower_main=False), start + 1
     while start in filled and headings.is_extra(head[at], head[start : start + 2], fits.get(start, [])):
         start += 1
+    header = headings.with_percent_signs(header, head[at + 1 : start])
     left_out = [index + 1 for index in filled if at < index < start or (index < at and True in fits[index])]
     data = [row for index, row in filled.items() if index >= start]
     is_doubtful = width == 1 and has_header is None and _may_be_other_outcome(header[0], data)
@@ -152,7 +157,9 @@ def _header_position(above: dict[int, list[str]], width: int) -> int | None:
         cells = {cell for cell in map(str.strip, above[index][: width + 1]) if cell}
         is_named = any(names.is_known(cell) and len(cell.split()) < 3 for cell in cells)
         is_last_group = all(later in above for later in range(index, max(above)))
-        return min(len(cells), width), is_last_group, headings.is_coded(above[index]), is_named
+        # R writes no name above its row names.
+        size = width if len(cells) == len(above[index]) == width - 1 > 1 and not index else len(cells)
+        return min(size, width), is_last_group, headings.is_coded(above[index]), is_named
 
     candidates = [
         index

@@ -31,6 +31,7 @@ MEASUREMENT = _set(
 )
 # These are as often a value of such a column as its name.
 LEVELS = _set("male female treatment treated control")
+CUMULATIVE = _set("cumulative cum running")
 CONTROL = _set("control placebo baseline original")
 _PERCENT = _set("percent percentage percentages pct perc cent prozent pourcentage pourcent porcentaje percentuale")
 _SHARE = _PERCENT | _set("rate proportion prop share fraction anteil quote taux tasa")
@@ -63,9 +64,10 @@ def is_share(name: str) -> bool:
 
 
 def is_share_of_successes(name: str) -> bool:
-    """As "Pass %" and "Conversion rate" are, and "Fail %" and "Growth rate" are not."""
+    """As "Pass %" and "Conversion rate" are, and "Fail %" and "Growth rate" are not. A bare "%" may be of all rows."""
     successes = SUCCESSES.union(*(family.success for family in FAMILIES), OUTCOME - {"fail", "failed"})
-    return words_of(name) - _SHARE - {"per", "of"} <= successes
+    subject = words_of(name) - _SHARE - {"per", "of"}
+    return subject <= successes if subject else words_of(name) == {"rate"}
 
 
 def is_opposite(first: str, second: str) -> bool:

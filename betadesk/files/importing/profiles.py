@@ -27,7 +27,7 @@ class Profile:
         numeric = sum(count for word, count in self.values.items() if is_number(word))
         # One odd cell is half of a column in a 2×2 table.
         self.is_numeric = numeric > (0 if len(present) == 2 else most)
-        has_signs = any("%" in word for word in self.values)
+        has_signs = 2 * sum("%" in word for word in present) >= numeric
         is_named_share = names.is_share(name) and not any(cell.endswith(")") for cell in keys)
         self.is_share = self.is_numeric and (has_signs or is_named_share)
         self.is_counts = self.is_numeric and len(self.numbers) > 0.6 * numeric and not self.is_share

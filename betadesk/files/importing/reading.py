@@ -14,8 +14,8 @@ from betadesk.files.importing.exported import exported_outcomes
 from betadesk.files.importing.mapping import Imported, Mapping, Undecided, quoted
 from betadesk.files.importing.row_choice import CALCULATE_FIRST, KeptRows
 from betadesk.files.importing.running_totals import Codes
-from betadesk.files.importing.source import Source, usual
-from betadesk.files.importing.totals import totals_among_trials
+from betadesk.files.importing.source import Column, Source, usual
+from betadesk.files.importing.totals import row_of_trials, totals_among_trials
 from betadesk.files.importing.value_choice import successes_of, with_values
 from betadesk.files.importing.words import tidy
 from betadesk.files.readers.messages import UNCALCULATED
@@ -111,6 +111,8 @@ class _Reading:
         """The batches of each column of frequencies, or else the single trials."""
         column = self.scan.columns[self.mapping.outcome or ""]
         weights = list(map(self._frequencies, self.mapping.frequency_columns))
+        if weights and (whole := row_of_trials(column, self.kept.mask)) is not None:
+            return self._out_of_row(column, weights, whole)
         if weights:
             counts = np.maximum(weights, 0)
             complete = (np.max(weights, axis=0) >= 0) & (np.min(weights, axis=0) >= BLANK)
@@ -128,6 +130,19 @@ class _Reading:
         return [
             Batches(np.where((successes == BLANK) | (each < 0), BLANK, successes * each), each, each < BLANK)
             for each in weights
+        ]
+
+    def _out_of_row(self, column: Column, weights: list[Integers], whole: int) -> list[Batches]:
+        """Two rows such as "Passed" and "Tested"."""
+        self.kept.refuse_uncalculated()
+        self.kept.mask[whole] = False
+        self.remarks.append(f"out of the trials in row {self.source.row_number(whole)}")
+        self.mapping = with_values(self.source, column, self.kept.mask, self.mapping)
+        is_success = successes_of(column, self.mapping)[self.kept.mask].any()
+        wholes = [np.full_like(each, each[whole]) for each in weights]
+        return [
+            counting.batches_of(each, None, trials) if is_success else counting.batches_of(None, each, trials)
+            for each, trials in zip(weights, wholes, strict=True)
         ]
 
     def _frequencies(self, name: str) -> Integers:

@@ -1,6 +1,6 @@
 """Decides which rows are trials."""
 
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from msgspec.structs import replace
@@ -59,7 +59,12 @@ class KeptRows:
         rest[labelled + doubtful] = False
         by_sums: list[int] = []
         if mapping.skip_totals is not False and not mapping.running_totals:
-            by_sums, further = unlabelled_totals(counts, rest, partial(self._labels, mapping))
+            labels = cache(partial(self._labels, mapping))
+            by_sums, further = unlabelled_totals(counts, rest, labels)
+            # A total may also take in what is known of the rows that lack a count.
+            if not (by_sums or further or labelled) and (self.mask & ~complete & (counts[-1] > 0)).any():
+                by_sums, further = unlabelled_totals(np.maximum(counts, 0), self.mask & (counts[-1] > 0), labels)
+                further = [row for row in further if row not in doubtful]
             doubtful += further
         if doubtful and mapping.skip_totals is None:
             subject = "look like totals or averages" if len(doubtful) > 1 else "looks like a total or an average"

@@ -6,6 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from betadesk.files.importing import names
 from betadesk.files.importing.counting import Batches, Mask
 from betadesk.files.importing.mapping import Mapping, Undecided, quoted
 from betadesk.files.importing.source import Source
@@ -41,7 +42,8 @@ def look_like_running_totals(
     rises, falls = _steps(batches, rows, groups[look])
     if not falls and 1 < rises < _MANY_STEPS and is_chosen:
         return True
-    is_rising = rises > 1 and 10 * falls <= rises
+    is_named = any(names.suggests(name, names.CUMULATIVE) for name in mapping.count_columns)
+    is_rising = rises > (0 if is_named else 1) and 10 * falls <= rises
     drops, climbs = _steps(batches, rows, groups[look], newest_first=True)
     if is_rising or (drops >= _MANY_STEPS and not climbs):
         raise Undecided(

@@ -32,7 +32,8 @@ def with_frequencies(source: Source, outcome: Profile, profiles: list[Profile], 
 
 def lists_outcomes(column: Profile) -> bool:
     """Whether each value stands once, as in a summary."""
-    return 2 <= len(column.values) == column.values.total() <= _MOST_OUTCOMES
+    blanks = len(column.keys) - column.values.total()
+    return 1 <= len(column.values) == column.values.total() <= _MOST_OUTCOMES and blanks <= 3
 
 
 def _identifies_rows(column: Profile, profiles: list[Profile]) -> bool:
@@ -95,7 +96,7 @@ def _tally(
     guess = _with_counts(mapping, frequencies if len(frequencies) == 1 else plain)
     # In "Smoker, Ill, Well", the rows of yes and no are the groups.
     is_outcome = len(amounts) == 1 or is_chosen or outcome.is_named_outcome or not source.is_named(outcome.name)
-    is_alone = all(p is outcome or p in figures or len(p.values) < 2 for p in profiles)
+    is_alone = len(source.sample) > 1 and all(p is outcome or p in figures or len(p.values) < 2 for p in profiles)
     if plain == amounts and is_outcome and is_alone and not (outcome.is_numeric or frequencies):
         return guess
     if outcome.is_counts and len(amounts) == 1 and names.says(amounts[0].name, names.TRIALS):

@@ -116,7 +116,7 @@ def _unquoted(text: str, separator: str) -> str:
     parted = codes - (is_separator & ~is_inside).view(np.uint8) * np.uint8(
         (ord(separator) - ord(_UNIT_SEPARATOR)) % 256
     )
-    return parted.tobytes().translate(None, b'"')[1:-1].decode()
+    return bytes(parted).translate(None, b'"')[1:-1].decode()
 
 
 def _line(stream: TextIO) -> str:
@@ -138,13 +138,12 @@ def _named_values(lines: list[str]) -> str | None:
     """The sign between name and value in lines such as "Yes: 30". Refuses a log or settings in that form."""
     pairs = [pair for line in lines if (pair := _NAMED_VALUE.fullmatch(line.strip()))]
     values = [key(pair[3]) for pair in pairs]
-    is_list = len({pair[1] for pair in pairs}) == len(lines) > 1
+    is_list = len(pairs) == len(lines) > 1 and len({pair[1] for pair in pairs}) in (1, len(pairs))
     if is_list and (all(map(is_count, values)) or all(map(is_outcome_word, values))):
         return pairs[0][2]
     # A table may have a long preamble of this kind, but then its last lines are of another.
-    is_log = len(pairs) > max(4, 0.4 * len(lines)) and all(
-        _NAMED_VALUE.fullmatch(line) or not re.search(r"[\t,;|]|^[\w\s]+$", line)
-        for line in map(str.strip, lines[-10:])
+    is_log = len(pairs) > max(4, 0.4 * len(lines)) and any(
+        _NAMED_VALUE.fullmatch(line) or not re.search(r"[\t,;|]|^[\w\s]+$", line) for line in map(str.strip, lines[-3:])
     )
     if is_log and len(set(values)) > 1:
         raise Refusal(

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from betadesk.files.importing import names
 from betadesk.files.importing.counting import Integers, Mask
 from betadesk.files.importing.numerals import is_number
 from betadesk.files.importing.source import Column
@@ -67,7 +68,20 @@ def labelled_totals(labels: dict[int, str], counts: Integers, rows: Mask, comple
     # Whatever is worked out below a closing total is no batch either.
     agrees |= averages & (here == end) & (agrees & (here == end)).any()
     is_doubtful = np.where(averages, here == end, is_close | (is_bare & (is_largest | (here == end))))
-    return Totals(evident + at[agrees].tolist(), at[is_doubtful & ~agrees].tolist())
+    doubtful = at[is_doubtful & ~agrees].tolist()
+    # A few rows below the only total may be its minimum and maximum, or batches that were added later.
+    if np.count_nonzero(~averages) == 1 and (is_bare & fits[0] & (here > 1) & (end - here <= 5)).any():
+        doubtful += np.flatnonzero(plain)[here[~averages][0] :].tolist()
+    return Totals(evident + at[agrees].tolist(), doubtful)
+
+
+def row_of_trials(outcomes: Column, rows: Mask) -> int | None:
+    """In a summary of two rows, the one that counts all the trials and not the other outcome."""
+    if np.count_nonzero(rows) != 2:
+        return None
+    cells = {row: outcomes.cell(row) for row in np.flatnonzero(rows).tolist()}
+    found = [row for row, cell in cells.items() if is_bare_total(cell) or names.says(cell, names.TRIALS - {"n"})]
+    return found[0] if len(found) == 1 else None
 
 
 def totals_among_trials(labels: dict[int, str], outcomes: Column, rows: Mask) -> list[int]:

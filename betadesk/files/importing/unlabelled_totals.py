@@ -7,7 +7,6 @@ unlike the others, and it is asked about only if chance is a poor explanation.
 import re
 from collections.abc import Callable
 from enum import IntEnum
-from functools import cache
 from math import prod
 from typing import NamedTuple
 
@@ -44,7 +43,7 @@ class _Match(NamedTuple):
 
 def unlabelled_totals(counts: Integers, rows: Mask, labels: Callable[[], list[Column]]) -> Totals:
     """`counts` has a line for each kind of count, and the sizes last. `labels` reads the other columns."""
-    search = _Search(counts, rows & (counts[-1] > 0), cache(labels))
+    search = _Search(counts, rows & (counts[-1] > 0), labels)
     for _ in range(_MOST_LEVELS):
         if len(search.at) < 3 or search.grand_total() or len(search.at) > _MOST_ROWS or not search.subtotals():
             break
@@ -72,11 +71,23 @@ class _Search:
                 return False
             is_telling = self._is_telling(row, np.delete(counts[-1], row), is_at_an_end=row in (0, others))
             self._take([row], self._is_evident(label, is_telling))
+        elif others > 2 and (mean := self._mean_beside(row, rest - claimed)) is not None:
+            if (label := self._label([row])) <= _Label.ALIKE:
+                return False
+            is_telling = self._is_telling(row, np.delete(counts[-1], [row, mean]), is_at_an_end=True)
+            self._take([row, mean], self._is_evident(label, is_telling))
         elif others > 2 and is_near(claimed, rest, 0.02)[0] and (label := self._label([row])) > _Label.ALIKE:
             self._take([row], self._is_evident(label, True) and others > 4 and bool(is_near(claimed, rest, 0.005)[0]))
         else:
             return False
         return True
+
+    def _mean_beside(self, total: int, surplus: Integers) -> int | None:
+        """The row that is left over from a total, if it is the average of the rest."""
+        if not (np.abs(surplus[:, 0] - self.counts[:, total] / (len(self.at) - 2)) <= 0.5).all():
+            return None
+        beside = [row for row in (total + 1, total - 1) if 0 <= row < len(self.at)]
+        return next((row for row in beside if (self.counts[:, row] == surplus[:, 0]).all()), None)
 
     def subtotals(self) -> bool:
         matches = max(map(self._matches, (1, -1)), key=lambda found: sum(len(match.span) for match in found))
@@ -85,12 +96,7 @@ class _Search:
         size, rows = len(self.at), [match.row for match in matches]
         chances = [self._chance(row, self.counts[-1, span.start : span.stop]) for row, span in matches]
         left = sorted(set(range(size)).difference(rows, *(match.span for match in matches)))
-        if len(matches) == 1 and all(self._is_mean(row, matches[0].span) for row in left):
-            if (label := self._label(rows)) > _Label.ALIKE or chances[0] < 0.05:
-                sizes = np.delete(self.counts[-1], rows + left)
-                self._take(rows + left, self._is_evident(label, self._is_telling(rows[0], sizes, is_at_an_end=True)))
-                return True
-        elif len(matches) > 1 and len(left) <= 0.4 * size and prod(chances) < 0.1:
+        if len(matches) > 1 and len(left) <= 0.4 * size and prod(chances) < 0.1:
             # The subtotal of a group of one row repeats that row.
             step = 1 if rows[0] > matches[0].span.start else -1
             rows += [

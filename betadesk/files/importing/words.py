@@ -8,7 +8,9 @@ from typing import NamedTuple
 from betadesk.files.importing.numerals import whole
 from betadesk.findings.typed_numbers import readings
 
-MISSING = frozenset({"", ".", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "null", "#null!", "missing"})
+MISSING = frozenset(
+    {"", ".", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "null", "#null!", "missing", "(blank)"}
+)
 
 _INVISIBLE = dict.fromkeys(map(ord, "\0\x1a\u200b\u200e\u200f\ufeff"))
 # Totals in other words are found by their sums.
@@ -19,7 +21,9 @@ _TOTALS = (
 _BARE_TOTAL = re.compile(rf"{_TOTALS}( ?\(.*\))?")
 _TOTAL = re.compile(rf"(.+[ _-])?{_TOTALS}([ :_(-].+)?")
 _EVERYTHING = re.compile(r"(all|both|combined|pooled)( .+)?")
-_AVERAGE = re.compile(r"(\w+ )?(average|avg\.?|mean|median|mittelwert|durchschnitt|moyenne|promedio)( .+)?")
+_AVERAGE = re.compile(
+    r"(\w+ )?(average|avg\.?|mean|median|mittelwert|durchschnitt|moyenne|promedio)( .+)?|\D+ (rate|%)"
+)
 _PERCENT = re.compile(r"(%|percent|percentage|per cent)( (of|within) .+)?")
 _LONGEST_LABEL = 60
 
