@@ -52,7 +52,7 @@ def _read(options: Namespace) -> tuple[Study, str]:
         return study_file.load(options.file), f"Read the study “{options.file.name}”."
     source = open_source(options.file, options.sheet, encoding=options.encoding, header=options.header)
     imported = read_trials(source, msgspec.convert(given, Mapping))
-    study = Study(trials=imported.table, sampling=SamplingSettings(tallied=bool(imported.mapping.weight)))
+    study = Study(table=imported.table, sampling=SamplingSettings(tallied=bool(imported.mapping.weight)))
     return replace(study, outcomes=imported.outcomes or study.outcomes), f"Read {imported.summary}."
 
 
@@ -86,7 +86,7 @@ def _as_json(study: Study, summary: str) -> str:
         "read": readable(summary),
         "successes": tally.successes,
         "trials": tally.trials,
-        "missing": tally.missing,
+        "missing": tally.pending,
         **({"groups": {name: {"successes": k, "trials": n} for name, (k, n) in groups.items()}} if groups else {}),
         **results,
     }

@@ -140,7 +140,7 @@ def _other_programs_files(_: Workbench, folder: Path) -> None:
     files = {path.name: path.read_bytes() for path in (RESOURCES / "self-test").iterdir()}
     for name, content in (files | {"old.csv": text.encode("cp1252"), "spss.sav": spss_bytes([1, 2, 9, 2])}).items():
         (folder / name).write_bytes(content)
-        counts = read_trials(open_source(folder / name)).table.counts
+        counts = read_trials(open_source(folder / name)).trials.counts
         _expect((counts.successes, counts.trials) == (1, 3), f"{name} was read as {counts}.")
     tried = {path.suffix for path in folder.iterdir()}
     for file_type in FILE_TYPES:

@@ -9,17 +9,19 @@ from PySide6.QtTest import QTest
 
 from betadesk import app
 from betadesk.paths import RESOURCES
+from betadesk.study.entering import with_trials
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.priors.basic import GuessAndWorth
 from betadesk.study.priors.prior import Part, Prior
-from betadesk.study.rows import Row, Rows
 from betadesk.study.study import Study
-from betadesk.study.trials import TrialTable
 
-SEEDS = Study(
-    outcomes=Outcomes("Sprouted", "Failed"),
-    priors=(Prior(parts=(Part(GuessAndWorth(0.8, 10)),)),),
-    trials=TrialTable(Rows.of(Row(7, 20))),
+SEEDS = with_trials(
+    Study(
+        outcomes=Outcomes("Sprouted", "Failed"),
+        priors=(Prior(parts=(Part(GuessAndWorth(0.8, 10)),)),),
+    ),
+    7,
+    20,
 )
 
 

@@ -9,9 +9,8 @@ from betadesk.questions.sections import SECTIONS
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.priors.basic import Shapes
 from betadesk.study.priors.prior import Part, Prior
-from betadesk.study.rows import Row, Rows
 from betadesk.study.study import Study
-from betadesk.study.trials import TrialTable
+from tests.tables import Row, table_of
 
 UNEVEN_LOTS = [(defects, 500) for defects in (2, 1, 3, 0, 2, 61, 1, 2, 48, 3)]
 
@@ -25,7 +24,7 @@ def study_of(rows=(), prior=None, outcomes=("Yes", "No"), **groups):
     ]
     description = Shapes(*prior) if isinstance(prior, tuple) else prior
     priors = (Prior(parts=(Part(description),)) if description else Prior(),)
-    return Study(outcomes=Outcomes(*outcomes), priors=priors, trials=TrialTable(Rows.of(*listed)))
+    return Study(outcomes=Outcomes(*outcomes), priors=priors, table=table_of(*listed))
 
 
 def set_for(key, study, **controls):

@@ -1,5 +1,7 @@
 """Uses the real window as a person would: by its words, the mouse and the keys."""
 
+from enum import IntEnum
+
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -18,6 +20,12 @@ from betadesk.views.text import Problem
 LEFT = Qt.MouseButton.LeftButton
 CTRL = Qt.KeyboardModifier.ControlModifier
 Key = Qt.Key
+
+
+class Column(IntEnum):
+    """The places in the table of a new study."""
+
+    INCLUDED, OUTCOME, SUCCESSES, TRIALS, GROUP, NOTE = range(6)
 
 
 class Desk:
@@ -123,7 +131,7 @@ class Desk:
 
     def enter(self, *batches):
         for batch in batches:
-            self.click_cell(len(self.study.trials), 1)
+            self.click_cell(len(self.study.table), self.grid.sheet.entry)
             self.press(batch, Key.Key_Return)
 
     def set_shapes(self, alpha, beta):

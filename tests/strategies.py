@@ -10,7 +10,6 @@ from betadesk.findings.figure import Band, Curve
 from betadesk.refusal import Refusal
 from betadesk.study.priors import basic, statements, values
 from betadesk.study.priors.prior import Part, Prior
-from betadesk.study.rows import Row, Rows
 from betadesk.study.settings import (
     EstimateSettings,
     GroupSettings,
@@ -20,7 +19,7 @@ from betadesk.study.settings import (
     SamplingSettings,
 )
 from betadesk.study.study import Study
-from betadesk.study.trials import TrialTable
+from tests.tables import Row, table_of
 
 NOT_A_NUMBER = re.compile(r"\b((?i:nan|inf)|None)\b")
 
@@ -59,11 +58,11 @@ batches = st.tuples(st.sampled_from([1, 2, 10, 2130, 10**9]), rates, groups).map
     lambda drawn: Row(round(drawn[0] * drawn[1]), drawn[0], group=drawn[2])
 )
 singles = st.sampled_from([Row(0), Row(1)] * 4 + [Row(), Row(1, included=False)])
-tables = (st.lists(batches, max_size=4) | st.lists(singles, max_size=12)).map(lambda rows: TrialTable(Rows.of(*rows)))
+tables = (st.lists(batches, max_size=4) | st.lists(singles, max_size=12)).map(lambda rows: table_of(*rows))
 studies = st.builds(
     Study,
     priors=st.tuples(priors("One", 0)) | st.tuples(priors("One", 0), priors("Two", 1)),
-    trials=tables,
+    table=tables,
     interval=st.builds(IntervalSettings, st.sampled_from([0.95, 0.5, 0.999999]), st.sampled_from(["central", "hdi"])),
     sampling=st.builds(SamplingSettings, st.sampled_from(["auto", "auto", "one", "varying"])),
     groups=st.builds(GroupSettings, st.sampled_from([(), (("A", 0),), (("A", 0), ("B", 1))])),

@@ -1,5 +1,7 @@
 from collections.abc import Callable
+from functools import partial
 
+from betadesk.controllers.worker import PATIENCE, Worker
 from betadesk.models.document import Document
 from betadesk.refusal import Refusal
 from betadesk.study.study import Study
@@ -22,3 +24,26 @@ def attempt(
         return False
     document.change(edited, action, continues)
     return True
+
+
+class SlowEdits:
+    """For edits that can take a while with many rows. They are made in order, off the window's thread."""
+
+    def __init__(self, document: Document) -> None:
+        self._document, self.worker = document, Worker(document)
+        document.replaced.connect(self.worker.cancel)
+
+    def attempt(self, action: str, edit: Callable[[Study], Study], refuse: Callable[[str], object]) -> None:
+        def start() -> None:
+            study = document.study
+            if document.opened == opened:
+                self.worker.run(partial(edit, study), partial(finish, study), lambda why: refuse(str(why)), PATIENCE)
+
+        def finish(before: Study, edited: Study) -> None:
+            if document.study is before:
+                document.change(edited, action)
+            else:
+                start()
+
+        document, opened = self._document, self._document.opened
+        self.worker.when_idle(start)

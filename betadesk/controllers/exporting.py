@@ -13,14 +13,12 @@ from betadesk.controllers.study_files import StudyFiles
 from betadesk.core import Interval
 from betadesk.files import trial_writers
 from betadesk.files.file_type import FileType, writer_for
-from betadesk.files.importing.exported import guarded
 from betadesk.files.table_text import delimited
 from betadesk.findings.figure import Figure
 from betadesk.models.document import Document
 from betadesk.reports import web
 from betadesk.reports.figure_numbers import numbers_of
-from betadesk.study.outcomes import Outcomes
-from betadesk.study.trials import TrialTable
+from betadesk.study.study import Study
 from betadesk.views import dialogs
 from betadesk.views.plot import still
 from betadesk.views.window import MainWindow
@@ -37,7 +35,7 @@ FIGURE_FORMATS: dict[FileType, Callable[[Figure, Interval, int], Callable[[], by
         lambda figure, shown, _: lambda: delimited(numbers_of(figure, shown), ",").encode("utf-8-sig")
     ),
 }
-TRIAL_FORMATS: dict[FileType, Callable[[TrialTable, Outcomes], bytes]] = {
+TRIAL_FORMATS: dict[FileType, Callable[[Study], bytes]] = {
     FileType("CSV", (".csv",)): trial_writers.as_csv,
     FileType("Excel workbook", (".xlsx",)): trial_writers.as_xlsx,
 }
@@ -54,18 +52,6 @@ class Exporter:
     ) -> None:
         self._document, self._window, self._files, self._questions = document, window, files, questions
         self._background = background
-
-    def copy(self) -> None:
-        """The selected trials if their table has the focus, and otherwise the table of numbers."""
-        grid, study = self._window.trials_panel.grid, self._document.study
-        if not grid.hasFocus():
-            self.copy_table()
-        elif cell := grid.single_cell():
-            QApplication.clipboard().setText(guarded(cell.data()))
-        elif spans := grid.selected_rows():
-            cells = partial(trial_writers.as_cells, study.trials.only(spans), study.outcomes)
-            job = self._background.begin("the rows that you copied", "clipboard")
-            job.run("Copying the rows", cells, QApplication.clipboard().setText)
 
     def copy_answer(self) -> None:
         finding = self._questions.tab.finding
@@ -110,7 +96,7 @@ class Exporter:
 
     def write_trials(self, path: Path) -> None:
         study = self._document.study
-        content = partial(writer_for(path, TRIAL_FORMATS), study.trials, study.outcomes)
+        content = partial(writer_for(path, TRIAL_FORMATS), study)
         self._background.begin_file(path).write(path, content)
 
     def _ask_path(self, title: str, content: str, types: list[FileType]) -> Path | None:

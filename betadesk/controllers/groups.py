@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-from msgspec.structs import replace
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QInputDialog
 
@@ -11,8 +10,7 @@ from betadesk.controllers.actions import Command, action_for
 from betadesk.controllers.editing import attempt
 from betadesk.models.document import Document
 from betadesk.questions.common import grouping
-from betadesk.study.outcomes import check_name
-from betadesk.study.study import Study
+from betadesk.study import table_edits
 from betadesk.views.trials.panel import TrialsPanel
 
 
@@ -46,11 +44,8 @@ class GroupsController(QObject):
             self._change("new", name, False)
 
     def _move_rows(self) -> None:
-        def edit(study: Study) -> Study:
-            check_name(name or "", "A group")
-            return replace(study, trials=study.trials.changed(spans, lambda rows: rows.in_group(name or "")))
-
         if not (spans := self._panel.grid.selected_rows()):
             self._panel.problem.say("Select the rows to move first.")
         elif (name := self._ask_name("Move Rows to a Group")) is not None:
+            edit = partial(table_edits.in_group, rows=self._panel.grid.sheet.table_rows(spans), name=name)
             attempt(self._document, "Move Rows", edit, self._panel.problem.say)

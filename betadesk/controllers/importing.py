@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication
 
 from betadesk.controllers.editing import attempt
 from betadesk.controllers.study_files import StudyFiles
@@ -14,12 +13,11 @@ from betadesk.controllers.worker import PATIENCE, Worker
 from betadesk.files import import_form
 from betadesk.files.import_attempt import Attempt, Request, attempted, first_attempt, joined, own_outcomes
 from betadesk.files.importing import FILE_TYPES
-from betadesk.files.importing.exported import unguarded
 from betadesk.files.importing.mapping import quoted
 from betadesk.models.document import Document
 from betadesk.refusal import Refusal
 from betadesk.study.study import Study
-from betadesk.study.trials import TrialTable
+from betadesk.study.table.table import Table
 from betadesk.views import dialogs
 from betadesk.views.import_dialog import ImportDialog
 from betadesk.views.window import MainWindow
@@ -41,7 +39,7 @@ class Importer(QObject):
         self.worker.progress_changed.connect(self._show_progress)
         self.dialog: ImportDialog | None = None
         self._attempt: Attempt | None = None
-        self._announced: TrialTable | None = None
+        self._announced: Table | None = None
         self._waiting: list[_Turn] = []
         self._latest: _Turn | None = None
         self._started: Study | None = None
@@ -58,14 +56,8 @@ class Importer(QObject):
         if path := dialogs.path_to_open(self._window, "Import Trials", self._files.folder(), FILE_TYPES):
             self._go_on(_Turn(Request(path)))
 
-    def paste(self) -> None:
-        text, grid = QApplication.clipboard().text().strip("\r\n"), self._window.trials_panel.grid
-        if text and (cell := grid.single_cell()) and not {"\t", "\n"} & set(text):
-            grid.model().setData(cell, unguarded(text))
-        elif text:
-            self._go_on(_Turn(Request(text)))
-        else:
-            self._window.banner.say("There is no text to paste. Copy some cells, or a run such as HHTH.", problem=True)
+    def paste(self, text: str) -> None:
+        self._go_on(_Turn(Request(text)))
 
     def _being_read(self) -> list[_Turn]:
         return [self._latest] if self._latest and self.worker.is_busy and not self.dialog else []
@@ -123,7 +115,7 @@ class Importer(QObject):
 
     def _announce(self, done: Attempt, before: Study) -> None:
         if done.imported:
-            self._announced = self._document.study.trials
+            self._announced = self._document.study.table
             verb = "Added" if len(before.trials) and done.request.mode == "add" else "Read"
             change = partial(self._ask, done._replace(questions=()), partial(self._merge, before), before)
             self._window.banner.say(
@@ -132,7 +124,7 @@ class Importer(QObject):
 
     def _withdraw_stale_offer(self) -> None:
         """Reading the source again would undo whatever has been done to the table since."""
-        if self._announced is not None and self._document.study.trials is not self._announced:
+        if self._announced is not None and self._document.study.table is not self._announced:
             self._announced = None
             self._window.banner.withdraw("Change…")
 

@@ -69,8 +69,8 @@ def _edit(bench: Workbench) -> list[MenuItem]:
     for action, changed in ((undo, stack.undoTextChanged), (redo, stack.redoTextChanged)):
         changed.connect(partial(describe, action, action.text()))
         action.setEnabled(False)
-    copy = action_for(Command("&Copy", _once_answered(bench, bench.exporter.copy), (Keys.Copy,)), bench.window)
-    paste = action_for(Command("&Paste Trials", bench.importer.paste, (Keys.Paste,)), bench.window)
+    copy = action_for(Command("&Copy", bench.copy, (Keys.Copy,)), bench.window)
+    paste = action_for(Command("&Paste", bench.paste, (Keys.Paste,)), bench.window)
     bench.window.trials_panel.grid.addActions([copy, paste])
     return [
         undo,
@@ -96,6 +96,7 @@ def _data(bench: Workbench) -> list[MenuItem]:
         None,
         *bench.trials.row_actions,
         None,
+        bench.columns.menu,
         *bench.groups.actions,
         RatesMenu(bench.document, bench.window),
         None,

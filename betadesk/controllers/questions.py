@@ -84,7 +84,7 @@ class QuestionsController(QObject):
 
         began = time.perf_counter()
         study, question, tab = self._document.study, self.question, self.tab
-        self._window.welcome.setVisible(not len(study.trials) and not study.notes and question is QUESTIONS[0])
+        self._window.welcome.setVisible(not len(study.table) and not study.notes and question is QUESTIONS[0])
         tab.form.show_inputs(question.inputs(study))
         if question.is_quick_for(study):
             self.worker.cancel()
@@ -104,7 +104,7 @@ class QuestionsController(QObject):
         edit = partial(question.edited, name=name, value=value)
         attempt(self._document, f"Change {question.title}", edit, partial(tab.form.refuse, name), continues)
         if name == "step" and (row := table_row(self._document.study)) >= 0:
-            self._window.trials_panel.grid.selectRow(row)
+            self._window.trials_panel.grid.selectRow(self._window.trials_panel.grid.sheet.shown_row(row))
 
     def _open_as_saved(self) -> None:
         self.visited.clear()

@@ -9,14 +9,14 @@ from PySide6.QtGui import QKeySequence
 
 from betadesk.controllers.actions import Command, action_for
 from betadesk.controllers.editing import attempt
+from betadesk.controllers.sorting import Sorting
 from betadesk.models.document import Document
 from betadesk.models.trials_model import TrialsModel
 from betadesk.questions.common.basis import running_totals
-from betadesk.study.cell_edits import Column, cleared, typed_at_the_end, typed_into
+from betadesk.study import cell_edits, role_edits, table_edits
+from betadesk.study.entering import with_trials
 from betadesk.study.outcomes import Outcomes
-from betadesk.study.rows import Row, Rows
 from betadesk.study.study import Study
-from betadesk.study.trials import TrialTable
 from betadesk.views.text import without_mnemonics
 from betadesk.views.trials.panel import TrialsPanel
 
@@ -24,8 +24,9 @@ from betadesk.views.trials.panel import TrialsPanel
 class TrialsController(QObject):
     def __init__(self, document: Document, model: TrialsModel, panel: TrialsPanel) -> None:
         super().__init__(panel)
-        self._document, self._model, self._panel, self._grid = document, model, panel, panel.grid
-        self._table: TrialTable | None = None
+        self._document, self._panel, self._grid = document, panel, panel.grid
+        self.sorting = Sorting(document, model, panel.grid)
+        self._shown = document.study
         self._outcomes: Outcomes | None = None
         self.outcome_actions = [action_for(Command("", partial(self._add, side)), panel) for side in (True, False)]
         for action in self.outcome_actions:
@@ -47,11 +48,12 @@ class TrialsController(QObject):
         self._grid.selectionModel().selectionChanged.connect(self._enable_actions)
         document.study_changed.connect(self._show)
         document.replaced.connect(self._grid.reset)
+        document.replaced.connect(self._grid.fit_columns)
 
     def _show(self) -> None:
         study = self._document.study
         self._panel.problem.say("")
-        if (study.trials, study.outcomes) == (self._table, self._outcomes):
+        if (study.trials, study.outcomes) == (self._shown.trials, self._outcomes):
             return
         if study.outcomes != self._outcomes:
             self._panel.show_outcomes(study.outcomes)
@@ -59,12 +61,9 @@ class TrialsController(QObject):
             for action, name, key, digit in zip(self.outcome_actions, names, study.outcomes.keys(), "12", strict=True):
                 action.setText(f"Add “{without_mnemonics(name)}”")
                 action.setShortcuts([QKeySequence(key), QKeySequence(f"Ctrl+{digit}")])
-        has_grown = self._table is not None and study.trials.extends(self._table)
-        self._table, self._outcomes = study.trials, study.outcomes
-        self._grid.show_trials(study.trials, study.outcomes)
-        self._model.show_trials(study.trials, study.outcomes)
-        if has_grown:
+        if study.table is not self._shown.table and study.table.extends(self._shown.table):
             self._grid.scrollToBottom()
+        self._shown, self._outcomes = study, study.outcomes
         self._panel.totals.set_text(running_totals(study))
         self._enable_actions()
 
@@ -73,68 +72,50 @@ class TrialsController(QObject):
         for action in self.row_actions[1:]:
             action.setEnabled(selected)
 
-    def _edit(self, action: str, edit: Callable[[TrialTable], TrialTable]) -> bool:
-        return attempt(
-            self._document, action, lambda study: replace(study, trials=edit(study.trials)), self._panel.problem.say
-        )
+    def _edit(self, action: str, edit: Callable[[Study], Study]) -> bool:
+        return attempt(self._document, action, edit, self._panel.problem.say)
 
     def _add(self, success: bool) -> None:
-        rows = Rows.of(Row(int(success)))
-        attempt(self._document, "Add Trial", lambda study: study.with_rows(rows), self._panel.problem.say)
+        self._edit("Add Trial", lambda study: with_trials(study, success))
 
     def _rename(self, side: str, name: str) -> None:
-        attempt(
-            self._document,
-            "Rename Outcome",
-            lambda study: replace(study, outcomes=replace(study.outcomes, **{side: name})),
-            self._panel.problem.say,
-        )
+        self._edit("Rename Outcome", lambda study: role_edits.renamed(study, replace(study.outcomes, **{side: name})))
 
-    def _type(self, index: int, column: int, text: str) -> None:
-        def edit(study: Study) -> Study:
-            table = study.trials
-            if index == len(table):
-                rows = typed_at_the_end(Column(column), text, study.outcomes)
-                if column == Column.GROUP:
-                    return replace(study, trials=table.appended(rows)) if len(rows) else study
-                return study.with_rows(rows) if len(rows) else study
-            typed = typed_into(table.row(index), Column(column), text, study.outcomes)
-            return (
-                study
-                if typed == table.row(index)
-                else replace(study, trials=table.spliced(index, index + 1, Rows.of(typed)))
-            )
-
-        attempt(self._document, "Edit Cell", edit, partial(self._grid.refuse, index))
+    def _type(self, row: int, place: int, text: str) -> None:
+        sheet = self._grid.sheet
+        edit = partial(cell_edits.typed, row=sheet.table_row(row), column=sheet.columns[place], text=text)
+        with self.sorting.held():
+            attempt(self._document, "Edit Cell", edit, partial(self._grid.refuse, row))
 
     def _insert(self) -> None:
-        selected = self._grid.selected_rows()
-        index = min(span.start for span in selected) if selected else len(self._document.study.trials)
-        study = self._document.study
-        blank = Row(group=study.trials.row(index).group if selected else study.current_group)
-        if self._edit("Insert Row", lambda table: table.spliced(index, index, Rows.of(blank))):
-            self._grid.go_to(index)
+        sheet = self._grid.sheet
+        row = sheet.table_row(min((span.start for span in self._grid.selected_rows()), default=len(sheet)))
+        if self._edit("Insert Row", partial(table_edits.with_row_inserted, row=row)):
+            self._grid.go_to(self._grid.sheet.shown_row(row))
             self._grid.setFocus()
 
     def _delete(self) -> None:
         if spans := self._grid.selected_rows():
             self._grid.go_to(min(span.start for span in spans))
-            self._edit("Delete Rows", lambda table: table.changed(spans, lambda rows: rows[:0]))
+            self._edit("Delete Rows", partial(table_edits.without_rows, rows=self._grid.sheet.table_rows(spans)))
 
     def _tick(self, spans: list[range], ticked: bool) -> None:
-        action = "Tick Rows" if ticked else "Untick Rows"
-        self._edit(action, lambda table: table.changed(spans, lambda rows: rows.filled(included=ticked)))
+        if spans:
+            edit = partial(table_edits.ticked, rows=self._grid.sheet.table_rows(spans), included=ticked)
+            with self.sorting.held():
+                self._edit("Tick Rows" if ticked else "Untick Rows", edit)
 
     def _clear(self) -> None:
         """Delete removes rows that are selected whole, and otherwise empties the selected cells."""
-        cells = self._grid.selected_cells()
+        sheet = self._grid.sheet
 
-        def edit(table: TrialTable) -> TrialTable:
-            for span, columns in cells:
-                table = table.changed([span], partial(cleared, columns=columns))
-            return table
+        def edit(study: Study) -> Study:
+            for span, places in self._grid.selected_cells():
+                study = cell_edits.cleared(study, sheet.table_rows([span]), {sheet.columns[place] for place in places})
+            return study
 
-        if all({Column.OUTCOME, Column.NOTE} <= columns for _, columns in cells):
+        if self._grid.has_whole_rows_selected():
             self._delete()
         else:
-            self._edit("Clear Cells", edit)
+            with self.sorting.held():
+                self._edit("Clear Cells", edit)

@@ -4,9 +4,13 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtWidgets import QApplication
 
 from betadesk.controllers.background import Background
+from betadesk.controllers.cell_clipboard import CellClipboard
 from betadesk.controllers.closing import Closing
+from betadesk.controllers.columns import ColumnsController
+from betadesk.controllers.editing import SlowEdits
 from betadesk.controllers.errors import ErrorReporter
 from betadesk.controllers.exporting import Exporter
 from betadesk.controllers.groups import GroupsController
@@ -43,6 +47,9 @@ class Workbench:
         self.recent = RecentFiles(settings, window)
         # The table hears of a change before the plot does, so that one repaint serves both.
         self.trials = TrialsController(document, self._model, window.trials_panel)
+        self.slow_edits = SlowEdits(document)
+        self.columns = ColumnsController(document, window.trials_panel, self.trials.sorting, self.slow_edits)
+        self.cells = CellClipboard(window.trials_panel.grid, self.slow_edits, self.background)
         self.questions = QuestionsController(document, window)
         self.files = StudyFiles(document, window, self.recent, self.questions.as_shown)
         self.importer = Importer(document, window, self.files)
@@ -53,7 +60,14 @@ class Workbench:
         self.reporter = Reporter(document, window, self.files, self.background, self.questions)
         self.help = Help(window)
         self.closing = Closing(document, window, self.files, self.background, self.recovery, self.stop)
-        self._workers = self.importer.worker, self.questions.worker, self.files.reader, self.files.writer
+        self._workers = (
+            self.slow_edits.worker,
+            self.trials.sorting.worker,
+            self.importer.worker,
+            self.questions.worker,
+            self.files.reader,
+            self.files.writer,
+        )
         self.report_error = ErrorReporter(window.banner, folder / "errors.log")
 
         self.questions.prior_drag_requested.connect(self.priors.drag_to)
@@ -88,19 +102,33 @@ class Workbench:
         if path := dialogs.path_to_open(self.window, "Open a Study or a File of Trials", self.files.folder(), types):
             self.open(path)
 
+    def copy(self) -> None:
+        """The selected cells if their table has the focus, and otherwise the table of numbers."""
+        if self.window.trials_panel.grid.hasFocus():
+            self.cells.copy()
+        else:
+            self.questions.worker.when_idle(self.exporter.copy_table)
+
+    def paste(self) -> None:
+        if not (text := QApplication.clipboard().text()).strip("\r\n"):
+            self.window.banner.say("There is no text to paste. Copy some cells, or a run such as HHTH.", problem=True)
+        elif not self.cells.paste(text.removesuffix("\n").removesuffix("\r")):
+            self.importer.paste(text.strip("\r\n"))
+
     def start_from_posterior(self) -> None:
         work = partial(next_study, self.questions.question, self.document.study)
         self.files.reader.run(work, partial(self.files.start, saved=False), self.files.refuse)
 
     def show_coin(self) -> None:
         """In a study of its own, unless this one has no trials to mix its flips with."""
-        if self.document.study.trials.has_real_rows:
+        if self.document.study.has_real_rows:
             self.files.start(coin.own_study(), "Hidden coin")
         else:
             self.questions.show_view(SEQUENCE, "coin")
 
     def stop(self) -> None:
         """Remember the window's layout, and end all background work."""
+        self.window.narrow_the_table()
         self.settings.setValue("geometry", self.window.saveGeometry())
         self.settings.setValue("layout", self.window.saveState())
         self.settings.sync()

@@ -14,6 +14,7 @@ from betadesk.files.readers.messages import WrongEncoding
 from betadesk.findings.finding import Table
 from betadesk.refusal import Refusal
 from betadesk.study.outcomes import Outcomes
+from betadesk.study.roles import GROUP, TYPED_ROLES
 from betadesk.study.study import Study
 
 _MOST_GUESSES = 6
@@ -101,13 +102,13 @@ def joined(study: Study, before: Study, attempt: Attempt) -> Study:
     if not (imported := attempt.imported):
         return study
     if attempt.request.mode == "replace":
-        replaced = replace(study, trials=imported.table, outcomes=imported.outcomes or study.outcomes)
+        replaced = replace(study, table=imported.table, roles=TYPED_ROLES, outcomes=imported.outcomes or study.outcomes)
         return _noting_a_tally(replaced, imported, is_first=True).with_settings("viewpoint", group=None)
-    pieces = imported.table.between(0, len(imported.table))
-    if (group := before.current_group) and not imported.table.has_groups:
-        pieces = [rows.in_group(group) for rows in pieces]
+    pieces = list(imported.table.pieces)
+    if (group := before.current_group) and imported.table.is_blank(GROUP):
+        pieces = [piece.with_texts({GROUP: group}) for piece in pieces]
     outcomes = own_outcomes(before) or imported.outcomes or study.outcomes
-    grown = replace(study, trials=before.trials.appended(*pieces), outcomes=outcomes)
+    grown = replace(study, table=before.table.appended(*pieces), outcomes=outcomes)
     return _noting_a_tally(grown, imported, is_first=not len(before.trials))
 
 

@@ -121,6 +121,16 @@ class OpenChoice(Choice, frozen=True):
     """A choice with every option and its explanation in view."""
 
 
+class ColumnChoice(Choice, frozen=True):
+    """One of the table's columns, beside its label however long their names are."""
+
+
+class Ticks(Input, frozen=True, kw_only=True):
+    """Any number of some texts."""
+
+    options: tuple[str, ...]
+
+
 class Pairs(Input, frozen=True, kw_only=True):
     """A list of pairs of rates, each read as "first `link` second", and the pair that its add button adds."""
 

@@ -4,7 +4,7 @@ from betadesk import __version__
 from betadesk.core import ContradictionError
 from betadesk.findings.cells import text_of
 from betadesk.findings.shown_numbers import counted, from_log, percent, sentences
-from betadesk.questions.common.basis import asides, rate_name, scope
+from betadesk.questions.common.basis import asides, filter_words, rate_name, scope
 from betadesk.questions.common.summary import interval_name, summarise
 from betadesk.questions.sections import SECTIONS
 from betadesk.questions.testing.hypotheses import alternative_words
@@ -19,6 +19,7 @@ def paragraph(study: Study, with_test: bool) -> str:
     return sentences(
         f"The outcome was “{study.outcomes.success}” in {counts.successes:,} of {counted(counts.trials, 'trial')}"
         f"{share}{scope(analysis)}{asides(analysis.trials)}.",
+        f"{filter_words(study)} were counted." if filter_words(study) else "",
         _model(analysis),
         _estimate(analysis),
         _test(analysis) if with_test else "",
@@ -28,17 +29,16 @@ def paragraph(study: Study, with_test: bool) -> str:
 
 def _model(analysis: Analysis) -> str:
     sample, prior = analysis.sample, analysis.prior.words()
-    between = f"from {sample.unit} to {sample.unit}"
     factor = f"Bayes factor against one rate: {from_log(sample.log_bf_varying or 0)}"
     if analysis.varies:
         return (
-            f"Rates were allowed to vary {between} ({factor}). The {rate_name(analysis)} was estimated with a "
+            f"Rates were allowed to vary {sample.between} ({factor}). The {rate_name(analysis)} was estimated with a "
             "hierarchical Beta-binomial model, a half-normal prior on the spread, and this prior on the average: "
             f"{prior}."
         )
     return sentences(
         f"The rate was estimated with a binomial likelihood and this prior: {prior}.",
-        f"One rate was assumed, although it varied {between} ({factor})." if sample.looks_uneven else "",
+        f"One rate was assumed, although it varied {sample.between} ({factor})." if sample.looks_uneven else "",
     )
 
 

@@ -83,8 +83,9 @@ def _data(study: Study) -> Iterator[Row]:
         "Trials": tally.trials,
         f"Successes (“{outcomes.success}”)": tally.successes,
         f"Failures (“{outcomes.failure}”)": tally.trials - tally.successes,
-        "Missing rows": tally.missing,
+        "Pending rows": tally.pending,
     }
-    others = {"Unticked rows": tally.unticked, "Simulated rows": tally.simulated, "Groups": len(study.trials.groups)}
+    others = {"Unreadable rows": tally.unreadable, "Unticked rows": tally.unticked, "Rows filtered out": tally.filtered}
+    others |= {"Simulated rows": tally.simulated, "Groups": len(study.trials.groups)}
     for name, count in (counts | {name: count for name, count in others.items() if count}).items():
         yield name, Count(count)

@@ -10,10 +10,12 @@ import numpy as np
 from betadesk.core import Beta, Counts, Distribution, Interval, Point
 from betadesk.core.groups import Difference
 from betadesk.core.sampling import SamplingModel, UnitEstimate, VaryingRates
+from betadesk.study.dataset import By
 from betadesk.study.priors.prior import JEFFREYS, Prior
-from betadesk.study.sample import Sample, group_samples, sample_of
+from betadesk.study.sample import Sample, first_rows_sample, group_samples, pooled_sample, sample_of
+from betadesk.study.strata import Strata, reversing_column, strata_of, within_column
 from betadesk.study.study import Study
-from betadesk.study.trials import TrialTable
+from betadesk.study.trials import Trials
 
 _FLAT = Beta(1, 1)
 
@@ -28,8 +30,22 @@ class Analysis:
     sample: Sample
 
     @property
-    def trials(self) -> TrialTable:
+    def trials(self) -> Trials:
         return self.study.trials if self.group is None else self.study.trials.of_group(self.group)
+
+    @property
+    def series(self) -> Trials:
+        """The same in the order in which they happened, without the rows that are filtered out. It can be slow."""
+        return self.study.dataset.series(self.group).trials
+
+    @property
+    def steps(self) -> int:
+        """The length of the series."""
+        return len(self.trials) - self.trials.tally.filtered
+
+    def table_row(self, step: int) -> int:
+        """The row of the table, counted from 0, that brings the series to this step."""
+        return int(self.study.dataset.series(self.group).positions[step - 1]) % len(self.study.table)
 
     @property
     def counts(self) -> Counts:
@@ -96,35 +112,45 @@ class Analysis:
     def as_one_rate(self) -> "Analysis":
         return replace(self, sample=Sample(self.counts))
 
+    def of_counts(self, counts: Counts) -> "Analysis":
+        """Of some of the trials on their own, under Jeffreys."""
+        return replace(self, prior=JEFFREYS, sample=Sample(counts))
+
     def after_row(self, row: int) -> "Analysis":
         """Of the first so many rows alone, under the model of them all."""
-        if row == len(self.trials):
+        if row == self.steps:
             return self
-        if self.varies:
-            return replace(self, sample=_varying_start(self.trials, row, self.sample.unit))
-        successes, trials = self.trials.running_totals()
-        return replace(self, sample=Sample(Counts(int(successes[row]), int(trials[row]))))
+        by = self.sample.by if self.varies else None
+        return replace(self, sample=first_rows_sample(self.study.dataset, self.group, row, by))
 
     def groups(self, names: list[str]) -> list["Analysis"]:
         """Each of these groups on its own rows."""
-        samples, own = group_samples(self.study.trials, self.study.sampling), dict(self.study.groups.priors)
+        samples, own = group_samples(self.study.dataset, self.study.sampling), dict(self.study.groups.priors)
         return [Analysis(self.study, name, _group_prior(self.study, own.get(name)), samples[name]) for name in names]
+
+    def strata(self, pair: list["Analysis"]) -> Strata | None:
+        """Those within which two groups have to be compared, if any."""
+        return strata_of(self.study.dataset, (pair[0].group or "", pair[1].group or ""))
+
+    def reversal(self, pair: list["Analysis"]) -> tuple[int, Strata] | None:
+        """A column that the user has not allowed for, within which the comparison points the other way."""
+        dataset, names = self.study.dataset, (pair[0].group or "", pair[1].group or "")
+        column = reversing_column(dataset, names)
+        return None if column is None else (column, within_column(dataset, names, column))
 
     def unit_estimates(self) -> Sequence[UnitEstimate]:
         """Each unit's rate under partial pooling, in the order of the units."""
         return self.sample.varying.unit_estimates(self.belief, self.study.interval.level)
 
-    def pooled(self) -> "Analysis":
-        """With the groups as the units, and a rate for each."""
-        return replace(self, sample=_pooled(self.trials))
+    def pooled(self, by: By) -> "Analysis":
+        """With a rate for each group, or for each unit."""
+        return replace(self, sample=pooled_sample(self.study.dataset, by, self.group))
 
 
 def analyse(study: Study, group: str | None = None) -> Analysis:
     """Quick: the slow work is left until a question asks for it."""
-    if group is None:
-        return Analysis(study, None, study.prior, sample_of(study.trials, study.sampling))
-    prior = _group_prior(study, dict(study.groups.priors).get(group))
-    return Analysis(study, group, prior, sample_of(study.trials.of_group(group), study.sampling))
+    prior = study.prior if group is None else _group_prior(study, dict(study.groups.priors).get(group))
+    return Analysis(study, group, prior, sample_of(study.dataset, study.sampling, group))
 
 
 def log_bf_different(groups: list[Analysis]) -> float:
@@ -136,18 +162,6 @@ def log_bf_different(groups: list[Analysis]) -> float:
 def _group_prior(study: Study, own: int | None) -> Prior:
     """A vague prior goes to every group. Any other, given to each, would be counted once for each."""
     return study.prior_with(own) or (study.prior if study.prior.is_vague else JEFFREYS)
-
-
-@lru_cache(maxsize=2)
-def _pooled(table: TrialTable) -> Sample:
-    return Sample(table.counts, "varying", table.group_counts, "group")
-
-
-@lru_cache(maxsize=64)
-def _varying_start(table: TrialTable, rows: int, unit: str) -> Sample:
-    start = table.only([range(rows)])
-    units = start.group_counts if unit == "group" and start.has_groups else start.counted_rows
-    return Sample(start.counts, "varying", units, unit)
 
 
 @lru_cache(maxsize=64)

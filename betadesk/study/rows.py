@@ -1,90 +1,60 @@
-"""Rows of trials as numpy columns."""
+"""Rows of trials as numpy columns: what the table's rows mean under its roles."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 BLANK = -1
 """Stands for a count that has not been entered yet."""
-
-
-class Row(NamedTuple):
-    """`successes` in `trials`. With a blank in either the row is missing, and counts for nothing."""
-
-    successes: int = BLANK
-    trials: int = 1
-    included: bool = True
-    note: str = ""
-    group: str = ""
-    simulated: bool = False
+UNREADABLE = -2
+"""Stands for the successes of a row that has no meaning, such as 73 of 25."""
 
 
 class Tally(NamedTuple):
-    """Totals of the ticked rows, and how many rows are missing, unticked, counted but simulated, and counted."""
+    """The totals of the rows that count, and how many rows there are of each kind."""
 
     successes: int = 0
     trials: int = 0
-    missing: int = 0
-    unticked: int = 0
-    simulated: int = 0
+    pending: int = 0
     counted: int = 0
+    simulated: int = 0
+    unreadable: int = 0
+    unticked: int = 0
+    filtered: int = 0
 
 
-_COLUMNS = ("successes", "trials", "included", "notes", "group_codes", "simulated")
+_COLUMNS = ("successes", "trials", "included", "filtered", "group_codes", "simulated")
 
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Columns of equal length, never written to. A group code indexes `group_names`, where "" means no group."""
+    """Columns of equal length, never written to. A group code indexes `group_names`, where "" means no group.
+
+    A row is `included` if it is ticked and has not been `filtered` out.
+    """
 
     successes: NDArray[np.int64]
     trials: NDArray[np.int64]
     included: NDArray[np.bool_]
-    notes: NDArray[np.object_]
+    filtered: NDArray[np.bool_]
     group_codes: NDArray[np.int32]
     simulated: NDArray[np.bool_]
     group_names: tuple[str, ...] = ("",)
 
     @classmethod
-    def from_counts(cls, successes: ArrayLike, trials: ArrayLike = 1, **others: Any) -> "Rows":
-        """Ticked rows without notes or groups, except for the fields given in `others`."""
-        column = np.asarray(successes, dtype=np.int64)
-
-        def constant(value: ArrayLike, kind: type) -> NDArray[Any]:
-            # A column of one repeated value takes no memory.
-            return np.broadcast_to(np.asarray(value, dtype=kind), column.shape)
-
-        plain = cls(
-            successes=column,
-            trials=constant(trials, np.int64),
-            included=constant(True, bool),
-            notes=constant("", object),
-            group_codes=constant(0, np.int32),
-            simulated=constant(False, bool),
-        )
-        return replace(plain, **others)
-
-    @classmethod
-    def of(cls, *rows: Row) -> "Rows":
-        codes = {"": 0}
-        return cls(
-            np.array([row.successes for row in rows], np.int64),
-            np.array([row.trials for row in rows], np.int64),
-            np.array([row.included for row in rows], bool),
-            np.array([row.note for row in rows], object),
-            np.array([codes.setdefault(row.group, len(codes)) for row in rows], np.int32),
-            np.array([row.simulated for row in rows], bool),
-            tuple(codes),
-        )
-
-    @classmethod
     def join(cls, pieces: Sequence["Rows"]) -> "Rows":
         if len(pieces) < 2:
-            return pieces[0] if pieces else cls.of()
+            kinds = np.int64, np.int64, bool, bool, np.int32, bool
+            return (
+                pieces[0]
+                if pieces
+                else cls(
+                    **{name: np.zeros(0, kind) for name, kind in zip(_COLUMNS, kinds, strict=True)}, group_names=("",)
+                )
+            )
         codes: dict[str, int] = {}
         recodings = {
             names: np.array([codes.setdefault(name, len(codes)) for name in names], np.int32)
@@ -101,54 +71,44 @@ class Rows:
     def __getitem__(self, which: slice | NDArray[Any]) -> "Rows":
         return replace(self, **{name: getattr(self, name)[which] for name in _COLUMNS})
 
-    def row(self, index: int) -> Row:
-        return Row(
-            self.successes.item(index),
-            self.trials.item(index),
-            self.included.item(index),
-            self.notes.item(index),
-            self.group_names[self.group_codes.item(index)],
-            self.simulated.item(index),
-        )
-
-    def filled(self, **values: Any) -> "Rows":
-        """These rows with each named column set to one value throughout."""
-        columns: dict[str, Any] = {
-            name: np.broadcast_to(np.asarray(value, getattr(self, name).dtype), len(self))
-            for name, value in values.items()
-        }
-        return replace(self, **columns)
-
-    def in_group(self, name: str) -> "Rows":
-        return self if self.group_names == (name,) else replace(self.filled(group_codes=0), group_names=(name,))
-
     def is_in(self, group: str) -> NDArray[np.bool_]:
         return np.equal(self.group_codes, self.group_names.index(group) if group in self.group_names else -1)
 
     def counted(self) -> NDArray[np.bool_]:
-        """Which rows enter the results: those that are ticked and complete."""
+        """Which rows enter the results: those that are included and complete."""
         return self.included & (np.minimum(self.successes, self.trials) > BLANK)
 
-    @cached_property
-    def tally(self) -> Tally:
-        counted, ticked = self.counted(), int(np.count_nonzero(self.included))
-        return Tally(
-            successes=int(self.successes.sum(where=counted)),
-            trials=int(self.trials.sum(where=counted)),
-            missing=ticked - int(np.count_nonzero(counted)),
-            unticked=len(self) - ticked,
-            simulated=int(np.count_nonzero(self.simulated & counted)),
-            counted=int(np.count_nonzero(counted & (self.trials > 0))),
-        )
+    def counts(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The successes and the trials, which are 0 for a row that does not count."""
+        counted = self.counted()
+        return self.successes * counted, self.trials * counted
 
-    @cached_property
+    @property
+    def tally(self) -> Tally:
+        # functools.cached_property would hold one lock for all rows, and so stall the window behind a worker.
+        if "tally" not in self.__dict__:
+            self.__dict__["tally"] = self._tally()
+        tally: Tally = self.__dict__["tally"]
+        return tally
+
+    def _tally(self) -> Tally:
+        (successes, trials), counted = self.counts(), self.counted()
+        unreadable = self.included & (self.successes == UNREADABLE)
+        kinds = self.included & ~counted & ~unreadable, trials, self.simulated & counted, unreadable
+        rows = map(np.count_nonzero, (*kinds, ~(self.included | self.filtered), self.filtered))
+        return Tally(int(successes.sum()), int(trials.sum()), *map(int, rows))
+
+    @property
     def group_totals(self) -> NDArray[np.float64]:
         """Three numbers for each of `group_names`: its successes, its trials, and its first row or else infinity.
 
-        Floats are exact here: the limit on trials is far below 2⁵³.
+        A group whose rows are all filtered out has none. Floats are exact here: the limit on trials is far below 2⁵³.
         """
-        counted, size = self.counted(), len(self.group_names)
-        first_rows = np.full(size, np.inf)
-        np.minimum.at(first_rows, self.group_codes, np.arange(float(len(self))))
-        sums = (np.bincount(self.group_codes, column * counted, size) for column in (self.successes, self.trials))
-        return np.array([*sums, first_rows])
+        if "group_totals" not in self.__dict__:
+            size, kept = len(self.group_names), np.flatnonzero(~self.filtered)
+            first_rows = np.full(size, np.inf)
+            np.minimum.at(first_rows, self.group_codes[kept], kept.astype(float))
+            sums = (np.bincount(self.group_codes, column, size) for column in self.counts())
+            self.__dict__["group_totals"] = np.array([*sums, first_rows])
+        totals: NDArray[np.float64] = self.__dict__["group_totals"]
+        return totals

@@ -8,102 +8,148 @@ import numpy as np
 
 from betadesk.core import Counts, Ints
 from betadesk.core.sampling import Binomial, SamplingModel, VaryingRates
+from betadesk.study.dataset import By, Dataset, Split
 from betadesk.study.settings import Rates, SamplingSettings
-from betadesk.study.trials import TrialTable
 
 LEAST_UNITS = 3
 # Rates vary once the Bayes factor for that exceeds 2. The manual gives the coverage that this rule achieves.
 _LOG_FACTOR_TO_VARY = math.log(2)
 
-Units = Callable[[], tuple[Ints, Ints]]
-"""Gives the successes and the trials of each unit."""
-
 
 class Sample:
-    """`units` is None where there is nothing that rates could vary between. `unit` is the word for one of them.
+    """`split` is None where there is nothing that rates could vary between. `unit` is the word for one such thing.
 
     Weighing the models can be slow, so it is done when first needed, and once.
     """
 
-    def __init__(self, counts: Counts, rates: Rates = "one", units: Units | None = None, unit: str = "batch") -> None:
-        self.counts, self.rates, self.unit, self._units = counts, rates, unit, units
+    def __init__(
+        self,
+        counts: Counts,
+        rates: Rates = "one",
+        split: Callable[[], Split] | None = None,
+        by: By = "row",
+        unit: str = "",
+    ) -> None:
+        self.counts, self.rates, self.by, self._split = counts, rates, by, split
+        self.unit = {"row": "batch", "group": "group", "unit": unit}[by]
         self._one_rate = Binomial(counts)
         # functools.cached_property would hold one lock for all samples, and so stall the window behind a worker.
-        self._varying: VaryingRates | None = None
-        self._unit_count = 0
-        self._log_factor: float | None = None
+        self._resolved: tuple[Split, VaryingRates, float] | None = None
+
+    def _resolve(self) -> tuple[Split, VaryingRates, float]:
+        if not self._resolved:
+            units = (
+                self._split()
+                if self._split
+                else Split(np.array([self.counts.successes]), np.array([self.counts.trials]))
+            )
+            varying = VaryingRates(units.successes, units.trials)
+            self._resolved = units, varying, varying.log_bayes_factor()
+        return self._resolved
 
     @property
     def is_resolved(self) -> bool:
         """Whether the model is known without further work."""
-        return self._units is None or self._log_factor is not None
+        return self._split is None or self._resolved is not None
+
+    @property
+    def units(self) -> Split:
+        return self._resolve()[0]
 
     @property
     def varying(self) -> VaryingRates:
         """The model in which each unit has a rate of its own, whether or not it is the one in use."""
-        if not self._varying:
-            successes, trials = (
-                self._units() if self._units else np.array([[self.counts.successes], [self.counts.trials]])
-            )
-            self._unit_count, self._varying = int(np.count_nonzero(trials)), VaryingRates(successes, trials)
-        return self._varying
+        return self._resolve()[1]
 
     @property
     def log_bf_varying(self) -> float | None:
         """Of varying rates against one rate, both under Jeffreys."""
-        if self._units and self._log_factor is None:
-            self._log_factor = self.varying.log_bayes_factor()
-        return self._log_factor
+        return self._resolve()[2] if self._split else None
 
     @property
     def looks_uneven(self) -> bool:
         """Whether the units differ by more than chance explains."""
-        return (self.log_bf_varying or 0) > _LOG_FACTOR_TO_VARY and self._unit_count >= LEAST_UNITS
+        return (self.log_bf_varying or 0) > _LOG_FACTOR_TO_VARY and self._has_units(LEAST_UNITS)
+
+    @property
+    def should_vary(self) -> bool:
+        """Trials from one person are alike by their nature, whether or not these few show it."""
+        return self.looks_uneven or (self._split is not None and self.units.repeats and self._has_units(LEAST_UNITS))
 
     @property
     def varies(self) -> bool:
         if self.rates == "varying":
-            return self.log_bf_varying is not None and self._unit_count > 0
-        return self.rates == "auto" and self.looks_uneven
+            return self._split is not None and self._has_units(1)
+        return self.rates == "auto" and self.should_vary
 
     @property
     def model(self) -> SamplingModel:
         return self.varying if self.varies else self._one_rate
 
+    @property
+    def between(self) -> str:
+        """To follow "varies"."""
+        return f"from one {self.unit} to another" if self.by == "unit" else f"from {self.unit} to {self.unit}"
 
-@lru_cache(maxsize=16)
-def sample_of(table: TrialTable, sampling: SamplingSettings) -> Sample:
-    """The units are the groups if there are enough of them, and otherwise the rows."""
-    if sum(trials > 0 for _, trials in table.groups.values()) >= LEAST_UNITS:
-        return Sample(table.counts, sampling.rates, table.group_counts, "group")
-    if not _rows_can_vary(table.tally.counted, table.counts, sampling):
-        return Sample(table.counts)
-    return Sample(table.counts, sampling.rates, table.counted_rows)
+    def _has_units(self, least: int) -> bool:
+        return len(self.units.trials) >= least
+
+
+def _sample(dataset: Dataset, counts: Counts, rates: Rates, by: By, positions: Callable[[], Ints | slice]) -> Sample:
+    return Sample(counts, rates, lambda: dataset.split(by, positions()), by, dataset.unit or "")
+
+
+def _rows_can_vary(dataset: Dataset, sampling: SamplingSettings, rows: int, counts: Counts) -> bool:
+    """Single trials say nothing about it: whatever their rates, each is a success at the mean rate. And the rows of a
+    tally are kinds of outcome, not batches."""
+    is_tally = sampling.tallied or dataset.roles.weight is not None
+    return not is_tally and (1 if sampling.rates == "varying" else LEAST_UNITS) <= rows < counts.trials
+
+
+@lru_cache(maxsize=8)
+def sample_of(dataset: Dataset, sampling: SamplingSettings, group: str | None) -> Sample:
+    """The units are those that the table names, or else the groups if there are enough of them, or else the rows."""
+    trials = dataset.trials if group is None else dataset.trials.of_group(group)
+    by: By = "unit" if dataset.unit else "row"
+    if by == "row" and sum(counted > 0 for _, counted in trials.groups.values()) >= LEAST_UNITS:
+        by = "group"
+    if by == "row" and not _rows_can_vary(dataset, sampling, trials.tally.counted, trials.counts):
+        return Sample(trials.counts)
+    own = partial(slice, None) if group is None else lambda: np.flatnonzero(dataset.rows().is_in(group))
+    return _sample(dataset, trials.counts, sampling.rates, by, own)
 
 
 @lru_cache(maxsize=2)
-def group_samples(table: TrialTable, sampling: SamplingSettings) -> dict[str, Sample]:
-    """Each group on its own, with its rows as the units."""
-    if not _rows_can_vary(table.tally.counted, table.counts, sampling):
-        return {name: Sample(Counts(*totals)) for name, totals in table.groups.items()}
-    rows = table.rows()
-    rows = rows[rows.counted() & (rows.trials > 0)]
-    rows = rows[np.argsort(rows.group_codes, kind="stable")]
-    starts = rows.group_codes.searchsorted(np.arange(len(rows.group_names) + 1)).tolist()
-    places = {name: slice(*starts[code : code + 2]) for code, name in enumerate(rows.group_names)}
+def group_samples(dataset: Dataset, sampling: SamplingSettings) -> dict[str, Sample]:
+    """Each group on its own."""
+    trials, by = dataset.trials, "unit" if dataset.unit else "row"
+    if by == "row" and not _rows_can_vary(dataset, sampling, trials.tally.counted, trials.counts):
+        return {name: Sample(Counts(*totals)) for name, totals in trials.groups.items()}
+    rows = dataset.rows()
+    positions = np.flatnonzero(rows.counts()[1])
+    positions = positions[np.argsort(rows.group_codes[positions], kind="stable")]
+    starts = rows.group_codes[positions].searchsorted(np.arange(1, len(rows.group_names)))
+    own = dict(zip(rows.group_names, np.split(positions, starts), strict=True))
 
-    def units(place: slice) -> tuple[Ints, Ints]:
-        return rows.successes[place], rows.trials[place]
+    def sample(name: str, counts: Counts) -> Sample:
+        if dataset.unit:
+            return _sample(dataset, counts, sampling.rates, "unit", lambda: own[name])
+        can_vary = _rows_can_vary(dataset, sampling, len(own[name]), counts)
+        return _sample(dataset, counts, sampling.rates, "row", lambda: own[name]) if can_vary else Sample(counts)
 
-    def sample(counts: Counts, place: slice) -> Sample:
-        if not _rows_can_vary(place.stop - place.start, counts, sampling):
-            return Sample(counts)
-        return Sample(counts, sampling.rates, partial(units, place))
-
-    return {name: sample(Counts(*totals), places[name]) for name, totals in table.groups.items()}
+    return {name: sample(name, Counts(*totals)) for name, totals in trials.groups.items()}
 
 
-def _rows_can_vary(rows: int, counts: Counts, sampling: SamplingSettings) -> bool:
-    """Single trials say nothing about it: whatever their rates, each is a success at the mean rate."""
-    least = 1 if sampling.rates == "varying" else LEAST_UNITS
-    return not sampling.tallied and least <= rows < counts.trials
+@lru_cache(maxsize=2)
+def pooled_sample(dataset: Dataset, by: By, group: str | None) -> Sample:
+    """With a rate for each unit, whatever the data say."""
+    series = dataset.series(group)
+    return _sample(dataset, series.trials.counts, "varying", by, lambda: np.sort(series.positions))
+
+
+@lru_cache(maxsize=64)
+def first_rows_sample(dataset: Dataset, group: str | None, rows: int, by: By | None) -> Sample:
+    """Of the first so many rows in order: with one rate, or with one for each unit."""
+    series = dataset.series(group)
+    counts = Counts(*(int(totals[rows]) for totals in series.trials.running_totals()))
+    return _sample(dataset, counts, "varying", by, lambda: series.positions[:rows]) if by else Sample(counts)

@@ -5,9 +5,10 @@ from msgspec.structs import replace
 
 from betadesk.core import Counts
 from betadesk.refusal import Refusal
+from betadesk.study.dataset import Dataset, dataset_of
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.priors.prior import Prior
-from betadesk.study.rows import Rows
+from betadesk.study.roles import TYPED_COLUMNS, TYPED_ROLES, Roles
 from betadesk.study.settings import (
     GroupSettings,
     IntervalSettings,
@@ -16,12 +17,13 @@ from betadesk.study.settings import (
     SavedFinding,
     Viewpoint,
 )
-from betadesk.study.trials import TrialTable
+from betadesk.study.table.table import Table
+from betadesk.study.trials import Trials
 
 MOST_PRIORS = 6
 SHARED_SETTINGS = ("interval", "sampling", "groups", "viewpoint")
 """The fields of a study whose settings hold for every question."""
-_NO_TRIALS = TrialTable()
+_EMPTY = Table(TYPED_COLUMNS)
 
 
 class Study(Struct, frozen=True, forbid_unknown_fields=True):
@@ -39,7 +41,10 @@ class Study(Struct, frozen=True, forbid_unknown_fields=True):
     groups: GroupSettings = GroupSettings()
     settings: QuestionSettings = QuestionSettings()
     is_simulation: bool = False
-    trials: TrialTable = _NO_TRIALS
+    roles: Roles = TYPED_ROLES
+    given_names: tuple[tuple[str, Outcomes], ...] = ()
+    """The user's names for outcomes, each under the name that its column would give the success."""
+    table: Table = _EMPTY
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.priors) <= MOST_PRIORS:
@@ -50,7 +55,10 @@ class Study(Struct, frozen=True, forbid_unknown_fields=True):
             raise Refusal("Each prior needs a name of its own.")
         if len({prior.id for prior in self.priors}) < len(self.priors):
             raise Refusal("Each prior needs an id of its own.")
-        if self.is_simulation and self.trials.has_real_rows:
+        if not all(id in self.table for id in self.roles.columns):
+            raise Refusal("A role refers to a column that the table does not have.")
+        # Reading the trials also checks their limits.
+        if len(self.trials) and self.is_simulation and self.has_real_rows:
             raise Refusal("This study holds the hidden coin's flips. For real trials, start another with File ▸ New.")
 
     @property
@@ -58,22 +66,30 @@ class Study(Struct, frozen=True, forbid_unknown_fields=True):
         return self.priors[self.active]
 
     @property
+    def dataset(self) -> Dataset:
+        return dataset_of(self.table, self.roles)
+
+    @property
+    def trials(self) -> Trials:
+        return self.dataset.trials
+
+    @property
     def counts(self) -> Counts:
         return self.trials.counts
 
     @property
+    def has_real_rows(self) -> bool:
+        return not all(piece.simulated.all() for piece in self.table.pieces)
+
+    @property
     def current_group(self) -> str:
         """Where new rows go: the group that is shown, or else that of the last row."""
-        if self.viewpoint.group is not None or not len(self.trials):
+        if self.viewpoint.group is not None or not len(self.table):
             return self.viewpoint.group or ""
-        return self.trials.row(len(self.trials) - 1).group
+        return self.table.text(len(self.table) - 1, self.roles.group)
 
     def prior_with(self, id: int | None) -> Prior | None:
         return next((prior for prior in self.priors if prior.id == id), None)
-
-    def with_rows(self, rows: Rows) -> "Study":
-        """With `rows` added at the end, in the current group."""
-        return replace(self, trials=self.trials.appended(rows.in_group(self.current_group)))
 
     def settings_named(self, name: str) -> Any:
         return getattr(self if name in SHARED_SETTINGS else self.settings, name)

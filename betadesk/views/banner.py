@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
@@ -11,6 +11,8 @@ from betadesk.views.text import Note, abridged, tab_stop, tool_button
 
 
 class Banner(QWidget):
+    said = Signal()
+
     def __init__(self, can_be_dismissed: bool = True) -> None:
         super().__init__()
         self.is_problem = False
@@ -43,6 +45,7 @@ class Banner(QWidget):
             button.setText(title)
             button.setVisible(bool(title))
         self.show()
+        self.said.emit()
         self.update()
 
     def withdraw(self, offer: str) -> None:

@@ -40,7 +40,7 @@ class MainWindow(QMainWindow):
             self.tab_bar.setTabToolTip(self.tab_bar.addTab(title), asks)
         self._pages = QStackedLayout()
 
-        centre = QWidget()
+        centre = self._centre = QWidget()
         column = QVBoxLayout(centre)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(2)
@@ -61,8 +61,25 @@ class MainWindow(QMainWindow):
         self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 30)))
         self.reset_layout()
         self.trials_panel.group_column_changed.connect(self.reset_widths)
+        self.trials_panel.widen_button.toggled.connect(self._widen_the_table)
+        trials_dock = self.docks[1]
+        banners = (banner.said for banner in centre.findChildren(Banner))
+        for news in (*banners, self.tab_bar.currentChanged, trials_dock.topLevelChanged):
+            news.connect(self.narrow_the_table)
+        trials_dock.toggleViewAction().toggled.connect(self.narrow_the_table)
+
+    def narrow_the_table(self) -> None:
+        self.trials_panel.widen_button.setChecked(False)
+
+    def _widen_the_table(self, is_wide: bool) -> None:
+        if is_wide and self.docks[1].isFloating():
+            self.narrow_the_table()
+            return
+        self._centre.setVisible(not is_wide)
+        self.reset_widths()
 
     def reset_layout(self) -> None:
+        self.narrow_the_table()
         for dock, side in zip(self.docks, (_LEFT, _RIGHT), strict=True):
             dock.setFloating(False)
             self.addDockWidget(side, dock)
@@ -80,6 +97,8 @@ class MainWindow(QMainWindow):
         notes += min(max(self.width() // letter - 170, 0) // 4, 14) * letter
         prior = max(min(32 * letter, usual - table), min(26 * letter, most - table), 22 * letter)
         trials = max(min(table + notes, usual - prior), min(table, most - prior), 22 * letter)
+        if self.trials_panel.widen_button.isChecked():
+            trials = self.width() - prior - separators // 2
         self.resizeDocks(self.docks, [prior, trials], Qt.Orientation.Horizontal)
 
     def show_page(self, page: QuestionTab) -> None:

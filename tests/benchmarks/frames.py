@@ -19,10 +19,9 @@ from betadesk import app
 from betadesk.study.priors.basic import Shapes
 from betadesk.study.priors.prior import Part, Prior
 from betadesk.study.priors.values import ListOfValues
-from betadesk.study.rows import Row, Rows
 from betadesk.study.study import Study
-from betadesk.study.trials import TrialTable
 from tests.benchmarks.measuring import Line, megabytes, random_table, timed
+from tests.tables import Row, table_of
 
 PRESSES = 200
 ROUNDS = 3
@@ -35,11 +34,11 @@ PRIORS = {
     "with values": (BETA, Part(ListOfValues())),
     "values alone": (Part(ListOfValues()),),
 }
-FEW_TRIALS = TrialTable(Rows.of(Row(14, 26)))
+FEW_TRIALS = table_of(Row(14, 26))
 
 
 def study_with(table, parts=(BETA,)):
-    return Study(priors=(Prior("First", parts), Prior("Second", id=1)), trials=table)
+    return Study(priors=(Prior("First", parts), Prior("Second", id=1)), table=table)
 
 
 @contextmanager

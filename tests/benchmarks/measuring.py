@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from betadesk.study.rows import Rows
-from betadesk.study.trials import TrialTable
+from tests.tables import table_of_counts
 
 
 class Line(NamedTuple):
@@ -43,4 +42,4 @@ def random_table(rows, groups=0):
     if groups:
         names = tuple(f"Site {number}" for number in range(groups))
         grouping = {"group_codes": random.integers(0, groups, rows, np.int32), "group_names": names}
-    return TrialTable(Rows.from_counts(random.random(rows) < 0.37, **grouping))
+    return table_of_counts(random.random(rows) < 0.37, **grouping)

@@ -6,10 +6,9 @@ from PySide6.QtCore import Qt
 from betadesk.core.planning import MAX_MONITORED
 from betadesk.questions import QUESTIONS
 from betadesk.questions.sections import SECTIONS
-from betadesk.study.rows import Rows
-from betadesk.study.trials import TrialTable
 from tests.benchmarks.frames import FEW_TRIALS, PRIORS, alpha_of, press, study_with, window
 from tests.benchmarks.measuring import Line, forget_the_peak, megabytes, random_table
+from tests.tables import table_of_counts
 
 STEPS = [Qt.Key.Key_Up] * 4
 
@@ -49,14 +48,12 @@ def every_tab():
 def thousand_groups(trials):
     successes = np.random.default_rng(trials).binomial(trials, 0.37, 1000)
     names = tuple(map(str, range(1000)))
-    return TrialTable(
-        Rows.from_counts(successes, trials, group_codes=np.arange(1000, dtype=np.int32), group_names=names)
-    )
+    return table_of_counts(successes, trials, np.arange(1000, dtype=np.int32), names)
 
 
 def lots(count, trials=500):
     random = np.random.default_rng(count)
-    return TrialTable(Rows.from_counts(random.binomial(trials, random.beta(2, 60, count)), trials))
+    return table_of_counts(random.binomial(trials, random.beta(2, 60, count)), trials)
 
 
 def on_show(study, key, **settings):

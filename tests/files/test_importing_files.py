@@ -34,7 +34,7 @@ def write_workbook(path, **sheets):
 def test_usual_encodings_are_read(tmp_path, encoding):
     path = tmp_path / "trials.csv"
     path.write_bytes("Stadt;Ergebnis\nZürich;ja\nMünchen;nein\nZürich;ja\n".encode(encoding))
-    assert list(read_trials(open_source(path), Mapping(group="Stadt")).table.groups) == ["Zürich", "München"]
+    assert list(read_trials(open_source(path), Mapping(group="Stadt")).trials.groups) == ["Zürich", "München"]
 
 
 def test_an_accent_far_down_is_read_or_refused(tmp_path):
@@ -53,7 +53,7 @@ def test_a_workbook_opens_at_its_first_sheet_of_data(tmp_path):
     )
     source = open_source(path)
     assert (source.sheets, source.sheet) == (("Cover", "A", "B"), "A")
-    assert read_trials(source).table.tally[:3] == (2, 3, 0)
+    assert read_trials(source).trials.tally[:3] == (2, 3, 0)
     with pytest.raises(Undecided, match="Row 6 has “7”"):
         read_trials(open_source(path, "B"))
     with pytest.raises(Refusal, match="no sheet “C”"):
@@ -68,8 +68,8 @@ def test_spss_labels_and_declared_missing_values_apply(tmp_path):
 
 def test_a_zipped_spss_file_is_read_unless_it_is_cut_short(tmp_path):
     # Written by pyreadstat: fate is 1, 2, 9, 1, 1 at the sites A, A, B, B, B. 1 is Yes, 2 is No and 9 is missing.
-    table = read_trials(open_source(SAMPLES / "zipped.zsav"), Mapping(group="site")).table
-    assert (table.groups, table.tally.missing) == ({"A": (1, 2), "B": (2, 2)}, 1)
+    table = read_trials(open_source(SAMPLES / "zipped.zsav"), Mapping(group="site")).trials
+    assert (table.groups, table.tally.pending) == ({"A": (1, 2), "B": (2, 2)}, 1)
     (tmp_path / "a.zsav").write_bytes((SAMPLES / "zipped.zsav").read_bytes()[:-30])
     with pytest.raises(Refusal, match="incomplete"):
         open_source(tmp_path / "a.zsav")
@@ -174,7 +174,7 @@ def test_a_short_western_file_is_not_garbled(tmp_path, group):
 
 def test_a_final_ctrl_z_is_no_trial(tmp_path):
     (path := tmp_path / "a.csv").write_bytes(b"y\r\n0\r\n1\r\n\x1a")
-    assert read_trials(open_source(path)).table.tally[:3] == (1, 2, 0)
+    assert read_trials(open_source(path)).trials.tally[:3] == (1, 2, 0)
 
 
 @pytest.mark.parametrize(
@@ -182,14 +182,14 @@ def test_a_final_ctrl_z_is_no_trial(tmp_path):
 )
 def test_other_programs_files_are_read(path):
     # ReadStat and pandas wrote the statistics files. Each file has a success, a failure, a missing value and a failure.
-    assert read_trials(open_source(path)).table.tally[:3] == (1, 3, 1)
+    assert read_trials(open_source(path)).trials.tally[:3] == (1, 3, 1)
 
 
 def test_spss_cases_are_weighted_as_the_file_says():
     # After a text of 600 bytes come cured = 1, 0, 1, 0 and the weights 30, 10, 18, 22.
     source = open_source(SAMPLES / "weighted.sav")
-    assert read_trials(source, Mapping(outcome="cured")).table.tally[:2] == (48, 80)
-    assert read_trials(source, Mapping(outcome="cured", weight="")).table.tally[:2] == (2, 4)
+    assert read_trials(source, Mapping(outcome="cured")).trials.tally[:2] == (48, 80)
+    assert read_trials(source, Mapping(outcome="cured", weight="")).trials.tally[:2] == (2, 4)
 
 
 def two_variables(second_format, rows, weight=0):
@@ -206,12 +206,12 @@ def test_survey_weights_are_asked_about(tmp_path):
     (path := tmp_path / "a.sav").write_bytes(two_variables(0x050802, [(1, 0.8), (0, 1.3), (1, 1)], weight=2))
     with pytest.raises(Undecided, match="weights its cases by “X”") as caught:
         read_trials(open_source(path))
-    assert read_trials(open_source(path), caught.value.guess).table.tally[:2] == (2, 3)
+    assert read_trials(open_source(path), caught.value.guess).trials.tally[:2] == (2, 3)
 
 
 def test_an_impossible_date_does_not_spoil_the_file(tmp_path):
     (path := tmp_path / "a.sav").write_bytes(two_variables(0x140B00, [(1, 1.3e10), (0, 9e14), (1, 1.3e10)]))
-    assert read_trials(open_source(path), Mapping(outcome="Y")).table.tally[:2] == (2, 3)
+    assert read_trials(open_source(path), Mapping(outcome="Y")).trials.tally[:2] == (2, 3)
 
 
 def test_the_encoding_of_a_statistics_file_can_be_chosen(tmp_path):

@@ -13,14 +13,14 @@ def read(text, **said):
 
 
 def counts(text, **said):
-    return read(text, **said).table.tally[:2]
+    return read(text, **said).trials.tally[:2]
 
 
 def guessed(text, named, **said):
     """The table that a nod would give, after a question with these words."""
     with pytest.raises(Undecided, match=named):
         read(text, **said)
-    return attempted(Request(text.replace("/", "\n"), mapping=Mapping(**said))).imported.table
+    return attempted(Request(text.replace("/", "\n"), mapping=Mapping(**said))).imported.trials
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def guessed(text, named, **said):
     ],
 )
 def test_a_two_by_two_table_is_read_with_its_groups(text):
-    assert read(text).table.groups == {"Old": (12, 20), "New": (21, 25)}
+    assert read(text).trials.groups == {"Old": (12, 20), "New": (21, 25)}
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_a_summary_may_have_thousands_and_an_odd_cell_is_named():
 
 
 def test_a_summary_in_other_words_needs_only_its_success():
-    assert read(",Old,New/Cured,12,21/Died,8,4", success=("Cured",)).table.groups == {"Old": (12, 20), "New": (21, 25)}
+    assert read(",Old,New/Cured,12,21/Died,8,4", success=("Cured",)).trials.groups == {"Old": (12, 20), "New": (21, 25)}
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,7 @@ TOTALS = {
 @pytest.mark.parametrize("rows", TOTALS.values(), ids=TOTALS)
 def test_totals_are_left_out(rows):
     imported = read(f"town,k,n/{rows}")
-    assert imported.table.tally[:3] == (17, 345, 0)
+    assert imported.trials.tally[:3] == (17, 345, 0)
     assert "left out (total)" in imported.summary
 
 

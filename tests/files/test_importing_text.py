@@ -11,7 +11,7 @@ def read(text, **said):
 
 def tally(text, **said):
     """Successes, trials and missing rows."""
-    return read(text, **said).table.tally[:3]
+    return read(text, **said).trials.tally[:3]
 
 
 EVIDENT = {
@@ -64,8 +64,8 @@ EVIDENT = {
 @pytest.mark.parametrize(("text", "expected"), EVIDENT.values(), ids=EVIDENT)
 def test_an_evident_table_needs_no_questions(text, expected):
     imported = read(text)
-    assert imported.table.tally[:3] == expected
-    assert read_trials(text_source(text), imported.mapping).table.tally[:3] == expected
+    assert imported.trials.tally[:3] == expected
+    assert read_trials(text_source(text), imported.mapping).trials.tally[:3] == expected
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_an_evident_table_needs_no_questions(text, expected):
 def test_a_doubt_is_named_and_its_guess_settles_it(text, named, expected_from_guess):
     with pytest.raises(Undecided, match=named) as caught:
         read(text)
-    assert read_trials(text_source(text), caught.value.guess).table.tally[:3] == expected_from_guess
+    assert read_trials(text_source(text), caught.value.guess).trials.tally[:3] == expected_from_guess
 
 
 @pytest.mark.parametrize(
@@ -134,8 +134,8 @@ def test_the_summary_tells_what_was_left_out():
 
 def test_groups_are_used_only_when_asked_for():
     text = "site,y\nLyon,1\nlyon ,0\nAA,1\nAa,0\nLyon,1\n"
-    assert list(read(text).table.groups) == []
-    groups = read(text, group="SITE").table.groups
+    assert list(read(text).trials.groups) == []
+    groups = read(text, group="SITE").trials.groups
     assert groups == {"Lyon": (2, 3), "AA": (1, 1), "Aa": (0, 1)}
 
 

@@ -32,29 +32,29 @@ def read(tmp_path):
 @pytest.mark.parametrize(("first", "second"), [("Lyon", "Bern"), (2020, 2021)])
 def test_a_merged_group_holds_for_each_of_its_rows(read, first, second):
     rows = [first, "yes"], [UP, "no"], [UP, ""], [UP, ""], [second, "yes"], [UP, "yes"], ["", "no"]
-    table = read(["site", "outcome"], *rows, group="site").table
+    table = read(["site", "outcome"], *rows, group="site").trials
     assert table.groups == {str(first): (1, 2), str(second): (2, 2), "": (0, 1)}
-    assert table.tally.missing == 2
+    assert table.tally.pending == 2
 
 
 def test_a_merged_group_holds_far_down(read):
-    table = read(["site", "y"], ["Lyon", 1], *[[UP, 0]] * 11_000, ["Bern", 1], [UP, 1], group="site").table
+    table = read(["site", "y"], ["Lyon", 1], *[[UP, 0]] * 11_000, ["Bern", 1], [UP, 1], group="site").trials
     assert table.groups == {"Lyon": (1, 11_001), "Bern": (2, 2)}
 
 
 def test_a_last_row_under_a_merged_group_is_no_total(read):
-    assert read(["site", "k", "n"], ["Lyon", 1, 5], ["Bern", 2, 5], [UP, 3, 10]).table.tally[:3] == (6, 20, 0)
+    assert read(["site", "k", "n"], ["Lyon", 1, 5], ["Bern", 2, 5], [UP, 3, 10]).trials.tally[:3] == (6, 20, 0)
 
 
 def test_merged_labels_beside_frequencies_hold_for_each_row(read):
     rows = ["yes", "Lyon", 3], [UP, "Bern", 4], ["no", "Lyon", 5], [UP, "Bern", 7]
-    assert read(["outcome", "site", "count"], *rows, group="site").table.groups == {"Lyon": (3, 8), "Bern": (4, 11)}
+    assert read(["outcome", "site", "count"], *rows, group="site").trials.groups == {"Lyon": (3, 8), "Bern": (4, 11)}
 
 
 def test_tall_titles_headings_and_rows_count_once(read):
     top = ["Coin study", "", ""], [UP, "", ""], ["site", "k", "n"], [UP, UP, UP]
     imported = read(*top, ["Lyon", 3, 10], [UP, UP, UP], [UP, 1, 5], [UP, UP, UP], ["Bern", 2, 4], group="site")
-    assert imported.table.groups == {"Lyon": (4, 15), "Bern": (2, 4)}
+    assert imported.trials.groups == {"Lyon": (4, 15), "Bern": (2, 4)}
     assert imported.summary == "6 successes, 13 failures, 0 missing, from columns “k” and “n”, grouped by “site”"
 
 
@@ -66,8 +66,8 @@ def test_tall_titles_headings_and_rows_count_once(read):
     ],
 )
 def test_a_merged_title_or_heading_is_no_group(read, top):
-    table = read(*top, ["Lyon", 3, 10], [UP, 1, 5], ["Bern", 2, 4], [UP, 0, 3], group="site").table
-    assert (table.groups, table.tally.missing) == ({"Lyon": (4, 15), "Bern": (2, 7)}, 0)
+    table = read(*top, ["Lyon", 3, 10], [UP, 1, 5], ["Bern", 2, 4], [UP, 0, 3], group="site").trials
+    assert (table.groups, table.tally.pending) == ({"Lyon": (4, 15), "Bern": (2, 7)}, 0)
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_a_merged_title_or_heading_is_no_group(read, top):
 )
 def test_a_merged_count_or_trial_counts_once_and_the_summary_says_so(read, rows, said, expected):
     imported = read(*rows, **said)
-    assert imported.table.tally[:3] == expected
+    assert imported.trials.tally[:3] == expected
     assert "counted once" in imported.summary
 
 
@@ -93,7 +93,7 @@ def test_a_merged_count_or_trial_counts_once_and_the_summary_says_so(read, rows,
 def test_xls_and_ods_are_read(name):
     source = open_source(SAMPLES / name)
     assert (source.sheets, source.sheet) == (("Cover", "Trials"), "Trials")
-    assert read_trials(source, Mapping(group="Site")).table.groups == {"Lyon": (3, 10), "Bern": (3, 13)}
+    assert read_trials(source, Mapping(group="Site")).trials.groups == {"Lyon": (3, 10), "Bern": (3, 13)}
 
 
 def workbook_with(path, rows, change=lambda workbook, sheet: None):
@@ -106,7 +106,7 @@ def workbook_with(path, rows, change=lambda workbook, sheet: None):
 
 
 def counts(path, **said):
-    return read_trials(open_source(path), Mapping(**said)).table.tally[:2]
+    return read_trials(open_source(path), Mapping(**said)).trials.tally[:2]
 
 
 def test_a_hidden_sheet_comes_after_any_visible_one(tmp_path):

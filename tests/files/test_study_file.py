@@ -13,16 +13,17 @@ from betadesk.questions.sections import SECTIONS
 from betadesk.refusal import Refusal
 from betadesk.study.priors.basic import GuessAndWorth
 from betadesk.study.priors.prior import DESCRIPTIONS
-from betadesk.study.rows import BLANK, Row
+from betadesk.study.rows import BLANK
 from betadesk.study.study import Study
 from tests.asking import differences, numbers
 from tests.strategies import studies
+from tests.tables import Row, listed
 
 SAMPLE = Path(__file__).parent / "samples" / "version-1.betadesk"
 
 
 def rows_of(study):
-    return [study.trials.row(index) for index in range(len(study.trials))]
+    return listed(study.table)
 
 
 def leaves(value, path=()):
@@ -59,7 +60,7 @@ def test_a_study_saved_in_format_1_opens_whole():
     assert dict(new["groups"]["priors"]) == {"": 1, "A": 1, "B": 0}
     # Every other value is still there, under its name.
     moved = {"tab", "view", "shown", "rivals", "report", "coin_is_secret", "guess", "worth", "kind"}
-    kept = {(name, value) for path, value in leaves(new) for name in path}
+    kept = {(name, value) for path, value in leaves(new) for name in path if value != []}
     for path, value in leaves(old | {"groups": old["groups"] | {"priors": {}}}):
         name = next(part for part in reversed(path) if isinstance(part, str))
         assert name in moved or value == {} or (name, value) in kept
@@ -109,7 +110,7 @@ def test_an_unknown_field_is_refused_and_a_byte_order_mark_is_not(content):
 def test_any_study_comes_back_the_same(study):
     opened = study_file.decode(study_file.encode(study), "")
     assert rows_of(opened) == rows_of(study)
-    assert replace(opened, trials=study.trials) == study
+    assert replace(opened, table=study.table) == study
 
 
 @given(st.data())

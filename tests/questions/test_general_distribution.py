@@ -14,9 +14,8 @@ from betadesk.questions.sections import SECTIONS
 from betadesk.study import sample
 from betadesk.study.priors.basic import Shapes
 from betadesk.study.priors.prior import Part, Prior
-from betadesk.study.rows import Rows
-from betadesk.study.trials import TrialTable
 from tests.asking import differences, numbers, study_of
+from tests.tables import table_of_counts
 
 
 @dataclass(frozen=True)
@@ -35,9 +34,13 @@ class BinomialByQuadrature(SamplingModel):
 def study_for(key):
     """A new table each time, so that nothing is remembered from the other way of answering."""
     outcomes = [1, 1, 0, 1, 1, 1, 0, 1, 1, 1, 1, 0, 1, 1]
-    study = study_of(A=outcomes, B=outcomes[2:9], C=(4, 11)) if key.startswith("groups") else study_of(outcomes)
+    study = (
+        study_of(A=outcomes, B=outcomes[2:9], C=(4, 11))
+        if key.startswith(("groups", "test/each"))
+        else study_of(outcomes)
+    )
     if key == "sequence/coin":
-        study = replace(study, trials=TrialTable(Rows.from_counts(outcomes).filled(simulated=True)))
+        study = replace(study, table=table_of_counts(outcomes, simulated=True))
     priors = Prior("Mine", (Part(Shapes(5, 3)),)), Prior("Theirs", (Part(Shapes(2, 6)),), doubt=0.1, id=1)
     return replace(study, priors=priors).with_group_prior("A", 0).with_settings("estimate", span=(0.6, 0.8))
 

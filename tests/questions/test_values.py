@@ -13,9 +13,8 @@ from betadesk.questions.sections import SECTIONS
 from betadesk.refusal import Refusal
 from betadesk.study.priors.basic import Shapes
 from betadesk.study.priors.prior import Part, Prior
-from betadesk.study.rows import Rows
-from betadesk.study.trials import TrialTable
 from tests.asking import ask, set_for, study_of
+from tests.tables import table_of_counts
 
 OUTCOMES = [1, 1, 0, 1, 1, 1, 0, 1, 1, 0]
 STUDY = study_of(OUTCOMES, (1, 1)).with_added_prior(Prior("Sceptic", (Part(Shapes(3, 5)),)))
@@ -58,7 +57,7 @@ def test_the_three_explanations():
 
 
 def test_the_coin():
-    flipped = replace(STUDY, trials=TrialTable(Rows.from_counts(OUTCOMES).filled(simulated=True)))
+    flipped = replace(STUDY, table=table_of_counts(OUTCOMES, simulated=True))
     values = ask("sequence/coin", flipped, coin_rate=0.6).values()
     assert (values["estimate"], values["coin_rate"]) == (pytest.approx(8 / 12), None)
 
@@ -118,7 +117,7 @@ def test_a_monitored_plan_without_looks_is_one_binomial_test():
 
 @pytest.mark.parametrize("key", SECTIONS)
 def test_a_table_holds_typed_values(key):
-    study = TWO if key.startswith("groups") else study_of() if key == "sequence/coin" else STUDY
+    study = TWO if key.startswith(("groups", "test/each")) else study_of() if key == "sequence/coin" else STUDY
     table = ask(key, study).table
     assert any(isinstance(cell, Value) for row in table.rows for cell in row)
     assert not [cell for row in table.rows for cell in row[1:] if isinstance(cell, str) and cell[:1].isdigit()]

@@ -1,5 +1,6 @@
 import contextvars
 
+import numpy as np
 import pytest
 from PySide6.QtGui import QPainter, QTextDocument
 
@@ -9,9 +10,8 @@ from betadesk.findings.finding import Table
 from betadesk.reports import paged
 from betadesk.reports.content import Heading, Paragraph
 from betadesk.reports.formats import REPORT_FORMATS
-from betadesk.study.outcomes import Outcomes
-from betadesk.study.rows import Row, Rows
-from betadesk.study.trials import TrialTable
+from betadesk.study.study import Study
+from tests.tables import Row, table_of
 
 
 def long_report(words):
@@ -56,6 +56,6 @@ def test_a_report_can_be_cancelled_inside_a_table(qapp, suffix):
     cancelled_halfway(lambda: write(long_report(0)))
 
 
-@pytest.mark.parametrize("write", [as_csv, as_cells, as_xlsx])
+@pytest.mark.parametrize("write", [as_csv, lambda study: as_cells(study, np.arange(5000)), as_xlsx])
 def test_an_export_of_trials_can_be_cancelled(write):
-    cancelled_halfway(lambda: write(TrialTable(Rows.of(*[Row(1, 2)] * 5000)), Outcomes()))
+    cancelled_halfway(lambda: write(Study(table=table_of(*[Row(1, 2)] * 5000))))

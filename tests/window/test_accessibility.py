@@ -5,10 +5,9 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLabel, QLineEdit,
 
 from betadesk import app, examples, manual
 from betadesk.questions import QUESTIONS
-from betadesk.study.cell_edits import Column
 from betadesk.study.priors.prior import DESCRIPTIONS
 from betadesk.views import speech, theme
-from tests.desk import CTRL, Key, push
+from tests.desk import CTRL, Column, Key, push
 
 
 def every_screen(desk):
@@ -179,7 +178,7 @@ def test_refusals_and_banners_are_announced(desk, spoken, qtbot):
     desk.enter("banana")
     qtbot.waitUntil(lambda: spoken[1:] == [desk.grid.problem.text()])
     desk.press(Key.Key_Escape)
-    desk.command("Paste Trials")
+    desk.command("Paste")
     qtbot.waitUntil(lambda: spoken[-1] == desk.banner)
 
 
@@ -190,7 +189,7 @@ def test_the_table_is_entered_at_its_new_row_and_its_cells_say_what_is_painted(d
     desk.press(Key.Key_Tab, Key.Key_Tab, "7 of 20", Key.Key_Return, "?", Key.Key_Return, Key.Key_Up, Key.Key_Space)
     qtbot.waitUntil(lambda: "Not ticked." in " ".join(spoken))
     assert [cell(0, column) for column in range(4)] == ["Row 1, ticked", "batch", "7", "20"]
-    assert [cell(1, 0), cell(1, 1), cell(2, 0)] == ["Row 2, not ticked", "missing", "New row"]
+    assert [cell(1, 0), cell(1, 1), cell(2, 0)] == ["Row 2, not ticked, pending", "pending", "New row"]
     desk.press(Key.Key_A, modifier=CTRL)
     qtbot.waitUntil(lambda: "2 rows selected" in spoken[-1])
 

@@ -1,7 +1,7 @@
 import pytest
 
 from betadesk.examples import all_examples
-from betadesk.study.cell_edits import Column
+from tests.desk import Column
 
 EXPECTED = {
     "Two batters": ("Estimate", "Chance of 18%", "Prior", "0.564"),

@@ -11,10 +11,9 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 from betadesk.files.trial_writers import as_csv
-from betadesk.study.rows import Row, Rows
 from betadesk.study.study import Study
-from betadesk.study.trials import TrialTable
 from tests.desk import CTRL, Key, name_file, push, write
+from tests.tables import Row, listed, table_of
 
 
 @pytest.fixture
@@ -146,8 +145,8 @@ def test_only_a_report_that_the_printer_took_is_called_sent(peaked, tmp_path, mo
 
 
 def show_groups(desk, *names):
-    rows = Rows.of(*(Row(3 + index, 20, group=name, note=name) for index, name in enumerate(names)))
-    desk.bench.document.reset(Study(trials=TrialTable(rows), tab="groups"))
+    rows = table_of(*(Row(3 + index, 20, group=name, note=name) for index, name in enumerate(names)))
+    desk.bench.document.reset(Study(table=rows).with_settings("viewpoint", question="groups"))
     desk.settle()
 
 
@@ -178,8 +177,8 @@ def test_control_characters_do_not_split_or_cut_copied_rows(desk):
 
 @pytest.mark.parametrize("name", ["long name " * 100, "W" * 1000, "a\n" * 500, "the “new” way " * 70], ids=range(4))
 def test_a_very_long_name_leaves_the_window_its_size_and_the_answer_its_number(desk, tmp_path, name):
-    rows = Rows.of(Row(5, 20, group=f"{name}1"), Row(5, 20, group=f"{name}2"))
-    (tmp_path / "long.csv").write_bytes(as_csv(TrialTable(rows), Study().outcomes))
+    rows = table_of(Row(5, 20, group=f"{name}1"), Row(5, 20, group=f"{name}2"))
+    (tmp_path / "long.csv").write_bytes(as_csv(Study(table=rows)))
     desk.open(tmp_path / "long.csv")
     desk.turn_to("Groups")
     desk.command("Title and Notes", lambda dialog: (dialog.notes.setPlainText(name), push()(dialog)))
@@ -191,7 +190,7 @@ def test_a_very_long_name_leaves_the_window_its_size_and_the_answer_its_number(d
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])
 def test_exported_trials_open_as_the_same_table(peaked, tmp_path, suffix):
-    row = peaked.study.trials.row(0)
+    row = listed(peaked.study.table)[0]
     peaked.command("Export Trials", name_file(tmp_path / f"trials.{suffix}"))
     peaked.open(tmp_path / f"trials.{suffix}", push("Discard"))
-    assert (peaked.study.trials.row(0), len(peaked.study.trials)) == (row, 1)
+    assert (listed(peaked.study.table)[0], len(peaked.study.trials)) == (row, 1)

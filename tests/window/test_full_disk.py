@@ -13,10 +13,10 @@ ROOT = Path(__file__).parents[2]
 CRAMPED = """
 import resource, sys
 from betadesk.files.trial_writers import *
-from betadesk.study.rows import Row
+from tests.tables import Row, table_of
 resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
 try:
-    as_xlsx(TrialTable(Rows.of(*[Row(1, 2)] * int(sys.argv[1]))), Outcomes())
+    as_xlsx(Study(table=table_of(*[Row(1, 2)] * int(sys.argv[1]))))
 except Refusal as refusal:
     print(refusal)
 """

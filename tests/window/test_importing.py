@@ -159,7 +159,7 @@ def test_a_reading_cannot_be_changed_once_the_table_has_been(desk):
 
 def test_an_import_does_not_land_in_a_study_that_was_opened_meanwhile(desk):
     QApplication.clipboard().setText("1 0 1 1")
-    desk.bench.importer.paste()
+    desk.bench.paste()
     desk.command("Three people say no")
     assert counts(desk) == (0, 3)
     assert desk.banner == "Not imported, because another study was opened first: “Pasted text”."
@@ -168,7 +168,7 @@ def test_an_import_does_not_land_in_a_study_that_was_opened_meanwhile(desk):
 def start_pasting(desk, text):
     """Does not wait for the paste to be read."""
     QApplication.clipboard().setText(text)
-    desk.bench.importer.paste()
+    desk.bench.paste()
 
 
 @pytest.mark.parametrize(("button", "expected"), [("Import", (2 + 3, 4 + 4)), ("Cancel", (3, 4))])

@@ -12,10 +12,9 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from betadesk.files import study_file
-from betadesk.study.rows import Row, Rows
 from betadesk.study.study import Study
-from betadesk.study.trials import TrialTable
 from tests.desk import name_file, push
+from tests.tables import Row, table_of
 
 ROOT = Path(__file__).parents[2]
 WINDOW = """
@@ -100,7 +99,7 @@ def test_a_kill_in_mid_save_leaves_a_whole_file(tmp_path):
 def test_a_copy_is_offered_whatever_its_dead_owner_left_in_the_lock(launch, tmp_path, lock):
     (shelf := tmp_path / "own" / "recovery" / "work-old").mkdir(parents=True)
     (shelf / "lock").write_bytes(lock)
-    (shelf / "Seeds.betadesk").write_bytes(study_file.encode(Study(trials=TrialTable(Rows.of(Row(7, 20))))))
+    (shelf / "Seeds.betadesk").write_bytes(study_file.encode(Study(table=table_of(Row(7, 20)))))
     desk = launch()
     desk.click("Recover it")
     assert desk.study.counts.trials == 20

@@ -7,8 +7,8 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QDockWidget
 
 from betadesk.files import study_file
-from betadesk.study.cell_edits import Column
-from tests.desk import CTRL, LEFT, Key, name_file, push
+from tests.desk import CTRL, LEFT, Column, Key, name_file, push
+from tests.tables import listed
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def test_text_that_is_still_being_typed_is_saved_too(desk, saved):
     desk.click_cell(0, Column.NOTE)
     desk.press("tray one")
     desk.press(Key.Key_S, modifier=CTRL)
-    assert study_file.load(saved).trials.row(0).note == "tray one"
+    assert listed(study_file.load(saved).table)[0].note == "tray one"
 
 
 def test_closing_asks_first(desk, saved, qtbot):

@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from betadesk.study.cell_edits import Column
-from tests.desk import CTRL, Key, write
+from tests.desk import CTRL, Column, Key, write
+from tests.tables import listed
 
 
 def totals(desk):
@@ -55,7 +55,7 @@ def test_a_note_may_start_with_an_outcomes_key(desk):
     desk.enter("3 of 4")
     desk.click_cell(0, Column.NOTE)
     desk.press("yellow, no wind", Key.Key_Return)
-    assert (desk.study.trials.row(0).note, len(desk.study.trials)) == ("yellow, no wind", 1)
+    assert (listed(desk.study.table)[0].note, len(desk.study.trials)) == ("yellow, no wind", 1)
 
 
 def test_an_unticked_row_counts_for_nothing(desk):
@@ -67,20 +67,20 @@ def test_an_unticked_row_counts_for_nothing(desk):
     assert totals(desk) == "3 of 10 “Yes”, 30%"
 
 
-def test_an_inserted_row_is_missing_until_it_has_an_outcome(desk):
+def test_an_inserted_row_is_pending_until_it_has_an_outcome(desk):
     desk.enter("yes", "yes")
     desk.click_cell(1, Column.OUTCOME)
     desk.press(Key.Key_I, modifier=CTRL)
-    assert totals(desk) == "2 of 2 “Yes”, 100% (1 row missing)"
+    assert totals(desk) == "2 of 2 “Yes”, 100% (1 row pending)"
     desk.press("no", Key.Key_Return)
-    assert [desk.study.trials.row(row).successes for row in range(3)] == [1, 0, 1]
+    assert [listed(desk.study.table)[row].successes for row in range(3)] == [1, 0, 1]
 
 
 def test_delete_empties_cells_and_removes_whole_rows_and_all_can_be_undone(desk):
     desk.enter("yes", "no", "2 of 3")
     desk.click_cell(0, Column.OUTCOME)
     desk.press(Key.Key_Delete)
-    assert totals(desk) == "2 of 4 “Yes”, 50% (1 row missing)"
+    assert totals(desk) == "2 of 4 “Yes”, 50% (1 row pending)"
     desk.press(Key.Key_A, modifier=CTRL)
     desk.press(Key.Key_Delete)
     assert totals(desk) == "No trials yet"
@@ -107,7 +107,7 @@ def test_copied_rows_paste_back(desk):
     desk.press(Key.Key_C, modifier=CTRL)
     assert "\t=1+1" not in QApplication.clipboard().text()
     desk.press(Key.Key_V, modifier=CTRL)
-    assert desk.study.trials.row(2) == desk.study.trials.row(1)
+    assert listed(desk.study.table)[2] == listed(desk.study.table)[1]
 
 
 def test_one_cell_is_copied_onto_another(desk):
@@ -121,7 +121,7 @@ def test_one_cell_is_copied_onto_another(desk):
 def test_the_last_row_takes_a_run_of_keys_a_pending_trial_and_a_batch_with_a_noun(desk):
     desk.click_cell(0, Column.OUTCOME)
     desk.press("yyn", Key.Key_Return, "?", Key.Key_Return, "7 of 20 seeds", Key.Key_Return)
-    assert totals(desk) == "9 of 23 “Yes”, 39.1% (1 row missing)"
+    assert totals(desk) == "9 of 23 “Yes”, 39.1% (1 row pending)"
 
 
 def test_groups_appear_only_once_there_is_one_and_new_trials_join_the_current_one(desk):

@@ -5,8 +5,7 @@ import zipfile
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from betadesk.study.cell_edits import Column
-from tests.desk import CTRL, Key, name_file, point_of, push
+from tests.desk import CTRL, Column, Key, name_file, point_of, push
 
 
 def test_a_first_launch(desk):
@@ -74,7 +73,7 @@ def test_a_clinical_study_across_two_launches(launch, tmp_path):
     later = launch()
     later.open(tmp_path / "trial.betadesk")
     assert "At 2 of 3" in later.answer
-    assert "1 row missing" in later.tab.basis.text()
+    assert "1 row pending" in later.tab.basis.text()
     later.click_cell(3, Column.OUTCOME)
     later.press("y", Key.Key_Return)
     assert "At 3 of 4" in later.answer

@@ -1,7 +1,5 @@
 """The ticks and notes of a table that BetaDesk exported."""
 
-import dataclasses
-
 import numpy as np
 from msgspec.structs import replace
 
@@ -11,7 +9,10 @@ from betadesk.files.importing.mapping import Mapping
 from betadesk.files.importing.source import Column, Scan, Source
 from betadesk.files.importing.words import FAMILIES, key
 from betadesk.refusal import Refusal
-from betadesk.study.rows import BLANK, Rows
+from betadesk.study.roles import NOTE
+from betadesk.study.rows import BLANK
+from betadesk.study.table.cells import Cells
+from betadesk.study.table.piece import Piece
 
 OWN_COLUMNS = slice(3, 7)
 
@@ -32,13 +33,12 @@ def own_text(source: Source, cell: str) -> str:
     return unguarded(cell) if source.grid.separator else cell
 
 
-def with_own_columns(source: Source, scan: Scan, rows: Rows, span: slice) -> Rows:
+def with_own_columns(source: Source, scan: Scan, piece: Piece) -> Piece:
     included, _, notes, simulated = (scan.columns[name] for name in source.columns[OWN_COLUMNS])
-    return dataclasses.replace(
-        rows,
-        included=_ticks(source, included, span, blank=True),
-        simulated=_ticks(source, simulated, span, blank=False),
-        notes=notes.part(span).mapped(lambda cell: own_text(source, cell), object),
+    span = slice(0, len(piece))
+    noted = piece.with_cells({NOTE: Cells.of(notes.mapped(lambda cell: own_text(source, cell), object))})
+    return noted.marked(
+        included=_ticks(source, included, span, blank=True), simulated=_ticks(source, simulated, span, blank=False)
     )
 
 

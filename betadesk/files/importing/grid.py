@@ -11,7 +11,7 @@ from betadesk.files.importing.merged_cells import Merges
 from betadesk.files.importing.words import is_total
 from betadesk.files.readers.messages import too_many_rows
 from betadesk.refusal import Refusal
-from betadesk.study.trials import MAX_ROWS
+from betadesk.study.table.table import MAX_ROWS
 
 MAX_BYTES = 500_000_000
 HEAD_ROWS = 1000

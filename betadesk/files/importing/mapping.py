@@ -8,8 +8,11 @@ from msgspec import Struct
 from betadesk.files.importing.words import MISSING, key
 from betadesk.findings.shown_numbers import listed
 from betadesk.refusal import Refusal
+from betadesk.study.dataset import dataset_of
 from betadesk.study.outcomes import Outcomes
-from betadesk.study.trials import TrialTable
+from betadesk.study.roles import TYPED_ROLES, Roles
+from betadesk.study.table.table import Table
+from betadesk.study.trials import Trials
 
 COLUMN_FIELDS = ("outcome", "weight", "successes", "trials", "failures", "group")
 
@@ -73,10 +76,15 @@ class Undecided(Refusal):
 
 
 class Imported(NamedTuple):
-    table: TrialTable
+    table: Table
     outcomes: Outcomes | None
     mapping: Mapping
     summary: str
+    roles: Roles = TYPED_ROLES
+
+    @property
+    def trials(self) -> Trials:
+        return dataset_of(self.table, self.roles).trials
 
 
 def quoted(*values: str) -> str:

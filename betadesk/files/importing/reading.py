@@ -20,11 +20,15 @@ from betadesk.files.importing.value_choice import successes_of, with_values
 from betadesk.files.importing.words import tidy
 from betadesk.files.readers.messages import UNCALCULATED
 from betadesk.refusal import Refusal
-from betadesk.study.rows import BLANK, Rows
-from betadesk.study.trials import MAX_GROUPS, TrialTable
+from betadesk.study.dataset import dataset_of
+from betadesk.study.roles import GROUP, SUCCESSES, TRIALS, TYPED_COLUMNS, TYPED_ROLES
+from betadesk.study.rows import BLANK
+from betadesk.study.table.cells import Cells, Dictionary
+from betadesk.study.table.piece import Piece
+from betadesk.study.table.table import Table
+from betadesk.study.trials import MAX_GROUPS
 
 _NOTHING_SAID = Mapping()
-_PIECE_ROWS = 65_536
 
 
 def read_trials(source: Source, mapping: Mapping = _NOTHING_SAID) -> Imported:
@@ -84,16 +88,21 @@ class _Reading:
         codes, names = self._groups()
         if self.mapping.count_columns:
             parts = [self._without_running_totals(parts[0], codes)]
-        rows = [Rows.from_counts(part.successes, part.trials, group_codes=codes, group_names=names) for part in parts]
+        groups = [Cells(Dictionary(names), codes)] * len(parts)
         if self.mapping.counts and not self.mapping.group:
-            rows = [each.in_group(name) for each, name in zip(rows, self.mapping.counts, strict=True)]
-        table = TrialTable(*(self._piece(each, start) for each in rows for start in range(0, len(each), _PIECE_ROWS)))
+            groups = [Cells.repeating(name, len(codes)) for name in self.mapping.counts]
+        table = Table(TYPED_COLUMNS, *map(self._piece, parts, groups))
 
         source, mapping = self.source, self.mapping
         outcomes = self.exported or summary.outcomes_of(source, mapping)
         remarks = self.remarks + summary.remarks_on_the_rest(source, mapping, self.scan)
         told = replace(mapping, group=None) if self.exported else mapping
-        return Imported(table, outcomes, mapping, summary.summary_line(source, told, table, outcomes, remarks))
+        return Imported(
+            table,
+            outcomes,
+            mapping,
+            summary.summary_line(source, told, dataset_of(table, TYPED_ROLES).trials, outcomes, remarks),
+        )
 
     def _fill_in_cells(self) -> None:
         mapping, columns = self.mapping, self.scan.columns
@@ -230,11 +239,11 @@ class _Reading:
         group_names = found if self.exported else map(usual, found.values())
         return column.mapped(lambda cell: codes.get(same(cell), 0), np.int32), ("", *group_names)
 
-    def _piece(self, rows: Rows, start: int) -> Rows:
-        span = slice(start, start + _PIECE_ROWS)
-        piece, kept = rows[span], self.kept.mask[span]
+    def _piece(self, batches: Batches, groups: Cells) -> Piece:
+        counts = {SUCCESSES: Cells.of_counts(batches.successes), TRIALS: Cells.of_counts(batches.trials)}
+        piece, kept = Piece.of(counts | {GROUP: groups}), self.kept.mask
         if self.exported:
-            piece = exported_rows.with_own_columns(self.source, self.scan, piece, span)
+            piece = exported_rows.with_own_columns(self.source, self.scan, piece)
         return piece if kept.all() else piece[kept]
 
 

@@ -10,7 +10,7 @@ from betadesk.files.importing.value_choice import outcomes_named
 from betadesk.files.importing.words import is_derived, key, tidy
 from betadesk.findings.shown_numbers import counted
 from betadesk.study.outcomes import Outcomes
-from betadesk.study.trials import TrialTable
+from betadesk.study.trials import Trials
 
 
 def outcomes_of(source: Source, mapping: Mapping) -> Outcomes | None:
@@ -25,10 +25,8 @@ def outcomes_of(source: Source, mapping: Mapping) -> Outcomes | None:
     return None if is_generic else outcomes_named([mapping.successes], [mapping.failures])
 
 
-def summary_line(
-    source: Source, mapping: Mapping, table: TrialTable, outcomes: Outcomes | None, remarks: list[str]
-) -> str:
-    counts, used, missing = table.counts, mapping.trial_columns, table.tally.missing
+def summary_line(source: Source, mapping: Mapping, table: Trials, outcomes: Outcomes | None, remarks: list[str]) -> str:
+    counts, used, missing = table.counts, mapping.trial_columns, table.tally.pending
     if outcomes:
         yes, no = outcomes.success, outcomes.failure
     else:

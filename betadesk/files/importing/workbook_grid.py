@@ -15,7 +15,7 @@ from betadesk.files.importing.words import is_outcome_word, key
 from betadesk.files.readers.messages import Sheet, WorkbookJob
 from betadesk.findings.typed_numbers import readings
 from betadesk.refusal import Refusal
-from betadesk.study.trials import MAX_ROWS
+from betadesk.study.table.table import MAX_ROWS
 
 _BLOCK_CELLS = 20_000
 _LOADING_SHARE = 0.7

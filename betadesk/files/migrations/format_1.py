@@ -1,8 +1,10 @@
 """From format 1, of BetaDesk 0.1 and 0.2, to format 2."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
+import numpy as np
 
 Json = dict[str, Any]
 
@@ -38,13 +40,18 @@ _DESCRIPTIONS: dict[str, Json] = {
 }
 
 
-class _Block(msgspec.Struct):
-    """As much of a block of rows as the migration reads."""
+_COLUMNS = [("Successes", "number"), ("Out of", "number"), ("Group", "text"), ("Note", "text")]
+_MOST_TRIALS, _BLOCK_ROWS = 10**10, 50_000
 
+
+class _Block(msgspec.Struct, forbid_unknown_fields=True):
     successes: list[int]
     trials: list[int]
+    unticked: list[int] = []
     simulated: list[int] = []
+    notes: dict[int, str] = {}
     group_names: list[str] = []
+    groups: list[int] = []
 
 
 def migrated(content: Json) -> Json:
@@ -52,7 +59,8 @@ def migrated(content: Json) -> Json:
     own = {name: _filled(old[name], defaults) for name, defaults in _SETTINGS.items()}
     priors = [_prior(prior, id) for id, prior in enumerate(old["priors"])]
     ids = {prior["name"]: prior["id"] for prior in priors}
-    groups, is_tallied, is_simulation = _survey(content.get("rows", []))
+    blocks = [msgspec.json.decode(raw, type=_Block) for raw in content["rows"]]
+    groups, is_tallied, is_simulation = _survey(blocks)
     views = {
         name: view for name, each in own.items() if (view := each.pop("view", None)) != _SETTINGS[name].get("view")
     }
@@ -77,6 +85,9 @@ def migrated(content: Json) -> Json:
             "better": None if compared["better"] == "higher" else compared["better"],
         },
         "is_simulation": is_simulation,
+        "columns": [{"id": id, "name": name, "kind": kind} for id, (name, kind) in enumerate(_COLUMNS)],
+        "roles": {"arms": [{"successes": 0, "trials": 1}], "group": 2},
+        "given_names": [["0 Yes", own["outcomes"]]],
         "settings": {
             "estimate": _picked(own["estimate"], "span"),
             "steps": _picked(sequence, "pins"),
@@ -91,7 +102,7 @@ def migrated(content: Json) -> Json:
             "monitoring": goal | _picked(plan, "maximum", "looks", "futility", "early_success"),
         },
     }
-    return content | {"study": study}
+    return content | {"study": study, "rows": [raw for block in blocks for raw in _rows(block)]}
 
 
 def _filled(given: Any, defaults: Json) -> Json:
@@ -125,14 +136,42 @@ def _is_standard(prior: Json) -> bool:
     return part["description"]["kind"] == "standard" and not (others or doubt or part["bounds"])
 
 
-def _survey(blocks: list[msgspec.Raw]) -> tuple[list[str], bool, bool]:
+def _rows(block: _Block) -> Iterator[msgspec.Raw]:
+    size = len(block.successes)
+    successes, trials = np.array(block.successes, np.int64), np.array(block.trials, np.int64)
+    if len(trials) != size or len(block.groups) not in (0, size):
+        raise ValueError("its columns differ in length")
+    impossible = (np.minimum(successes, trials) < -1) | (np.maximum(successes, trials) > _MOST_TRIALS)
+    if (impossible | ((successes > trials) & (trials != -1))).any():
+        raise ValueError("a row has impossible counts")
+    if not all(0 <= row < size for row in (*block.notes, *block.unticked, *block.simulated)):
+        raise ValueError("it refers to a row that it does not have")
+    for start in range(0, size, _BLOCK_ROWS):
+        rows = range(start, min(start + _BLOCK_ROWS, size))
+        cells = {id: _counts(counts[start : rows.stop]) for id, counts in enumerate((successes, trials))}
+        if block.groups:
+            cells[2] = {"texts": block.group_names, "codes": block.groups[start : rows.stop]}
+        if block.notes:
+            cells[3] = {"texts": [block.notes.get(row, "") for row in rows], "codes": list(range(len(rows)))}
+        marks = {
+            name: [row - start for row in getattr(block, name) if row in rows] for name in ("unticked", "simulated")
+        }
+        yield msgspec.Raw(msgspec.json.encode({"size": len(rows), "cells": cells, **marks}))
+
+
+def _counts(counts: Any) -> Json:
+    distinct, codes = np.unique(counts, return_inverse=True)
+    return {"texts": ["" if count < 0 else str(count) for count in distinct.tolist()], "codes": codes.tolist()}
+
+
+def _survey(blocks: list[_Block]) -> tuple[list[str], bool, bool]:
     """The groups, whether the rows are a tally, and whether they are all simulated.
 
     A tally ("yes: 30, no: 70") was stored as batches that are all successes or all failures.
     """
     groups: dict[str, None] = {}
     are_pure, has_batches, are_simulated = True, False, bool(blocks)
-    for block in (msgspec.json.decode(raw, type=_Block) for raw in blocks):
+    for block in blocks:
         groups |= dict.fromkeys(block.group_names)
         kinds = set(zip(block.successes, block.trials, strict=False))
         are_pure &= all(successes in (-1, 0, trials) for successes, trials in kinds)

@@ -1,11 +1,12 @@
 """The phrases that say what an answer rests on: the data, the model and the prior."""
 
 from betadesk.findings.inputs import Action
-from betadesk.findings.shown_numbers import counted, fraction, percent
+from betadesk.findings.shown_numbers import counted, fraction, listed, percent
 from betadesk.study.analysis import Analysis
 from betadesk.study.priors.prior import DEFAULT_NAME, Prior
+from betadesk.study.roles import Filter
 from betadesk.study.study import Study
-from betadesk.study.trials import TrialTable
+from betadesk.study.trials import Trials
 
 ASSUME_ONE_RATE = Action("rates", "Assume one rate", "one", "Merges the trials, as if all had the same true rate")
 LET_RATES_VARY = Action("rates", "Let rates vary", "auto", "Allows for the differences that the data show")
@@ -27,10 +28,11 @@ def prior_words(study: Study, prior: Prior) -> str:
     return words if goes_without_saying else f"“{name}”, {words}"
 
 
-def asides(table: TrialTable) -> str:
+def asides(trials: Trials) -> str:
     """Whatever the user has to know about the rows behind a total."""
-    tally = table.tally
-    kinds = {"simulated": tally.simulated, "missing": tally.missing, "unticked": tally.unticked}
+    tally = trials.tally
+    kinds = {"simulated": tally.simulated, "pending": tally.pending, "unreadable": tally.unreadable}
+    kinds |= {"unticked": tally.unticked, "filtered out": tally.filtered}
     remarks = ", ".join(f"{counted(rows, 'row')} {kind}" for kind, rows in kinds.items() if rows)
     return f" ({remarks})" if remarks else ""
 
@@ -50,10 +52,23 @@ def running_totals(study: Study) -> str:
 
 def model_words(analysis: Analysis) -> str:
     """Nothing for one rate that fits, which goes without saying."""
-    unit = analysis.sample.unit
-    if analysis.varies:
-        return f"Rates vary from {unit} to {unit}"
-    return f"One rate, as you chose, though it varies from {unit} to {unit}" if analysis.sample.looks_uneven else ""
+    sample = analysis.sample
+    if sample.varies:
+        return f"Rates vary {sample.between}"
+    return f"One rate, as you chose, though it may vary {sample.between}" if sample.should_vary else ""
+
+
+def filter_words(study: Study) -> str:
+    def condition(wanted: Filter) -> str:
+        name = f"“{study.table.column(wanted.column).name}”"
+        if wanted.values is None:
+            ends = [f"{word} {end}" for word, end in (("from", wanted.low), ("up to", wanted.high)) if end]
+            return f"{name} is {' '.join(ends)}" if ends else ""
+        values = [f"“{value}”" if value else "blank" for value in wanted.values]
+        return f"{name} is {listed(values, 'or') or 'nothing' if len(values) < 5 else f'one of {len(values):,} values'}"
+
+    conditions = list(filter(None, map(condition, study.roles.only))) if study.trials.tally.filtered else []
+    return f"Only rows where {listed(conditions)}" if conditions else ""
 
 
 def basis(analysis: Analysis, *others: str, prior: bool = True) -> str:
@@ -61,6 +76,7 @@ def basis(analysis: Analysis, *others: str, prior: bool = True) -> str:
     has_data = len(analysis.trials) or analysis.group is not None
     return joined(
         f"Data: {fraction(analysis.counts)}{scope(analysis)}{asides(analysis.trials)}" if has_data else "",
+        filter_words(analysis.study),
         model_words(analysis),
         f"Prior: {prior_words(analysis.study, analysis.prior)}" if prior else "",
         *others,
@@ -72,7 +88,7 @@ def joined(*items: str) -> str:
 
 
 def model_offers(analysis: Analysis) -> tuple[Action, ...]:
-    return (ASSUME_ONE_RATE,) if analysis.varies else (LET_RATES_VARY,) if analysis.sample.looks_uneven else ()
+    return (ASSUME_ONE_RATE,) if analysis.varies else (LET_RATES_VARY,) if analysis.sample.should_vary else ()
 
 
 def offers(analysis: Analysis) -> tuple[Action, ...]:

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from betadesk.core import ABOVE_ZERO, BELOW_ONE, Counts, Distribution, Floats, Interval
-from betadesk.findings.figure import Axis, Curve, Figure, Mark, Rule, Stems, Style, Whiskers
+from betadesk.findings.figure import Axis, Curve, Figure, Mark, Rule, Stems, Style, Whiskers, names_axis
 from betadesk.findings.shown_numbers import RateFormat, chance_words, height
 from betadesk.questions.common.chances import honest_chance
 from betadesk.questions.common.summary import Summary, interval_name
@@ -107,6 +107,14 @@ def rate_axis_between(outcomes: Outcomes, low: float, high: float) -> Axis:
 def whiskers_axis(outcomes: Outcomes, marks: Sequence[Mark]) -> Axis:
     ends = [x for mark in marks if isinstance(mark, Whiskers) for x in (mark.estimate, *sum(mark.pieces, ()))]
     return rate_axis_between(outcomes, min(ends, default=0), max(ends, default=1))
+
+
+def forest(outcomes: Outcomes, names: Sequence[str], marks: Sequence[Mark]) -> Figure:
+    """The names from the top down."""
+    rules = [mark.at for mark in marks if isinstance(mark, Rule)]
+    x = whiskers_axis(outcomes, marks)
+    x = replace(x, low=min([x.low, *rules]), high=max([x.high, *rules]))
+    return Figure(x, names_axis(list(names[::-1])), tuple(marks))
 
 
 def shared_top(beliefs: Sequence[Distribution]) -> float:

@@ -1,18 +1,14 @@
 """The controls for the current group. A study without groups has none."""
 
-import dataclasses
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
-from msgspec.structs import replace
-
 from betadesk.findings.inputs import Choice, Input, Option, choice
 from betadesk.questions.common.basis import group_name
-from betadesk.refusal import Refusal
+from betadesk.study import table_edits
+from betadesk.study.entering import with_group_column
 from betadesk.study.outcomes import check_name
 from betadesk.study.study import Study
-from betadesk.study.trials import MAX_GROUPS, TrialTable
 
 _POOLED = Option(None, "All groups together")
 
@@ -41,18 +37,8 @@ def edited(study: Study, name: str, value: Any) -> Study:
     if name == "prior":
         return study.with_group_prior(study.current_group, value)
     if name == "each_row":
-        return _row_by_row(study)
+        return table_edits.with_each_row_a_group(study)
     if name == "new":
         check_name(value, "A group")
+        study = with_group_column(study)[0]
     return study.with_settings("viewpoint", group=value)
-
-
-def _row_by_row(study: Study) -> Study:
-    """For a table in which each row is a batch of its own, such as an experiment or a lot."""
-    size = len(study.trials)
-    if not 2 <= size <= MAX_GROUPS:
-        raise Refusal(f"This needs from 2 to {MAX_GROUPS:,} rows.")
-    names = tuple(f"Row {number}" for number in range(1, size + 1))
-    rows = dataclasses.replace(study.trials.rows(), group_codes=np.arange(size, dtype=np.int32), group_names=names)
-    regrouped = replace(study, trials=TrialTable(rows))
-    return regrouped.with_settings("groups", priors=()).with_settings("viewpoint", group=None)

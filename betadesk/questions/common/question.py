@@ -8,6 +8,7 @@ from betadesk.core import ContradictionError, Distribution
 from betadesk.findings.finding import Finding
 from betadesk.findings.inputs import Action, Choice, Input, Option
 from betadesk.questions.common.basis import basis, offers
+from betadesk.study import role_edits
 from betadesk.study.analysis import Analysis, analyse
 from betadesk.study.study import Study
 
@@ -105,6 +106,8 @@ class Question(Struct, frozen=True):
     def edited(self, study: Study, name: str, value: Any) -> Study:
         if name == "view":
             return self.turned_to(study, value)
+        if name.startswith("role "):
+            return role_edits.edited(study, name.removeprefix("role "), value)
         if name == "described_group":
             others = tuple(pair for pair in study.groups.priors if pair[1] != study.prior.id)
             study = study.with_settings("groups", priors=others)
@@ -127,9 +130,8 @@ def need_posterior(analysis: Analysis) -> Distribution:
 
 def need_one_rate(analysis: Analysis) -> None:
     if analysis.varies:
-        unit = analysis.sample.unit
         raise Needs(
-            f"This is worked out for one steady rate, but here the rate varies from {unit} to {unit}. "
+            f"This is worked out for one steady rate, but here the rate varies {analysis.sample.between}. "
             "Treating it as one rate would promise too much.",
             *offers(analysis),
         )

@@ -6,7 +6,7 @@ import numpy as np
 
 from betadesk.core import Ints
 from betadesk.findings.figure import Axis
-from betadesk.study.trials import TrialTable
+from betadesk.study.analysis import Analysis
 
 MOST_POINTS = 300
 
@@ -23,5 +23,7 @@ def steps_in_view(low: float, high: float, last: int) -> tuple[int, int]:
     return min(max(math.floor(low), 0), last), min(max(math.ceil(high), 0), last)
 
 
-def row_axis(table: TrialTable) -> Axis:
-    return Axis("Row", 0, len(table), "count", (0, len(table)))
+def row_axis(analysis: Analysis) -> Axis:
+    table, order = analysis.study.table, analysis.study.roles.order
+    label = "Row" if order is None else f"Row, in the order of “{table.column(order).name}”"
+    return Axis(label, 0, analysis.steps, "count", (0, analysis.steps))

@@ -45,11 +45,11 @@ def find(analysis: Analysis) -> Finding:
 
 
 def _model_sentence(analysis: Analysis) -> str:
-    sample, unit = analysis.sample, analysis.sample.unit
+    sample = analysis.sample
     if sample.varies:
-        return f"The rate {'varies' if sample.looks_uneven else 'is allowed to vary'} from {unit} to {unit}."
+        return f"The rate {'varies' if sample.looks_uneven else 'is allowed to vary'} {sample.between}."
     if sample.looks_uneven:
-        return f"You chose one rate, but it varies from {unit} to {unit}, so this interval is too narrow."
+        return f"You chose one rate, but it varies {sample.between}, so this interval is too narrow."
     return ""
 
 

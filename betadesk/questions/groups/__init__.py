@@ -6,7 +6,8 @@ from betadesk.study.study import Study
 
 
 def _first_view(study: Study) -> str:
-    return "pair" if len(members.group_names(study)) == 2 else "all"
+    groups = len(members.group_names(study))
+    return "pair" if groups == 2 else "pooled" if groups < 2 and study.roles.unit is not None else "all"
 
 
 _VIEWS = {

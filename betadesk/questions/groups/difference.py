@@ -1,13 +1,12 @@
 """Two groups: by how much they differ, and whether they might share one rate."""
 
-import math
 from functools import lru_cache
 
 import numpy as np
 
 from betadesk.core import Floats, Interval
 from betadesk.core.groups import Difference, OddsRatio, Ratio
-from betadesk.findings.cells import Chance, Logarithm, Quotient, Rate, span
+from betadesk.findings.cells import Chance, Logarithm, Rate, span
 from betadesk.findings.figure import Axis, Curve, Figure, Mark, Rule, Stems
 from betadesk.findings.finding import Finding, Row, Table
 from betadesk.findings.inputs import Input
@@ -15,7 +14,7 @@ from betadesk.findings.shown_numbers import RateFormat, chance_from_log_odds, ch
 from betadesk.questions.common import densities
 from betadesk.questions.common.evidence import reconciled, verdict
 from betadesk.questions.common.summary import summarise
-from betadesk.questions.groups import members, pair
+from betadesk.questions.groups import members, pair, within
 from betadesk.study.analysis import Analysis, log_bf_different
 
 _CURVE_POINTS = 101
@@ -23,6 +22,9 @@ _CURVE_POINTS = 101
 
 def find(analysis: Analysis) -> Finding:
     study, both = analysis.study, pair.chosen(analysis)
+    if strata := analysis.strata(both):
+        return within.find(analysis, both, strata)
+    reversal = within.reversal(analysis, both)
     level, names = study.interval.level, [f"“{members.name_of(each)}”" for each in both]
     first, second = members.posteriors(both)
     gap, small, varies = Difference(first, second), members.too_small(analysis, both), any(each.varies for each in both)
@@ -37,8 +39,8 @@ def find(analysis: Analysis) -> Finding:
     rows = [row(f"Difference ({'median' if varies else 'mean'})", estimate, interval)]
     if not any(edge in each.atoms() for edge in (0, 1) for each in (first, second)):
         rows += (
-            _quotient_row("Ratio", Ratio(first, second), level),
-            _quotient_row("Odds ratio", OddsRatio(first, second), level),
+            within.quotient_row("Ratio", Ratio(first, second), level),
+            within.quotient_row("Odds ratio", OddsRatio(first, second), level),
         )
     higher = pair.chance_ahead(first, second), pair.chance_ahead(second, first)
     leader, label = int(higher[1] > higher[0]), f"{names[0]} minus {names[1]}"
@@ -67,10 +69,12 @@ def find(analysis: Analysis) -> Finding:
         )
     only_data = log_factor is not None and not all(each.prior.is_vague for each in both)
     return Finding(
-        sentences(*said, members.unused_prior_words(study, both)),
-        pair.basis(
+        sentences(reversal.lead, *said, reversal.words, members.unused_prior_words(study, both)),
+        members.pair_basis(
             analysis,
             both,
+            members.models_words(both),
+            members.priors_words(study, both),
             f"{percent(level)} central intervals",
             "The Bayes factor goes by the data alone" if only_data else "",
         ),
@@ -82,17 +86,10 @@ def find(analysis: Analysis) -> Finding:
             "interval": interval,
             "first_higher": None if small else higher[0],
             "log_bf_different": log_factor,
+            **reversal.values,
         },
-        offers=members.offers(both),
+        offers=reversal.offers + members.offers(both),
     )
-
-
-def _quotient_row(name: str, quotient: Ratio | OddsRatio, level: float) -> Row:
-    low, high = quotient.central_interval(level)
-    spread = 1 - low / high if 0 < high < math.inf else 1
-    # An end must not be rounded to 1, which would say the opposite of the difference.
-    spread = min([spread, *(9 * abs(end - 1) for end in (low, high) if end != 1)])
-    return f"{name} (median)", Quotient(quotient.median(), spread), span(Quotient(low, spread), Quotient(high, spread))
 
 
 def _figure(gap: Difference, centre: float, interval: Interval, label: str, level: float) -> Figure:

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from betadesk.core import Distribution, progress
+from betadesk.core import Counts, Distribution, progress
 from betadesk.core.groups import chances_of_best
 from betadesk.findings.cells import Chance, Fraction
-from betadesk.findings.figure import Figure, Mark, names_axis
 from betadesk.findings.finding import Finding, Table
 from betadesk.findings.inputs import Input, choice
 from betadesk.findings.shown_numbers import chance_words, fraction, off_the_edges, sentences
 from betadesk.questions.common import densities
-from betadesk.questions.common.basis import asides, joined, rate_name
+from betadesk.questions.common.basis import asides, filter_words, joined, rate_name
 from betadesk.questions.common.summary import interval_heading, interval_name, summarise
 from betadesk.questions.groups import members
 from betadesk.study.analysis import Analysis
@@ -23,29 +22,27 @@ _SMALLEST_CHANCE = 1e-6
 _CLEAR_LEAD = 0.5
 
 
-def order(study: Study, groups: list[Analysis], estimates: Sequence[float]) -> list[int]:
-    keys: Sequence[float] | Sequence[str] = range(len(groups))
+def order(study: Study, names: list[str], counts: list[Counts], estimates: Sequence[float]) -> list[int]:
+    keys: Sequence[float] | Sequence[str] = range(len(names))
     match study.viewpoint.order:
         case "name":
             # Padding the numbers puts "Site 2" before "Site 10".
-            keys = [
-                re.sub(r"\d+", lambda digits: digits[0].zfill(12), (each.group or "").casefold()) for each in groups
-            ]
+            keys = [re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold()) for name in names]
         case "estimate":
             keys = estimates if members.direction(study) == "lower" else [-each for each in estimates]
         case "trials":
-            keys = [-each.counts.trials for each in groups]
-    return sorted(range(len(groups)), key=keys.__getitem__)
-
-
-def forest(study: Study, plotted: list[Analysis], marks: list[Mark]) -> Figure:
-    names = [members.name_of(each) for each in reversed(plotted)]
-    return Figure(densities.whiskers_axis(study.outcomes, marks), names_axis(names), tuple(marks))
+            keys = [-each.trials for each in counts]
+    return sorted(range(len(names)), key=keys.__getitem__)
 
 
 def basis(analysis: Analysis, groups: int, *others: str) -> str:
     data = f"Data: {fraction(analysis.counts)} in {groups:,} groups{asides(analysis.trials)}"
-    return joined(data, *others, f"The plot shows the first {MOST_PLOTTED}" if groups > MOST_PLOTTED else "")
+    return joined(
+        data,
+        filter_words(analysis.study),
+        *others,
+        f"The plot shows the first {MOST_PLOTTED}" if groups > MOST_PLOTTED else "",
+    )
 
 
 def find(analysis: Analysis) -> Finding:
@@ -60,7 +57,12 @@ def find(analysis: Analysis) -> Finding:
     ranked = [at for at, member in enumerate(groups) if member.group not in unranked]
     best: dict[int, float] = {}
     top, answer = "highest" if direction == "neither" else "best", "The groups cannot be ranked yet."
-    if len(ranked) > 1:
+    if len(groups) > 1 and (strata := analysis.strata(sorted(groups, key=lambda each: -each.counts.trials)[:2])):
+        answer = (
+            f"These are each group's own results. A ranking that allows for {strata.name} is not supported: "
+            "compare them two at a time, which does."
+        )
+    elif len(ranked) > 1:
         best = dict(
             zip(ranked, chances_of_best([beliefs[at] for at in ranked], direction != "lower").tolist(), strict=True)
         )
@@ -73,7 +75,8 @@ def find(analysis: Analysis) -> Finding:
             + ("." if direction == "neither" else f", and {direction} is better."),
         )
 
-    listed = order(study, groups, [each.estimate or 0 for each in summaries])
+    names = list(map(members.name_of, groups))
+    listed = order(study, names, [each.counts for each in groups], [each.estimate or 0 for each in summaries])
     if study.viewpoint.order == "estimate":
         listed.sort(key=lambda at: groups[at].group in unranked)
     plotted = listed[:MOST_PLOTTED]
@@ -92,7 +95,7 @@ def find(analysis: Analysis) -> Finding:
         sentences(answer, members.too_small_words(analysis, small), members.unused_prior_words(study, groups)),
         basis(analysis, len(groups), models, priors, f"{interval_name(study.interval)}s"),
         Table(("Group", "Data", "Estimate", interval_heading(study.interval), f"Chance of being {top}"), rows),
-        forest(study, [groups[at] for at in plotted], marks),
+        densities.forest(study.outcomes, [names[at] for at in plotted], marks),
         values=lambda: {
             "direction": direction,
             "chance_best": {members.name_of(each): best.get(at) for at, each in enumerate(groups)},
@@ -110,9 +113,17 @@ def order_inputs(analysis: Analysis) -> tuple[Input, ...]:
     study = analysis.study
     first = "highest first" if members.direction(study) == "neither" else "best first"
     orders = {"table": "as in the table", "name": "by name", "estimate": first, "trials": "most trials first"}
-    return (choice("order", "Sort", study.viewpoint.order, orders),) if len(members.group_names(study)) > 1 else ()
+    return (
+        (choice("order", "Sort", study.viewpoint.order, orders),)
+        if len(members.group_names(study)) > 1 or study.roles.unit is not None
+        else ()
+    )
 
 
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
     study = analysis.study
-    return (members.better_input(study), *own, *members.prior_inputs(study)) if (own := order_inputs(analysis)) else ()
+    return (
+        (members.better_input(study), *own, *members.prior_inputs(study))
+        if (own := order_inputs(analysis)) and study.trials.has_groups
+        else ()
+    )

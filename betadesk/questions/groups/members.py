@@ -1,11 +1,14 @@
 """The groups of a study, each analysed on its own, and what every comparison of them has to say."""
 
+from msgspec.structs import replace
+
 from betadesk.core import Distribution, progress
 from betadesk.findings.inputs import Action, Choice, Input, Option, choice
 from betadesk.findings.shown_numbers import fraction, listed
-from betadesk.questions.common.basis import group_name, model_offers, prior_words
+from betadesk.questions.common.basis import asides, filter_words, group_name, joined, model_offers, prior_words
 from betadesk.questions.common.grouping import group_options
 from betadesk.questions.common.question import Needs
+from betadesk.study import suggestions
 from betadesk.study.analysis import Analysis
 from betadesk.study.direction import Direction, direction_of
 from betadesk.study.study import MOST_PRIORS, Study
@@ -23,9 +26,13 @@ def group_names(study: Study) -> list[str]:
 def need_groups(study: Study) -> list[str]:
     names = group_names(study)
     if len(names) < 2:
+        offered = (
+            replace(each, name=f"role {each.name}") for each in suggestions.offers(study.table, study.roles, False)
+        )
         raise Needs(
-            "This needs trials in at least two groups. Start a group with Data ▸ New Group and enter its trials. "
-            "If a file has a column of groups, open it, press “Change…” above the tabs, and pick that column."
+            "This needs trials in at least two groups. If the table has a column of them, choose it under Columns ▸ "
+            "Compare by. Otherwise start a group with Data ▸ New Group, and enter its trials.",
+            *(each for each in offered if each.name == "role group"),
         )
     if len(names) > MAX_GROUPS:
         raise Needs(f"Up to {MAX_GROUPS:,} groups can be compared.")
@@ -101,11 +108,16 @@ def priors_words(study: Study, members: list[Analysis]) -> str:
     return f"Priors: {own}; otherwise {prior_words(study, usual[0].prior)}"
 
 
+def pair_basis(analysis: Analysis, pair: list[Analysis], *others: str) -> str:
+    data = ", ".join(f"{fraction(each.counts)} in “{name_of(each)}”" for each in pair)
+    return joined(f"Data: {data}{asides(analysis.trials)}", filter_words(analysis.study), *others)
+
+
 def models_words(members: list[Analysis]) -> str:
     if varying := [member for member in members if member.varies]:
-        return f"Rates vary from {varying[0].sample.unit} to {varying[0].sample.unit} in {named(varying)}: medians"
-    if uneven := [member for member in members if member.sample.looks_uneven]:
-        return f"One rate for each group, as you chose, though it varies within {named(uneven)}"
+        return f"Rates vary {varying[0].sample.between} in {named(varying)}: medians"
+    if uneven := [member for member in members if member.sample.should_vary]:
+        return f"One rate for each group, as you chose, though it may vary within {named(uneven)}"
     return ""
 
 

@@ -11,16 +11,14 @@ from betadesk.findings.inputs import POINTS, Choice, Input, Number
 from betadesk.findings.shown_numbers import (
     RateFormat,
     chance_words,
-    fraction,
     off_the_edges,
     percentage_points,
     sentences,
 )
 from betadesk.questions.common import densities
-from betadesk.questions.common.basis import asides, joined
 from betadesk.questions.common.grouping import group_options
 from betadesk.questions.common.summary import Summary, interval_heading, interval_name, summarise
-from betadesk.questions.groups import members
+from betadesk.questions.groups import members, within
 from betadesk.study.analysis import Analysis
 from betadesk.study.study import Study
 
@@ -41,12 +39,6 @@ def chosen(analysis: Analysis) -> list[Analysis]:
     return analysis.groups(list(_chosen_names(analysis.study)))
 
 
-def basis(analysis: Analysis, pair: list[Analysis], *others: str) -> str:
-    data = ", ".join(f"{fraction(each.counts)} in “{members.name_of(each)}”" for each in pair)
-    priors = members.priors_words(analysis.study, pair)
-    return joined(f"Data: {data}{asides(analysis.trials)}", members.models_words(pair), priors, *others)
-
-
 def chance_ahead(ahead: Distribution, behind: Distribution, margin: float = 0.0) -> float:
     """Of a lead above `margin`. It is 0 or 1 only where the possible rates settle the matter."""
     own, rivals = ([end for piece in each.support() for end in piece] for each in (ahead, behind))
@@ -57,7 +49,10 @@ def chance_ahead(ahead: Distribution, behind: Distribution, margin: float = 0.0)
 
 def find(analysis: Analysis) -> Finding:
     study, pair = analysis.study, chosen(analysis)
+    if strata := analysis.strata(pair):
+        return within.find(analysis, pair, strata)
     names, posteriors = list(map(members.name_of, pair)), members.posteriors(pair)
+    reversal = within.reversal(analysis, pair)
     summaries, small = list(map(summarise, pair)), members.too_small(analysis, pair)
     estimates, intervals = zip(*(each.cells() for each in summaries), strict=True)
     rows: list[Row] = [("Estimate", *estimates), (interval_heading(study.interval), *intervals)]
@@ -76,12 +71,18 @@ def find(analysis: Analysis) -> Finding:
         densities.density_axis(max(map(densities.peak, posteriors))),
     )
     return Finding(
-        sentences(answer, members.unused_prior_words(study, pair)),
-        basis(analysis, pair, f"{interval_name(study.interval)}s"),
+        sentences(reversal.lead, answer, reversal.words, members.unused_prior_words(study, pair)),
+        members.pair_basis(
+            analysis,
+            pair,
+            members.models_words(pair),
+            members.priors_words(study, pair),
+            f"{interval_name(study.interval)}s",
+        ),
         Table(("", *names), tuple(rows)),
         Figure(*axes, tuple(marks)),
-        values=lambda: values,
-        offers=members.offers(pair),
+        values=lambda: values | reversal.values,
+        offers=reversal.offers + members.offers(pair),
     )
 
 

@@ -25,7 +25,7 @@ def find(analysis: Analysis) -> Finding:
     good, bad = (" or more", " or fewer") if plan.above else (" or fewer", " or more")
     success, final, chance = f"“{study.outcomes.success}”", protocol.last_look(plan), None
     outlook = f"Success in the end takes {needed:,} {success}{good} in {plan.total:,}."
-    if standing.verdict in ("go on", "wait") and protocol.enrolment(analysis.trials)[0][-1] <= plan.total:
+    if standing.verdict in ("go on", "wait") and protocol.enrolment(analysis.series)[0][-1] <= plan.total:
         aim = settings.target, settings.certainty
         chance = chance_of_success(analysis.belief, counts, plan.total, *aim, above=plan.above)
         fewest, most = counts.successes, counts.successes + plan.total - counts.trials
@@ -70,7 +70,7 @@ def _verdict(analysis: Analysis, plan: Monitoring, standing: protocol.Standing) 
         case "wait":
             return f"Wait: {look} depends on {counted(standing.pending, 'pending outcome')}."
         case "go on":
-            begun = protocol.enrolment(analysis.trials)[0][-1]
+            begun = protocol.enrolment(analysis.series)[0][-1]
             ahead = next((each.trials for each in plan.looks if each.trials > begun), None)
             onward = f"the next look is at {ahead:,} trials" if ahead else "there is no further look before the end"
             return f"Go on: {look} gave no reason to stop, and {onward}." if standing.look else f"Go on: {onward}."
@@ -90,9 +90,9 @@ def _boundaries(analysis: Analysis, looks: tuple[Look, ...]) -> Figure:
             marks += (Whiskers(label, style, count, trials, (), hollow=kind == "success") for trials, count in points)
             highest = max(highest, *(count for _, count in points))
     if analysis.counts.trials:
-        steps = spread_steps(0, len(analysis.trials), MOST_POINTS)
-        successes = analysis.trials.running_totals()[0][steps].astype(float)
-        trials = protocol.enrolment(analysis.trials)[0][steps].astype(float)
+        steps = spread_steps(0, analysis.steps, MOST_POINTS)
+        successes = analysis.series.running_totals()[0][steps].astype(float)
+        trials = protocol.enrolment(analysis.series)[0][steps].astype(float)
         marks += (
             line("Your trials", "posterior", trials, successes),
             Whiskers("", "posterior", successes[-1], trials[-1], ()),

@@ -13,7 +13,7 @@ from betadesk.questions.plan import goal
 from betadesk.study.analysis import Analysis
 from betadesk.study.rows import BLANK
 from betadesk.study.settings import MonitoringSettings
-from betadesk.study.trials import TrialTable
+from betadesk.study.trials import Trials
 
 Verdict = Literal["futility", "success", "go on", "wait"]
 
@@ -59,19 +59,19 @@ def last_look(plan: Monitoring) -> Look:
 
 
 @lru_cache(maxsize=2)
-def enrolment(table: TrialTable) -> tuple[Ints, Ints]:
+def enrolment(series: Trials) -> tuple[Ints, Ints]:
     """After 0, 1, 2 … rows: the trials that have begun, and how many of them still wait for their outcome."""
-    rows = table.rows()
+    rows = series.rows()
     waiting = np.where(rows.included & (rows.successes == BLANK), np.maximum(rows.trials, 0), 0)
     pending = np.concatenate([[0], waiting.cumsum()])
-    return table.running_totals()[1] + pending, pending
+    return series.running_totals()[1] + pending, pending
 
 
 def standing(analysis: Analysis) -> Standing:
     """A look concerns the first so many trials, pending ones included, so later rows never rewrite it. A batch that
     steps over a look is judged at its end, by the boundaries for that many trials."""
-    settings, successes = analysis.study.settings.monitoring, analysis.trials.running_totals()[0]
-    begun, pending = enrolment(analysis.trials)
+    settings, successes = analysis.study.settings.monitoring, analysis.series.running_totals()[0]
+    begun, pending = enrolment(analysis.series)
     reached = {
         look: int(begun.searchsorted(look)) for look in (*settings.look_points(), settings.maximum) if look <= begun[-1]
     }

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from betadesk.core import ContradictionError, Distribution
 from betadesk.findings.cells import Rate
-from betadesk.findings.figure import Figure, Mark, Style, names_axis
+from betadesk.findings.figure import Figure, Mark, Style
 from betadesk.findings.finding import Finding, Row, Table
 from betadesk.findings.shown_numbers import RateFormat
 from betadesk.questions.common import densities
@@ -73,8 +73,9 @@ def side_by_side(analysis: Analysis) -> Finding:
     marks: list[Mark] = [densities.observed_rule(analysis.counts)]
     for row, (each, summary) in enumerate(reversed(results)):
         marks += summary.whiskers(each.style, row) if summary else []
-    x, y = densities.whiskers_axis(analysis.study.outcomes, marks), names_axis([each.name for each, _ in results[::-1]])
-    return _finding(analysis, results, Figure(x, y, tuple(marks)))
+    return _finding(
+        analysis, results, densities.forest(analysis.study.outcomes, [each.name for each, _ in results], marks)
+    )
 
 
 def _results(analysis: Analysis, priors: list[Candidate]) -> _Results:

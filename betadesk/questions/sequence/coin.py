@@ -16,10 +16,9 @@ from betadesk.questions.common.question import Needs
 from betadesk.questions.common.summary import estimate_sentences, interval_heading, summarise, summary_name
 from betadesk.refusal import Refusal
 from betadesk.study.analysis import Analysis
-from betadesk.study.rows import Rows
+from betadesk.study.entering import with_trials
 from betadesk.study.settings import Viewpoint
 from betadesk.study.study import Study
-from betadesk.study.trials import TrialTable
 
 START = Action("start_coin_study", "Start a study for the coin", None)
 _APART = "The coin needs a study of its own, so that its flips never mix with your trials."
@@ -31,7 +30,7 @@ def own_study() -> Study:
 
 def find(analysis: Analysis) -> Finding:
     study, settings = analysis.study, analysis.study.settings.coin
-    if study.trials.has_real_rows:
+    if study.has_real_rows:
         raise Needs(_APART, START)
     rate = None if settings.is_secret or not len(study.trials) else settings.coin_rate
     summary = summarise(analysis).beside([] if rate is None else [rate])
@@ -55,7 +54,7 @@ def find(analysis: Analysis) -> Finding:
 
 
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
-    if analysis.study.trials.has_real_rows:
+    if analysis.study.has_real_rows:
         return ()
     settings = analysis.study.settings.coin
     flip = Action("flip", "Flip", None), Number("flips", "", settings.flips, "Number of flips", quantity=COUNT)
@@ -71,16 +70,16 @@ def edit(analysis: Analysis, name: str, _: Any) -> Study | None:
     if name not in ("flip", "reveal", "new_coin"):
         return None
     study, random = analysis.study, np.random.default_rng()
-    if study.trials.has_real_rows:
+    if study.has_real_rows:
         raise Refusal(_APART)
     if name == "new_coin":
-        return replace(study, trials=TrialTable(), is_simulation=False).with_settings(
+        return replace(study, table=study.table.spliced(0, len(study.table)), is_simulation=False).with_settings(
             "coin", coin_rate=None, is_secret=True
         )
     rate = study.settings.coin.coin_rate
     rate = int(random.integers(5, 96)) / 100 if rate is None else rate
     if name == "reveal":
         return study.with_settings("coin", coin_rate=rate, is_secret=False)
-    flips = Rows.from_counts(random.random(study.settings.coin.flips) < rate).filled(simulated=True)
-    flipped = replace(study.with_rows(flips), is_simulation=True)
+    flips = random.random(study.settings.coin.flips) < rate
+    flipped = replace(with_trials(study, flips, simulated=True), is_simulation=True)
     return flipped.with_settings("coin", coin_rate=rate).with_settings("viewpoint", step=None)

@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,14 +12,14 @@ from betadesk.core import Distribution, Floats, Ints, progress, sequences
 from betadesk.findings.cells import Chance, Logarithm, Rate
 from betadesk.findings.figure import Axis, Curve, Figure
 from betadesk.findings.finding import Finding, Table
-from betadesk.findings.shown_numbers import RateFormat, chance_words, counted, fraction, sentences
-from betadesk.questions.common.basis import asides, group_name, joined, prior_words, scope
+from betadesk.findings.shown_numbers import RateFormat, chance_words, fraction, sentences
+from betadesk.questions.common.basis import asides, filter_words, group_name, joined, prior_words, scope
 from betadesk.questions.common.chances import honest, shares
 from betadesk.questions.common.evidence import need_prior_with_evidence
-from betadesk.questions.common.question import Needs, need_trials
+from betadesk.questions.common.question import Needs, need_posterior, need_trials
 from betadesk.questions.common.rows import row_axis
 from betadesk.study.analysis import Analysis
-from betadesk.study.trials import TrialTable
+from betadesk.study.dataset import Dataset
 
 _NAMES = ("One steady rate", "The rate changed at some point", "Each outcome depends on the last")
 _VERDICTS = ("one steady rate", "a change in the rate", "each outcome depending on the last")
@@ -27,9 +28,11 @@ _MOST_BARS = 300
 
 
 class _Series(NamedTuple):
-    """The single trials of one group, in order: their rows, counted from 1, and their outcomes."""
+    """The single trials of one group or unit, in order: their steps, counted from 1, and their outcomes."""
 
-    rows: Ints
+    name: str
+    group: str
+    steps: Ints
     outcomes: Ints
 
 
@@ -42,24 +45,30 @@ class _Explanations(NamedTuple):
 
 
 @lru_cache(maxsize=2)
-def _series(table: TrialTable) -> tuple[dict[str, _Series], bool]:
-    """Those that are long enough, the one with the last row last, and whether they look sorted by outcome."""
-    successes, trials = table.counted_rows()
+def _series(dataset: Dataset, group: str | None) -> tuple[list[_Series], bool]:
+    """Those that are long enough, the one with the last trial last, and whether they look sorted by outcome."""
+    in_order, positions = dataset.series(group)
+    rows = in_order.rows()
+    successes, trials = rows.counts()
     if trials.max() > 1:
         raise Needs("This needs single trials, in order. A batch does not record its order.")
-    rows = np.flatnonzero(trials)
-    names: tuple[str, ...] = ("",)
-    codes = np.zeros(len(rows), np.int32)
-    if table.has_groups:
-        whole = table.rows()
-        rows = rows[np.argsort(whole.group_codes[rows], kind="stable")]
-        codes, names = whole.group_codes[rows], whole.group_names
-    starts = np.flatnonzero(np.diff(codes, prepend=-1))
-    pieces = sorted(zip(codes[starts].tolist(), np.split(rows, starts[1:]), strict=True), key=lambda each: each[1][-1])
-    series = {names[code]: _Series(own + 1, successes[own]) for code, own in pieces if len(own) >= _LEAST_TRIALS}
-    if not series:
-        raise Needs(f"This needs at least {_LEAST_TRIALS} single trials{' in a group' if table.has_groups else ''}.")
-    return series, sequences.looks_sorted(successes[rows], codes)
+    steps, units = np.flatnonzero(trials), dataset.labels(dataset.roles.unit) if dataset.unit else None
+    codes = rows.group_codes + (units.codes[positions] * len(rows.group_names) if units else 0)
+    steps = steps[np.argsort(codes[steps], kind="stable")]
+    starts = np.flatnonzero(np.diff(codes[steps], prepend=-1))
+    spans = [(start, stop) for start, stop in pairwise([*starts.tolist(), len(steps)]) if stop - start >= _LEAST_TRIALS]
+    if not spans or 2 * sum(stop - start for start, stop in spans) < len(steps):
+        each = f" from each {dataset.unit or 'group'}" if len(starts) > 1 else ""
+        raise Needs(f"This needs at least {_LEAST_TRIALS} single trials{each}.")
+
+    def series(own: Ints) -> _Series:
+        name = rows.group_names[rows.group_codes[own[0]]]
+        return _Series(
+            units.name(units.codes[positions[own[0]]]) if units else group_name(name), name, own + 1, successes[own]
+        )
+
+    found = sorted((series(steps[start:stop]) for start, stop in spans), key=lambda each: each.steps[-1])
+    return found, sequences.looks_sorted(successes[steps], codes[steps])
 
 
 def _explained(prior: Distribution, outcomes: Ints) -> _Explanations:
@@ -83,27 +92,30 @@ def _combined(logs: Floats) -> tuple[Floats, Floats]:
 
 def find(analysis: Analysis) -> Finding:
     need_trials(analysis)
-    series, looks_sorted = _series(analysis.trials)
-    are_groups = analysis.group is None and len(analysis.trials.groups) > 1
-    members = analysis.groups(list(series)) if are_groups else [analysis]
-    for member in members:
+    series, looks_sorted = _series(analysis.study.dataset, analysis.group)
+    are_several, names = len(series) > 1, list({each.group for each in series})
+    has_groups = analysis.group is None and len(analysis.trials.groups) > 1
+    members = dict(zip(names, analysis.groups(names), strict=True)) if has_groups else dict.fromkeys(names, analysis)
+    for member in members.values():
         need_prior_with_evidence(member.belief)
-    # This also refuses a prior that rules out any group's trials.
-    posterior = [member.posterior for member in members][-1]
-    found = [_explained(member.belief, own.outcomes) for member, own in zip(members, series.values(), strict=True)]
+        # This refuses a prior that rules out any group's trials.
+        need_posterior(member.as_one_rate())
+    last = members[series[-1].group]
+    found = [_explained(members[own.group].belief, own.outcomes) for own in series]
+    posterior = last.as_one_rate().posterior
     evidences, holds = _combined(np.array([each.logs for each in found]))
     weights = shares([1, 1, 1], evidences.tolist())
     nexts = holds[-1] * found[-1].nexts + (1 - holds[-1]) * found[-1].nexts[0]
     averaged, digits = honest(posterior, float(nexts @ weights)), RateFormat.of(posterior)
 
-    rows = np.concatenate([own.rows[:-1] for own in series.values()])
+    steps = np.concatenate([own.steps[:-1] for own in series])
     places = np.concatenate([share * each.places for share, each in zip(holds[:, 1], found, strict=True)])
-    row, best = int(rows[places.argmax()]), int(np.argmax(weights))
-    order = np.argsort(rows) if are_groups else slice(None)
-    success = analysis.study.outcomes.success
-    within = f" within the {counted(len(series), 'group')}, each with its own rate" if are_groups else ""
-    where = f", in “{group_name(analysis.trials.row(row - 1).group)}”" if are_groups else ""
-    whose = f" in “{group_name(list(series)[-1])}”" if are_groups else ""
+    step, best = int(steps[places.argmax()]), int(np.argmax(weights))
+    row, changed = analysis.table_row(step) + 1, next(own for own in series if step in own.steps)
+    order = np.argsort(steps) if are_several else slice(None)
+    success, unit = analysis.study.outcomes.success, analysis.study.dataset.unit or "group"
+    within = f" within each {unit}, which has a rate of its own" if are_several else ""
+    where, whose = (f", in “{changed.name}”", f" in “{series[-1].name}”") if are_several else ("", "")
     opening = "If the rows are in the order in which they happened, then of" if looks_sorted else "Of"
     table = zip(
         _NAMES, map(Logarithm, evidences), map(Chance, weights), (Rate(each, digits) for each in nexts), strict=True
@@ -119,15 +131,16 @@ def find(analysis: Analysis) -> Finding:
             f"{digits.words(averaged)}.",
         ),
         joined(
-            f"Data: {fraction(analysis.counts)}{'' if are_groups else scope(analysis)}{asides(analysis.trials)}",
-            f"Prior: {prior_words(analysis.study, members[-1].prior)}",
+            f"Data: {fraction(analysis.counts)}{scope(analysis)}{asides(analysis.trials)}",
+            filter_words(analysis.study),
+            f"Prior: {prior_words(analysis.study, last.prior)}",
             "The three are equally likely beforehand",
         ),
         Table(
             ("Explanation", "Evidence", "Probability", "Next trial"),
             (*table, ("Average", "", "", Rate(averaged, digits))),
         ),
-        _figure(analysis.trials, rows[order], places[order]),
+        _figure(analysis, steps[order], places[order]),
         values=lambda: {
             "probabilities": weights,
             "next": averaged,
@@ -137,7 +150,7 @@ def find(analysis: Analysis) -> Finding:
     )
 
 
-def _figure(table: TrialTable, rows: Ints, chances: Floats) -> Figure:
+def _figure(analysis: Analysis, rows: Ints, chances: Floats) -> Figure:
     def sample(low: float, high: float) -> tuple[Floats, Floats]:
         """Where rows outnumber the bars, a bar is the highest of its rows, so that no peak is lost."""
         first, last = np.searchsorted(rows, (int(low), int(high) + 2))
@@ -149,4 +162,4 @@ def _figure(table: TrialTable, rows: Ints, chances: Floats) -> Figure:
         return np.repeat(edges, 2), np.concatenate([[0], np.repeat(heights, 2), [0]])
 
     bars = Curve("Chance that the change came after this row, if there was one", "posterior", sample, ((0, np.inf),))
-    return Figure(row_axis(table), Axis("Probability", 0, float(chances.max()), "rate", (0, 1.05)), (bars,))
+    return Figure(row_axis(analysis), Axis("Probability", 0, float(chances.max()), "rate", (0, 1.05)), (bars,))

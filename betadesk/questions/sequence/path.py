@@ -28,12 +28,12 @@ _Path = tuple[Floats, Floats, Floats, Floats]
 def find(analysis: Analysis) -> Finding:
     need_trials(analysis)
     need_posterior(analysis)
-    study, last, step = analysis.study, len(analysis.trials), steps.current_step(analysis)
+    study, last, step = analysis.study, analysis.steps, steps.current_step(analysis)
     # A mixture's HDI comes in pieces that appear and vanish from row to row, which no band can show.
     if not analysis.prior.parts[0].belief().shapes or analysis.prior.is_mixed:
         study = study.with_settings("interval", kind="central")
     # Moving the slider must not work the whole path out again.
-    steady = replace(analysis, study=Study(trials=study.trials, interval=study.interval))
+    steady = replace(analysis, study=Study(table=study.table, roles=study.roles, interval=study.interval))
     rows, lows, highs, _ = whole = _varying_path(steady) if analysis.varies else _one_rate_path(steady, 0, last)
 
     def in_view(low: float, high: float) -> _Path:
@@ -57,7 +57,7 @@ def find(analysis: Analysis) -> Finding:
     # The first few intervals are so wide that they would flatten the rest.
     settled = rows >= (last / 10 if last > 50 else 0)
     y = densities.rate_axis_between(study.outcomes, lows[settled].min(), highs[settled].max())
-    return steps.finding(analysis, Figure(row_axis(analysis.trials), y, tuple(marks), readout=readout))
+    return steps.finding(analysis, Figure(row_axis(analysis), y, tuple(marks), readout=readout))
 
 
 def _one_by_one(analysis: Analysis, rows: Ints) -> _Path:
@@ -72,14 +72,14 @@ def _one_by_one(analysis: Analysis, rows: Ints) -> _Path:
 
 @lru_cache(maxsize=2)
 def _varying_path(analysis: Analysis) -> _Path:
-    return _one_by_one(analysis, spread_steps(0, len(analysis.trials), _MOST_ONE_BY_ONE))
+    return _one_by_one(analysis, spread_steps(0, analysis.steps, _MOST_ONE_BY_ONE))
 
 
 @lru_cache(maxsize=4)
 def _one_rate_path(analysis: Analysis, first: int, last: int) -> _Path:
     prior, settings = analysis.belief, analysis.study.interval
     rows = spread_steps(first, last, MOST_POINTS)
-    successes, trials = (totals[rows] for totals in analysis.trials.running_totals())
+    successes, trials = (totals[rows] for totals in analysis.series.running_totals())
     if not prior.is_proper:
         rows, successes, trials = np.array([rows, successes, trials])[:, (successes > 0) & (successes < trials)]
     lows, highs = posterior_intervals(prior, successes, trials, settings.level)

@@ -24,17 +24,17 @@ from betadesk.study.study import Study
 
 def current_step(analysis: Analysis) -> int:
     step = analysis.study.viewpoint.step
-    return len(analysis.trials) if step is None else min(step, len(analysis.trials))
+    return analysis.steps if step is None else min(step, analysis.steps)
 
 
 def table_row(study: Study) -> int:
     """The row of the whole table at which the current step stands, or −1 for the prior."""
-    step, group = current_step(analyse(study, study.viewpoint.group)), study.viewpoint.group
-    return int(study.trials.rows_of_group(group)[step - 1]) if group is not None and step else step - 1
+    analysis = analyse(study, study.viewpoint.group)
+    return analysis.table_row(step) if (step := current_step(analysis)) else -1
 
 
 def pins(analysis: Analysis) -> list[int]:
-    return [pin for pin in analysis.study.settings.steps.pins if pin <= len(analysis.trials)]
+    return [pin for pin in analysis.study.settings.steps.pins if pin <= analysis.steps]
 
 
 def step_name(analysis: Analysis, step: int) -> str:
@@ -43,7 +43,7 @@ def step_name(analysis: Analysis, step: int) -> str:
 
 def finding(analysis: Analysis, figure: Figure) -> Finding:
     step = current_step(analysis)
-    listed = {each: analysis.after_row(each) for each in sorted({0, step, len(analysis.trials), *pins(analysis)})}
+    listed = {each: analysis.after_row(each) for each in sorted({0, step, analysis.steps, *pins(analysis)})}
     summaries = {each: summarise(so_far) for each, so_far in listed.items()}
     when = f"After row {step:,} ({fraction(listed[step].counts)})" if step else "Before any trials"
     rows = tuple(
@@ -88,14 +88,14 @@ def result(analysis: Analysis) -> dict[str, Distribution]:
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
     step = current_step(analysis)
     return (
-        Steps("step", "Row", step, last=len(analysis.trials)),
+        Steps("step", "Row", step, last=analysis.steps),
         Toggle("pinned", "Pin this step", step in pins(analysis), "Keep this step's curve in the figure"),
     )
 
 
 def edit(analysis: Analysis, name: str, value: Any) -> Study | None:
     if name == "step":
-        is_last = value is None or value >= len(analysis.trials)
+        is_last = value is None or value >= analysis.steps
         return analysis.study.with_settings("viewpoint", step=None if is_last else value)
     if name == "pinned":
         step, pinned = current_step(analysis), set(pins(analysis))

@@ -1,7 +1,7 @@
 """Is the rate this value?"""
 
 from betadesk.questions.common.question import Question, View
-from betadesk.questions.testing import equivalence, hypotheses, rivals, sensitivity, value
+from betadesk.questions.testing import each, equivalence, hypotheses, rivals, sensitivity, value
 
 _VIEWS = {
     "value": View(
@@ -19,6 +19,15 @@ _VIEWS = {
         "test",
         equivalence.edit,
         explanation="The chance that the rate is close enough to count as the same",
+    ),
+    "each": View(
+        "Each one against it",
+        each.find,
+        each.inputs,
+        "test",
+        hypotheses.edit,
+        explanation="Which people, lots or groups are above or below the value",
+        has_own_models=True,
     ),
     "sequence": View(
         "As the trials came in",

@@ -32,8 +32,8 @@ def _factor_axis(powers: Floats, alternative: str, *others: float) -> Axis:
 def over_trials(analysis: Analysis) -> Finding:
     null, alternative = hypotheses.null_and_alternative(analysis)
     need_one_rate(analysis)
-    successes, trials = analysis.trials.running_totals()
-    last, threshold = len(analysis.trials), analysis.study.settings.test.threshold
+    successes, trials = analysis.series.running_totals()
+    last, threshold = analysis.steps, analysis.study.settings.test.threshold
 
     def log_factors(steps: Ints) -> Floats:
         return log_bayes_factors(alternative.belief, null.belief, successes[steps], trials[steps])
@@ -68,7 +68,7 @@ def over_trials(analysis: Analysis) -> Finding:
         answer,
         basis(analysis, hypotheses.alternative_words(analysis)),
         Table(("", "BF₁₀", "BF₀₁"), tuple((name, Logarithm(each), Logarithm(-each)) for name, each in ends.items())),
-        Figure(row_axis(analysis.trials), y, tuple(marks)),
+        Figure(row_axis(analysis), y, tuple(marks)),
         values=lambda: {"first_crossing_row": crossing or None, "log_bf10": at_end},
     )
 

@@ -69,14 +69,14 @@ class Control(QWidget):
             self.grid.addWidget(caption(label, self), 0, 0, 1, span)
 
 
-def _name(described: Input) -> str:
+def spoken_name(described: Input) -> str:
     return described.spoken or described.label or described.tip
 
 
 class NumberControl(Control):
     def build(self, described: Number) -> None:
         self.add_label(described)
-        self.field = NumberField(described.quantity, _name(described))
+        self.field = NumberField(described.quantity, spoken_name(described))
         self.field.value_requested.connect(self.value_requested)
         self.field.refused.connect(self.refused)
         self.grid.addWidget(self.field, 0, 1)
@@ -85,7 +85,7 @@ class NumberControl(Control):
     def show_input(self, described: Number) -> None:
         self.field.show_value(described.value)
         if described.slider and not self.slider:
-            self.slider = StopSlider(described.quantity.stops, f"{_name(described)} slider")
+            self.slider = StopSlider(described.quantity.stops, f"{spoken_name(described)} slider")
             self.slider.value_requested.connect(self.value_requested)
             self.grid.addWidget(self.slider, *((1, 0, 1, 2) if self.stacked else (0, 2, 1, 1)))
         if self.slider:
@@ -96,7 +96,7 @@ class NumberControl(Control):
 class TextControl(Control):
     def build(self, described: Text) -> None:
         self.add_label(described)
-        self.field = TextField(_name(described))
+        self.field = TextField(spoken_name(described))
         self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 13)
         self.field.text_requested.connect(self.request)
         self.grid.addWidget(self.field, 0, 1)
@@ -127,7 +127,7 @@ class ActionControl(Control):
 
 class ChoiceControl(Control):
     def build(self, described: Choice) -> None:
-        self.box = DropDown(_name(described))
+        self.box = DropDown(spoken_name(described))
         self.box.activated.connect(lambda index: self.request(self._options[index].value))
         self._options: tuple[Option, ...] = ()
         longest = max(len(option.label) for option in described.options)

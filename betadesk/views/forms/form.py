@@ -8,6 +8,7 @@ from betadesk.findings import inputs
 from betadesk.views.focus import order_by_layout
 from betadesk.views.forms import controls
 from betadesk.views.forms.chips import ChipsControl
+from betadesk.views.forms.column_controls import ColumnChoiceControl, TicksControl
 from betadesk.views.forms.flow_layout import FlowLayout
 from betadesk.views.forms.player import StepsControl
 from betadesk.views.text import Problem
@@ -19,6 +20,8 @@ _CONTROLS: dict[type[inputs.Input], type[controls.Control]] = {
     inputs.Action: controls.ActionControl,
     inputs.Choice: controls.ChoiceControl,
     inputs.OpenChoice: controls.OpenChoiceControl,
+    inputs.ColumnChoice: ColumnChoiceControl,
+    inputs.Ticks: TicksControl,
     inputs.Pairs: controls.PairsControl,
     inputs.Chips: ChipsControl,
     inputs.Steps: StepsControl,

@@ -22,7 +22,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from betadesk.study.cell_edits import Column
 from betadesk.views import speech, theme
 from betadesk.views.focus import BY_TAB
 from betadesk.views.text import Note
@@ -76,25 +75,28 @@ class TrialsGrid(PaintedTable):
         self.problem.setMargin(5)
         self.problem.hide()
 
-    def selected_cells(self) -> list[tuple[range, set[Column]]]:
-        """As ranges, since a list of a million cells would take seconds. The empty last row is left out."""
+    def selected_cells(self) -> list[tuple[range, range]]:
+        """Rows and places as ranges, since listing a million cells takes seconds. The empty last row is left out."""
         return [
-            (rows, {Column(column) for column in range(area.left(), area.right() + 1)})
+            (rows, range(area.left(), area.right() + 1))
             for area in self.selectionModel().selection().toList()
-            if (rows := range(area.top(), min(area.bottom() + 1, len(self._table))))
+            if (rows := range(area.top(), min(area.bottom() + 1, len(self.sheet))))
         ]
 
     def selected_rows(self) -> list[range]:
         return [rows for rows, _ in self.selected_cells()]
 
+    def has_whole_rows_selected(self) -> bool:
+        return all(places.start <= 1 and places.stop == len(self.sheet.columns) for _, places in self.selected_cells())
+
     def single_cell(self) -> QModelIndex | None:
         """The one cell of an existing row that is being worked on, if the selection is just that."""
         cells = self.selected_cells()
         is_single = self.hasFocus() and len(cells) == 1 and len(cells[0][0]) == len(cells[0][1]) == 1
-        return self.currentIndex() if is_single and self.currentIndex().column() != Column.INCLUDED else None
+        return self.currentIndex() if is_single and self.currentIndex().column() > 0 else None
 
-    def go_to(self, row: int, column: int = Column.OUTCOME) -> None:
-        index = self.model().index(min(row, len(self._table)), column)
+    def go_to(self, row: int, place: int | None = None) -> None:
+        index = self.model().index(min(row, len(self.sheet)), self.sheet.entry if place is None else place)
         self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
     def start_a_batch(self, event: QKeyEvent) -> bool:
@@ -103,7 +105,7 @@ class TrialsGrid(PaintedTable):
         is_elsewhere = self.isVisible() and not self.isAncestorOf(self.window().focusWidget())
         if is_taken := is_elsewhere and event.text().isdecimal() and not event.modifiers() & _COMMANDS:
             self.setFocus()
-            self.go_to(len(self._table))
+            self.go_to(len(self.sheet))
             self.keyPressEvent(event)
         return is_taken
 
@@ -121,20 +123,20 @@ class TrialsGrid(PaintedTable):
 
     def _finish(self, editor: QWidget, key: int) -> None:
         self.problem.hide()
-        rows_before = len(self._table)
+        rows_before = len(self.sheet)
         self.commitData(editor)
         if self.problem.isVisibleTo(self) and isinstance(editor, QLineEdit):
             editor.selectAll()
             return
         self.closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)
-        if len(self._table) > rows_before + 1:
-            self.go_to(len(self._table))
+        if len(self.sheet) > rows_before + 1:
+            self.go_to(len(self.sheet))
         elif not (key in _TABS and self._step_across(_TABS[key])):
             self._step_down()
 
     def _step_across(self, step: int) -> bool:
         row, column = self.currentIndex().row(), self.currentIndex().column()
-        ahead = range(column + step, len(Column) if step > 0 else -1, step)
+        ahead = range(column + step, len(self.sheet.columns) if step > 0 else -1, step)
         target = next((each for each in ahead if not self.isColumnHidden(each)), None)
         if target is None or row < 0:
             return False
@@ -147,10 +149,10 @@ class TrialsGrid(PaintedTable):
         self._run_start = None
 
     def _toggle(self, row: int) -> None:
-        if 0 <= row < len(self._table):
+        if 0 <= row < len(self.sheet):
             spans = self.selected_rows() if any(row in span for span in self.selected_rows()) else [range(row, row + 1)]
-            self.tick_requested.emit(spans, not self._table.row(row).included)
-            speech.announce(self, "Ticked" if self._table.row(row).included else "Not ticked")
+            self.tick_requested.emit(spans, not self.sheet.line(row, ()).is_ticked)
+            speech.announce(self, "Ticked" if self.sheet.line(row, ()).is_ticked else "Not ticked")
 
     def selectionChanged(self, _selected: QItemSelection, _deselected: QItemSelection) -> None:
         # While a screen reader runs, Qt's own lists every selected cell: a minute's work for a million rows.
@@ -162,7 +164,7 @@ class TrialsGrid(PaintedTable):
     def focusInEvent(self, event: QFocusEvent) -> None:
         # Qt would start at the first tick, where typing does nothing.
         if event.reason() in BY_TAB and not self.currentIndex().isValid():
-            self.go_to(len(self._table))
+            self.go_to(len(self.sheet))
         super().focusInEvent(event)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
@@ -198,15 +200,15 @@ class TrialsGrid(PaintedTable):
         index: QModelIndex = self.indexAt(event.position().toPoint())
         if self.state() != QAbstractItemView.State.EditingState:
             self.problem.hide()
-        if index.column() == Column.INCLUDED and event.button() == Qt.MouseButton.LeftButton:
+        if index.column() == 0 and event.button() == Qt.MouseButton.LeftButton:
             self._toggle(index.row())
             return
         super().mousePressEvent(event)
         if not index.isValid():
-            self.go_to(len(self._table))
+            self.go_to(len(self.sheet))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self.columnAt(round(event.position().x())) == Column.INCLUDED:
+        if self.columnAt(round(event.position().x())) == 0:
             self.mousePressEvent(event)
         else:
             super().mouseDoubleClickEvent(event)

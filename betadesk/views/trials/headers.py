@@ -1,6 +1,8 @@
 """Headers that stay quick. Qt's own ask the model about every selected cell to paint a section, and about two
 hundred sections for their size whenever a row is added."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyleOptionHeader
@@ -14,6 +16,7 @@ class ColumnHeader(QHeaderView):
         self.setSectionsClickable(True)
         self.setStretchLastSection(True)
         self.setMinimumSectionSize(20)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
 
     def sizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height() + 6)
@@ -21,15 +24,18 @@ class ColumnHeader(QHeaderView):
     def paintSection(self, painter: QPainter, rect: QRect, column: int) -> None:
         option = QStyleOptionHeader()
         self.initStyleOption(option)
-        title = self.model().headerData(column, Qt.Orientation.Horizontal)
+        title = self.model().headerData(column, Qt.Orientation.Horizontal) or ""
         option.rect, option.textAlignment = rect, Qt.AlignmentFlag.AlignCenter
-        option.text = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, rect.width() - 4)
+        option.text = self.fontMetrics().elidedText(
+            " ".join(title.split()), Qt.TextElideMode.ElideRight, rect.width() - 4
+        )
         self.style().drawControl(QStyle.ControlElement.CE_Header, option, painter, self)
 
 
 class RowNumbers(QHeaderView):
-    def __init__(self) -> None:
+    def __init__(self, number_of: Callable[[int], int]) -> None:
         super().__init__(Qt.Orientation.Vertical)
+        self._number_of = number_of
         self.setSectionsClickable(True)
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setMinimumSectionSize(1)
@@ -47,5 +53,6 @@ class RowNumbers(QHeaderView):
         with QPainter(self.viewport()) as painter:
             painter.setPen(theme.quiet_text(self.palette()))
             # The last row is the empty one for typing in.
-            for number, top in zip(range(first + 1, self.count()), tops, strict=False):
-                painter.drawText(right - digit * len(text := str(number)), top + baseline, text)
+            for row, top in zip(range(first, self.count() - 1), tops, strict=False):
+                text = str(self._number_of(row))
+                painter.drawText(right - digit * len(text), top + baseline, text)

@@ -1,24 +1,22 @@
-"""How the table of trials looks."""
+"""How the table looks."""
 
-import math
+from functools import partial
 
 from PySide6.QtCore import QAbstractItemModel, QEvent, QRect, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QStyle, QStyleOptionViewItem, QTableView
 
-from betadesk.study.cell_edits import Column, cell_texts
-from betadesk.study.outcomes import Outcomes
-from betadesk.study.rows import BLANK, Row
-from betadesk.study.trials import TrialTable
+from betadesk.study.sheet import Sheet
+from betadesk.study.study import Study
 from betadesk.views import theme
 from betadesk.views.trials.headers import ColumnHeader, RowNumbers
 
-_LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
-_RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
-_COLUMNS = tuple(Column)
-_DIGITS_WIDE = {Column.OUTCOME: 10, Column.SUCCESSES: 5, Column.TRIALS: 5, Column.GROUP: 7, Column.NOTE: 2}
-_PADDING = 4
-_MOST_STRIPS = 300
+_PADDING, _TICK_WIDTH = 4, 24
+# In digits.
+_ENTRY_WIDTH, _WIDEST = 10, 20
+_LEAST_WIDTHS = {"number": 5, "text": 7, "date": 10}
+_ROWS_MEASURED = 8
+_LONGEST_SHOWN = 200
 # The styles' own scroll bars take as long to paint as the whole table.
 _FLAT_SCROLL_BAR = """
 QScrollBar { background: transparent; }
@@ -33,121 +31,120 @@ QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 
 
 class PaintedTable(QTableView):
-    """Paints each distinct row once, and reuses the picture. Qt's own painting asks the model seven questions a
-    cell, which alone would take longer than all the rest of adding a trial."""
+    """Paints from the sheet. Qt's own painting asks the model seven questions a cell, which alone would take longer
+    than all the rest of adding a trial."""
 
     def __init__(self, model: QAbstractItemModel) -> None:
         super().__init__()
-        self._table, self._outcomes = TrialTable(), Outcomes()
-        self._strips: dict[Row | None, QPixmap] = {}
-        self._look: object = None
-        self._focus_colour = theme.focus_colour(self.palette())
+        self.sheet = Sheet(Study())
         for bar in (self.verticalScrollBar(), self.horizontalScrollBar()):
             bar.setStyleSheet(_FLAT_SCROLL_BAR)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setHorizontalHeader(ColumnHeader())
-        self.setVerticalHeader(RowNumbers())
+        self.setVerticalHeader(RowNumbers(lambda row: self.sheet.table_row(row) + 1))
         self.setModel(model)
-        self.setColumnHidden(Column.GROUP, True)
-        self._fit_the_font()
-        model.headerDataChanged.connect(self._fit_the_font)
-
-    def show_trials(self, table: TrialTable, outcomes: Outcomes) -> None:
-        self._table, self._outcomes = table, outcomes
-        self._fit_row_numbers()
-        self.viewport().update()
+        self.fit_columns()
+        model.headerDataChanged.connect(self.fit_columns)
+        model.dataChanged.connect(self._fit_row_numbers)
 
     def _fit_row_numbers(self) -> None:
-        width = self.fontMetrics().horizontalAdvance(str(max(len(self._table), 10))) + 10
+        width = self.fontMetrics().horizontalAdvance(str(max(len(self.sheet), 10))) + 10
         if width != self.verticalHeader().maximumWidth():
             self.verticalHeader().setFixedWidth(width)
             self.updateGeometries()
+        self.verticalHeader().viewport().update()
 
-    def _fit_the_font(self) -> None:
-        metrics = self.fontMetrics()
-        self.verticalHeader().setDefaultSectionSize(metrics.height() + 7)
-        self.setColumnWidth(Column.INCLUDED, 24)
-        for column in _DIGITS_WIDE:
-            heading = self.model().headerData(column, Qt.Orientation.Horizontal)
-            self.setColumnWidth(column, self._width_for(column, heading))
+    def fit_columns(self) -> None:
+        sheet = self.sheet
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.setColumnWidth(0, _TICK_WIDTH)
+        rows = {*range(min(len(sheet), _ROWS_MEASURED)), len(sheet) - 1} - {-1}
+        lines = [sheet.line(row).texts for row in rows]
+        for place in range(1, len(sheet.columns)):
+            is_last = place == len(sheet.columns) - 1
+            least = _ENTRY_WIDTH if place == sheet.entry else 2 if is_last else _LEAST_WIDTHS[sheet.kind(place)]
+            # A note would make the table scroll sideways, for the sake of a few rows.
+            longest = "" if sheet.is_note(place) else max((line[place] for line in lines), key=len, default="")
+            self.setColumnHidden(place, sheet.is_hidden(place))
+            self.setColumnWidth(place, self._width("0" * least, sheet.heading(place), longest))
         self._fit_row_numbers()
 
-    def _width_for(self, column: Column, heading: str) -> int:
-        return max(map(self.fontMetrics().horizontalAdvance, ("0" * _DIGITS_WIDE[column], heading + " "))) + _PADDING
+    def _width(self, *texts: str) -> int:
+        return max(self.fontMetrics().horizontalAdvance(text[:_WIDEST]) for text in texts) + 2 * _PADDING + 1
 
-    def least_width(self) -> int:
-        """With a scroll bar, and with the widest heading that renaming the outcomes can bring."""
-        headings = {column: self.model().headerData(column, Qt.Orientation.Horizontal) for column in _DIGITS_WIDE}
-        headings[Column.SUCCESSES] = "Successes"
-        columns = sum(self._width_for(*each) for each in headings.items() if not self.isColumnHidden(each[0]))
+    def least_width(self, has_groups: bool) -> int:
+        """For the columns of a new study, with a scroll bar."""
+        texts = (
+            "0" * _ENTRY_WIDTH,
+            "Successes",
+            "Out of",
+            "Note",
+            *(["0" * _LEAST_WIDTHS["text"]] if has_groups else []),
+        )
         edges = self.verticalHeader().maximumWidth() + self.verticalScrollBar().sizeHint().width()
-        return self.columnWidth(Column.INCLUDED) + columns + edges + 2 * self.frameWidth()
+        return _TICK_WIDTH + sum(map(self._width, texts)) + edges + 2 * self.frameWidth()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
-            self._strips, self._focus_colour = {}, theme.focus_colour(self.palette())
         if event.type() == QEvent.Type.FontChange:
-            self._fit_the_font()
+            self.fit_columns()
 
     def paintEvent(self, _event: QPaintEvent) -> None:
-        look = self._outcomes, self.devicePixelRatioF(), *map(self.columnWidth, _COLUMNS)
-        if look != self._look or len(self._strips) > _MOST_STRIPS:
-            self._look, self._strips = look, {}
+        palette, area = self.palette(), self.viewport().rect()
         first, height = max(self.rowAt(0), 0), self.verticalHeader().defaultSectionSize()
-        tops = range(self.rowViewportPosition(first), self.viewport().height(), height)
-        left, highlight = self.columnViewportPosition(0), self.palette().highlight().color()
+        top = self.rowViewportPosition(first)
+        tops = dict(zip(range(first, len(self.sheet) + 1), range(top, area.height(), height), strict=False))
+        last = self.columnAt(area.right())
+        places = range(max(self.columnAt(0), 0), len(self.sheet.columns) if last < 0 else last + 1)
+        spans = {at: (self.columnViewportPosition(at), width) for at in places if (width := self.columnWidth(at))}
+        rule = theme.mixed(palette.base().color(), palette.text().color(), 0.14)
         with QPainter(self.viewport()) as painter:
-            for index, top in zip(range(first, len(self._table) + 1), tops, strict=False):
-                row = self._table.row(index) if index < len(self._table) else None
-                if row not in self._strips:
-                    self._strips[row] = self._strip(row, height)
-                painter.drawPixmap(left, top, self._strips[row])
+            for row_top in tops.values():
+                painter.fillRect(0, row_top + height - 1, area.width(), 1, rule)
+            for left, width in spans.values():
+                painter.fillRect(left + width - 1, 0, 1, top + len(tops) * height, rule)
+            self._paint_cells(painter, tops, spans, height)
             for selected in self.selectionModel().selection().toList():
                 corner = self.model().index(selected.bottom(), selected.right())
-                area = self.visualRect(selected.topLeft()).united(self.visualRect(corner))
-                painter.fillRect(area.intersected(self.viewport().rect()), theme.tint(highlight, 60))
+                cells = self.visualRect(selected.topLeft()).united(self.visualRect(corner))
+                painter.fillRect(cells.intersected(area), theme.tint(palette.highlight().color(), 60))
             if self.hasFocus() and self.currentIndex().isValid():
-                painter.setPen(QPen(self._focus_colour, 2))
+                painter.setPen(QPen(theme.focus_colour(palette), 2))
                 painter.drawRect(self.visualRect(self.currentIndex()).adjusted(1, 1, -1, -1))
 
-    def _strip(self, row: Row | None, height: int) -> QPixmap:
-        """The picture of one row. None is the empty one for typing in."""
-        palette, width, ratio = self.palette(), self.horizontalHeader().length(), self.devicePixelRatioF()
-        strip = QPixmap(math.ceil(width * ratio), math.ceil(height * ratio))
-        strip.setDevicePixelRatio(ratio)
-        strip.fill(palette.base().color())
-        is_counted = bool(row and row.included and BLANK not in (row.successes, row.trials))
-        line = theme.mixed(palette.base().color(), palette.text().color(), 0.14)
-        with QPainter(strip) as painter:
-            painter.setFont(self.font())
-            painter.setPen(palette.text().color() if is_counted else theme.quiet_text(palette))
-            painter.fillRect(0, height - 1, width, 1, line)
-            for column, text in zip(_COLUMNS, self._texts(row), strict=True):
-                cell = QRect(self.horizontalHeader().sectionPosition(column), 0, self.columnWidth(column), height)
-                if cell.width():
-                    painter.fillRect(cell.right(), 0, 1, height, line)
-                    self._paint_text(painter, column, cell.adjusted(_PADDING, 0, -_PADDING, 0), text)
-            if row:
-                option = QStyleOptionViewItem()
-                option.initFrom(self)
-                option.rect = QRect(5, (height - 15) // 2, 14, 14)
-                flags = QStyle.StateFlag
-                option.state = flags.State_Enabled | (flags.State_On if row.included else flags.State_Off)
-                self.style().drawPrimitive(QStyle.PrimitiveElement.PE_IndicatorItemViewItemCheck, option, painter, self)
-        return strip
+    def _paint_cells(
+        self, painter: QPainter, tops: dict[int, int], spans: dict[int, tuple[int, int]], height: int
+    ) -> None:
+        sheet, metrics = self.sheet, self.fontMetrics()
+        plain, quiet = self.palette().text().color(), theme.quiet_text(self.palette())
+        baseline = (height - metrics.height()) // 2 + metrics.ascent()
+        tick, flags = QStyleOptionViewItem(), QStyle.StateFlag
+        tick.initFrom(self)
+        states = flags.State_Enabled | flags.State_Off, flags.State_Enabled | flags.State_On
+        draw_tick = partial(self.style().drawPrimitive, QStyle.PrimitiveElement.PE_IndicatorItemViewItemCheck)
+        fitted: dict[tuple[int, str], tuple[int, str]] = {}
+        for row, top in tops.items():
+            line = sheet.line(row, spans) if row < len(sheet) else None
+            painter.setPen(plain if line and line.counts else quiet)
+            for place, text in zip(spans, line.texts if line else [""] * len(spans), strict=True):
+                if text := text or sheet.hint(line, place):
+                    if (place, text) not in fitted:
+                        fitted[place, text] = self._fitted(place, text, *spans[place])
+                    left, shown = fitted[place, text]
+                    painter.drawText(left, top + baseline, shown)
+            if line and 0 in spans:
+                tick.rect, tick.state = QRect(spans[0][0] + 5, top + (height - 15) // 2, 14, 14), states[line.is_ticked]
+                draw_tick(tick, painter, self)
 
-    def _texts(self, row: Row | None) -> list[str]:
-        texts = list(cell_texts(row or Row(trials=BLANK), self._outcomes))
-        if not row or BLANK in (row.successes, row.trials):
-            texts[Column.OUTCOME] = "missing" if row else "type here"
-        if row and row.simulated:
-            texts[Column.NOTE] = f"simulated {row.note}"
-        return texts
-
-    def _paint_text(self, painter: QPainter, column: Column, room: QRect, text: str) -> None:
-        metrics, is_count = self.fontMetrics(), column in (Column.SUCCESSES, Column.TRIALS)
-        if is_count and (needed := metrics.horizontalAdvance(text) + 2 * _PADDING + 1) > self.columnWidth(column):
-            # A count with digits cut off would be a different count.
-            QTimer.singleShot(0, self, lambda: self.setColumnWidth(column, max(needed, self.columnWidth(column))))
-        shown = metrics.elidedText(text[:200].replace("\n", " "), Qt.TextElideMode.ElideRight, room.width())
-        painter.drawText(room, _RIGHT if is_count else _LEFT, shown)
+    def _fitted(self, place: int, text: str, left: int, width: int) -> tuple[int, str]:
+        """Where the text starts, and as much of it as there is room for."""
+        metrics, room, text = self.fontMetrics(), width - 2 * _PADDING, " ".join(text[:_LONGEST_SHOWN].split())
+        is_number, needed = self.sheet.kind(place) == "number", metrics.horizontalAdvance(text)
+        if needed <= room:
+            return left + _PADDING + (room - needed if is_number else 0), text
+        if is_number and len(text) <= _WIDEST:
+            # A number with digits cut off would be a different number.
+            QTimer.singleShot(
+                0, self, lambda: self.setColumnWidth(place, max(self._width(text), self.columnWidth(place)))
+            )
+        return left + _PADDING, metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)

@@ -1,14 +1,14 @@
 """The content of the Trials dock."""
 
 from PySide6.QtCore import QAbstractItemModel, Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from betadesk.findings.inputs import Input
-from betadesk.study.cell_edits import Column
 from betadesk.study.outcomes import Outcomes
+from betadesk.views.fold import FoldButton
 from betadesk.views.forms.fields import TextField
 from betadesk.views.forms.form import Form
-from betadesk.views.text import LiveText, Problem, as_tooltip, caption, named, without_mnemonics
+from betadesk.views.text import LiveText, Problem, as_tooltip, caption, named, tool_button, without_mnemonics
 from betadesk.views.trials.grid import TrialsGrid
 
 _MARGIN = 5
@@ -34,6 +34,24 @@ class TrialsPanel(QWidget):
         self.group_form.hide()
         self.grid = TrialsGrid(model)
         self.totals = LiveText(scale=1.1, announced=True)
+        self.offers, self.roles_form = Form(stacked=True), Form(stacked=True)
+        self.offers.hide()
+        self.columns_button = FoldButton("Columns")
+        self.columns_button.setToolTip("Which column is the outcome, who gave the trials, and which rows count")
+        self.widen_button = tool_button("↔", "Widen the table", "Widen the table, or narrow it again", flat=True)
+        self.widen_button.setCheckable(True)
+        roles = QScrollArea(widgetResizable=True)
+        roles.setFrameShape(QFrame.Shape.NoFrame)
+        roles.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        roles.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        roles.setWidget(self.roles_form)
+        roles.hide()
+        self.columns_button.toggled.connect(roles.setVisible)
+        foot = QHBoxLayout()
+        foot.setSpacing(0)
+        foot.addWidget(self.totals, 1)
+        for tool in (self.columns_button, self.widen_button):
+            foot.addWidget(tool, alignment=Qt.AlignmentFlag.AlignTop)
 
         layout = QGridLayout(self)
         layout.setContentsMargins(_MARGIN, _MARGIN, _MARGIN, _MARGIN)
@@ -51,19 +69,27 @@ class TrialsPanel(QWidget):
             button.clicked.connect(lambda _, success=column == 0: self.trial_requested.emit(success))
             layout.addWidget(button, 4, column)
         layout.addWidget(self.grid, 5, 0, 1, 2)
-        layout.addWidget(self.totals, 6, 0, 1, 2)
+        layout.setRowStretch(5, 2)
+        layout.addLayout(foot, 6, 0, 1, 2)
+        layout.addWidget(self.offers, 7, 0, 1, 2)
+        layout.addWidget(roles, 8, 0, 1, 2)
+        self.columns_button.toggled.connect(lambda is_open: layout.setRowStretch(8, 3 if is_open else 0))
 
     def least_width(self) -> int:
         """At which the table need not scroll sideways."""
-        return self.grid.least_width() + 2 * _MARGIN
+        return self.grid.least_width(has_groups=not self.group_form.isHidden()) + 2 * _MARGIN
 
     def show_group_inputs(self, inputs: tuple[Input, ...]) -> None:
         """Without any, there is no sign of groups."""
         self.group_form.show_inputs(inputs)
         if self.group_form.isHidden() == bool(inputs):
             self.group_form.setVisible(bool(inputs))
-            self.grid.setColumnHidden(Column.GROUP, not inputs)
             self.group_column_changed.emit()
+
+    def show_offers(self, inputs: tuple[Input, ...]) -> None:
+        if inputs or not self.offers.isHidden():
+            self.offers.show_inputs(inputs)
+            self.offers.setVisible(bool(inputs))
 
     def show_outcomes(self, outcomes: Outcomes) -> None:
         names = outcomes.success, outcomes.failure

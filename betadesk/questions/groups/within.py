@@ -1,0 +1,198 @@
+"""Two groups compared within each value of another column, or within the same people."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from betadesk.core import Counts, Interval
+from betadesk.core.groups import CommonOddsRatio, OddsRatio, Ratio
+from betadesk.findings.cells import Chance, Fraction, Logarithm, Quotient, Rate, span
+from betadesk.findings.figure import Axis, Figure, Mark, Style, Whiskers, names_axis
+from betadesk.findings.finding import Finding, Row, Table
+from betadesk.findings.inputs import Action
+from betadesk.findings.shown_numbers import RateFormat, chance_words, counted, off_the_edges, percent, sentences
+from betadesk.questions.common import densities
+from betadesk.questions.common.evidence import reconciled, verdict
+from betadesk.questions.common.question import Needs
+from betadesk.questions.groups import members
+from betadesk.study.analysis import Analysis
+from betadesk.study.strata import Strata
+
+_MOST_PLOTTED = 40
+_MOST_LISTED = 1000
+
+
+class Reversal(NamedTuple):
+    """What to say before and after a comparison of totals, where another column turns it round."""
+
+    lead: str = ""
+    words: str = ""
+    offers: tuple[Action, ...] = ()
+    values: dict[str, Any] = {}  # noqa: RUF012
+
+
+def quotient_cells(quotient: Ratio | OddsRatio | CommonOddsRatio, level: float) -> tuple[Quotient, Quotient, Quotient]:
+    """The median and the ends of its interval."""
+    low, high = quotient.central_interval(level)
+    spread = 1 - low / high if 0 < high < math.inf else 1
+    # An end must not be rounded to 1, which would say the opposite of the difference.
+    spread = min([spread, *(9 * abs(end - 1) for end in (low, high) if end != 1)])
+    return Quotient(quotient.median(), spread), Quotient(low, spread), Quotient(high, spread)
+
+
+def quotient_row(name: str, quotient: Ratio | OddsRatio | CommonOddsRatio, level: float) -> Row:
+    median, low, high = quotient_cells(quotient, level)
+    return f"{name} (median)", median, span(low, high)
+
+
+def _leader(pair: list[Analysis], odds: CommonOddsRatio) -> tuple[int, str]:
+    """Which is ahead, and the claim that it is."""
+    chances = odds.first_higher(), odds.second_higher()
+    leader = int(chances[1] > chances[0])
+    name, rate = members.name_of(pair[leader]), pair[0].study.outcomes.rate
+    return leader, f"the chance that “{name}” has the higher {rate} is {chance_words(off_the_edges(chances[leader]))}"
+
+
+def reversal(analysis: Analysis, pair: list[Analysis]) -> Reversal:
+    if not (found := analysis.reversal(pair)):
+        return Reversal()
+    column, strata = found
+    leader, claim = _leader(pair, strata.odds_ratio)
+    if leader == _leader_in_totals(pair):
+        return Reversal()
+    return Reversal(
+        f"The totals and the comparison within each {strata.name} point opposite ways. In the totals:",
+        f"But within each {strata.name}, {claim}.",
+        (
+            Action(
+                "role within", f"Allow for {strata.name[:30]}", column, "Compares the groups within each of its values"
+            ),
+        ),
+        {
+            "reversed_within": analysis.study.table.column(column).name,
+            "first_higher_within": strata.odds_ratio.first_higher(),
+        },
+    )
+
+
+def _leader_in_totals(pair: list[Analysis]) -> int:
+    first, second = (each.counts for each in pair)
+    return int(second.successes * first.trials > first.successes * second.trials)
+
+
+def find(analysis: Analysis, pair: list[Analysis], strata: Strata) -> Finding:
+    study, odds, level = analysis.study, strata.odds_ratio, analysis.study.interval.level
+    names, unit = [f"“{members.name_of(each)}”" for each in pair], study.dataset.unit
+    if (
+        not strata.are_units
+        and unit
+        and any(each.sample.units.repeats for each in pair)
+        and study.sampling.rates != "one"
+    ):
+        raise Needs(
+            f"Allowing for {strata.name} is not supported where each {unit} gives several trials in just one group.",
+            Action("role within", f"Stop allowing for {strata.name[:30]}", None),
+        )
+    if not odds.informative:
+        raise Needs(f"No {strata.name} has both groups and both outcomes, so nothing can be compared within one.")
+    (leader, claim), (median, low, high) = _leader(pair, odds), quotient_cells(odds, level)
+    log_factor, within = odds.log_bayes_factor(), f"Within {'the same' if strata.are_units else 'each'} {strata.name}"
+    rows = [quotient_row("Odds ratio", odds, level)]
+    size = (
+        f"The odds in {names[0]} are about {median.text()} times those in {names[1]}, and with {percent(level)} "
+        f"probability between {low.text()} and {high.text()} times."
+    )
+    values: dict[str, Any] = {}
+    if gap := strata.paired_difference():
+        ends = gap.central_interval(level)
+        digits = RateFormat.around(0.5, (ends[1] - ends[0]) / 4).telling_apart(ends, [0])
+        rows.insert(0, ("Difference (mean)", Rate(gap.mean(), digits), span(*(Rate(end, digits) for end in ends))))
+        values = {"mean": gap.mean(), "interval": ends}
+        size = (
+            f"{names[0]} minus {names[1]} is about {digits.points(gap.mean())}, and with {percent(level)} probability "
+            f"between {digits.points(ends[0], unit=False)} and {digits.points(ends[1], unit=False)}."
+        )
+    rows += (
+        (f"Chance that {names[0]} is higher", Chance(off_the_edges(odds.first_higher())), ""),
+        ("Bayes factor for a difference", Logarithm(log_factor), ""),
+        ("", *names),
+    )
+    for at in range(min(len(strata.counts[0]), _MOST_LISTED)):
+        first, second = map(Fraction, _counts(strata, at))
+        rows += ((strata.label(at), first, second),)
+    is_reversed = leader != _leader_in_totals(pair) and not strata.are_units
+    totals = " against ".join(percent(each.counts.successes / each.counts.trials, 3) for each in pair)
+    better = odds.first_higher(), odds.second_higher()
+    return Finding(
+        sentences(
+            f"{within}, {claim}.",
+            size,
+            verdict(log_factor, "no difference", "a difference"),
+            reconciled(log_factor, "interval", "0" if gap else "1", low.value <= 1 <= high.value),
+            f"The totals, {totals}, point the other way because the groups differ in {strata.name}."
+            if is_reversed
+            else "",
+        ),
+        members.pair_basis(
+            analysis,
+            pair,
+            f"{counted(strata.left_out, 'trial')} left out, whose {strata.name} has only one group"
+            if strata.left_out
+            else "",
+            "One common odds ratio, with a prior of its own",
+            f"The plot shows the first {_MOST_PLOTTED}" if len(strata.counts[0]) > _MOST_PLOTTED and not gap else "",
+        ),
+        Table(("", "Estimate", f"{percent(level)} interval"), tuple(rows)),
+        _pairs_figure(analysis, pair, strata) if gap else _strata_figure(analysis, pair, strata),
+        values=lambda: (
+            values
+            | {
+                "groups": list(map(members.name_of, pair)),
+                "odds_ratio": {"median": median.value, "interval": (low.value, high.value)},
+                "first_higher": better[0],
+                "chance_better": better[::-1] if members.direction(study) == "lower" else better,
+                "log_bf_different": log_factor,
+            }
+        ),
+    )
+
+
+def _counts(strata: Strata, at: int) -> tuple[Counts, Counts]:
+    first, first_trials, second, second_trials = (int(each[at]) for each in strata.counts)
+    return Counts(first, first_trials), Counts(second, second_trials)
+
+
+def _strata_figure(analysis: Analysis, pair: list[Analysis], strata: Strata) -> Figure:
+    """Each stratum's two rates, on their own and under Jeffreys."""
+    shown, marks = range(min(len(strata.counts[0]), _MOST_PLOTTED)), list[Mark]()
+    styles: tuple[Style, Style] = "posterior", 1
+    for at in shown:
+        for side, counts in enumerate(_counts(strata, at)):
+            pieces: tuple[Interval] = (
+                analysis.of_counts(counts).posterior.central_interval(analysis.study.interval.level),
+            )
+            height, observed = len(shown) - 1 - at + 0.16 - 0.32 * side, counts.successes / counts.trials
+            marks.append(
+                Whiskers(members.name_of(pair[side]), styles[side], height, observed, pieces, hollow=bool(side))
+            )
+    return densities.forest(analysis.study.outcomes, [strata.label(at) for at in shown], marks)
+
+
+def _pairs_figure(analysis: Analysis, pair: list[Analysis], strata: Strata) -> Figure:
+    """How many pairs there are of each of the four kinds."""
+    first, second = map(members.name_of, pair)
+    kinds = np.bincount(2 * strata.counts[0] + strata.counts[2], minlength=4).tolist()[::-1]
+    names = ["In both", f"Only in {first}", f"Only in {second}", "In neither"]
+    marks = tuple(
+        Whiskers(
+            "Changed" if at in (1, 2) else "Stayed the same",
+            "posterior" if at in (1, 2) else "guide",
+            3 - at,
+            count,
+            ((0, count),),
+        )
+        for at, count in enumerate(kinds)
+    )
+    x = Axis(f"Pairs with “{analysis.study.outcomes.success}”", 0, max(kinds), "count", (0, 1e300))
+    return Figure(x, names_axis([f"{name}: {count:,}" for name, count in zip(names, kinds, strict=True)][::-1]), marks)

@@ -1,0 +1,1 @@
+"""The user's table: every column that they brought, as text with a kind."""
