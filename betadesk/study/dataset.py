@@ -52,7 +52,7 @@ class Dataset:
 
     def __init__(self, table: Table, roles: Roles) -> None:
         self.table, self.roles = table, roles
-        self.trials = Trials(*rows_of(table, roles))
+        self.trials = Trials(*rows_of(table, roles), noun="result" if roles.is_wide else "row")
 
     @property
     def unit(self) -> str | None:

@@ -8,7 +8,7 @@ from betadesk.study.roles import MOST_ARMS, Arm, Roles
 from betadesk.study.table.table import Table
 
 _NONE = Option(None, "(none)")
-_LAYOUTS = {"outcome": "One trial", "counts": "A batch"}
+_LAYOUTS = Option("outcome", "One trial"), Option("counts", "A batch of trials")
 _SIDES = {side: side for side in ("at least", "above", "at most", "below")}
 _COUNTS = {"successes": "Successes", "failures": "Failures", "trials": "Out of"}
 _OTHER_ROLES = {
@@ -35,7 +35,9 @@ def inputs(table: Table, roles: Roles) -> tuple[Input, ...]:
             for at, (name, label, id) in enumerate(counts)
         ]
 
-    found: list[Input] = [choice("layout", "Each row is", "counts" if roles.has_counts else "outcome", _LAYOUTS)]
+    found: list[Input] = [
+        ColumnChoice("layout", "Each row is", "counts" if roles.has_counts else "outcome", options=_LAYOUTS)
+    ]
     found += arm_inputs(0, roles.arms[0]) + _meaning_inputs(roles)
     if roles.weight is not None:
         found.append(column("weight", "How many", roles.weight, "How many trials a row stands for"))

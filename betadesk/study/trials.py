@@ -17,8 +17,9 @@ Totals = dict[str, tuple[int, int]]
 class Trials:
     """Immutable, and held in the pieces of the table that it was read from, each of which keeps its own totals."""
 
-    def __init__(self, *pieces: Rows) -> None:
-        self.pieces = pieces
+    def __init__(self, *pieces: Rows, noun: str = "row") -> None:
+        """`noun` is what the user would call one of these rows."""
+        self.pieces, self.noun = pieces, noun
         self._size = sum(map(len, pieces))
         self.tally = Tally(*map(sum, zip(*(piece.tally for piece in pieces), strict=True)))
         if self.tally.trials > MAX_TRIALS:

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 
 from betadesk.findings.finding import Table
 from betadesk.views.focus import BY_TAB
-from betadesk.views.text import terms_in
+from betadesk.views.text import short_name, terms_in
 
 _ROWS_FILLED = 80
 _PADDING = 22
@@ -58,14 +58,14 @@ class NumbersTable(QTableWidget):
         self._filled = {}
         self.setColumnCount(len(self.table.headings))
         self.setRowCount(len(self.table.rows))
-        self.setHorizontalHeaderLabels(list(self.table.headings))
+        self.setHorizontalHeaderLabels(list(map(short_name, self.table.headings)))
         for heading in filter(None, map(self.horizontalHeaderItem, range(self.table.text_columns))):
             heading.setTextAlignment(_LEFT)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 3)
         self._longest = [0] * len(self.table.headings)
         for column, heading_text in enumerate(self.table.headings):
             self.setColumnWidth(column, 0)
-            self._make_room(column, heading_text)
+            self._make_room(column, short_name(heading_text))
         self.updateGeometry()
 
     def _fill(self) -> None:
@@ -82,8 +82,8 @@ class NumbersTable(QTableWidget):
                     item = QTableWidgetItem()
                     item.setTextAlignment(_LEFT if column < self.table.text_columns else _RIGHT)
                     self.setItem(row, column, item)
-                item.setText(text)
-                self._make_room(column, text)
+                item.setText(shown := short_name(text) if column < self.table.text_columns else text)
+                self._make_room(column, shown)
 
     def _make_room(self, column: int, text: str) -> None:
         """Columns only grow, so that they do not twitch as the numbers move."""

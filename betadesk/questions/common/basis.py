@@ -33,7 +33,7 @@ def asides(trials: Trials) -> str:
     tally = trials.tally
     kinds = {"simulated": tally.simulated, "pending": tally.pending, "unreadable": tally.unreadable}
     kinds |= {"unticked": tally.unticked, "filtered out": tally.filtered}
-    remarks = ", ".join(f"{counted(rows, 'row')} {kind}" for kind, rows in kinds.items() if rows)
+    remarks = ", ".join(f"{counted(rows, trials.noun)} {kind}" for kind, rows in kinds.items() if rows)
     return f" ({remarks})" if remarks else ""
 
 

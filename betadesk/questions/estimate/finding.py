@@ -16,6 +16,7 @@ from betadesk.questions.estimate.workings import workings
 from betadesk.study.analysis import Analysis
 
 _SURPRISING = 0.002
+_FAR_BEYOND = 5
 
 
 def find(analysis: Analysis) -> Finding:
@@ -65,12 +66,32 @@ def _answer(analysis: Analysis, posterior: Summary) -> str:
         )
     if len({end for ends in belief.support() for end in ends}) == 1:
         return f"The {rate} is {percent(posterior.estimate)}: the prior leaves no other possibility."
+    if few := _too_few_units(analysis, posterior):
+        return few
     answer = estimate_sentences(
         analysis, posterior, "The" if analysis.counts.trials else "Going by the prior alone, the"
     )
     if analysis.study.interval.kind == "hdi" and not belief.modes():
         return f"{answer} The curve is flat, so that choice is arbitrary: any range as long would do."
     return answer
+
+
+def _too_few_units(analysis: Analysis, posterior: Summary) -> str:
+    """A handful of uneven units leave room for one far beyond them all, and then a vague prior decides the average."""
+    if not (analysis.varies and analysis.prior.is_vague and posterior.estimate):
+        return ""
+    units, (low, high) = analysis.sample.units, posterior.belief.central_interval(0.95)
+    is_rare = 2 * analysis.counts.successes <= analysis.counts.trials
+    most = float(((units.successes + 1 if is_rare else units.trials - units.successes + 1) / units.trials).max())
+    centre, reach = (posterior.estimate, high) if is_rare else (1 - posterior.estimate, 1 - low)
+    if reach < _FAR_BEYOND * most:
+        return ""
+    rates = units.successes / units.trials
+    seen = f"The {len(rates):,} seen so far range from {percent(rates.min(), 2)} to {percent(rates.max(), 2)}."
+    if centre > most:
+        return f"{seen} That is too few to tell the {rate_name(analysis)}, which may be {posterior.interval_words()}."
+    end = "upper" if is_rare else "lower"
+    return f"{estimate_sentences(analysis, posterior)} {seen} With so few, the {end} end rests mostly on the prior."
 
 
 def _span_sentence(analysis: Analysis, posterior: Summary) -> str:

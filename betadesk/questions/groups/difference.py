@@ -69,7 +69,7 @@ def find(analysis: Analysis) -> Finding:
         )
     only_data = log_factor is not None and not all(each.prior.is_vague for each in both)
     return Finding(
-        sentences(reversal.lead, *said, reversal.words, members.unused_prior_words(study, both)),
+        sentences(reversal.lead, *said, members.unused_prior_words(study, both)),
         members.pair_basis(
             analysis,
             both,

@@ -71,7 +71,7 @@ def find(analysis: Analysis) -> Finding:
         densities.density_axis(max(map(densities.peak, posteriors))),
     )
     return Finding(
-        sentences(reversal.lead, answer, reversal.words, members.unused_prior_words(study, pair)),
+        sentences(reversal.lead, answer, members.unused_prior_words(study, pair)),
         members.pair_basis(
             analysis,
             pair,
@@ -140,6 +140,8 @@ def pickers(study: Study) -> tuple[Input, ...]:
 
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
     study, tip = analysis.study, "A lead that is large enough to matter, in percentage points"
+    if study.roles.within is not None or study.dataset.unit == "row":
+        return pickers(study)
     margin = Number("margin", "Margin", study.settings.comparison.margin, tip, quantity=POINTS)
     return (*own, members.better_input(study), margin, *members.prior_inputs(study)) if (own := pickers(study)) else ()
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from betadesk.core import Counts, Interval
 from betadesk.core.groups import CommonOddsRatio, OddsRatio, Ratio
-from betadesk.findings.cells import Chance, Fraction, Logarithm, Quotient, Rate, span
+from betadesk.findings.cells import Chance, Count, Fraction, Logarithm, Quotient, Rate, span
 from betadesk.findings.figure import Axis, Figure, Mark, Style, Whiskers, names_axis
 from betadesk.findings.finding import Finding, Row, Table
 from betadesk.findings.inputs import Action
@@ -24,10 +24,9 @@ _MOST_LISTED = 1000
 
 
 class Reversal(NamedTuple):
-    """What to say before and after a comparison of totals, where another column turns it round."""
+    """What to say before a comparison of totals that another column turns round."""
 
     lead: str = ""
-    words: str = ""
     offers: tuple[Action, ...] = ()
     values: dict[str, Any] = {}  # noqa: RUF012
 
@@ -62,8 +61,8 @@ def reversal(analysis: Analysis, pair: list[Analysis]) -> Reversal:
     if leader == _leader_in_totals(pair):
         return Reversal()
     return Reversal(
-        f"The totals and the comparison within each {strata.name} point opposite ways. In the totals:",
-        f"But within each {strata.name}, {claim}.",
+        f"The totals, {_totals(pair)}, can mislead here. Within each {strata.name} the comparison points the other "
+        f"way: {claim}. If {strata.name} is ignored:",
         (
             Action(
                 "role within", f"Allow for {strata.name[:30]}", column, "Compares the groups within each of its values"
@@ -74,6 +73,11 @@ def reversal(analysis: Analysis, pair: list[Analysis]) -> Reversal:
             "first_higher_within": strata.odds_ratio.first_higher(),
         },
     )
+
+
+def _totals(pair: list[Analysis]) -> str:
+    shares = (percent(each.counts.successes / each.counts.trials, 3) for each in pair)
+    return " against ".join(f"{share} in “{members.name_of(each)}”" for share, each in zip(shares, pair, strict=True))
 
 
 def _leader_in_totals(pair: list[Analysis]) -> int:
@@ -97,7 +101,10 @@ def find(analysis: Analysis, pair: list[Analysis], strata: Strata) -> Finding:
     if not odds.informative:
         raise Needs(f"No {strata.name} has both groups and both outcomes, so nothing can be compared within one.")
     (leader, claim), (median, low, high) = _leader(pair, odds), quotient_cells(odds, level)
-    log_factor, within = odds.log_bayes_factor(), f"Within {'the same' if strata.are_units else 'each'} {strata.name}"
+    log_factor, within = (
+        odds.log_bayes_factor(),
+        f"Comparing each {strata.name} with itself" if strata.are_units else f"Within each {strata.name}",
+    )
     rows = [quotient_row("Odds ratio", odds, level)]
     size = (
         f"The odds in {names[0]} are about {median.text()} times those in {names[1]}, and with {percent(level)} "
@@ -116,13 +123,9 @@ def find(analysis: Analysis, pair: list[Analysis], strata: Strata) -> Finding:
     rows += (
         (f"Chance that {names[0]} is higher", Chance(off_the_edges(odds.first_higher())), ""),
         ("Bayes factor for a difference", Logarithm(log_factor), ""),
-        ("", *names),
     )
-    for at in range(min(len(strata.counts[0]), _MOST_LISTED)):
-        first, second = map(Fraction, _counts(strata, at))
-        rows += ((strata.label(at), first, second),)
+    rows += _kind_rows(pair, strata) if gap else _strata_rows(names, strata)
     is_reversed = leader != _leader_in_totals(pair) and not strata.are_units
-    totals = " against ".join(percent(each.counts.successes / each.counts.trials, 3) for each in pair)
     better = odds.first_higher(), odds.second_higher()
     return Finding(
         sentences(
@@ -130,7 +133,7 @@ def find(analysis: Analysis, pair: list[Analysis], strata: Strata) -> Finding:
             size,
             verdict(log_factor, "no difference", "a difference"),
             reconciled(log_factor, "interval", "0" if gap else "1", low.value <= 1 <= high.value),
-            f"The totals, {totals}, point the other way because the groups differ in {strata.name}."
+            f"The totals, {_totals(pair)}, point the other way because the groups differ in {strata.name}."
             if is_reversed
             else "",
         ),
@@ -141,6 +144,7 @@ def find(analysis: Analysis, pair: list[Analysis], strata: Strata) -> Finding:
             if strata.left_out
             else "",
             "One common odds ratio, with a prior of its own",
+            "The margin does not enter" if study.settings.comparison.margin else "",
             f"The plot shows the first {_MOST_PLOTTED}" if len(strata.counts[0]) > _MOST_PLOTTED and not gap else "",
         ),
         Table(("", "Estimate", f"{percent(level)} interval"), tuple(rows)),
@@ -163,6 +167,25 @@ def _counts(strata: Strata, at: int) -> tuple[Counts, Counts]:
     return Counts(first, first_trials), Counts(second, second_trials)
 
 
+def _strata_rows(names: list[str], strata: Strata) -> list[Row]:
+    rows: list[Row] = [("", names[0], names[1])]
+    for at in range(min(len(strata.counts[0]), _MOST_LISTED)):
+        first, second = map(Fraction, _counts(strata, at))
+        rows.append((strata.label(at), first, second))
+    return rows
+
+
+def _kinds(pair: list[Analysis], strata: Strata) -> dict[str, int]:
+    """How many pairs have a success in both groups, in either alone, and in neither."""
+    first, second = map(members.name_of, pair)
+    counts = np.bincount(2 * strata.counts[0] + strata.counts[2], minlength=4).tolist()[::-1]
+    return dict(zip(("In both", f"Only in “{first}”", f"Only in “{second}”", "In neither"), counts, strict=True))
+
+
+def _kind_rows(pair: list[Analysis], strata: Strata) -> list[Row]:
+    return [(kind, Count(count), "") for kind, count in _kinds(pair, strata).items()]
+
+
 def _strata_figure(analysis: Analysis, pair: list[Analysis], strata: Strata) -> Figure:
     """Each stratum's two rates, on their own and under Jeffreys."""
     shown, marks = range(min(len(strata.counts[0]), _MOST_PLOTTED)), list[Mark]()
@@ -180,10 +203,7 @@ def _strata_figure(analysis: Analysis, pair: list[Analysis], strata: Strata) -> 
 
 
 def _pairs_figure(analysis: Analysis, pair: list[Analysis], strata: Strata) -> Figure:
-    """How many pairs there are of each of the four kinds."""
-    first, second = map(members.name_of, pair)
-    kinds = np.bincount(2 * strata.counts[0] + strata.counts[2], minlength=4).tolist()[::-1]
-    names = ["In both", f"Only in {first}", f"Only in {second}", "In neither"]
+    kinds = _kinds(pair, strata)
     marks = tuple(
         Whiskers(
             "Changed" if at in (1, 2) else "Stayed the same",
@@ -192,7 +212,7 @@ def _pairs_figure(analysis: Analysis, pair: list[Analysis], strata: Strata) -> F
             count,
             ((0, count),),
         )
-        for at, count in enumerate(kinds)
+        for at, count in enumerate(kinds.values())
     )
-    x = Axis(f"Pairs with “{analysis.study.outcomes.success}”", 0, max(kinds), "count", (0, 1e300))
-    return Figure(x, names_axis([f"{name}: {count:,}" for name, count in zip(names, kinds, strict=True)][::-1]), marks)
+    x = Axis(f"Pairs with “{analysis.study.outcomes.success}”", 0, max(kinds.values()), "count", (0, 1e300))
+    return Figure(x, names_axis([f"{name}: {count:,}" for name, count in kinds.items()][::-1]), marks)
