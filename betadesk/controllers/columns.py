@@ -11,6 +11,7 @@ from betadesk.controllers.actions import Command, action_for, fill
 from betadesk.controllers.editing import SlowEdits, attempt
 from betadesk.controllers.sorting import Sorting
 from betadesk.models.document import Document
+from betadesk.questions.common import grouping
 from betadesk.study import role_edits, role_inputs, suggestions, table_edits
 from betadesk.study.sheet import Sort
 from betadesk.study.study import Study
@@ -61,7 +62,8 @@ class ColumnsController(QObject):
     def _change_role(self, form: Form, name: str, value: Any, _: bool) -> None:
         def edit(study: Study) -> Study:
             edited = role_edits.edited(study, name, value)
-            # This is remembered, so the window's thread need not work it out.
+            # These are remembered, so the window's thread need not work them out.
+            grouping.inputs(edited)
             role_inputs.inputs(edited.table, edited.roles)
             return edited
 

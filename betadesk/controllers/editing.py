@@ -6,6 +6,9 @@ from betadesk.models.document import Document
 from betadesk.refusal import Refusal
 from betadesk.study.study import Study
 
+# The answer that follows an edit is waited for too.
+_PATIENCE = PATIENCE / 2
+
 
 def attempt(
     document: Document,
@@ -37,7 +40,7 @@ class SlowEdits:
         def start() -> None:
             study = document.study
             if document.opened == opened:
-                self.worker.run(partial(edit, study), partial(finish, study), lambda why: refuse(str(why)), PATIENCE)
+                self.worker.run(partial(edit, study), partial(finish, study), lambda why: refuse(str(why)), _PATIENCE)
 
         def finish(before: Study, edited: Study) -> None:
             if document.study is before:

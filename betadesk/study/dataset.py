@@ -90,7 +90,7 @@ class Dataset:
         )
 
 
-dataset_of = lru_cache(maxsize=4)(Dataset)
+dataset_of = lru_cache(maxsize=2)(Dataset)
 
 
 @lru_cache(maxsize=1)

@@ -52,7 +52,8 @@ def _arm_rows(piece: Piece, roles: Roles, arm: Arm, name: str, filtered: NDArray
     else:
         cells = piece.column(arm.outcome)
         meanings = cells.dictionary.interpreted(roles.meaning, partial(_outcomes, roles.meaning))
-        successes, trials = (each[cells.codes] for each in meanings)
+        successes = meanings[0][cells.codes]
+        trials = meanings[1][cells.codes] if (meanings[1] != 1).any() else np.broadcast_to(np.int64(1), len(piece))
     if roles.weight is not None:
         weights = _counts(piece.column(roles.weight), roles.meaning)
         is_complete, is_too_large = (

@@ -106,7 +106,7 @@ def _rows_can_vary(dataset: Dataset, sampling: SamplingSettings, rows: int, coun
     return not is_tally and (1 if sampling.rates == "varying" else LEAST_UNITS) <= rows < counts.trials
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=3)
 def sample_of(dataset: Dataset, sampling: SamplingSettings, group: str | None) -> Sample:
     """The units are those that the table names, or else the groups if there are enough of them, or else the rows."""
     trials = dataset.trials if group is None else dataset.trials.of_group(group)
@@ -119,7 +119,7 @@ def sample_of(dataset: Dataset, sampling: SamplingSettings, group: str | None) -
     return _sample(dataset, trials.counts, sampling.rates, by, own)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=1)
 def group_samples(dataset: Dataset, sampling: SamplingSettings) -> dict[str, Sample]:
     """Each group on its own."""
     trials, by = dataset.trials, "unit" if dataset.unit else "row"
@@ -140,7 +140,7 @@ def group_samples(dataset: Dataset, sampling: SamplingSettings) -> dict[str, Sam
     return {name: sample(name, Counts(*totals)) for name, totals in trials.groups.items()}
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=1)
 def pooled_sample(dataset: Dataset, by: By, group: str | None) -> Sample:
     """With a rate for each unit, whatever the data say."""
     series = dataset.series(group)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from betadesk.core import Ints, progress
+from betadesk.core import Floats, Ints, progress
 from betadesk.core.groups import CommonOddsRatio, PairedDifference, mantel_haenszel
 from betadesk.study.dataset import Dataset, Labels
 
@@ -41,13 +41,21 @@ class Strata(NamedTuple):
         return PairedDifference(both, first_only, second_only, neither)
 
 
+@lru_cache(maxsize=1)
+def _own_counts(dataset: Dataset, pair: tuple[str, str]) -> list[tuple[Ints, Floats, Floats]]:
+    """Each group's rows, with their successes and trials as bincount wants them."""
+    rows = dataset.rows()
+    successes, trials = rows.counts()
+    positions = (np.flatnonzero(rows.is_in(name) & (trials > 0)) for name in pair)
+    return [(own, successes[own].astype(float), trials[own].astype(float)) for own in positions]
+
+
 def _counted(dataset: Dataset, pair: tuple[str, str], codes: Ints) -> tuple[Ints, tuple[Ints, Ints, Ints, Ints], int]:
     """The codes that occur in both groups, their counts, and the trials under other codes."""
-    rows, size = dataset.rows(), int(codes.max(initial=0)) + 1
-    counts = rows.counts()
-    sums = [
-        np.bincount(codes[own], each[own], size).astype(np.int64) for own in map(rows.is_in, pair) for each in counts
-    ]
+    size, sums = int(codes.max(initial=0)) + 1, []
+    for positions, *counts in _own_counts(dataset, pair):
+        own = codes[positions]
+        sums += [np.bincount(own, each, size).astype(np.int64) for each in counts]
     in_both = np.flatnonzero(np.minimum(sums[1], sums[3]))
     first, first_trials, second, second_trials = (each[in_both] for each in sums)
     left_out = int(sums[1].sum() + sums[3].sum() - first_trials.sum() - second_trials.sum())
@@ -59,16 +67,19 @@ def _column_labels(dataset: Dataset, column: int) -> Labels:
     return Labels([name or "(blank)" for name in names], np.tile(codes, len(dataset.roles.arms)).astype(np.int64))
 
 
-def _strata(dataset: Dataset, pair: tuple[str, str], name: str, labels: Labels, are_units: bool) -> Strata:
-    codes, counts, left_out = _counted(dataset, pair, labels.codes)
-    return Strata(name, lambda at: labels.name(int(codes[at])), counts, CommonOddsRatio(*counts), are_units, left_out)
+def _strata(
+    dataset: Dataset, pair: tuple[str, str], name: str, label: Callable[[int], str], codes: Ints, are_units: bool
+) -> Strata:
+    used, counts, left_out = _counted(dataset, pair, codes)
+    return Strata(name, lambda at: label(int(used[at])), counts, CommonOddsRatio(*counts), are_units, left_out)
 
 
 def within_column(dataset: Dataset, pair: tuple[str, str], column: int) -> Strata:
-    return _strata(dataset, pair, f"“{dataset.table.column(column).name}”", _column_labels(dataset, column), False)
+    labels = _column_labels(dataset, column)
+    return _strata(dataset, pair, f"“{dataset.table.column(column).name}”", labels.name, labels.codes, False)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=1)
 def strata_of(dataset: Dataset, pair: tuple[str, str]) -> Strata | None:
     """Units that occur in both groups are strata, unasked. Otherwise the values of the column to allow for are."""
     within = dataset.roles.within
@@ -77,16 +88,19 @@ def strata_of(dataset: Dataset, pair: tuple[str, str]) -> Strata | None:
         _, (_, first, _, second), left_out = _counted(dataset, pair, units.codes)
         if len(first) and left_out <= (1 - _LEAST_SHARE_IN_BOTH) * (first.sum() + second.sum() + left_out):
             if within is None:
-                return _strata(dataset, pair, dataset.unit, units, True)
+                return _strata(dataset, pair, dataset.unit, units.name, units.codes, True)
             others = _column_labels(dataset, within)
             _, firsts, crossed = np.unique(units.codes * len(others.names) + others.codes, True, True)
-            names = [f"{units.name(units.codes[at])}, {others.name(others.codes[at])}" for at in firsts.tolist()]
+
+            def label(code: int) -> str:
+                return ", ".join(each.name(int(each.codes[firsts[code]])) for each in (units, others))
+
             name = f"{dataset.unit} and “{dataset.table.column(within).name}”"
-            return _strata(dataset, pair, name, Labels(names, crossed), True)
+            return _strata(dataset, pair, name, label, crossed, True)
     return None if within is None else within_column(dataset, pair, within)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=1)
 def reversing_column(dataset: Dataset, pair: tuple[str, str]) -> int | None:
     """The column within which the comparison points most clearly the other way than the totals do (Simpson, 1951)."""
     totals = [np.array([count]) for name in pair for count in dataset.trials.groups[name]]

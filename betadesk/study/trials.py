@@ -83,7 +83,7 @@ def _group_trials(trials: Trials, name: str) -> Trials:
     return Trials(*(_group_rows(piece, name) for piece in trials.pieces))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def _group_rows(piece: Rows, name: str) -> Rows:
     own = piece[piece.is_in(name)]
     return replace(own, group_codes=np.broadcast_to(np.int32(0), len(own)), group_names=(name,))

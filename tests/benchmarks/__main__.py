@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from tests.benchmarks import files, frames, start, tabs
+from tests.benchmarks import files, frames, roles, start, tabs
 
 # As the program sets it before it loads numpy. The plain windows get the same.
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
@@ -14,6 +14,7 @@ PARTS = {
     "frames": frames.against_the_baseline,
     "files": files.measure,
     "table": frames.big_table,
+    "roles": roles.measure,
     "large": tabs.hard_questions,
     "tabs": tabs.every_tab,
     "memory": frames.many_edits,

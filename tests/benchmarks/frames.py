@@ -41,6 +41,13 @@ def study_with(table, parts=(BETA,)):
     return Study(priors=(Prior("First", parts), Prior("Second", id=1)), table=table)
 
 
+def activate(frame):
+    """Without a window manager nobody else would, and shortcuts would go unheard."""
+    QTest.qWaitForWindowExposed(frame)
+    frame.activateWindow()
+    assert QTest.qWaitForWindowActive(frame)
+
+
 @contextmanager
 def window():
     app.make_application()
@@ -48,7 +55,7 @@ def window():
         bench = app.open_window(QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat), Path(folder))
         bench.window.resize(1280, 800)
         bench.window.reset_widths()
-        QTest.qWaitForWindowActive(bench.window)
+        activate(bench.window)
         gc.freeze()
         yield bench
         bench.document.reset(Study())
@@ -111,7 +118,7 @@ def baseline(plot_size):
     alpha.valueChanged.connect(redraw)
     alpha.setValue(5)
     frame.show()
-    QTest.qWaitForWindowActive(frame)
+    activate(frame)
     milliseconds = sweeps(alpha)
     frame.close()
     return milliseconds
@@ -125,6 +132,7 @@ def one_round():
             times[f"Key in Alpha, {name}"] = sweeps(alpha_of(bench), bench)
             keys = [Qt.Key.Key_Y, Qt.Key.Key_N] * (PRESSES // 2)
             times[f"Add a trial, {name}"] = press(bench.window.trials_panel.buttons[0], keys, bench)
+            assert len(bench.document.study.table) == len(table) + PRESSES
         bench.document.reset(study_with(FEW_TRIALS, PRIORS["mixture"]).with_settings("interval", kind="hdi"))
         times["Key in Alpha, three-part mixture with HDI"] = sweeps(alpha_of(bench), bench)
         bench.document.reset(study_with(FEW_TRIALS))

@@ -111,11 +111,16 @@ class Table:
         """NaN for a blank, which sorts last."""
         if self.column(id).kind != "text":
             return self.values(id)
-        names, codes = self.labels(id)
-        folded = np.array([name.casefold() for name in names], np.dtypes.StringDType())
-        ranks = np.empty(len(names))
-        ranks[np.argsort(folded, kind="stable")] = np.arange(len(names))
-        return np.where(folded == "", np.nan, ranks)[codes]
+        cells = [piece.column(id) for piece in self.pieces] or [Cells.repeating("", 0)]
+        dictionaries = list(dict.fromkeys(each.dictionary for each in cells))
+        folded = np.concatenate([np.strings.lower(block) for each in dictionaries for block in each.blocks()])
+        order, ranks = np.argsort(folded, kind="stable"), np.empty(len(folded))
+        ranks[order] = np.cumsum(np.concatenate([[True], folded[order[1:]] != folded[order[:-1]]]))
+        ranks[folded == ""] = np.nan
+        own = dict(
+            zip(dictionaries, np.split(ranks, np.cumsum([len(each.texts) for each in dictionaries])), strict=False)
+        )
+        return np.concatenate([own[each.dictionary][each.codes] for each in cells])
 
     def between(self, start: int, stop: int) -> list[Piece]:
         """The pieces that make up rows `start` up to `stop`."""
