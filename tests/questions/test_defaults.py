@@ -66,9 +66,7 @@ def test_the_paragraph_and_the_report_follow_the_model():
         paragraph(LOTS, with_test=False),
         " ".join(each.text for each in blocks(LOTS, "") if isinstance(each, Paragraph)),
     ):
-        assert "posterior median was 0.0297 (95% central credible interval: 0.0122 to 0.0968)" in text or (
-            "posterior median was 0.030 (95% central credible interval: 0.012 to 0.097)" in text
-        )
+        assert "posterior median was 0.030 (95% central credible interval: 0.012 to 0.097)" in text
 
 
 def test_a_group_with_uneven_batches_is_compared_by_its_own_model():
@@ -81,7 +79,7 @@ def test_a_group_with_uneven_batches_is_compared_by_its_own_model():
 def test_pooling_at_low_rates():
     finding = ask("groups/pooled", study_of(A=(30, 10**5), B=(28, 10**5), C=(33, 10**5)))
     assert finding.values()["population"]["median"] == pytest.approx(0.000308661255, rel=5e-6)
-    assert "about 309 ppm" in finding.answer or "about 310 ppm" in finding.answer
+    assert "about 309 ppm" in finding.answer
 
 
 def test_a_rare_rate_is_tested_against_rates_like_it():
@@ -287,3 +285,12 @@ def test_a_one_sided_support_interval_lies_within_the_alternative():
 
 def test_the_hdi_of_a_flat_curve_is_called_arbitrary():
     assert "arbitrary" in ask("estimate", study_of(prior=(1, 1)), kind="hdi").answer
+
+
+def test_three_uneven_batches_of_a_rare_outcome_give_no_estimate_beyond_them_all():
+    batches = [(events, 10**7) for events in (30, 10, 60)]
+    assert (
+        "from 1 ppm to 6 ppm. That is too few to tell the average" in ask("estimate", study_of(batches, (1, 1))).answer
+    )
+    assert ask("estimate", study_of(batches)).answer.endswith("the upper end rests mostly on the prior.")
+    assert "prior" not in ask("estimate", LOTS).answer

@@ -1,4 +1,5 @@
 import csv
+import re
 import zipfile
 from xml.etree import ElementTree
 
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from betadesk.files.trial_writers import as_csv
 from betadesk.study.study import Study
+from tests.asking import study_of
 from tests.desk import CTRL, Key, name_file, push, write
 from tests.tables import Row, listed, table_of
 
@@ -71,6 +73,17 @@ def test_a_figure_and_a_table_can_be_copied_and_a_name_stays_text(peaked):
     content = QApplication.clipboard().mimeData()
     assert "=1+1&lt;b&gt;" in content.html()
     assert "\n'=1+1<b> (Uniform)\t0.219\t" in content.text()
+
+
+def test_copied_numbers_carry_their_value_and_a_heading_stays_text(desk):
+    study = study_of(**{"=1+1": (7, 20), "B": (1, 9)})
+    desk.bench.document.reset(study.with_settings("viewpoint", question="groups"))
+    desk.settle()
+    desk.command("Copy the Table")
+    content = QApplication.clipboard().mimeData()
+    assert content.text().startswith("\t'=1+1\tB")
+    assert re.search(r"<th[^>]*mso-number-format[^>]*>=1\+1<", content.html())
+    assert float(re.search(r'x:num="([^"]+)"', content.html())[1]) == pytest.approx(7.5 / 21)
 
 
 def test_the_paragraph_has_the_bayes_factor_once_a_test_was_made(desk):
