@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from betadesk.questions.sections import SECTIONS
 from betadesk.views.text import Problem
 
 LEFT = Qt.MouseButton.LeftButton
@@ -122,6 +123,11 @@ class Desk:
         QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
         if view:
             self.choose("What to show", view)
+
+    def show(self, key):
+        """Turn to a view by its key, such as "plan/precision"."""
+        question, view = SECTIONS[key]
+        self.turn_to(question.title, question.views[view].title if len(question.views) > 1 else None)
 
     def click_cell(self, row, column, modifier=Qt.KeyboardModifier.NoModifier):
         index = self.grid.model().index(row, column)

@@ -47,6 +47,7 @@ class QuestionsController(QObject):
             tab.offers.change_requested.connect(change)
             tab.plot.span_end_requested.connect(change)
             tab.plot.handle_move_requested.connect(self.prior_drag_requested)
+            tab.plot.row_requested.connect(self._select)
             tab.plot.addActions(self._plot_actions)
             self._window.show_page(tab)
         return self.tabs[self.question.key]
@@ -104,7 +105,12 @@ class QuestionsController(QObject):
         edit = partial(question.edited, name=name, value=value)
         attempt(self._document, f"Change {question.title}", edit, partial(tab.form.refuse, name), continues)
         if name == "step" and (row := table_row(self._document.study)) >= 0:
-            self._window.trials_panel.grid.selectRow(self._window.trials_panel.grid.sheet.shown_row(row))
+            self._select(row)
+
+    def _select(self, table_row: int) -> None:
+        grid = self._window.trials_panel.grid
+        grid.selectRow(row := grid.sheet.shown_row(table_row))
+        grid.scrollTo(grid.model().index(row, 0))
 
     def _open_as_saved(self) -> None:
         self.visited.clear()

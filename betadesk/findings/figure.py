@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from betadesk.core import Floats, Interval
+from betadesk.core import Floats, Interval, Ints
 
 Style = Literal["prior", "likelihood", "posterior", "guide"] | int
 """A colour and line style: one of the fixed roles, or the number of a series."""
@@ -61,6 +61,22 @@ class Whiskers(Mark, frozen=True):
     estimate: float
     pieces: tuple[Interval, ...]
     hollow: bool = False
+
+
+class Dots(Mark, frozen=True):
+    """A click on one selects its row of the table, counted from 0, if it has `rows`."""
+
+    x: Floats
+    y: Floats
+    hollow: bool = False
+    rows: Ints | None = None
+
+
+class Bars(Mark, frozen=True):
+    """`sample(low, high)` gives the left ends, the right ends and the heights of those in that stretch of x."""
+
+    sample: Callable[[float, float], tuple[Floats, Floats, Floats]]
+    is_faint: bool = False
 
 
 class Rule(Mark, frozen=True):

@@ -28,6 +28,17 @@ class Table(Struct, frozen=True):
         return "\n".join(map("\t".join, (self.headings, *self.texts())))
 
 
+class Headline(Struct, frozen=True):
+    """What is read first, and often all that is read: a large `number`, the `words` that go with it, and a `verdict`.
+
+    The verdict is a line or two, and holds any caution without which the number would mislead.
+    """
+
+    number: str
+    words: str
+    verdict: str
+
+
 class Finding(Struct, frozen=True):
     """`answer` is the result in plain words, or what is needed for one. `basis` says what it rests on.
 
@@ -43,6 +54,7 @@ class Finding(Struct, frozen=True):
     workings: Callable[[], Table] | None = None
     values: Callable[[], dict[str, Any]] = dict
     offers: tuple[Action, ...] = ()
+    headline: Headline | None = None
 
     def as_text(self) -> str:
         return f"{self.answer}\n{self.basis}\n\n{self.table.as_text() if self.table else ''}".strip()

@@ -51,6 +51,8 @@ class View(Struct, frozen=True):
     edit: Callable[[Analysis, str, Any], Study | None] = lambda analysis, name, value: None
     result: Callable[[Analysis], dict[str, Distribution]] = _next_rate
     explanation: str = ""
+    meaning: str = ""
+    """Two plain sentences: what the answer says, and what it does not."""
     has_own_models: bool = False
     """Whether it sets the analysis of all rows together aside, and so makes its own offers."""
 
@@ -94,7 +96,9 @@ class Question(Struct, frozen=True):
         except ContradictionError:
             reason = "The prior says that these trials could not have happened. Choose one that allows other rates."
             return Finding(reason, basis(analysis), is_answered=False)
-        return finding if self.view(study).has_own_models else replace(finding, offers=offers(analysis))
+        return (
+            finding if self.view(study).has_own_models else replace(finding, offers=finding.offers + offers(analysis))
+        )
 
     def inputs(self, study: Study) -> tuple[Input, ...]:
         own = self.view(study).inputs(self.analysis(study))

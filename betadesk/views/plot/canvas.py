@@ -8,13 +8,14 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPalette, QPen, QPolygonF
 
 from betadesk.core import Floats
-from betadesk.findings.figure import Band, Curve, Figure, Mark, Rule, Stems, Whiskers
+from betadesk.findings.figure import Band, Bars, Curve, Dots, Figure, Mark, Rule, Stems, Whiskers
 from betadesk.findings.shown_numbers import rough_chance
 from betadesk.views import theme
 
 HANDLE_RADIUS = 6
 _OVERSHOOT = 20
 _STEM_GAP = 7
+_MANY_DOTS = 1000
 
 
 class Canvas(pg.ViewBox):  # type: ignore[misc]
@@ -106,6 +107,12 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
                 if (under := (x >= low) & (x <= high)).any():
                     part = x[under]
                     outlines.append((np.concatenate([part[:1], part, part[-1:]]), np.concatenate([[0], y[under], [0]])))
+        elif isinstance(mark, Bars):
+            colour = theme.tint(theme.pen(mark.style, self.colours).color(), 70 if mark.is_faint else 220)
+            starts, ends, heights = mark.sample(*self.state["viewRange"][0])
+            for left, right, top in zip(self.pixel_x(starts), self.pixel_x(ends), self.pixel_y(heights), strict=True):
+                gap = min(0.1 * (right - left), 6) if right - left > 4 else 0
+                painter.fillRect(QRectF(left + gap, top, max(right - left - 2 * gap, 1), self.pixel_y(0) - top), colour)
         for outline in outlines:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.tint(theme.pen(mark.style, self.colours).color()))
@@ -121,6 +128,9 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
             painter.drawLine(QLineF(x, 0, x, self.height()))
         elif isinstance(mark, Rule):
             painter.drawLine(QLineF(0, self.pixel_y(mark.at), self.width(), self.pixel_y(mark.at)))
+        elif isinstance(mark, Dots):
+            for place in self._places(mark):
+                paint_dot(painter, QPointF(place.real, place.imag), pen.color(), mark.hollow)
         elif isinstance(mark, Whiskers):
             y = self.pixel_y(mark.y)
             painter.setPen(QPen(pen.color(), theme.LINE_WIDTH))
@@ -128,6 +138,26 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
                 painter.drawLine(QLineF(self._near_x(low), y, self._near_x(high), y))
             if 0 <= (x := self.pixel_x(mark.estimate)) <= self.width():
                 paint_dot(painter, QPointF(min(max(x, 4), self.width() - 4), y), pen.color(), mark.hollow)
+
+    def _places(self, dots: Dots) -> list[complex]:
+        """In pixels. Of many dots, one stands for all those near it."""
+        x, y = self.pixel_x(dots.x), self.pixel_y(dots.y)
+        places = (x + 1j * np.clip(y, 4, self.height() - 4))[(x >= 0) & (x <= self.width())]
+        grain = 1 + len(places) ** 0.25 / 2 if len(places) > _MANY_DOTS else 0
+        found: list[complex] = (
+            np.unique(np.round(places / min(grain, 6))) * min(grain, 6) if grain else places
+        ).tolist()
+        return found
+
+    def row_at(self, pixel: QPointF) -> int | None:
+        """That of the nearest dot, if it is near."""
+        marks = self.figure.marks if self.figure else ()
+        near = []
+        for dots in marks:
+            if isinstance(dots, Dots) and dots.rows is not None and len(dots.rows):
+                gaps = np.hypot(self.pixel_x(dots.x) - pixel.x(), self.pixel_y(dots.y) - pixel.y())
+                near.append((float(gaps.min()), int(dots.rows[gaps.argmin()])))
+        return min(near)[1] if near and min(near)[0] <= 2 * HANDLE_RADIUS else None
 
     def _near_x(self, x: float) -> float:
         return float(min(max(self.pixel_x(x), -_OVERSHOOT), self.width() + _OVERSHOOT))

@@ -24,6 +24,8 @@ class FigurePlot(pg.GraphicsView):  # type: ignore[misc]
     """The point to which the handle was dragged, and whether this continues a drag."""
     span_end_requested = Signal(str, object, bool)
     """The end ("from" or "to"), its new place, and whether this continues a drag."""
+    row_requested = Signal(int)
+    """The row of the table whose dot was clicked."""
 
     drawing: Drawing | None = None
 
@@ -152,6 +154,8 @@ class FigurePlot(pg.GraphicsView):  # type: ignore[misc]
         self._hide_readout()
         if event.button() == Qt.MouseButton.LeftButton:
             self._grip, self._moved = self._grip_at(self._pixel(event)), False
+            if (row := self.canvas.row_at(self._pixel(event))) is not None:
+                self.row_requested.emit(row)
         if not self._grip:
             super().mousePressEvent(event)
 

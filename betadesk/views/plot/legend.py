@@ -6,7 +6,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPalette
 
-from betadesk.findings.figure import Band, Curve, Figure, Mark, Stems, Style, Whiskers
+from betadesk.findings.figure import Band, Bars, Curve, Dots, Figure, Mark, Stems, Style, Whiskers
 from betadesk.views import theme
 from betadesk.views.plot.canvas import paint_dot, paint_handle
 from betadesk.views.text import short_name
@@ -26,7 +26,9 @@ class Entry(NamedTuple):
 def _sample_of(mark: Mark) -> _Sample:
     if isinstance(mark, Whiskers):
         return "ring" if mark.hollow else "whisker" if mark.pieces else "dot"
-    return "area" if isinstance(mark, Band) else "whisker" if isinstance(mark, Stems) else "line"
+    if isinstance(mark, Dots):
+        return "ring" if mark.hollow else "dot"
+    return "area" if isinstance(mark, Band | Bars) else "whisker" if isinstance(mark, Stems) else "line"
 
 
 def entries_of(figure: Figure) -> list[Entry]:
