@@ -89,6 +89,16 @@ def _report_parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--set", metavar="NAME=VALUE", action="append", default=[], help="set a control, such as level=0.9; repeatable"
     )
+    roles = parser.add_argument_group("roles of columns; an empty name takes a role away")
+    for name, meaning in {
+        "unit": "says who or what gave the trials",
+        "within": "a comparison allows for",
+        "order": "gives the order of the trials",
+    }.items():
+        roles.add_argument(f"--{name}", metavar="COLUMN", help=f"the column that {meaning}")
+    roles.add_argument(
+        "--only", metavar="COLUMN=VALUE", action="append", default=[], help="keep only such rows, or 5..10; repeatable"
+    )
     reading = parser.add_argument_group("for a file of trials that is not evident")
     columns = {
         "outcome": "the outcome of each trial",
@@ -110,6 +120,11 @@ def _report_parser() -> argparse.ArgumentParser:
     reading.add_argument(
         "--per", metavar="N", type=int, help="100 if the successes are percentages, 1 if proportions, 0 if counts"
     )
+    reading.add_argument(
+        "--beside", metavar="COLUMN", action="append", help="another group's column of outcomes; repeatable"
+    )
+    reading.add_argument("--paired", action=argparse.BooleanOptionalAction, help="whether such a row is one person")
+    reading.add_argument("--day-first", action=argparse.BooleanOptionalAction, help="settles dates such as 01/02/2027")
     reading.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     reading.add_argument(
         "--running-totals", action=argparse.BooleanOptionalAction, help="whether counts are cumulative"

@@ -13,15 +13,24 @@ from betadesk.files import study_file
 from betadesk.files.characters import readable
 from betadesk.files.file_type import writer_for
 from betadesk.files.importing import Mapping, Undecided, open_source, read_trials
+from betadesk.files.importing.mapping import quoted
+from betadesk.files.importing.tabling import TooManyCells
+from betadesk.files.importing.value_choice import unread_values
 from betadesk.findings.shown_numbers import listed
 from betadesk.findings.typed_numbers import read_number
 from betadesk.questions.controls import with_controls
 from betadesk.questions.sections import SECTIONS, Section, chosen_sections
 from betadesk.refusal import Refusal
+from betadesk.study import role_edits
+from betadesk.study.outcomes import Outcomes
 from betadesk.study.priors.basic import Shapes, Standard
 from betadesk.study.priors.prior import Part, Prior
-from betadesk.study.settings import SamplingSettings, SavedFinding
+from betadesk.study.settings import SavedFinding
 from betadesk.study.study import Study
+
+_ROLES = ("unit", "within", "order")
+_SETTLE_DATES = "Say which, with --day-first or --no-day-first."
+_SAY_MEANING = "--success, --failure or --missing"
 
 
 def run(options: Namespace) -> int:
@@ -47,13 +56,59 @@ def run(options: Namespace) -> int:
 def _read(options: Namespace) -> tuple[Study, str]:
     given = {name: value for name in Mapping.__struct_fields__ if (value := getattr(options, name, None)) is not None}
     if options.file.suffix.lower() == study_file.SUFFIX:
-        if given:
-            raise Refusal(f"--{next(iter(given)).replace('_', '-')} is for a file of trials, and this is a study.")
-        return study_file.load(options.file), f"Read the study “{options.file.name}”."
+        if refused := [name for name in given if name != "group"]:
+            raise Refusal(f"--{refused[0].replace('_', '-')} is for a file of trials, and this is a study.")
+        study = _with_roles(study_file.load(options.file), options, ("group", *_ROLES))
+        return study, f"Read the study “{options.file.name}”."
     source = open_source(options.file, options.sheet, encoding=options.encoding, header=options.header)
-    imported = read_trials(source, msgspec.convert(given, Mapping))
-    study = Study(table=imported.table, sampling=SamplingSettings(tallied=bool(imported.mapping.weight)))
-    return replace(study, outcomes=imported.outcomes or study.outcomes), f"Read {imported.summary}."
+    # Rows that a filter removes may hold anything.
+    mapping = msgspec.convert(given | {"leave_unread": bool(options.only)}, Mapping)
+    named = [getattr(options, role) or "" for role in _ROLES] + [each.partition("=")[0] for each in options.only]
+    named = list(filter(None, map(source.column_named, named)))
+    try:
+        imported = read_trials(source, mapping)
+    except TooManyCells as question:
+        fitting = question.guess.keep or ()
+        imported = read_trials(source, replace(mapping, keep=(*named, *fitting[: max(len(fitting) - len(named), 0)])))
+    if any(imported.doubtful_date.endswith(quoted(name)) for name in named if name != options.unit):
+        raise Refusal(f"{imported.doubtful_date} could have the day or the month first. {_SETTLE_DATES}")
+    study = Study(table=imported.table, roles=imported.roles, outcomes=imported.outcomes or Outcomes())
+    study = _with_roles(study, options, _ROLES)
+    if not options.only:
+        return study, f"Read {imported.summary}."
+    _refuse_unread(study)
+    kept = study.counts
+    return study, f"Read {imported.summary}. The filter leaves {kept.successes:,} of {kept.trials:,}."
+
+
+def _with_roles(study: Study, options: Namespace, roles: tuple[str, ...]) -> Study:
+    def column(name: str) -> int:
+        if not (found := study.table.named(name)):
+            names = quoted(*(each.name for each in study.table.columns))
+            raise Refusal(f"There is no column {quoted(name)}. The table has {names}.")
+        return found.id
+
+    given = {role: column(name) if name else None for role in roles if (name := getattr(options, role)) is not None}
+    if given.get("within") is not None and given["within"] == study.roles.unit:
+        given = {"unit": None} | given
+    for role, id in given.items():
+        if id in study.roles.trial_columns:
+            raise Refusal(f"The trials come from {quoted(getattr(options, role))}, so it cannot be --{role} too.")
+        study = role_edits.edited(study, role, id)
+    for wanted in options.only:
+        name, equals, value = wanted.partition("=")
+        if equals:
+            study = role_edits.only_where(study, column(name), value)
+        elif wanted:
+            raise Refusal(f"--only takes a column and a value, as in site=North, and not “{wanted}”.")
+        else:
+            study = replace(study, roles=replace(study.roles, only=()))
+    return study
+
+
+def _refuse_unread(study: Study) -> None:
+    if values := unread_values(study):
+        raise Refusal(f"The rows that are kept have {quoted(*values)}. Say what that is: {_SAY_MEANING}.")
 
 
 def _sections(study: Study, asked: list[str]) -> list[Section]:

@@ -5,7 +5,7 @@ import io
 from collections.abc import Sequence
 
 from betadesk.core import progress
-from betadesk.files.importing.exported import exported_outcomes, guarded, unguarded
+from betadesk.files.importing.exported import guarded, is_exported, unguarded
 from betadesk.refusal import Refusal
 from betadesk.study import cell_edits
 from betadesk.study.sheet import Sheet, merged
@@ -44,9 +44,7 @@ def has_headings(sheet: Sheet, text: str) -> bool:
     first, has_more, _ = text[:100_000].partition("\n")
     cells = [cell.strip('" \r') for cell in first.split("\t")]
     names = {sheet.table.column(id).name.casefold() for id in sheet.study.roles.trial_columns}
-    return bool(has_more) and (
-        bool(exported_outcomes(cells)) or (len(cells) > 1 and names <= set(map(str.casefold, cells)))
-    )
+    return bool(has_more) and (is_exported(cells) or (len(cells) > 1 and names <= set(map(str.casefold, cells))))
 
 
 def pasted_at(study: Study, sheet: Sheet, row: int, place: int, text: str, filling: Sequence[range]) -> Study:

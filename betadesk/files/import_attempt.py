@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from betadesk.files import joining
 from betadesk.files.importing import Imported, Mapping, Source, Undecided, open_source, read_trials, text_source
 from betadesk.files.importing.opening import PASTED
 from betadesk.files.importing.words import key
@@ -14,7 +15,6 @@ from betadesk.files.readers.messages import WrongEncoding
 from betadesk.findings.finding import Table
 from betadesk.refusal import Refusal
 from betadesk.study.outcomes import Outcomes
-from betadesk.study.roles import GROUP, TYPED_ROLES
 from betadesk.study.study import Study
 
 _MOST_GUESSES = 6
@@ -101,20 +101,21 @@ def joined(study: Study, before: Study, attempt: Attempt) -> Study:
     """`study` with the attempt's trials. `before` is the same without any earlier reading of this source."""
     if not (imported := attempt.imported):
         return study
-    if attempt.request.mode == "replace":
-        replaced = replace(study, table=imported.table, roles=TYPED_ROLES, outcomes=imported.outcomes or study.outcomes)
-        return _noting_a_tally(replaced, imported, is_first=True).with_settings("viewpoint", group=None)
-    pieces = list(imported.table.pieces)
-    if (group := before.current_group) and imported.table.is_blank(GROUP):
-        pieces = [piece.with_texts({GROUP: group}) for piece in pieces]
-    outcomes = own_outcomes(before) or imported.outcomes or study.outcomes
-    grown = replace(study, table=before.table.appended(*pieces), outcomes=outcomes)
-    return _noting_a_tally(grown, imported, is_first=not len(before.trials))
-
-
-def _noting_a_tally(study: Study, imported: Imported, is_first: bool) -> Study:
-    is_tallied = bool(imported.mapping.weight) or (study.sampling.tallied and not is_first)
-    return study.with_settings("sampling", tallied=is_tallied)
+    is_replacing = attempt.request.mode == "replace"
+    outcomes = (None if is_replacing else own_outcomes(before)) or imported.outcomes or study.outcomes
+    study = replace(study, table=before.table, roles=before.roles, outcomes=outcomes)
+    has_header = bool(attempt.source and attempt.source.has_header)
+    own = [each for each in imported.table.columns if not imported.table.is_blank(each.id)]
+    has_only_trials = all(each.id in imported.roles.trial_columns for each in own)
+    if is_replacing or not (len(study.table) or study.current_group or (has_only_trials and not has_header)):
+        fit = joining.adopted(study, imported)
+    else:
+        is_more_of_the_same = has_header and all(study.table.named(each.name) for each in own)
+        is_meant_for_it = has_only_trials and before.viewpoint.group is not None
+        group = before.current_group if is_meant_for_it or not is_more_of_the_same else ""
+        fit = joining.completed(joining.fitted(study, imported), group)
+    grown = replace(fit.study, table=fit.study.table.appended(fit.rows))
+    return grown.with_settings("sampling", tallied=True) if fit.rewritten and imported.mapping.weight else grown
 
 
 def attempted(request: Request, source: Source | None = None) -> Attempt:

@@ -9,7 +9,9 @@ from betadesk.study.outcomes import LONGEST_NAME, Outcomes
 from betadesk.study.roles import Roles
 from betadesk.study.table.table import Table
 
-MISSING = frozenset({"", ".", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "null", "#null!", "missing"})
+MISSING = frozenset(
+    {"", ".", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "null", "#null!", "missing", "(blank)"}
+)
 # Headings that do not say what was counted.
 _BLAND = frozenset(
     [

@@ -63,7 +63,7 @@ def test_a_workbook_opens_at_its_first_sheet_of_data(tmp_path):
 def test_spss_labels_and_declared_missing_values_apply(tmp_path):
     path = tmp_path / "a.sav"
     path.write_bytes(spss_bytes([2, 1, 9, 2]))
-    assert read_trials(open_source(path)).summary == "1 Yes, 2 No, 1 missing, from column “FATE”"
+    assert read_trials(open_source(path)).summary == "1 FATE, 2 not FATE, 1 missing, from column “FATE”"
 
 
 def test_a_zipped_spss_file_is_read_unless_it_is_cut_short(tmp_path):

@@ -110,8 +110,8 @@ def test_success_is_never_guessed(text):
 
 def test_the_other_value_is_the_failure():
     imported = read("outcome\nCured\nDied\ndied\nDied\nNA\n", success=("cured",))
-    assert imported.outcomes == Outcomes("cured", "Died")
-    assert imported.summary == "1 cured, 3 Died, 1 missing, from column “outcome”"
+    assert imported.outcomes == Outcomes("Cured", "Died")
+    assert imported.summary == "1 Cured, 3 Died, 1 missing, from column “outcome”"
     assert tally("y\n1\n0\n0\n", success=("0",)) == (2, 3, 0)
 
 

@@ -11,8 +11,9 @@ from betadesk.files.importing.mapping import COLUMN_FIELDS, Mapping, Undecided, 
 from betadesk.files.importing.profiles import Profile, profiles_of
 from betadesk.files.importing.source import Source
 from betadesk.files.importing.tallies import lists_outcomes, with_frequencies
-from betadesk.files.importing.words import FAMILIES, is_outcome_word, is_total, key
+from betadesk.files.importing.words import is_outcome_word, is_total, key
 from betadesk.refusal import Refusal
+from betadesk.study.outcome_words import FAMILIES
 
 _CHECK_THE_GUESS = "BetaDesk has guessed which columns hold the trials. Check them, and import if they are right."
 
@@ -24,6 +25,10 @@ def with_columns(source: Source, given: Mapping) -> Mapping:
         raise Refusal("Choose either a column of outcomes or columns that count successes and trials, not both.")
     if mapping.weight and mapping.counts:
         raise Refusal("Choose either one column that counts the outcomes or one for each group, not both.")
+    if mapping.beside and (mapping.group or mapping.frequency_columns or not mapping.outcome):
+        raise Refusal("Outcomes that stand side by side need a first column of outcomes, and no groups or counts.")
+    if mapping.outcome and (mapping.beside or mapping.threshold) and mapping.weight is None:
+        mapping = replace(mapping, weight="")
     has_frequencies = mapping.weight is not None or bool(mapping.counts)
     if len(mapping.count_columns) > 1 or (mapping.outcome and has_frequencies):
         return mapping
@@ -50,7 +55,8 @@ def _respelled(source: Source, mapping: Mapping) -> Mapping:
     spelled = {name: source.column_named(name) for name in mapping.columns}
     asked = mapping.columns
     found: dict[str, Any] = {field: spelled[name] for field in COLUMN_FIELDS if (name := getattr(mapping, field))}
-    mapping = replace(mapping, counts=tuple(filter(None, map(spelled.get, mapping.counts))), **found)
+    found |= {field: tuple(filter(None, map(spelled.get, getattr(mapping, field)))) for field in ("counts", "beside")}
+    mapping = replace(mapping, **found)
     if unknown := [name for name in asked if spelled[name] is None]:
         raise Undecided(f"There is no column {quoted(*unknown)}. The table has {quoted(*source.columns)}.", mapping)
     if repeated := [name for name, uses in Counter(mapping.columns).items() if uses > 1]:

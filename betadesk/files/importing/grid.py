@@ -31,6 +31,7 @@ class Grid(ABC):
     """The first rows, from which the layout is worked out."""
     header: bool | None = None
     """Whether there is a header row, where the format itself says."""
+    likely_rows = 0
     separator = ""
     encoding: str | None = None
     sheet: str | None = None

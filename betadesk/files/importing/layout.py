@@ -6,9 +6,10 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from betadesk.files.importing import headings, names
-from betadesk.files.importing.exported import exported_outcomes
+from betadesk.files.importing.exported import is_exported
 from betadesk.files.importing.grid import is_ignored
-from betadesk.files.importing.words import MISSING, family_of, is_outcome_word, key, tidy
+from betadesk.files.importing.words import is_outcome_word, key, tidy
+from betadesk.study.outcome_words import MISSING, family_of
 
 _MOST_TITLES = 50
 _KIND_ROWS = 200
@@ -60,7 +61,7 @@ def _is_numeric(word: str) -> bool:
 
 
 def find_layout(head: list[list[str]], has_header: bool | None) -> Layout:
-    if head and exported_outcomes(head[0]) and has_header is not False:
+    if head and is_exported(head[0]) and has_header is not False:
         return Layout(_unique(head[0]), 1, head[0], [])
     if head and len(head[0]) > 1 and not any(any(row[1:]) for row in head):
         # A stray cell far down has widened a sheet of one column, whose name would pass for a title.

@@ -5,12 +5,13 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from betadesk.files.importing.words import MISSING, key
+from betadesk.files.importing.words import key
 from betadesk.findings.shown_numbers import listed
 from betadesk.refusal import Refusal
 from betadesk.study.dataset import dataset_of
+from betadesk.study.outcome_words import MISSING
 from betadesk.study.outcomes import Outcomes
-from betadesk.study.roles import TYPED_ROLES, Roles
+from betadesk.study.roles import Roles, Threshold
 from betadesk.study.table.table import Table
 from betadesk.study.trials import Trials
 
@@ -24,6 +25,12 @@ class Mapping(Struct, frozen=True, kw_only=True):
     success: tuple[str, ...] = ()
     failure: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
+    threshold: Threshold | None = None
+    beside: tuple[str, ...] = ()
+    """Further columns of outcomes, each a group like the first. They are `paired` if a row is one person or item."""
+    paired: bool | None = None
+    leave_unread: bool = False
+    """Whether a value that has no meaning may stay in the table, uncounted."""
     weight: str | None = None
     counts: tuple[str, ...] = ()
     """In place of `weight`, a column for each group."""
@@ -39,6 +46,14 @@ class Mapping(Struct, frozen=True, kw_only=True):
     running_totals: bool | None = None
     skip_impossible: bool = False
     decimal_mark: Literal[".", ","] | None = None
+    day_first: bool | None = None
+    """Settles dates such as 01/02/2027."""
+    keep: tuple[str, ...] | None = None
+    """Where the table cannot hold all the columns, those to keep besides the ones that are in use."""
+
+    @property
+    def outcome_columns(self) -> list[str]:
+        return [self.outcome, *self.beside] if self.outcome else []
 
     @property
     def count_columns(self) -> list[str]:
@@ -52,12 +67,12 @@ class Mapping(Struct, frozen=True, kw_only=True):
 
     @property
     def columns(self) -> list[str]:
-        return [name for field in COLUMN_FIELDS if (name := getattr(self, field))] + list(self.counts)
+        return [name for field in COLUMN_FIELDS if (name := getattr(self, field))] + [*self.counts, *self.beside]
 
     @property
     def trial_columns(self) -> list[str]:
         """The columns that make the trials, in either layout."""
-        return self.count_columns or [name for name in (self.outcome, *self.frequency_columns) if name]
+        return self.count_columns or [*self.outcome_columns, *self.frequency_columns]
 
     @property
     def missing_words(self) -> set[str]:
@@ -80,7 +95,11 @@ class Imported(NamedTuple):
     outcomes: Outcomes | None
     mapping: Mapping
     summary: str
-    roles: Roles = TYPED_ROLES
+    roles: Roles
+    remarks: tuple[str, ...] = ()
+    """What the summary says of rows and cells that were not taken as they stand."""
+    doubtful_date: str = ""
+    """Cites a date that was left as text, since its day could come first or its month."""
 
     @property
     def trials(self) -> Trials:

@@ -2,7 +2,7 @@
 
 import re
 
-from betadesk.files.importing.words import FAMILIES
+from betadesk.study.outcome_words import FAMILIES
 
 
 def _set(words: str) -> frozenset[str]:
@@ -17,7 +17,7 @@ OUTCOME = SURE_OUTCOME | _set(
 # These describe who was tried or how, so they are no outcome even when coded 0 and 1.
 DESCRIPTOR = _set(
     "sex gender male female group treatment treated control arm condition variant version site batch block session"
-    " cohort class method subject participant id index trial name date day time age year month week"
+    " cohort class method subject participant id index trial name date day time age year month week file"
 )
 SUCCESSES = _set("successes k x hits heads wins conversions events defects defectives positives passes")
 TRIALS = _set("trials n total attempts tosses flips size visitors tested inspected")
@@ -36,6 +36,7 @@ CONTROL = _set("control placebo baseline original")
 _PERCENT = _set("percent percentage percentages pct perc cent prozent pourcentage pourcent porcentaje percentuale")
 _SHARE = _PERCENT | _set("rate proportion prop share fraction anteil quote taux tasa")
 _NEGATIONS = _set("not no non nicht kein keine pas sans sin un in")
+_OCCASIONS = _set("before after pre post pretest posttest baseline followup follow t time visit wave vorher nachher")
 _FATES = _set("cured survived alive recovered improved died dead ill sick healthy good bad defective")
 
 
@@ -76,6 +77,11 @@ def is_opposite(first: str, second: str) -> bool:
     is_negated = bool(ours ^ theirs) and ours ^ theirs <= _NEGATIONS
     is_prefixed = second.casefold() in (negation + first.casefold() for negation in _NEGATIONS)
     return is_negated or is_prefixed or (suggests(first, _FATES) and suggests(second, _FATES))
+
+
+def are_repeated_measures(columns: list[str]) -> bool:
+    """As "Before" and "After" are. Other columns that stand side by side may be lists that have nothing in common."""
+    return any(suggests(name, _OCCASIONS) for name in columns)
 
 
 def is_known(name: str) -> bool:

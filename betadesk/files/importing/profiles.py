@@ -6,9 +6,10 @@ from itertools import pairwise
 from betadesk.files.importing import names
 from betadesk.files.importing.numerals import count_part, is_number, percent_part, smallest_count
 from betadesk.files.importing.source import Source
-from betadesk.files.importing.words import family_of, is_derived, is_total, key
+from betadesk.files.importing.words import is_derived, is_total, key
 from betadesk.files.readers.messages import UNCALCULATED
 from betadesk.findings.typed_numbers import readings
+from betadesk.study.outcome_words import family_of
 
 
 class Profile:

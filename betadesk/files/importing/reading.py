@@ -1,38 +1,44 @@
 """Turns the cells of a source into trials, under a mapping."""
 
-import unicodedata
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
 
-from betadesk.files.importing import counting, exported_rows, percentages, running_totals, summary
+from betadesk.files.importing import counting, exported_rows, names, percentages, running_totals, summary
 from betadesk.files.importing.column_choice import with_columns
-from betadesk.files.importing.counting import Batches, Integers
-from betadesk.files.importing.exported import exported_outcomes
+from betadesk.files.importing.counting import Batches, Integers, Mask
+from betadesk.files.importing.exported import exported_outcomes, marks_position
+from betadesk.files.importing.exported_table import own_table
+from betadesk.files.importing.kinds import spelling_key
 from betadesk.files.importing.mapping import Imported, Mapping, Undecided, quoted
 from betadesk.files.importing.row_choice import CALCULATE_FIRST, KeptRows
 from betadesk.files.importing.running_totals import Codes
-from betadesk.files.importing.source import Column, Source, usual
+from betadesk.files.importing.source import Column, Source
+from betadesk.files.importing.tabling import Tabling, kept_columns
 from betadesk.files.importing.totals import row_of_trials, totals_among_trials
-from betadesk.files.importing.value_choice import successes_of, with_values
-from betadesk.files.importing.words import tidy
+from betadesk.files.importing.value_choice import check_numbers, successes_of, with_values
+from betadesk.files.importing.words import is_average, is_bare_total
 from betadesk.files.readers.messages import UNCALCULATED
+from betadesk.findings.shown_numbers import counted
 from betadesk.refusal import Refusal
 from betadesk.study.dataset import dataset_of
-from betadesk.study.roles import GROUP, SUCCESSES, TRIALS, TYPED_COLUMNS, TYPED_ROLES
+from betadesk.study.outcomes import Outcomes
+from betadesk.study.roles import TYPED_ROLES, Roles
 from betadesk.study.rows import BLANK
-from betadesk.study.table.cells import Cells, Dictionary
-from betadesk.study.table.piece import Piece
+from betadesk.study.suggestions import with_plain_roles
 from betadesk.study.table.table import Table
 from betadesk.study.trials import MAX_GROUPS
 
 _NOTHING_SAID = Mapping()
+_MOST_CLOSING_ROWS = 3
 
 
 def read_trials(source: Source, mapping: Mapping = _NOTHING_SAID) -> Imported:
     """Completes `mapping` where the rest is evident, and raises `Undecided` where it is not."""
+    if own := own_table(source, mapping):
+        return own
     if source.starts_with_names(mapping.columns):
         source = Source(source.name, source.grid, header=True)
     elif (cell := source.layout.doubtful_cell) and not (mapping.outcome and source.column_named(mapping.outcome)):
@@ -69,43 +75,69 @@ class _Reading:
         own = exported_rows.own_mapping(source, given) if outcomes else None
         self.exported = outcomes if own else None
         self.mapping = mapping = with_columns(source, own) if own else _chosen_columns(source, given)
-        scan = source.scan((*source.columns[exported_rows.OWN_COLUMNS], *mapping.columns) if own else mapping.columns)
-        self.scan = scan._replace(
-            columns={name: scan.columns[name] for name in (scan.columns if own else mapping.columns)}
-        )
+        scan = source.scan(kept_columns(source, mapping))
+        self.columns = dict(scan.columns)
+        self.scan = scan._replace(columns={name: scan.columns[name] for name in mapping.columns})
         self.kept = KeptRows(source, self.scan)
         self.remarks = self.kept.remarks
+        self.is_worked_out = False
+        """Whether the cells only imply the counts."""
         if not own:
             self._fill_in_cells()
 
     def imported(self) -> Imported:
         self.kept.settle_hidden(self.mapping)
         parts = self._outcome_rows() if self.mapping.outcome else [self._count_rows()]
-        if (impossible := self.kept.mask & np.logical_or.reduce([part.impossible for part in parts])).any():
+        if parts and (impossible := self.kept.mask & np.logical_or.reduce([each.impossible for each in parts])).any():
             if not self.mapping.skip_impossible:
                 raise counting.impossible_row(self.source, self.scan, impossible, self.mapping)
             self.kept.leave_out(np.flatnonzero(impossible).tolist(), "impossible")
-        codes, names = self._groups()
+        codes = self._groups()
         if self.mapping.count_columns:
             parts = [self._without_running_totals(parts[0], codes)]
-        groups = [Cells(Dictionary(names), codes)] * len(parts)
-        if self.mapping.counts and not self.mapping.group:
-            groups = [Cells.repeating(name, len(codes)) for name in self.mapping.counts]
-        table = Table(TYPED_COLUMNS, *map(self._piece, parts, groups))
-
         source, mapping = self.source, self.mapping
-        outcomes = self.exported or summary.outcomes_of(source, mapping)
+        if self.exported:
+            tabling, table, roles = self._own_table(parts[0])
+            outcomes: Outcomes | None = self.exported
+        else:
+            marks = self._take_marks()
+            tabling = Tabling(source, self.columns, self.kept.mask, mapping)
+            roles = tabling.melted(tabling.roles()) if mapping.counts else tabling.roles()
+            as_given, roles = roles, tabling.worked_out(roles, parts) if self.is_worked_out else roles
+            table = tabling.table(**marks)
+            outcomes = summary.outcomes_of(mapping, table, as_given)
+        roles = with_plain_roles(table, roles)
         remarks = self.remarks + summary.remarks_on_the_rest(source, mapping, self.scan)
+        if doubtful := tabling.doubtful_dates():
+            remarks.append(f"dates such as {doubtful} kept as text, since the day or the month could come first")
+        if mapping.keep is not None and (left := len(source.columns) - len(self.columns)):
+            remarks.append(f"{counted(left, 'column')} not kept")
         told = replace(mapping, group=None) if self.exported else mapping
-        return Imported(
-            table,
-            outcomes,
-            mapping,
-            summary.summary_line(source, told, dataset_of(table, TYPED_ROLES).trials, outcomes, remarks),
-        )
+        line = summary.summary_line(source, told, dataset_of(table, roles).trials, outcomes, remarks)
+        return Imported(table, outcomes, mapping, line, roles, tuple(remarks), doubtful)
+
+    def _take_marks(self) -> dict[str, Mask]:
+        """The ticks of an exported table that is read like any other."""
+        if not (at := marks_position(self.source.layout.header or ())) or self.mapping.counts:
+            return {}
+        own = self.source.columns[at : at + 3]
+        columns = self.source.scan(own).columns
+        self.columns = {
+            name: each for name, each in self.columns.items() if name not in own or name in self.scan.columns
+        }
+        return exported_rows.marks(self.source, columns[own[0]], columns[own[1]], self.kept.mask)
+
+    def _own_table(self, batches: Batches) -> tuple[Tabling, Table, Roles]:
+        source, columns, rows, mapping = self.source, self.columns, self.kept.mask, self.mapping
+        own, others = source.columns[: exported_rows.OWN_COLUMNS], source.columns[exported_rows.OWN_COLUMNS :]
+        tabling = Tabling(source, {name: columns[name] for name in others if name in columns}, rows, mapping)
+        tabling.columns = exported_rows.in_typed_columns(source, columns, rows, batches) | tabling.columns
+        table = tabling.table(**exported_rows.marks(source, columns[own[3]], columns[own[6]], rows))
+        group = mapping.group if mapping.group in tabling.columns else None
+        return tabling, table, replace(TYPED_ROLES, group=tabling.id(group))
 
     def _fill_in_cells(self) -> None:
-        mapping, columns = self.mapping, self.scan.columns
+        mapping, columns = self.mapping, self.columns
         for name, column in columns.items():
             columns[name] = column.without_dittos(self.kept.mask)
             if columns[name] is not column:
@@ -115,9 +147,10 @@ class _Reading:
             whole, columns[name] = columns[name], self.source.unfilled(columns[name])
             if columns[name] is not whole and (columns[name].codes != whole.codes)[self.kept.mask].any():
                 self.remarks.append(f"merged cells in {quoted(name)} counted once")
+        self.scan.columns.update({name: columns[name] for name in mapping.columns})
 
     def _outcome_rows(self) -> list[Batches]:
-        """The batches of each column of frequencies, or else the single trials."""
+        """The batches of each column of frequencies. Single trials need no counting."""
         column = self.scan.columns[self.mapping.outcome or ""]
         weights = list(map(self._frequencies, self.mapping.frequency_columns))
         if weights and (whole := row_of_trials(column, self.kept.mask)) is not None:
@@ -129,22 +162,26 @@ class _Reading:
             # The rows of a weighted file are cases, with no totals among them.
             if self.mapping.weight != self.source.grid.weight or self.mapping.counts:
                 self.mapping = self.kept.settle_totals(lines, complete, self.mapping)
+        elif self.mapping.threshold:
+            labelled = [row for row, label in self.scan.totals.items() if is_bare_total(label) or is_average(label)]
+            # Among many such rows the word names a group.
+            self.kept.leave_out(labelled if len(labelled) <= _MOST_CLOSING_ROWS else [], "total")
         else:
             self.kept.leave_out(totals_among_trials(self.scan.totals, column, self.kept.mask), "total")
         self.kept.refuse_uncalculated()
-        self.mapping = with_values(self.source, column, self.kept.mask, self.mapping)
-        successes = successes_of(column, self.mapping)
-        if not weights:
-            return [Batches(successes, np.broadcast_to(np.int64(1), len(successes)), np.zeros(len(successes), bool))]
-        return [
-            Batches(np.where((successes == BLANK) | (each < 0), BLANK, successes * each), each, each < BLANK)
-            for each in weights
-        ]
+        for each in map(self.scan.columns.__getitem__, self.mapping.outcome_columns):
+            if self.mapping.threshold:
+                check_numbers(self.source, each, self.kept.mask, self.mapping)
+            else:
+                self.mapping = with_values(self.source, each, self.kept.mask, self.mapping)
+        if self.mapping.beside and self.mapping.paired is None:
+            self.mapping = replace(self.mapping, paired=names.are_repeated_measures(self.mapping.outcome_columns))
+        return [Batches(each, each, each < BLANK) for each in weights]
 
     def _out_of_row(self, column: Column, weights: list[Integers], whole: int) -> list[Batches]:
         """Two rows such as "Passed" and "Tested"."""
         self.kept.refuse_uncalculated()
-        self.kept.mask[whole] = False
+        self.kept.mask[whole], self.is_worked_out = False, True
         self.remarks.append(f"out of the trials in row {self.source.row_number(whole)}")
         self.mapping = with_values(self.source, column, self.kept.mask, self.mapping)
         is_success = successes_of(column, self.mapping)[self.kept.mask].any()
@@ -185,6 +222,7 @@ class _Reading:
             per = percentages.scale_of(source, parts[0], trials, self.kept.mask, mapping)
         if per and trials is not None:
             counts = {parts[0].name: percentages.counts_from(parts[0], trials, per, mapping)}
+            self.is_worked_out = True
             self.remarks.append(f"counts worked out from {quoted(parts[0].name)}, to the nearest whole number")
             self.mapping = mapping = replace(mapping, per=per, failures=None if mapping.successes else mapping.failures)
         else:
@@ -217,6 +255,7 @@ class _Reading:
         mapping, details = self.mapping, (self.source, batches, self.kept.mask, groups, self.mapping)
         self.mapping = replace(mapping, running_totals=bool(mapping.running_totals))
         if mapping.running_totals:
+            self.is_worked_out = True
             self.remarks.append("read as running totals")
             return running_totals.increments(*details)
         is_chosen = len(self.given.count_columns) > 1
@@ -224,11 +263,11 @@ class _Reading:
             self.remarks.append("each row counted as a batch of its own, though the counts rise like running totals")
         return batches
 
-    def _groups(self) -> tuple[Codes, tuple[str, ...]]:
+    def _groups(self) -> Codes:
         if not self.mapping.group:
-            return np.broadcast_to(np.int32(0), len(self.kept.mask)), ("",)
+            return np.broadcast_to(np.int32(0), len(self.kept.mask))
         column = self.scan.columns[self.mapping.group]
-        same: Callable[[str], str] = partial(exported_rows.own_text, self.source) if self.exported else _group_key
+        same: Callable[[str], str] = partial(exported_rows.own_text, self.source) if self.exported else spelling_key
         found = column.spellings(self.kept.mask, same)
         found.pop("", None)
         if len(found) > MAX_GROUPS:
@@ -236,18 +275,4 @@ class _Reading:
         if mixed := next((spellings for spellings in found.values() if len(spellings) > 1), None):
             self.remarks.append(f"spellings such as {quoted(*mixed)} taken as one group")
         codes = {word: code for code, word in enumerate(found, 1)}
-        group_names = found if self.exported else map(usual, found.values())
-        return column.mapped(lambda cell: codes.get(same(cell), 0), np.int32), ("", *group_names)
-
-    def _piece(self, batches: Batches, groups: Cells) -> Piece:
-        counts = {SUCCESSES: Cells.of_counts(batches.successes), TRIALS: Cells.of_counts(batches.trials)}
-        piece, kept = Piece.of(counts | {GROUP: groups}), self.kept.mask
-        if self.exported:
-            piece = exported_rows.with_own_columns(self.source, self.scan, piece)
-        return piece if kept.all() else piece[kept]
-
-
-def _group_key(cell: str) -> str:
-    # In short codes, such as the genotypes AA and Aa, case is the meaning.
-    name = tidy(cell)
-    return name if len(name) < 3 else unicodedata.normalize("NFKC", name).casefold()
+        return column.mapped(lambda cell: codes.get(same(cell), 0), np.int32)

@@ -2,7 +2,8 @@
 
 import re
 
-from betadesk.files.importing.words import MISSING, is_outcome_word, key
+from betadesk.files.importing.words import is_outcome_word, key
+from betadesk.study.outcome_words import MISSING
 
 
 def run_of(text: str) -> list[str] | None:

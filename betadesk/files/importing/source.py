@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,20 +15,27 @@ from betadesk.files.importing.mapping import quoted
 from betadesk.files.importing.merged_cells import filled
 from betadesk.files.importing.words import is_derived, key, tidy
 from betadesk.refusal import Refusal
+from betadesk.study.table.cells import TEXT, Texts
+from betadesk.study.table.table import MAX_CELLS, MAX_ROWS
 from betadesk.study.trials import MAX_GROUPS
 
 # Room for every group in several spellings.
-_MOST_SPELLINGS = 5 * MAX_GROUPS
+MOST_SPELLINGS = 5 * MAX_GROUPS
 _DITTO_MARKS = frozenset(('"', "”", "“", "''", "〃"))
 
 
 @dataclass(frozen=True)
 class Column:
-    """Row i holds `cells[codes[i]]`, so a value is interpreted once however often it occurs."""
+    """Row i holds `texts[codes[i]]`, so a value is interpreted once however often it occurs."""
 
     name: str
-    cells: list[str]
+    texts: Texts
     codes: NDArray[np.int32]
+
+    @cached_property
+    def cells(self) -> list[str]:
+        cells: list[str] = self.texts.tolist()
+        return cells
 
     def cell(self, row: int) -> str:
         return self.cells[self.codes.item(row)]
@@ -35,24 +43,28 @@ class Column:
     def cited(self, row: int) -> str:
         return f"{quoted(self.cell(row))} in column {quoted(self.name)}"
 
-    def part(self, rows: slice) -> "Column":
-        used, codes = np.unique(self.codes[rows], return_inverse=True)
-        return Column(self.name, [self.cells[code] for code in used.tolist()], codes.astype(np.int32))
+    def part(self, rows: NDArray[np.bool_]) -> "Column":
+        """These rows, with only the texts that they use."""
+        codes, is_used = self.codes if rows.all() else self.codes[rows], np.zeros(len(self.texts), bool)
+        is_used[codes] = True
+        if is_used.all():
+            return Column(self.name, self.texts, codes)
+        return Column(self.name, self.texts[is_used], (np.cumsum(is_used, dtype=np.int32) - 1)[codes])
 
     def mapped(self, meaning: Callable[[str], Any], kind: DTypeLike) -> NDArray[Any]:
         return np.fromiter(map(meaning, self.cells), kind, len(self.cells))[self.codes]
 
     def without_dittos(self, rows: NDArray[np.bool_]) -> "Column":
         """With each ditto mark replaced by the value above it."""
-        if _DITTO_MARKS.isdisjoint(self.cells):
+        if len(self.texts) > MOST_SPELLINGS or _DITTO_MARKS.isdisjoint(self.cells):
             return self
         has_own_value = rows & ~self.mapped(_DITTO_MARKS.__contains__, bool)
         origins = np.maximum.accumulate(np.where(has_own_value, np.arange(len(rows)), 0))
-        return Column(self.name, self.cells, np.where(rows, self.codes[origins], self.codes))
+        return Column(self.name, self.texts, np.where(rows, self.codes[origins], self.codes))
 
     def spellings(self, rows: NDArray[np.bool_], same: Callable[[str], str] = key) -> dict[str, Counter[str]]:
         """How often each value occurs in these rows in each of its spellings, the commonest value first."""
-        if len(self.cells) > _MOST_SPELLINGS:
+        if len(self.texts) > MOST_SPELLINGS:
             raise Refusal(f"Column {quoted(self.name)} has more than {MAX_GROUPS:,} different values.")
         found: dict[str, Counter[str]] = {}
         counts = np.bincount(self.codes if rows.all() else self.codes[rows], minlength=len(self.cells))
@@ -77,20 +89,31 @@ class Scan(NamedTuple):
 
 
 class _Coder(dict[str, int]):
+    """Numbers a column's different cells. Once they are many it stores each, as looking up would save nothing."""
+
     def __init__(self) -> None:
-        self.cells: list[str] = []
-        self.pieces = [np.empty(0, np.int32)]
+        self._codes = [np.empty(0, np.int32)]
+        self._texts: Texts = np.empty(0, TEXT)
+        self._stored = 0
 
     def __missing__(self, cell: str) -> int:
-        # Remembering a million different values would save nothing, and stall other threads as the table grows.
-        if len(self) > _MOST_SPELLINGS:
-            self.clear()
-        self[cell] = code = len(self.cells)
-        self.cells.append(cell)
+        self[cell] = code = len(self)
         return code
 
-    def add(self, cells: list[str]) -> None:
-        self.pieces.append(np.fromiter(map(self.__getitem__, cells), np.int32, len(cells)))
+    def add(self, cells: list[str], likely_rows: int) -> None:
+        if len(self) <= MOST_SPELLINGS:
+            self._codes.append(np.fromiter(map(self.__getitem__, cells), np.int32, len(cells)))
+            return
+        start = self._stored or len(self)
+        if (end := start + len(cells)) > len(self._texts):
+            grown = np.empty(max(2 * end, min(likely_rows, MAX_ROWS)), TEXT)
+            grown[:start] = self._texts[:start] if self._stored else list(self)
+            self._texts = grown
+        self._texts[start:end], self._stored = cells, end
+
+    def column(self, name: str) -> Column:
+        texts = self._texts[: self._stored] if self._stored else np.array(list(self), TEXT)
+        return Column(name, texts, np.concatenate([*self._codes, np.arange(len(self), self._stored, dtype=np.int32)]))
 
 
 class Source:
@@ -138,7 +161,7 @@ class Source:
         codes, start = column.codes.copy(), self.layout.start
         for top, bottom in merges.items():
             codes[max(top + 1 - start, 0) : max(bottom + 1 - start, 0)] = len(column.cells)
-        return Column(column.name, [*column.cells, ""], codes)
+        return Column(column.name, np.array([*column.cells, ""], TEXT), codes)
 
     def values(self, column: str) -> dict[str, int]:
         """The column's different values with their counts, commonest first. Case and spaces make no difference."""
@@ -159,12 +182,14 @@ class Source:
         totals: dict[int, str] = {}
         for block in self.grid.blocks(self.layout.start, len(self.columns), wanted):
             for coder, cells in zip(coders.values(), block.columns, strict=True):
-                coder.add(cells)
+                coder.add(cells, int(1.1 * self.grid.likely_rows))
             ignored += (count + position for position in block.ignored)
             totals |= {count + position: label for position, label in block.totals.items()}
             last_row = list(block.last_row) or last_row
             count += len(block.columns[0])
             check_rows(count)
+            if count * len(wanted) > MAX_CELLS and count * sum(len(each) > 1 for each in coders.values()) > MAX_CELLS:
+                raise Refusal(f"A table holds up to {MAX_CELLS:,} cells. Leave out the columns that you do not need.")
         is_data = np.ones(count, bool)
         is_data[ignored] = False
         # A statistics file holds nothing but cases.
@@ -173,5 +198,5 @@ class Source:
             seen[count - 1 - int(np.argmax(is_data[::-1]))] = last_row
         labels = set(filter(is_derived, set().union(*seen.values())))
         totals = {row: cell for row, cells in seen.items() for cell in reversed(cells) if cell in labels} | totals
-        columns = {name: Column(name, coder.cells, np.concatenate(coder.pieces)) for name, coder in coders.items()}
+        columns = {name: coder.column(name) for name, coder in coders.items()}
         return Scan(columns, is_data, dict(sorted(totals.items())))

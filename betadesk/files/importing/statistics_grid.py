@@ -16,6 +16,7 @@ class StatisticsGrid(Grid):
         with reader(job._replace(first_rows=HEAD_ROWS)) as replies:
             variables: Variables = replies.next()
             check_rows(variables.rows)
+            self.likely_rows = variables.rows
             check_bytes(variables.rows * variables.row_bytes)
             self.weight, self.encoding, self.head = variables.weight, variables.encoding, [variables.names]
             while packed := replies.next():

@@ -6,23 +6,21 @@ from betadesk.files.importing import names
 from betadesk.files.importing.mapping import Mapping, quoted
 from betadesk.files.importing.profiles import profiles_of
 from betadesk.files.importing.source import Scan, Source
-from betadesk.files.importing.value_choice import outcomes_named
 from betadesk.files.importing.words import is_derived, key, tidy
 from betadesk.findings.shown_numbers import counted
+from betadesk.study.outcome_words import outcomes_for
 from betadesk.study.outcomes import Outcomes
+from betadesk.study.roles import Roles
+from betadesk.study.table.table import Table
 from betadesk.study.trials import Trials
 
 
-def outcomes_of(source: Source, mapping: Mapping) -> Outcomes | None:
-    if mapping.outcome:
-        return outcomes_named(mapping.success, mapping.failure)
-    if not (mapping.successes and source.is_named(mapping.successes)) or mapping.per:
+def outcomes_of(mapping: Mapping, table: Table, roles: Roles) -> Outcomes | None:
+    """None where the source has no words for them."""
+    if mapping.per or any(names.suggests(name, names.CUMULATIVE) for name in mapping.count_columns):
         return None
-    if not mapping.failures:
-        is_telling = names.says(mapping.successes, names.SUCCESSES - {"successes", "k", "x", "events"})
-        return outcomes_named([mapping.successes], ["Others"]) if is_telling else None
-    is_generic = len(mapping.successes) < 3 or names.says(mapping.successes, frozenset({"successes"}))
-    return None if is_generic else outcomes_named([mapping.successes], [mapping.failures])
+    outcomes = outcomes_for(table, roles)
+    return None if outcomes == Outcomes() and "yes" not in map(key, mapping.success) else outcomes
 
 
 def summary_line(source: Source, mapping: Mapping, table: Trials, outcomes: Outcomes | None, remarks: list[str]) -> str:
@@ -35,7 +33,7 @@ def summary_line(source: Source, mapping: Mapping, table: Trials, outcomes: Outc
     line = f"{counts.successes:,} {yes}, {counts.failures:,} {no}, {left} missing"
     if table.tally.unticked:
         line += f", {table.tally.unticked:,} unticked"
-    if source.has_header or len(source.columns) > 1:
+    if used and (source.has_header or len(source.columns) > 1):
         line += f", from {'columns' if len(used) > 1 else 'column'} {quoted(*used)}"
     if len(source.sheets) > 1:
         line += f" of sheet {quoted(source.sheet or '')}"

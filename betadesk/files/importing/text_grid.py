@@ -43,6 +43,7 @@ class TextGrid(Grid):
             text = "\n".join(run)
             self._open, self.header = lambda: io.StringIO(text), False
         lines = list(islice(io.StringIO(text, newline=""), HEAD_ROWS))
+        self.likely_rows = len(lines) * size // max(len("".join(lines).encode(encoding or "utf-8", "replace")), 1)
         self.separator = _separator(lines[:100])
         self.head = _leniently(lines, self.separator)
         if any('"' in line for line in lines):

@@ -1,7 +1,6 @@
 """Decides which values of an outcome column are successes, failures and missing."""
 
 import re
-from collections.abc import Iterable
 
 import numpy as np
 from msgspec.structs import replace
@@ -9,13 +8,17 @@ from numpy.typing import NDArray
 
 from betadesk.files.importing.mapping import Mapping, Undecided, quoted
 from betadesk.files.importing.source import Column, Source, usual
-from betadesk.files.importing.words import MISSING, family_of, key
+from betadesk.files.importing.words import key
+from betadesk.findings.typed_numbers import readings
 from betadesk.refusal import Refusal
-from betadesk.study.outcomes import LONGEST_NAME, Outcomes
-from betadesk.study.rows import BLANK
+from betadesk.study.outcome_words import MISSING, family_of
+from betadesk.study.reading import piece_rows
+from betadesk.study.rows import BLANK, UNREADABLE
+from betadesk.study.study import Study
+from betadesk.study.table.cells import Dictionary
 
 _MISSING_CODE = re.compile(r"-?9{2,}|-9|#.*|\?")
-_NAMELESS = {"1", "0", "true", "false", "wahr", "falsch", "vrai", "faux", "verdadero", "falso"}
+_MOST_ODD_VALUES = 100
 
 
 def with_values(source: Source, column: Column, rows: NDArray[np.bool_], mapping: Mapping) -> Mapping:
@@ -44,7 +47,7 @@ def with_values(source: Source, column: Column, rows: NDArray[np.bool_], mapping
     )
     explained = set(map(key, mapping.success + mapping.failure))
     unexpected = [word for word in unsaid if word not in explained]
-    if not unexpected:
+    if not unexpected or (mapping.leave_unread and not explained.isdisjoint(spelled)):
         return mapping
 
     choices = quoted(*(spelled[word] for word in spelled if word not in MISSING))
@@ -68,19 +71,23 @@ def successes_of(column: Column, mapping: Mapping) -> NDArray[np.int64]:
     return column.mapped(lambda cell: meanings.get(key(cell), BLANK), np.int64)
 
 
-def outcomes_named(success: Iterable[str], failure: Iterable[str]) -> Outcomes | None:
-    """Names for the outcomes from the file's words for them, unless those say nothing, as 1 and TRUE do."""
-    sides = [list(success), list(failure)]
-    keys = {key(value) for side in sides for value in side}
-    if not keys or any(word in _NAMELESS or not any(map(str.isalpha, word)) for word in keys):
-        return None
-    if (family := family_of(keys)) and all(word in family.words for word in keys):
-        is_reversed = any(key(value) in family.failure for value in sides[0])
-        is_reversed |= any(key(value) in family.success for value in sides[1])
-        for side, words in zip(sides, reversed(family) if is_reversed else family, strict=True):
-            side[:] = [value for value in side if len(value) > 1][:1] or [words[0].capitalize()]
-    yes, no = (" or ".join(side) for side in sides)
-    try:
-        return Outcomes((yes or f"Not {no}")[:LONGEST_NAME], (no or f"Not {yes}")[:LONGEST_NAME])
-    except Refusal:
-        return None
+def check_numbers(source: Source, column: Column, rows: NDArray[np.bool_], mapping: Mapping) -> None:
+    """Under a threshold, every value is a number or missing."""
+    words = column.texts[np.isnan(Dictionary(column.texts).numbers())].tolist()
+    missing = mapping.missing_words
+    odd = {word for word in words if key(word) not in missing and not readings(key(word).replace("−", "-"))}
+    if odd and not mapping.leave_unread and (found := rows & column.mapped(odd.__contains__, bool)).any():
+        raise Undecided(
+            f"{source.first_of(column, found)}, which is no number. Say whether such values are missing.",
+            replace(mapping, missing=(*mapping.missing, *sorted(map(str.strip, odd))[:_MOST_ODD_VALUES])),
+        )
+
+
+def unread_values(study: Study) -> list[str]:
+    """The outcomes without a meaning, in the rows that would otherwise count."""
+    found: dict[str, None] = {}
+    for piece in study.table.pieces if study.trials.tally.unreadable else ():
+        for arm, rows in zip(study.roles.arms, piece_rows(study.table, study.roles, piece), strict=True):
+            cells = piece.column(arm.columns[0])[rows.included & (rows.successes == UNREADABLE)]
+            found |= dict.fromkeys(cells.compacted().dictionary.texts.tolist())
+    return list(found)

@@ -2,15 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
-from typing import NamedTuple
 
 from betadesk.files.importing.numerals import whole
 from betadesk.findings.typed_numbers import readings
-
-MISSING = frozenset(
-    {"", ".", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "null", "#null!", "missing", "(blank)"}
-)
+from betadesk.study.outcome_words import FAMILIES
 
 _INVISIBLE = dict.fromkeys(map(ord, "\0\x1a\u200b\u200e\u200f\ufeff"))
 # Totals in other words are found by their sums.
@@ -28,33 +23,6 @@ _PERCENT = re.compile(r"(%|percent|percentage|per cent)( (of|within) .+)?")
 _LONGEST_LABEL = 60
 
 
-class Family(NamedTuple):
-    """Spellings of one pair of outcomes, of which custom makes the first the success."""
-
-    success: list[str]
-    failure: list[str]
-
-    @property
-    def words(self) -> list[str]:
-        return self.success + self.failure
-
-
-FAMILIES = tuple(
-    Family(*(side.split() for side in pair.split("/")))
-    for pair in (
-        "yes y 1 true t ja j oui sí si sì sim да 是 wahr vrai verdadero / no n 0 false f nein nee non não нет 否"
-        " falsch faux falso",
-        "correct right / incorrect wrong error",
-        "success successes successful s / failure failures fail failed unsuccessful f",
-        "pass passed passes p / fail failed fails f",
-        "heads head h / tails tail t",
-        "hit hits / miss misses",
-        "win won wins w / loss lost lose losses l",
-        "positive pos + / negative neg -",
-        "present / absent",
-        "✓ ✔ / ✗ ✘",
-    )
-)
 _OUTCOME_WORDS = {word for family in FAMILIES for word in family.words}
 
 
@@ -72,15 +40,6 @@ def key(cell: str) -> str:
     if len(values) == 1 and (value := whole(values.pop())) is not None:
         return str(value)
     return text
-
-
-def family_of(keys: Collection[str]) -> Family | None:
-    """The family that explains most of these values, unless an equally good one disagrees: is T true, or tails?"""
-    fits = [[word for word in family.words if word in keys] for family in FAMILIES]
-    most = max(map(len, fits))
-    best = [(family, fit) for family, fit in zip(FAMILIES, fits, strict=True) if len(fit) == most]
-    meanings = {frozenset((word, word in family.success) for word in fit) for family, fit in best}
-    return best[0][0] if most and len(meanings) == 1 else None
 
 
 def is_outcome_word(word: str) -> bool:

@@ -66,7 +66,7 @@ class WorkbookGrid(Grid):
             self._loaded = _chosen(replies, sheet)
         found = self._loaded.sheet
         self.sheet, self.sheets, self.merges = found.name, found.all_names, found.merges
-        self.hidden_rows = found.hidden_rows
+        self.hidden_rows, self.likely_rows = found.hidden_rows, found.height
         check_rows(found.height)
         width = len(next(self._loaded.rows(), ()))
         self.head = list(islice(self._loaded.rows(), min(HEAD_ROWS, 50 + _BLOCK_CELLS * 10 // (width + 1))))
