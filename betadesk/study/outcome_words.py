@@ -100,6 +100,14 @@ def outcomes_for(table: Table, roles: Roles) -> Outcomes:
         is_reversed = bool(set(success) & set(yes_or_no.failure) or set(failure) & set(yes_or_no.success))
         names = _named(heading, "") if _is_telling(heading) else Outcomes()
         return Outcomes(names.failure, names.success) if is_reversed else names
+    family = family_of(success + failure)
+    if family and all(len(word) == 1 and word in family.words for word in success + failure):
+        # H and T are heads and tails.
+        first, second = (side[0].capitalize() for side in family)
+        if set(success) <= set(family.success) and set(failure) <= set(family.failure):
+            return Outcomes(first, second)
+        if set(success) <= set(family.failure) and set(failure) <= set(family.success):
+            return Outcomes(second, first)
     prefix = f"{heading[:30]} " if heading and all(word.isdecimal() for word in success + failure) else ""
     named = [prefix + _either(words) if words else "" for words in (meaning.success, meaning.failure)]
     return _named(named[0] or _opposite(named[1]), named[1] if len(meaning.failure) == 1 else "")
