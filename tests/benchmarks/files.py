@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 import xlsxwriter
-from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
 from betadesk.files.importing import Mapping, open_source, read_trials
@@ -80,7 +79,7 @@ def measure():
         for suffix in ("pdf", "docx", "html"):
             path = folder / f"report.{suffix}"
             yield watched(bench, f"Save its report as .{suffix}", lambda path=path: bench.reporter.write(path))
-        grouped = replace(study_with(random_table(200_000, 10_000)), tab="groups")
+        grouped = study_with(random_table(200_000, 10_000)).with_settings("viewpoint", question="groups")
         yield watched(bench, "Show a study of 10,000 groups on the Groups tab", lambda: bench.document.reset(grouped))
 
         # These come last, so that the memory they leave behind is in no other line.
