@@ -60,7 +60,9 @@ def is_ignored(row: Sequence[str], width: int) -> bool:
 
 def needs_care(text: str) -> bool:
     """A quick test of a block's text for anything that may be a comment, a total or a line of spaces."""
-    return any(sign in text for sign in ("#", "`", "\x1a", "otal", "OTAL", "\n ")) or text.startswith(" ")
+    # Looking for one character is many times quicker than looking for several.
+    signs = ("#", "`", "\x1a", "otal", "OTAL", "\n ")
+    return any(all(map(text.__contains__, sign)) and sign in text for sign in signs) or text.startswith(" ")
 
 
 def block_of(rows: list[list[str]], start: int, width: int, wanted: Sequence[int], careful: bool) -> Block:

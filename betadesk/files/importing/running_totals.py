@@ -14,7 +14,7 @@ from betadesk.files.importing.source import Source
 Codes = NDArray[np.int32]
 
 # A short look is enough to rule running totals out.
-_LOOK_ROWS = 65_536
+_LOOK_ROWS = 10_000
 # Batches that are sorted by size rise or fall too, but seldom this often in both their successes and their failures.
 _MANY_STEPS = 5
 
