@@ -66,7 +66,7 @@ def _typed(text: str, kind: Any) -> Any:
     with suppress(msgspec.ValidationError):
         return msgspec.convert(text, kind)
     with suppress(msgspec.ValidationError, Refusal):
-        return msgspec.convert(read_count(text) if kind is int else read_rate(text), kind)
+        return msgspec.convert(read_count(text) if kind in (int, int | None) else read_rate(text), kind)
     choices = [f"“{each}”" for each in getattr(kind, "__args__", ()) if isinstance(each, str)]
     raise Refusal(f"Give {listed(choices, 'or')}." if choices else "That is not a value that this control can take.")
 

@@ -9,6 +9,7 @@ from betadesk.core.planning import MAX_MONITORED
 from betadesk.findings.typed_numbers import read_count
 from betadesk.refusal import Refusal
 
+LARGEST_LOT = 1_000_000
 MOST_PINS = 6
 MOST_LOOKS = 1000
 MOST_FLIPS = 100_000
@@ -46,6 +47,16 @@ class SamplingSettings(Settings, frozen=True):
 
     rates: Rates = "auto"
     tallied: bool = False
+
+
+class ObservingSettings(Settings, frozen=True):
+    """`population` is the size of the lot that the trials were drawn from, if that is known."""
+
+    population: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.population is not None and not 1 <= self.population <= LARGEST_LOT:
+            raise Refusal(f"A lot has from 1 to {LARGEST_LOT:,} items. For a larger one, leave the size empty.")
 
 
 class GroupSettings(Settings, frozen=True):

@@ -12,6 +12,7 @@ from betadesk.study.roles import TYPED_COLUMNS, TYPED_ROLES, Roles
 from betadesk.study.settings import (
     GroupSettings,
     IntervalSettings,
+    ObservingSettings,
     QuestionSettings,
     SamplingSettings,
     SavedFinding,
@@ -21,7 +22,7 @@ from betadesk.study.table.table import Table
 from betadesk.study.trials import Trials
 
 MOST_PRIORS = 6
-SHARED_SETTINGS = ("interval", "sampling", "groups", "viewpoint")
+SHARED_SETTINGS = ("interval", "sampling", "observing", "groups", "viewpoint")
 """The fields of a study whose settings hold for every question."""
 _EMPTY = Table(TYPED_COLUMNS)
 
@@ -38,6 +39,7 @@ class Study(Struct, frozen=True, forbid_unknown_fields=True):
     active: int = 0
     interval: IntervalSettings = IntervalSettings()
     sampling: SamplingSettings = SamplingSettings()
+    observing: ObservingSettings = ObservingSettings()
     groups: GroupSettings = GroupSettings()
     settings: QuestionSettings = QuestionSettings()
     is_simulation: bool = False

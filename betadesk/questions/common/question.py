@@ -8,8 +8,9 @@ from betadesk.core import ContradictionError, Distribution
 from betadesk.findings.finding import Finding
 from betadesk.findings.inputs import Action, Choice, Input, Option
 from betadesk.questions.common.basis import basis, offers
-from betadesk.study import role_edits
+from betadesk.study import observing, role_edits
 from betadesk.study.analysis import Analysis, analyse
+from betadesk.study.settings import ObservingSettings
 from betadesk.study.study import Study
 
 SHARED_CONTROLS = {
@@ -20,6 +21,7 @@ SHARED_CONTROLS = {
     "group": "viewpoint",
     "step": "viewpoint",
     "order": "viewpoint",
+    **dict.fromkeys(ObservingSettings.__struct_fields__, "observing"),
 }
 """The controls that mean the same on every page, and the settings that hold each."""
 
@@ -55,6 +57,8 @@ class View(Struct, frozen=True):
     """Two plain sentences: what the answer says, and what it does not."""
     has_own_models: bool = False
     """Whether it sets the analysis of all rows together aside, and so makes its own offers."""
+    supports: tuple[observing.Circumstance, ...] = ()
+    """The ways of observing that it allows for. Under any other it says so, and gives no answer."""
 
 
 class Question(Struct, frozen=True):
@@ -90,6 +94,7 @@ class Question(Struct, frozen=True):
     def ask(self, study: Study) -> Finding:
         analysis = self.analysis(study)
         try:
+            _need_support(self.view(study), analysis)
             finding = self.view(study).find(analysis)
         except Needs as need:
             return Finding(str(need), is_answered=False, offers=need.remedies)
@@ -110,6 +115,8 @@ class Question(Struct, frozen=True):
     def edited(self, study: Study, name: str, value: Any) -> Study:
         if name == "view":
             return self.turned_to(study, value)
+        if name in observing.CONTROLS:
+            return observing.edited(study, name, value)
         if name.startswith("role "):
             return role_edits.edited(study, name.removeprefix("role "), value)
         if name == "described_group":
@@ -119,6 +126,12 @@ class Question(Struct, frozen=True):
         view = self.view(study)
         edited = view.edit(self.analysis(study), name, value)
         return edited or study.with_settings(SHARED_CONTROLS.get(name, view.settings), **{name: value})
+
+
+def _need_support(view: View, analysis: Analysis) -> None:
+    for each in observing.circumstances(analysis.study):
+        if each not in view.supports:
+            raise Needs(f"This does not allow for {each.noun}, so it gives no answer.", each.remedy)
 
 
 def need_trials(analysis: Analysis) -> None:
