@@ -16,12 +16,13 @@ class Axis(Struct, frozen=True):
     """`low` to `high` has to be in view. The plot may show more, but nothing beyond `limits`.
 
     On a "log" axis these and the marks' coordinates are powers of ten. A "names" axis has `names` at 0, 1, 2 …
+    A "date" axis counts seconds since 1970.
     """
 
     label: str
     low: float
     high: float
-    scale: Literal["rate", "plain", "count", "log", "names"] = "plain"
+    scale: Literal["rate", "plain", "count", "log", "names", "date"] = "plain"
     limits: Interval = (-1e300, 1e300)
     names: tuple[str, ...] = ()
 

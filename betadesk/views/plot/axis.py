@@ -1,4 +1,4 @@
-"""An axis whose ticks read as percentages, ppm, counts, powers of ten or names."""
+"""An axis whose ticks read as percentages, ppm, counts, powers of ten, names or dates."""
 
 import math
 from typing import Any
@@ -7,6 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPalette, QPen
 
+from betadesk.findings import dates
 from betadesk.findings.figure import Axis
 from betadesk.findings.shown_numbers import PPM_BELOW, amount, fixed, plain, power_of_ten, scientific
 from betadesk.views import theme
@@ -85,6 +86,12 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
         low, high = sorted((low, high))
         if not high > low or size <= 0 or (self._axis.scale == "names" and not self._axis.names):
             return []
+        if self._axis.scale == "date":
+            roomy = (
+                gap for gap in dates.TICK_SPACINGS if gap / (high - low) * size >= self._room_for_a_label(high, gap)
+            )
+            gap = next(roomy, dates.TICK_SPACINGS[-1])
+            return [(gap, dates.ticks(low, high, gap))]
         if self._axis.scale == "log" and max(-low, high) < 4 and size / (high - low) > 8 * self._metrics.height():
             halves = (power + half for power in range(math.floor(low), math.ceil(high) + 1) for half in _HALF_DECADES)
             return [(0.5, [value for value in halves if low <= value <= high])]
@@ -114,6 +121,8 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
                 return fixed(value * factor, decimals) + unit
             case "log":
                 return power_of_ten(round(value)) if value % 1 == 0 else amount(float(plain(10**value, 1)))
+            case "date":
+                return dates.tick_text(value, spacing)
             case "names":
                 name = self._axis.names[round(value)] if 0 <= round(value) < len(self._axis.names) else ""
                 room = _LONGEST_NAME * self._metrics.averageCharWidth()
