@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from betadesk.core import progress
+from betadesk.core.distributions import beta_binomial
 from betadesk.core.distributions.beta import Beta
 from betadesk.core.distributions.distribution import Distribution, outside
 from betadesk.core.groups import Difference
@@ -14,8 +15,6 @@ from betadesk.core.numerics.counting import first_true
 from betadesk.core.numerics.density import log_choose
 
 _MOST_LISTED = 20_000
-# A tail that is exactly as large as allowed must not be lost to rounding.
-_TIE = 1 + 1e-7
 
 
 class PosteriorPredictive:
@@ -44,9 +43,12 @@ class PosteriorPredictive:
 
     def interval(self, level: float) -> tuple[int, int]:
         """The narrowest range of successes that leaves at most (1 − level)/2 on each side."""
-        tail = outside(level) / 2 * _TIE
+        tail = outside(level) / 2 * beta_binomial.TIE
         if self._is_listed:
             few, many = (int(side.cumsum().searchsorted(tail, "right")) for side in (self._listed, self._listed[::-1]))
+        elif shapes := self.belief.plain_shapes:
+            low, high = (int(end[0]) for end in beta_binomial.intervals(self.trials, *shapes, outside(level) / 2))
+            few, many = low, self.trials - high
         else:
             few = first_true(lambda count: self.below(count + 1) > tail, 0, self.trials)
             many = first_true(lambda count: self.at_least(self.trials - count) > tail, 0, self.trials)

@@ -9,6 +9,7 @@ import numpy as np
 
 from betadesk.core import Beta, Counts, Distribution, Interval, Point
 from betadesk.core.groups import Difference
+from betadesk.core.lots import LotCount
 from betadesk.core.sampling import SamplingModel, UnitEstimate, VaryingRates
 from betadesk.study.dataset import By
 from betadesk.study.priors.prior import JEFFREYS, Prior
@@ -74,6 +75,15 @@ class Analysis:
     def predictive_rate(self) -> Distribution:
         """The rate of the trials to come: where rates vary, that of one new unit."""
         return self.predictive_rate_under(self.belief)
+
+    @property
+    def lot_size(self) -> int | None:
+        """That of the lot which the trials were drawn from, if it is known."""
+        return self.study.observing.population
+
+    def lot(self, posterior: Distribution | None = None) -> LotCount:
+        """The successes in that lot. "The rate" is then their share of it, and `posterior` only predicts the unseen."""
+        return _lot(posterior or self.posterior, self.counts, self.lot_size or 0)
 
     def predictive_rate_under(self, belief: Distribution) -> Distribution:
         return _predictive_rate(self.sample.model, belief)
@@ -177,3 +187,6 @@ def _log_evidence(model: SamplingModel, belief: Distribution) -> float:
 @lru_cache(maxsize=4)
 def _predictive_rate(model: SamplingModel, belief: Distribution) -> Distribution:
     return model.predictive_rate(belief)
+
+
+_lot = lru_cache(maxsize=16)(LotCount)

@@ -9,7 +9,7 @@ from betadesk.core.planning import MAX_MONITORED
 from betadesk.findings.typed_numbers import read_count
 from betadesk.refusal import Refusal
 
-LARGEST_LOT = 1_000_000
+LARGEST_LOT = 1_000_000_000
 MOST_PINS = 6
 MOST_LOOKS = 1000
 MOST_FLIPS = 100_000

@@ -133,6 +133,11 @@ class Distribution(ABC):
         """α and β, if this is known to be a single Beta, truncated or not."""
         return None
 
+    @property
+    def plain_shapes(self) -> tuple[float, float] | None:
+        """The same, only if it is not truncated."""
+        return self.shapes if self.shapes and self.bounds() == (0, 1) else None
+
     def atoms(self) -> dict[float, float]:
         """The single rates that have a probability of their own."""
         return {}

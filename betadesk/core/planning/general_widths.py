@@ -25,7 +25,7 @@ class GeneralWidths:
 
     def chances(self, trials: Sequence[int]) -> Floats:
         if new := sorted({*trials} - self._known.keys()):
-            found = chances_of_narrow(self._belief, np.array(new, float), self._width, self._level, self._rate)
+            found = self._find_chances(np.array(new, float))
             self._known |= zip(new, found.tolist(), strict=True)
         return np.array([self._known[each] for each in trials])
 
@@ -56,6 +56,9 @@ class GeneralWidths:
                     before = tried[max(bisect_left(tried, crossing) - 1, 0)]
                     wanted += evenly(before, crossing, _RUNGS) if crossing - before > 1 else self._teeth(crossing, side)
         return first, lasting
+
+    def _find_chances(self, trials: Floats) -> Floats:
+        return chances_of_narrow(self._belief, trials, self._width, self._level, self._rate)
 
     def _teeth(self, crossing: int, side: int) -> list[int]:
         """Numbers to one side of a crossing. A tooth lasts until one more of the rarer outcome is allowed."""

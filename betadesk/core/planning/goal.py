@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from betadesk.core.counts import Counts, check_trials
+from betadesk.core.distributions import beta_binomial
 from betadesk.core.distributions.distribution import ContradictionError, Distribution, ImproperError
 from betadesk.core.distributions.point import Point
+from betadesk.core.lots import counts_within
 from betadesk.core.numerics.counting import first_true
 from betadesk.core.posterior_predictive import PosteriorPredictive
 
@@ -43,6 +45,31 @@ class Goal:
 
     def _convinces(self, belief: Distribution) -> bool:
         return (belief.sf(self.target) if self.above else belief.mass_below(self.target)) > self.certainty
+
+
+@dataclass(frozen=True)
+class LotGoal(Goal):
+    """The same for the rate in a lot of this `size`. Its counts are whole, so ties are common: one meets the goal."""
+
+    size: int
+
+    def is_met(self, favourable: int, trials: int) -> bool:
+        counts, unseen = Counts(favourable if self.above else trials - favourable, trials), self.size - trials
+        first, last = counts_within(self.target, self.target, self.size)
+        # The goal is missed if the unseen items hold fewer favourable ones than this.
+        needed = (last + 1 if self.above else self.size - first + 1) - favourable
+        if not 0 < needed <= unseen:
+            return needed <= 0
+        try:
+            belief = self.prior.update(counts)
+        except ContradictionError:
+            return super().is_met(favourable, trials)
+        if shapes := belief.plain_shapes:
+            doubt = float(beta_binomial.below(needed, unseen, *(shapes if self.above else shapes[::-1]))[0])
+        else:
+            rest = PosteriorPredictive(belief, unseen, most_listed=200)
+            doubt = rest.below(needed) if self.above else rest.at_least(unseen + 1 - needed)
+        return doubt <= (1 - self.certainty) * beta_binomial.TIE
 
 
 def belief_so_far(prior: Distribution, counts: Counts) -> Distribution:
