@@ -79,7 +79,7 @@ def _known_answer(bench: Workbench, _: Path) -> None:
     for _trial in range(3):
         bench.window.trials_panel.buttons[1].click()
     _settle(bench)
-    first = bench.questions.tab.numbers.table.texts()[0]
+    first = bench.questions.tab.numbers.table.texts(precise=True)[0]
     # Beta(0.5, 3.5) has the mean 0.5/4.
     _expect(first[2] == "0.125", f"Three failures gave {first}.")
     _expect(not bench.window.windowIcon().pixmap(32).isNull(), "The icon is missing.")

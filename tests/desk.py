@@ -63,15 +63,15 @@ class Desk:
         QApplication.processEvents()
 
     def number(self, row, column, table=None):
-        """The text of a cell in the table of numbers, by its row's name and its column's heading."""
+        """A cell in the table of numbers as its tooltip gives it, by its row's name and its column's heading."""
         table = table or self.tab.numbers
         rows = [table.item(index, 0).text().strip() for index in range(table.rowCount())]
         columns = [table.horizontalHeaderItem(index).text() for index in range(table.columnCount())]
         at = [
-            next(i for i, name in enumerate(names) if name.startswith(start))
+            next(i for i, name in enumerate(names) if name.startswith(start) or f"({start.lower()})" in name.lower())
             for names, start in ((rows, row), (columns, column))
         ]
-        return table.item(*at).text()
+        return table.table.texts(precise=True)[at[0]][at[1]]
 
     def find(self, name, within=None):
         self.settle()

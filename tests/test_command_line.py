@@ -34,7 +34,7 @@ def test_json_has_the_counts_the_groups_and_the_estimate(betadesk, data):
 
 
 def test_text_is_the_default_and_a_prior_can_be_given(betadesk, data):
-    assert "Mean\t—\t0.300\t0.300" in betadesk("report", data, "--prior", "0", "0").stdout
+    assert "(mean)\t—\t0.300\t0.300" in betadesk("report", data, "--prior", "0", "0").stdout
 
 
 def test_a_report_is_saved_without_a_screen(betadesk, data, tmp_path):

@@ -12,7 +12,7 @@ _NUMBER = re.compile(r"-?[\d.]+(e[-+]?\d+)?")
 
 def delimited(table: Table, separator: str) -> str:
     text = io.StringIO()
-    rows = (map(_kept_as_text, cells) for cells in (table.headings, *table.texts()))
+    rows = (map(_kept_as_text, cells) for cells in (table.headings, *table.texts(precise=True)))
     csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
     return text.getvalue()
 

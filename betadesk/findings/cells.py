@@ -1,6 +1,7 @@
 """The typed values in a finding's table, and the one place where they become text."""
 
 import math
+from collections.abc import Callable
 
 from msgspec import Struct
 
@@ -14,6 +15,10 @@ NO_NUMBER = "—"
 class Value(Struct, frozen=True):
     def text(self) -> str:
         raise NotImplementedError
+
+    def precise(self) -> str:
+        """With rates and chances as proportions, which have one digit more."""
+        return self.text()
 
     def number(self) -> float | None:
         """For a spreadsheet, if the cell is a single number that a float can hold."""
@@ -32,12 +37,20 @@ class Scalar(Value, frozen=True):
 
 
 class Rate(Scalar, frozen=True):
-    """A rate, or a difference between rates."""
-
     format: RateFormat
 
     def text(self) -> str:
         return self.format.cell(self.value)
+
+    def precise(self) -> str:
+        return self.format.proportion(self.value)
+
+
+class Gap(Rate, frozen=True):
+    """A difference between rates."""
+
+    def text(self) -> str:
+        return self.format.points(self.value, unit=False) + (" ppm" if self.format.in_ppm else " points")
 
 
 class Chance(Scalar, frozen=True):
@@ -47,8 +60,13 @@ class Chance(Scalar, frozen=True):
 
     def text(self) -> str:
         if self.value < self.accuracy:
-            return f"< {shown_numbers.plain(self.accuracy)}"
+            return f"< {shown_numbers.plain(100 * self.accuracy)}%"
         return shown_numbers.chance_cell(self.value)
+
+    def precise(self) -> str:
+        if self.value < self.accuracy:
+            return f"< {shown_numbers.plain(self.accuracy)}"
+        return RateFormat(shown_numbers.chance_decimals(self.value)).proportion(self.value)
 
 
 class Count(Scalar, frozen=True):
@@ -101,8 +119,13 @@ class Ranges(Value, frozen=True):
     pieces: tuple[tuple[Value, Value], ...]
 
     def text(self) -> str:
-        ends = [dict.fromkeys(end.text() for end in piece) for piece in self.pieces]
-        return " and ".join(" to ".join(piece) for piece in ends) or NO_NUMBER
+        return self._joined(text_of)
+
+    def precise(self) -> str:
+        return self._joined(precise_text_of)
+
+    def _joined(self, write: Callable[[Value], str]) -> str:
+        return " and ".join(" to ".join(dict.fromkeys(map(write, piece))) for piece in self.pieces) or NO_NUMBER
 
 
 class Phrase(Value, frozen=True):
@@ -122,3 +145,7 @@ def span(low: Value, high: Value) -> Ranges:
 
 def text_of(cell: Cell) -> str:
     return NO_NUMBER if cell is None else cell if isinstance(cell, str) else cell.text()
+
+
+def precise_text_of(cell: Cell) -> str:
+    return cell.precise() if isinstance(cell, Value) else text_of(cell)

@@ -16,13 +16,13 @@ class Axis(Struct, frozen=True):
     """`low` to `high` has to be in view. The plot may show more, but nothing beyond `limits`.
 
     On a "log" axis these and the marks' coordinates are powers of ten. A "names" axis has `names` at 0, 1, 2 …
-    A "date" axis counts seconds since 1970.
+    A "date" axis counts seconds since 1970, and a "bare" one has no ticks.
     """
 
     label: str
     low: float
     high: float
-    scale: Literal["rate", "plain", "count", "log", "names", "date"] = "plain"
+    scale: Literal["rate", "plain", "bare", "count", "log", "names", "date"] = "plain"
     limits: Interval = (-1e300, 1e300)
     names: tuple[str, ...] = ()
 
@@ -40,6 +40,8 @@ class Curve(Mark, frozen=True):
     sample: Callable[[float, float], tuple[Floats, Floats]]
     shaded: tuple[Interval, ...] = ()
     shade_label: str = ""
+    flags: tuple[tuple[float, str], ...] = ()
+    """The estimate, and then the ends of its interval, each with its text."""
 
 
 class Band(Mark, frozen=True):

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from betadesk.findings.cells import Cell, text_of
+from betadesk.findings.cells import Cell, precise_text_of, text_of
 from betadesk.findings.figure import Figure
 from betadesk.findings.inputs import Action
 
@@ -20,12 +20,12 @@ class Table(Struct, frozen=True):
     text_columns: int = 1
     """How many columns hold words, which are set to the left. Numbers are set to the right."""
 
-    def texts(self, rows: slice = slice(None)) -> tuple[tuple[str, ...], ...]:
-        return tuple(tuple(map(text_of, row)) for row in self.rows[rows])
+    def texts(self, rows: slice = slice(None), precise: bool = False) -> tuple[tuple[str, ...], ...]:
+        return tuple(tuple(map(precise_text_of if precise else text_of, row)) for row in self.rows[rows])
 
     def as_text(self) -> str:
         """With tabs between the cells, so that a spreadsheet takes it apart."""
-        return "\n".join(map("\t".join, (self.headings, *self.texts())))
+        return "\n".join(map("\t".join, (self.headings, *self.texts(precise=True))))
 
 
 class Headline(Struct, frozen=True):

@@ -46,18 +46,21 @@ class RateFormat(NamedTuple):
         return self._replace(decimals=min(max(self.decimals, needed), _FINEST_DECIMALS))
 
     def cell(self, rate: float) -> str:
-        """For a table: 0.304, −0.012 or 35 ppm."""
+        """For a table, with the digits that it has in a sentence: 30%, < 0.0001% or 35 ppm."""
+        return "−" + self.cell(-rate) if rate < 0 else self.words(rate, ("< ", "> "))
+
+    def proportion(self, rate: float) -> str:
+        """For a formula or a paper: 0.304, −0.012 or 35 ppm."""
         if rate < 0:
-            return "−" + self.cell(-rate)
+            return "−" + self.proportion(-rate)
         shift, unit = (6, " ppm") if self.in_ppm else (0, "")
         if 0 < rate < 10.0 ** -max(self.decimals, _EDGE_DECIMALS):
             return "< 10⁻³⁰⁰" if rate < 1e-300 else scientific(rate * 10**shift) + unit
         return _apart_from_the_edges(rate, self.decimals, shift, ("< ", "> "), least_digits=1) + unit
 
-    def words(self, rate: float) -> str:
-        """For a sentence, with one digit fewer, but at least two: 30%, 7.8% or 35 ppm."""
+    def words(self, rate: float, bounds: tuple[str, str] = ("less than ", "more than ")) -> str:
+        """With one digit fewer than a proportion, but at least two: 30%, 7.8% or 35 ppm."""
         shift, unit = (6, " ppm") if self.in_ppm else (2, "%")
-        bounds = "less than ", "more than "
         return _apart_from_the_edges(rate, self.decimals - 1, shift, bounds, least_digits=2) + unit
 
     def points(self, gap: float, unit: bool = True) -> str:
@@ -85,19 +88,19 @@ def off_the_edges(value: float) -> float:
     return min(max(value, ABOVE_ZERO), BELOW_ONE)
 
 
-def _chance_decimals(probability: float) -> int:
+def chance_decimals(probability: float) -> int:
     gap = min(probability, 1 - probability)
     return min(max(1 - math.floor(math.log10(gap)), 3), _EDGE_DECIMALS) if gap > 0 else 3
 
 
 def chance_cell(probability: float) -> str:
-    """0.564, 0.053, 0.99922."""
-    return RateFormat(_chance_decimals(probability)).cell(probability)
+    """56.4%, 5.3%, 99.922%."""
+    return RateFormat(chance_decimals(probability) + 1).cell(probability)
 
 
 def chance_words(probability: float, decimals: int = 3, beside: Iterable[float] = ()) -> str:
     """56.4%, 5.3%, 99.922%. It is never rounded onto a threshold that stands `beside` it."""
-    digits = RateFormat(max(_chance_decimals(probability), decimals) + 1)
+    digits = RateFormat(max(chance_decimals(probability), decimals) + 1)
     return digits.telling_apart([probability], beside).words(probability)
 
 

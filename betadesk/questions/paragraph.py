@@ -2,7 +2,7 @@
 
 from betadesk import __version__
 from betadesk.core import ContradictionError
-from betadesk.findings.cells import text_of
+from betadesk.findings.cells import precise_text_of
 from betadesk.findings.shown_numbers import counted, from_log, percent, sentences
 from betadesk.questions.common.basis import asides, filter_words, rate_name, scope
 from betadesk.questions.common.summary import interval_name, summarise
@@ -47,7 +47,7 @@ def _estimate(analysis: Analysis) -> str:
         posterior = summarise(analysis)
     except ContradictionError:
         return "The data are impossible under this prior, so there is no posterior."
-    estimate, interval = map(text_of, posterior.cells())
+    estimate, interval = map(precise_text_of, posterior.cells())
     if not posterior.pieces:
         limit = "" if posterior.estimate is None else f" The limiting estimate was {estimate}."
         return f"The posterior was improper, so there is no interval.{limit}"
@@ -60,4 +60,4 @@ def _test(analysis: Analysis) -> str:
     if (log_factor := finding.values().get("log_bf10")) is None:
         return ""
     factors = f"BF₁₀ = {from_log(log_factor)}, BF₀₁ = {from_log(-log_factor)}"
-    return f"{finding.answer} ({factors}; {alternative_words(analysis)}.)"
+    return f"{finding.answer} ({factors}; {alternative_words(SECTIONS['test/value'].analysis(analysis.study))}.)"

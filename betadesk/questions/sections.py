@@ -6,6 +6,7 @@ from typing import NamedTuple
 from betadesk.findings.finding import Finding
 from betadesk.questions import QUESTIONS
 from betadesk.questions.common.question import Question
+from betadesk.study.analysis import Analysis
 from betadesk.study.settings import QuestionSettings
 from betadesk.study.study import Study
 
@@ -23,6 +24,9 @@ class Section(NamedTuple):
     @property
     def title(self) -> str:
         return ": ".join(filter(None, (self.question.title, self.question.views[self.view].title)))
+
+    def analysis(self, study: Study) -> Analysis:
+        return self.question.analysis(self.question.turned_to(study, self.view))
 
     def ask(self, study: Study) -> Finding:
         return self.question.ask(self.question.turned_to(study, self.view))

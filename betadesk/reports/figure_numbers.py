@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from betadesk.core import Interval
-from betadesk.findings.figure import Axis, Band, Curve, Figure, Mark, Rule, Stems, Whiskers
+from betadesk.findings.figure import Axis, Band, Bars, Curve, Dots, Figure, Mark, Rule, Stems, Whiskers
 from betadesk.findings.finding import Table
 
 
@@ -18,6 +18,8 @@ def numbers_of(figure: Figure, shown: Interval) -> Table:
 
 
 def _heading(axis: Axis, otherwise: str) -> str:
+    if axis.scale == "bare":
+        return "Density"
     return f"log10 of {axis.label}" if axis.scale == "log" else axis.label or otherwise
 
 
@@ -37,6 +39,11 @@ def _points(mark: Mark, shown: Interval) -> Iterator[tuple[str, float | None, fl
             xs, lower, upper = mark.sample(*shown)
             for side, ys in (("lower", lower), ("upper", upper)):
                 yield from ((f"{name}, {side} end", x, y) for x, y in zip(xs, ys, strict=True))
+        case Bars():
+            starts, ends, heights = mark.sample(*shown)
+            yield from ((name, x, y) for x, y in zip((starts + ends) / 2, heights, strict=True))
+        case Dots():
+            yield from ((name, x, y) for x, y in zip(mark.x, mark.y, strict=True))
         case Stems():
             yield from ((f"{name} (probability)", x, y) for x, y in zip(mark.x, mark.chances, strict=True))
         case Whiskers():

@@ -6,10 +6,14 @@ LONGEST_NAME = 60
 
 
 class Outcomes(Struct, frozen=True, forbid_unknown_fields=True):
-    """The user's names for the two outcomes. Every rate is the rate of `success`."""
+    """The user's names for the two outcomes. Every rate is the rate of `success`.
+
+    `subject` says what the trials are, such as "customers".
+    """
 
     success: str = "Yes"
     failure: str = "No"
+    subject: str = ""
 
     def __post_init__(self) -> None:
         check_name(self.success, "Each outcome")

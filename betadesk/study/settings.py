@@ -106,12 +106,16 @@ class CoinSettings(Settings, frozen=True):
 
 
 class HypothesisSettings(Settings, frozen=True):
-    """`odds` are those of the alternative against the null before the data. `rivals` are the ids of two priors."""
+    """`odds` are those of the alternative against the null before the data. `rivals` are the ids of two priors.
+
+    `exact` brings the Bayes factor for exactly the value to the front.
+    """
 
     value: float = 0.5
     side: Literal["either", "above", "below"] = "either"
     alternative: Literal["centred", "prior"] = "centred"
     odds: float = 1.0
+    exact: bool = False
     threshold: float = 10.0
     region: tuple[float, float] | None = None
     rivals: tuple[int | None, int | None] = (None, None)
@@ -207,8 +211,9 @@ class MonitoringSettings(GoalSettings, frozen=True):
 
 
 class QuestionSettings(Settings, frozen=True):
-    """What is set for one question never changes another."""
+    """What is set for one question never changes another. Those that are not `chosen` may follow the data."""
 
+    chosen: tuple[str, ...] = ()
     estimate: EstimateSettings = EstimateSettings()
     steps: StepSettings = StepSettings()
     coin: CoinSettings = CoinSettings()

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 
 from betadesk.findings.finding import Table
 from betadesk.views.focus import BY_TAB
-from betadesk.views.text import short_name, terms_in
+from betadesk.views.text import as_tooltip, short_name, terms_in
 
 _ROWS_FILLED = 80
 _PADDING = 22
@@ -95,12 +95,13 @@ class NumbersTable(QTableWidget):
                     self.updateGeometry()
 
     def tip_for(self, row: int, column: int) -> str:
-        """The meaning of the terms that name a cell's row and column. Row −1 is the headings."""
+        """A cell as a proportion, and the meaning of the terms that name its row and column. Row −1 is the headings."""
         if column < 0:
             return ""
         cells = self.table.texts(slice(row, row + 1))[0] if row >= 0 else self.table.headings
         names = (cells[0], self.table.headings[column]) if row >= 0 else (cells[column],)
-        return terms_in("\n".join(names))
+        precise = self.table.texts(slice(row, row + 1), precise=True)[0] if row >= 0 else cells
+        return as_tooltip(precise[column] if precise[column] != cells[column] else "") + terms_in("\n".join(names))
 
     def event(self, event: QEvent) -> bool:
         # The viewport and the header have no tooltips of their own, so their requests end up here.

@@ -160,7 +160,7 @@ def spoken(monkeypatch):
 def test_a_run_of_trials_is_announced_once_it_pauses(desk, spoken, qtbot):
     desk.press("yyn")
     qtbot.waitUntil(lambda: bool(spoken))
-    assert spoken == [f"2 of 3 “Yes”, 66.7%. {desk.answer}"]
+    assert spoken == [f"2 of 3 “Yes”. {desk.answer}"]
     herald = QAccessible.queryAccessibleInterface(desk.window.findChild(speech._Herald))
     assert herald.role() == QAccessible.Role.Notification
 

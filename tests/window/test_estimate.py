@@ -64,7 +64,7 @@ def test_the_level_and_the_kind_of_interval_can_be_chosen(desk):
     desk.click("Uniform")
     desk.enter("0 of 20")
     desk.type("Interval", "90")
-    desk.choose("Kind of interval", "Highest density")
+    desk.choose("Kind of interval", "Shortest")
     assert desk.number("90% HDI", "Posterior") == f"0 to {1 - 0.1 ** (1 / 21):.3f}"
 
 

@@ -59,7 +59,7 @@ def test_a_saved_figure_is_on_white_with_its_peak_over_the_right_tick(peaked, tm
 def test_the_numbers_behind_a_figure_are_its_curves(peaked, tmp_path):
     peaked.command("Save the Figure", name_file(tmp_path / "figure.csv"))
     rows = csv.reader((tmp_path / "figure.csv").read_text("utf-8-sig").splitlines())
-    x, y = np.array([row[1:] for row in rows if row[0] == "Posterior"], float).T
+    x, y = np.array([row[1:] for row in rows if row[0].endswith("(posterior)")], float).T
     assert y == pytest.approx(31 * 593_775 * x**6 * (1 - x) ** 24)  # (n + 1)·C(30, 6)
 
 

@@ -11,7 +11,7 @@ def enter_groups(desk, **batches):
 
 def test_without_groups_the_tab_says_what_it_needs(desk):
     desk.turn_to("Groups")
-    assert "at least two groups" in desk.answer
+    assert "not in groups yet" in desk.answer
 
 
 def test_two_groups_are_compared_either_way_round(desk):
@@ -22,7 +22,7 @@ def test_two_groups_are_compared_either_way_round(desk):
     desk.choose("Which rate is better", "Lower")
     assert "“Placebo” is better than “Drug”, with a lower" in desk.answer
     desk.undo()
-    desk.choose("What to show", "Their difference")
+    desk.show("groups/difference")
     assert desk.number("Difference (mean)", "Estimate") == f"{33 / 50 - 25 / 50:.3f}"
 
 
@@ -80,7 +80,7 @@ def test_many_groups_are_sorted_and_pooled(desk):
     desk.choose("Sort", "highest first")
     assert [row[0] for row in desk.tab.numbers.table.rows] == ["High", "Middle", "Low"]
     assert desk.tab.finding.figure.y.names == ("Low", "Middle", "High")
-    desk.choose("What to show", "Let them inform")
+    desk.show("groups/pooled")
     # By symmetry.
     assert (desk.number("Population", "Pooled"), desk.number("Middle", "Pooled")) == ("0.500", "0.500")
 
@@ -89,7 +89,7 @@ def test_many_groups_are_sorted_and_pooled(desk):
 def test_a_demonstration(desk, prior):
     none, one = 45, 77
     desk.click(prior)
-    desk.turn_to("Plan", "Show that")
+    desk.show("plan/demonstration")
     desk.type("The target", "0.95")
     desk.type("If the true rate is", "0.99")
     assert f"{none} trials with no “No”, or {one} with one" in desk.answer
@@ -102,7 +102,7 @@ def test_a_demonstration(desk, prior):
 def test_monitoring(desk):
     desk.set_shapes(0.6, 0.4)
     desk.enter("16 of 23")
-    desk.turn_to("Plan", "Monitor")
+    desk.show("plan/monitoring")
     desk.type("The target", "0.6")
     desk.type("Look after", "10, 20 and 30")
     assert "takes 28 “Yes” or more in 40" in desk.answer
@@ -112,13 +112,16 @@ def test_monitoring(desk):
     assert "Stop for futility: the look at 30" in desk.answer
     desk.enter("yes")
     assert "Stop for futility: the look at 30" in desk.answer
-    desk.choose("What to show", "How that")
+    desk.show("plan/operating")
     desk.type("If the true rate is", "0.8")
-    assert desk.tab.numbers.table.texts()[:2] == (("60%", "0.111", "0.744", "23.9"), ("80%", "0.927", "0.052", "38.8"))
+    assert desk.tab.numbers.table.texts(precise=True)[:2] == (
+        ("60%", "0.111", "0.744", "23.9"),
+        ("80%", "0.927", "0.052", "38.8"),
+    )
 
 
 def test_looks_that_make_no_sense_are_refused(desk):
-    desk.turn_to("Plan", "Monitor")
+    desk.show("plan/monitoring")
     desk.type("Look after", "now and then")
     assert desk.problem
     assert desk.find("Look after").text() == "every 10"

@@ -3,6 +3,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from betadesk.findings.figure import Curve, Stems
+from betadesk.questions.common.densities import LIKELIHOOD, POSTERIOR
 from betadesk.study.priors.prior import DESCRIPTIONS
 from tests.desk import LEFT, Key, push, write
 
@@ -147,7 +148,7 @@ def test_a_bounded_prior_far_from_the_data_plots_properly(desk):
     desk.enter("1130 of 2130")
     assert desk.number("Mean", "Posterior") == "0.70058"
     canvas = desk.tab.plot.canvas
-    x, y = canvas.samples(next(mark for mark in canvas.figure.marks if mark.label == "Posterior"))
+    x, y = canvas.samples(next(mark for mark in canvas.figure.marks if mark.label == POSTERIOR))
     assert ((x[1:] - x[:-1]) * (y[1:] + y[:-1]) / 2).sum() == pytest.approx(1, abs=0.02)
 
 
@@ -158,7 +159,7 @@ def test_a_list_of_values_is_drawn_as_probabilities_and_reweighted(desk):
     desk.enter("1 of 1")
     assert desk.number("Chance of exactly 30%", "Posterior") == f"{0.09 / 0.37:.3f}"
     kinds = {mark.label: type(mark) for mark in desk.tab.finding.figure.marks}
-    assert (kinds["Posterior"], kinds["Likelihood (unit area)"]) == (Stems, Curve)
+    assert (kinds[POSTERIOR], kinds[LIKELIHOOD]) == (Stems, Curve)
     desk.click("How this was worked out")
     assert desk.number("Rate 30%", "= Product") == "0.09"
 
@@ -186,7 +187,7 @@ def test_parts_are_mixed_in_edited_and_removed(desk):
     desk.click("Mix in another belief")
     desk.set_shapes(80, 20)
     desk.type("Weight of this part", "25%")
-    desk.choose("Kind of interval", "Highest density")
+    desk.choose("Kind of interval", "Shortest")
     assert desk.number("Mean", "Prior") == "0.350"
     assert " and " in desk.number("95% HDI", "Prior")
     desk.click("Remove this part")

@@ -14,11 +14,12 @@ def test_bayes_factors_for_32_of_48(desk):
     desk.turn_to("Test")
     assert desk.number("Bayes factor", "H₁") == "BF₁₀ = 2.55"
     assert "anecdotal evidence for a different rate" in desk.answer
+    desk.click("Could it be exactly that?")
     desk.type("Prior odds", "3")
     assert desk.number("Probability after", "H₁") == "0.884"
     desk.choose("Alternative", "higher")
     assert desk.number("Bayes factor", "H₁") == "BF₁₀ = 5.04"
-    desk.choose("What to show", "Practically equal")
+    desk.show("test/equivalence")
     assert desk.number("45% to 55%", "Posterior") == "0.053"
     assert "undecided" in desk.answer
 
@@ -48,7 +49,7 @@ def test_two_points_give_the_likelihood_ratio(desk):
         desk.type("The rate is exactly", value)
         if value == "0.5":
             desk.command("Add a Prior")
-    desk.turn_to("Test", "Prior against prior")
+    desk.show("test/rivals")
     assert "39.67 times as likely under “Prior 2”" in desk.answer
 
 
@@ -57,13 +58,13 @@ def test_the_first_crossing_is_found(desk):
     desk.click("Uniform")
     desk.find("Add a success").setFocus()
     desk.press("y" * 8 + "n" * 6)
-    desk.turn_to("Test", "As the trials came in")
+    desk.show("test/sequence")
     assert desk.number("First crossing, row 7", "BF₁₀") == "16.00"
 
 
 def test_the_bayes_factor_as_the_prior_varies_passes_through_jeffreys(desk):
     desk.enter("3 of 3")
-    desk.turn_to("Test", "As the prior varies")
+    desk.show("test/width")
     assert desk.number("1 trial", "BF₁₀") == f"{0.3125 / 0.125:.2f}"
 
 
@@ -88,7 +89,7 @@ def test_the_next_trial_follows_the_rule_of_succession(desk):
 def test_steps_select_their_rows_and_can_be_pinned_and_played(desk, qtbot):
     desk.set_shapes(12, 12)
     desk.enter("14 of 26", "99 of 187", "1017 of 1917")
-    desk.turn_to("Trial by trial", "Posterior after each row")
+    desk.show("sequence/replay")
     for row in "12":
         desk.type("Row", row)
         desk.click("Pin this step")
@@ -101,7 +102,7 @@ def test_steps_select_their_rows_and_can_be_pinned_and_played(desk, qtbot):
 
 
 def test_a_hidden_coin_is_flipped_marked_and_revealed(desk):
-    desk.turn_to("Trial by trial", "Flip a hidden coin")
+    desk.show("sequence/coin")
     desk.click("Flip")
     assert "10 rows simulated" in desk.tab.basis.text()
     assert "coin's rate" not in desk.answer
@@ -118,7 +119,7 @@ def test_a_hidden_coin_is_flipped_marked_and_revealed(desk):
 
 def test_the_hidden_coin_never_joins_real_trials(desk):
     desk.enter("13 of 40")
-    desk.turn_to("Trial by trial", "Flip a hidden coin")
+    desk.show("sequence/coin")
     assert "a study of its own" in desk.answer
     desk.answering(lambda: desk.click("Start a study for the coin"), push("Discard"))
     desk.click("Flip")
@@ -127,16 +128,16 @@ def test_the_hidden_coin_never_joins_real_trials(desk):
 
 def test_looking_is_no_edit(desk):
     desk.command("Two fertilisers")
-    desk.choose("What to show", "Their difference")
+    desk.show("groups/difference")
     desk.choose("Current group", "Usual")
-    desk.turn_to("Trial by trial", "Posterior after each row")
+    desk.show("sequence/replay")
     desk.type("Row", "0")
     assert not desk.window.isWindowModified()
     assert not desk.bench.document.undo_stack.count()
     desk.click("Add a success")
-    desk.choose("What to show", "Estimate after each row")
+    desk.show("sequence/path")
     desk.undo()
-    assert desk.find("What to show").currentText() == "Estimate after each row"
+    assert desk.find("What to show").currentText() == "The estimate"
     assert not desk.window.isWindowModified()
 
 
@@ -149,7 +150,7 @@ def test_one_click_goes_back_to_one_rate_and_another_returns(desk):
     desk.turn_to("Plan")
     assert "for one steady rate" in desk.answer
     desk.command("One Rate for All")
-    assert "You already have" in desk.answer
+    assert "more trials" in desk.answer
 
 
 @pytest.mark.parametrize(
@@ -163,7 +164,7 @@ def test_one_click_goes_back_to_one_rate_and_another_returns(desk):
 )
 def test_the_order_of_trials_is_questioned(desk, keys, words):
     desk.press(keys)
-    desk.turn_to("Trial by trial", "Is the rate steady")
+    desk.show("sequence/models")
     assert words in desk.answer
 
 
@@ -192,7 +193,7 @@ def test_a_prior_that_only_narrows_the_interval_still_matters(desk):
 
 def test_three_trials_do_not_show_a_rate_below_one_in_a_thousand(desk):
     desk.enter("0 of 3")
-    desk.turn_to("Robustness", "Tipping point")
+    desk.show("robustness/tipping")
     desk.choose("Claim: the rate is", "below")
     desk.type("The value in the claim", "0.1%")
     assert "nothing to overturn" in desk.answer
@@ -203,7 +204,7 @@ def test_averaging_weighs_priors_by_evidence_and_leaves_haldane_out(desk):
     for name in ("Uniform", "Haldane"):
         desk.command("Add a Prior")
         desk.click(name)
-    desk.turn_to("Robustness", "Average")
+    desk.show("robustness/average")
     assert desk.number("My prior", "Weight after") == f"{0.3125 / (0.3125 + 0.25):.3f}"
     assert "Left out: “Prior 3”" in desk.answer
 
@@ -212,7 +213,7 @@ def test_the_tipping_point_is_where_the_claim_falls_to_the_level(desk):
     from scipy import stats
 
     desk.enter("70 of 100")
-    desk.turn_to("Robustness", "Tipping point")
+    desk.show("robustness/tipping")
     worth = desk.tab.finding.values()["tipping_point"]
     assert stats.beta.sf(0.5, 70 + worth / 2, 30 + worth / 2) == pytest.approx(0.95)
     assert f"{worth:.0f} trials" in desk.answer
@@ -223,7 +224,7 @@ def test_the_tipping_point_is_where_the_claim_falls_to_the_level(desk):
 def test_the_information_of_100_trials(desk):
     desk.set_shapes(12, 12)
     desk.enter("50 of 100")
-    desk.turn_to("Robustness", "How much")
+    desk.show("robustness/information")
     assert [desk.number(name, "Expected") for name in ("Jeffreys", "Uniform", "My prior")] == [
         "3.003",
         "2.742",
@@ -235,7 +236,7 @@ def test_the_information_of_100_trials(desk):
 def test_the_bayes_rule_table(desk):
     desk.command("Bayes' Rule Table")
     window = desk.bench.help.bayes_table
-    rows = {(row[0].strip(), index): row for index, row in enumerate(window.counts.numbers.table.texts())}
+    rows = {(row[0].strip(), index): row for index, row in enumerate(window.counts.numbers.table.texts(precise=True))}
     assert [row[1] for (name, _), row in rows.items() if name in ("First", "Marginal")] == [
         "0.198",
         "0.545",

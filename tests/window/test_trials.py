@@ -16,7 +16,7 @@ def test_buttons_and_keys_add_trials_under_the_users_names(desk):
     desk.click("Add a success")
     desk.find("Add a success").setFocus()
     desk.press("hth")
-    assert totals(desk) == "3 of 4 “Heads & <b>”, 75%"
+    assert totals(desk) == "3 of 4 “Heads & <b>”"
     assert "rate of “Heads & <b>”" in desk.answer
     assert desk.tab.answer.label.textFormat() == Qt.TextFormat.PlainText
 
@@ -30,12 +30,12 @@ def test_two_outcomes_cannot_share_a_name(desk):
 def test_batches_are_typed_with_tab_and_enter_as_in_a_spreadsheet(desk):
     desk.click_cell(0, Column.SUCCESSES)
     desk.press("14", Key.Key_Tab, "26", Key.Key_Return, "1", Key.Key_Tab, "4", Key.Key_Return)
-    assert totals(desk) == "15 of 30 “Yes”, 50%"
+    assert totals(desk) == "15 of 30 “Yes”"
 
 
 def test_outcomes_are_typed_by_name_initial_or_digit(desk):
     desk.enter("yes", "n", "1", "0", "Y")
-    assert totals(desk) == "3 of 5 “Yes”, 60%"
+    assert totals(desk) == "3 of 5 “Yes”"
 
 
 @pytest.mark.parametrize(("typed", "reason"), [("27", "more successes"), ("-1", "negative"), ("2.5", "fraction")])
@@ -61,17 +61,17 @@ def test_a_note_may_start_with_an_outcomes_key(desk):
 def test_an_unticked_row_counts_for_nothing(desk):
     desk.enter("3 of 4", "0 of 6")
     desk.click_cell(1, Column.INCLUDED)
-    assert totals(desk) == "3 of 4 “Yes”, 75% (1 row unticked)"
+    assert totals(desk) == "3 of 4 “Yes” (1 row unticked)"
     desk.click_cell(1, Column.OUTCOME)
     desk.press(Key.Key_Space)
-    assert totals(desk) == "3 of 10 “Yes”, 30%"
+    assert totals(desk) == "3 of 10 “Yes”"
 
 
 def test_an_inserted_row_is_pending_until_it_has_an_outcome(desk):
     desk.enter("yes", "yes")
     desk.click_cell(1, Column.OUTCOME)
     desk.press(Key.Key_I, modifier=CTRL)
-    assert totals(desk) == "2 of 2 “Yes”, 100% (1 row pending)"
+    assert totals(desk) == "2 of 2 “Yes” (1 row pending)"
     desk.press("no", Key.Key_Return)
     assert [listed(desk.study.table)[row].successes for row in range(3)] == [1, 0, 1]
 
@@ -80,13 +80,13 @@ def test_delete_empties_cells_and_removes_whole_rows_and_all_can_be_undone(desk)
     desk.enter("yes", "no", "2 of 3")
     desk.click_cell(0, Column.OUTCOME)
     desk.press(Key.Key_Delete)
-    assert totals(desk) == "2 of 4 “Yes”, 50% (1 row pending)"
+    assert totals(desk) == "2 of 4 “Yes” (1 row pending)"
     desk.press(Key.Key_A, modifier=CTRL)
     desk.press(Key.Key_Delete)
     assert totals(desk) == "No trials yet"
     desk.undo()
     desk.undo()
-    assert totals(desk) == "3 of 5 “Yes”, 60%"
+    assert totals(desk) == "3 of 5 “Yes”"
     desk.press(Key.Key_Y, modifier=CTRL)
     assert totals(desk).startswith("2 of 4")
 
@@ -115,13 +115,13 @@ def test_one_cell_is_copied_onto_another(desk):
     for row, key in enumerate((Key.Key_C, Key.Key_V)):
         desk.click_cell(row, Column.OUTCOME)
         desk.press(key, modifier=CTRL)
-    assert totals(desk) == "2 of 2 “Yes”, 100%"
+    assert totals(desk) == "2 of 2 “Yes”"
 
 
 def test_the_last_row_takes_a_run_of_keys_a_pending_trial_and_a_batch_with_a_noun(desk):
     desk.click_cell(0, Column.OUTCOME)
     desk.press("yyn", Key.Key_Return, "?", Key.Key_Return, "7 of 20 seeds", Key.Key_Return)
-    assert totals(desk) == "9 of 23 “Yes”, 39.1% (1 row pending)"
+    assert totals(desk) == "9 of 23 “Yes” (1 row pending)"
 
 
 def test_groups_appear_only_once_there_is_one_and_new_trials_join_the_current_one(desk):

@@ -17,10 +17,10 @@ def test_a_first_launch(desk):
 def test_a_lesson(desk, qtbot):
     plot = desk.tab.plot
     desk.drag(plot.viewport(), point_of(plot, *plot.canvas.figure.handle), point_of(plot, 0.6, 2))
-    desk.turn_to("Trial by trial", "Flip a hidden coin")
+    desk.show("sequence/coin")
     desk.type("Number of flips", "50")
     desk.click("Flip")
-    desk.choose("What to show", "Posterior after each row")
+    desk.show("sequence/replay")
     desk.click("Play")
     qtbot.waitUntil(lambda: "After row 3 " in desk.answer)
     desk.click("Play")
@@ -42,7 +42,7 @@ def test_a_paper(desk, tmp_path):
     desk.choose("Group", "s", desk.bench.importer.dialog)
     desk.click("Import", desk.bench.importer.dialog)
     desk.activate()
-    desk.turn_to("Groups", "Let them inform")
+    desk.show("groups/pooled")
     assert 0.2 < float(desk.number("S1", "Pooled")) < 0.45
     desk.command("Copy a Paragraph", push())
     assert "18 of 40 trials" in QApplication.clipboard().text()
@@ -54,14 +54,14 @@ def test_a_paper(desk, tmp_path):
     with zipfile.ZipFile(tmp_path / "paper.docx") as archive:
         text = archive.read("word/document.xml").decode()
     assert "Touch tested" in text
-    assert all(heading in text for heading in ("Test: Above, below", "Robustness: Post", "Groups: Let them inform"))
+    assert all(heading in text for heading in ("Test: Above or below", "Robustness: Other", "Groups: Their spread"))
 
 
 def test_a_clinical_study_across_two_launches(launch, tmp_path):
     desk = launch()
     desk.choose("Describe it by", "A range I am fairly sure of")
     desk.click("Use this prior")
-    desk.turn_to("Plan", "Monitor")
+    desk.show("plan/monitoring")
     desk.type("The target", "40%")
     desk.enter("yes", "no", "yes")
     desk.click_cell(3, Column.NOTE)
@@ -93,7 +93,7 @@ def test_a_quality_check(desk):
     QApplication.clipboard().setText("Lot\tDefects\tTotal\nA\t1,0\t40.000,0\nB\t2,0\t60.000,0\n")
     desk.press(Key.Key_V, modifier=CTRL)
     assert "rate of “Defects” is about 35 ppm" in desk.answer
-    desk.turn_to("Plan", "Show that")
+    desk.show("plan/demonstration")
     desk.choose("Side of the target", "below")
     desk.type("The target", "50 ppm")
     more = int(desk.number("3", "Further").replace(",", ""))

@@ -1,7 +1,7 @@
 """The phrases that say what an answer rests on: the data, the model and the prior."""
 
 from betadesk.findings.inputs import Action
-from betadesk.findings.shown_numbers import counted, fraction, listed, percent
+from betadesk.findings.shown_numbers import counted, fraction, listed
 from betadesk.study.analysis import Analysis
 from betadesk.study.priors.prior import DEFAULT_NAME, Prior
 from betadesk.study.roles import Filter
@@ -47,7 +47,7 @@ def running_totals(study: Study) -> str:
     counts, remarks = study.counts, asides(study.trials)
     if not counts.trials:
         return f"No trials yet{remarks}"
-    return f"{fraction(counts)} “{study.outcomes.success}”, {percent(counts.successes / counts.trials, 3)}{remarks}"
+    return f"{fraction(counts)} “{study.outcomes.success}”{remarks}"
 
 
 def model_words(analysis: Analysis) -> str:

@@ -43,3 +43,10 @@ def shares(weights: Sequence[float], log_evidences: Sequence[float] | float = 0.
     is_open = np.count_nonzero(logs > -math.inf) > 1
     pairs = zip(softmax(logs).tolist(), logs.tolist(), strict=True)
     return [off_the_edges(share) if is_open and log > -math.inf else share for share, log in pairs]
+
+
+def sureness(chance: float) -> str:
+    """A chance in everyday words. They go by the digits that are shown."""
+    steps = {0.01: "all but ruled out", 0.05: "very unlikely", 0.2: "unlikely", 0.8: "still open", 0.95: "likely"}
+    words = next((words for end, words in (steps | {0.99: "very likely"}).items() if round(chance, 3) < end), None)
+    return f"That is {words or 'all but certain'}."

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from betadesk.core import ABOVE_ZERO, BELOW_ONE, Counts, Distribution, Floats, Interval
 from betadesk.findings.figure import Axis, Curve, Figure, Mark, Rule, Stems, Style, Whiskers, names_axis
-from betadesk.findings.shown_numbers import RateFormat, chance_words, height
+from betadesk.findings.shown_numbers import RateFormat, chance_words, height, percent
 from betadesk.questions.common.chances import honest_chance
-from betadesk.questions.common.summary import Summary, interval_name
+from betadesk.questions.common.summary import Summary
 from betadesk.study.analysis import Analysis
 from betadesk.study.outcomes import Outcomes
 
-LIKELIHOOD = "Likelihood (unit area)"
+PRIOR, LIKELIHOOD, POSTERIOR = "Before (prior)", "The data alone (likelihood)", "After the data (posterior)"
 
 _ACROSS_THE_VIEW = np.linspace(0, 1, 49)
 _AROUND_THE_MEAN = np.sinh(np.linspace(-1.7, 1.7, 85)) * 2.4
@@ -44,12 +44,17 @@ def _bulk(component: Distribution) -> tuple[float, float, Interval]:
 
 
 def belief_marks(
-    label: str, style: Style, belief: Distribution, shaded: Sequence[Interval] = (), shade_label: str = ""
+    label: str,
+    style: Style,
+    belief: Distribution,
+    shaded: Sequence[Interval] = (),
+    shade_label: str = "",
+    flags: tuple[tuple[float, str], ...] = (),
 ) -> list[Mark]:
     """A curve for the density, and stems for any single values."""
     parts = belief.continuous_components()
     sample = partial(_sample, belief, tuple(shaded))
-    marks: list[Mark] = [Curve(label, style, sample, tuple(shaded), shade_label)] if parts else []
+    marks: list[Mark] = [Curve(label, style, sample, tuple(shaded), shade_label, flags)] if parts else []
     if chances := belief.atoms():
         marks.append(
             Stems(f"{label}: exact values" if parts else label, style, tuple(chances), tuple(chances.values()))
@@ -126,8 +131,8 @@ def shared_top(beliefs: Sequence[Distribution]) -> float:
 
 def density_axis(top: float) -> Axis:
     if top > 0:
-        return Axis("Plausibility (density)", 0, top, limits=(0, 1e300))
-    return Axis("Probability", 0, 1, "names", limits=(0, 1e300))
+        return Axis("More plausible →", 0, top, "bare", limits=(0, 1e300))
+    return Axis("Probability", 0, 1, "bare", limits=(0, 1e300))
 
 
 def observed_rule(counts: Counts, upright: bool = True) -> Rule:
@@ -137,14 +142,16 @@ def observed_rule(counts: Counts, upright: bool = True) -> Rule:
 def bayes_figure(analysis: Analysis, posterior: Summary) -> Figure:
     """The prior, the likelihood and the posterior."""
     study, prior, has_trials = analysis.study, analysis.belief, bool(analysis.counts.trials)
-    shade = posterior.pieces, interval_name(study.interval)
+    shade = posterior.pieces, f"{percent(study.interval.level)} sure to be in here", posterior.flags()
     beliefs = {"Prior": prior}
-    marks = belief_marks("Prior", "prior", prior, *(() if has_trials else shade)) if prior.is_proper else []
+    marks: list[Mark] = []
+    if prior.is_proper:
+        marks += belief_marks(PRIOR, "prior", prior) if has_trials else belief_marks(PRIOR, "prior", prior, *shade)
     if has_trials:
         beliefs |= {"Likelihood": analysis.likelihood, "Posterior": posterior.belief}
         marks += belief_marks(LIKELIHOOD, "likelihood", analysis.likelihood)
         if posterior.belief.is_proper:
-            marks += belief_marks("Posterior", "posterior", posterior.belief, *shade)
+            marks += belief_marks(POSTERIOR, "posterior", posterior.belief, *shade)
     drawn = {name: belief for name, belief in beliefs.items() if belief.is_proper}
     # Dragging changes the active prior, so a group's own prior has no handle.
     draggable = analysis.prior is study.prior and prior.is_proper and prior.shapes and not study.prior.parts[0].bounds

@@ -3,7 +3,8 @@
 import math
 
 from betadesk.core import Distribution
-from betadesk.findings.shown_numbers import factor_as_shown, from_log
+from betadesk.findings.finding import Headline
+from betadesk.findings.shown_numbers import factor_as_shown, from_log, sentences
 from betadesk.questions.common.question import Needs
 
 # The conventional labels, after Jeffreys (1961), each with the Bayes factor at which it ends.
@@ -51,6 +52,15 @@ def verdict(log_factor: float, null: str, alternative: str, opening: str = "The 
         f"{opening} are {from_log(abs(log_factor))} times as likely under {winner} as under {loser}: "
         f"{label(log_factor)} evidence for {winner}."
     )
+
+
+def factor_headline(log_factor: float, null: str, alternative: str, remark: str = "") -> Headline | None:
+    if math.isinf(log_factor) or factor_as_shown(log_factor) == 1:
+        return None
+    winner, loser = (alternative, null) if log_factor > 0 else (null, alternative)
+    strength = "too weak to go by" if label(log_factor) == "anecdotal" else f"{label(log_factor)} evidence"
+    said = f"The data fit that so many times better than {loser} (the Bayes factor). That is {strength}."
+    return Headline(f"{from_log(abs(log_factor))} to 1", f"for {winner}", sentences(said, remark))
 
 
 def reconciled(log_factor: float, interval: str, value: str, holds_value: bool) -> str:

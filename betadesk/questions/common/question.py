@@ -8,8 +8,11 @@ from betadesk.core import ContradictionError, Distribution
 from betadesk.findings.finding import Finding
 from betadesk.findings.inputs import Action, Choice, Input, Option
 from betadesk.questions.common.basis import basis, offers
+from betadesk.questions.common.defaults import as_chosen, with_defaults
 from betadesk.study import observing, role_edits
 from betadesk.study.analysis import Analysis, analyse
+from betadesk.study.priors.basic import GuessAndWorth
+from betadesk.study.priors.prior import Part, Prior
 from betadesk.study.settings import ObservingSettings
 from betadesk.study.study import Study
 
@@ -24,6 +27,9 @@ SHARED_CONTROLS = {
     **dict.fromkeys(ObservingSettings.__struct_fields__, "observing"),
 }
 """The controls that mean the same on every page, and the settings that hold each."""
+ADD_PRIOR = Action("add_prior", "Add a second prior", None, "A best guess of 50%, which you can then change")
+CHOOSE_COLUMNS = Action("choose_columns", "Choose a column…", None)
+NEW_GROUP = Action("new_group", "Start a group…", None)
 
 
 class Needs(Exception):
@@ -86,7 +92,9 @@ class Question(Struct, frozen=True):
         return study.with_settings("viewpoint", views=tuple((dict(study.viewpoint.views) | {self.key: view}).items()))
 
     def analysis(self, study: Study) -> Analysis:
-        return analyse(study, None if self.compares_groups else study.viewpoint.group)
+        analysis = analyse(study, None if self.compares_groups else study.viewpoint.group)
+        settled = with_defaults(study, self.view(study).settings, analysis.counts)
+        return analysis if settled is study else analyse(settled, analysis.group)
 
     def is_quick_for(self, study: Study) -> bool:
         return self.is_quick and (sample := self.analysis(study).sample).is_resolved and not sample.varies
@@ -123,7 +131,12 @@ class Question(Struct, frozen=True):
             others = tuple(pair for pair in study.groups.priors if pair[1] != study.prior.id)
             study = study.with_settings("groups", priors=others)
             return study if value is None else study.with_group_prior(value, study.prior.id)
+        if name == ADD_PRIOR.name:
+            added = study.with_added_prior(Prior("Another view", (Part(GuessAndWorth()),)))
+            return replace(added, active=study.active)
         view = self.view(study)
+        if name not in SHARED_CONTROLS:
+            study = as_chosen(self.analysis(study).study, view.settings)
         edited = view.edit(self.analysis(study), name, value)
         return edited or study.with_settings(SHARED_CONTROLS.get(name, view.settings), **{name: value})
 
@@ -141,7 +154,7 @@ def need_trials(analysis: Analysis) -> None:
 
 def need_posterior(analysis: Analysis) -> Distribution:
     if not analysis.posterior.is_proper:
-        raise Needs("This needs a proper posterior. Under the Haldane prior that takes a success and a failure.")
+        raise Needs("Under the Haldane prior this needs a success and a failure. Enter them, or choose another prior.")
     return analysis.posterior
 
 

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from betadesk.core import Distribution, Interval
 from betadesk.findings.cells import Cell, Ranges, Rate
 from betadesk.findings.figure import Mark, Style, Whiskers
-from betadesk.findings.shown_numbers import RateFormat, listed, percent
+from betadesk.findings.finding import Headline
+from betadesk.findings.shown_numbers import RateFormat, listed, percent, sentences
 from betadesk.questions.common.basis import rate_name
 from betadesk.questions.common.chances import honest
 from betadesk.study.analysis import Analysis
@@ -47,6 +48,11 @@ class Summary(NamedTuple):
 
     def whiskers(self, style: Style, y: float, label: str = "") -> list[Mark]:
         return [] if self.estimate is None else [Whiskers(label, style, y, self.estimate, self.pieces)]
+
+    def flags(self) -> tuple[tuple[float, str], ...]:
+        """The estimate and the outer ends of the interval, for marking on the curve."""
+        marked = (self.estimate, self.ends[0], self.ends[-1]) if self.pieces and self.estimate is not None else ()
+        return tuple((rate, self.format.cell(rate)) for rate in marked)
 
     def cells(self) -> tuple[Cell, Cell]:
         """The estimate and the interval."""
@@ -103,6 +109,19 @@ def estimate_sentences(analysis: Analysis, summary: Summary, opening: str = "The
         f"{opening} {rate_name(analysis)} is {summary.estimate_words()}. "
         f"With {at_least}{percent(analysis.study.interval.level)} probability it is {summary.interval_words()}."
     )
+
+
+def sure_words(analysis: Analysis, summary: Summary) -> str:
+    return f"{percent(analysis.study.interval.level)} sure: {summary.interval_words()}."
+
+
+def estimate_headline(analysis: Analysis, summary: Summary, *remarks: str, when: str = "") -> Headline | None:
+    if summary.estimate is None or not summary.pieces:
+        return None
+    outcomes = analysis.study.outcomes
+    words = sentences(f"of {outcomes.subject}" if outcomes.subject else "", f"“{outcomes.success}”")
+    words = ", ".join(filter(None, (f"{words} on average" if analysis.varies else words, when)))
+    return Headline(summary.format.cell(summary.estimate), words, sentences(sure_words(analysis, summary), *remarks))
 
 
 def interval_heading(settings: IntervalSettings) -> str:

@@ -20,8 +20,14 @@ from betadesk.study.analysis import Analysis
 from betadesk.study.study import Study
 
 _KINDS = (
-    Option("central", "Central", "Leaves the same probability below it and above it."),
-    Option("hdi", "Highest density", "The shortest set of rates that holds this probability (HDI)."),
+    Option("central", "Both sides (central)", "Leaves the same probability below it and above it."),
+    Option(
+        "hdi", "Shortest (HDI)", "The shortest set of rates that holds this probability: the highest-density interval."
+    ),
+)
+_MEANING = (
+    "Your trials are a sample, so the true rate behind them is uncertain: the higher the solid curve, the more "
+    "plausible that rate. It says nothing about people or things that are unlike those you observed."
 )
 
 
@@ -57,6 +63,6 @@ ESTIMATE = Question(
     "estimate",
     "Estimate",
     "What is the rate, and how sure can I be?",
-    {"": View("", find, _inputs, "estimate", _edit)},
+    {"": View("", find, _inputs, "estimate", _edit, meaning=_MEANING)},
     is_quick=True,
 )

@@ -6,12 +6,19 @@ from msgspec.structs import replace
 
 from betadesk.core import Distribution
 from betadesk.findings.cells import Cell, Chance, Logarithm, Rate
-from betadesk.findings.finding import Finding, Row, Table
+from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.shown_numbers import chance_words, listed, percent, sentences
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis, prior_words, rate_name
 from betadesk.questions.common.chances import honest, honest_chance, shares, span_chances
-from betadesk.questions.common.summary import Summary, estimate_sentences, interval_heading, summarise, summary_name
+from betadesk.questions.common.summary import (
+    Summary,
+    estimate_headline,
+    estimate_sentences,
+    interval_heading,
+    summarise,
+    summary_name,
+)
 from betadesk.questions.estimate.workings import workings
 from betadesk.study.analysis import Analysis
 
@@ -33,6 +40,7 @@ def find(analysis: Analysis) -> Finding:
         basis(analysis, summary_name(analysis)),
         _table(analysis, prior, posterior),
         replace(densities.bayes_figure(analysis, posterior), span=study.settings.estimate.span),
+        headline=_headline(analysis, posterior),
         workings=lambda: workings(analysis),
         values=lambda: {
             "level": study.interval.level,
@@ -43,6 +51,18 @@ def find(analysis: Analysis) -> Finding:
             "posterior": _values(analysis, posterior),
         },
     )
+
+
+def _headline(analysis: Analysis, posterior: Summary) -> Headline | None:
+    remarks = _model_sentence(analysis), _span_sentence(analysis, posterior, briefly=True), _prior_sentence(analysis)
+    if not analysis.counts.trials:
+        if analysis.prior.is_vague and not any(remarks):
+            return Headline("No trials yet", "", "Every rate is still possible. Add a trial, and watch the curve move.")
+        return estimate_headline(analysis, posterior, *remarks, when="going by your prior alone")
+    has_estimate, caution = _too_few_units(analysis, posterior)
+    if not has_estimate:
+        return Headline("Too few to tell", "", sentences(remarks[0], caution))
+    return estimate_headline(analysis, posterior, remarks[0], caution, *remarks[1:])
 
 
 def _model_sentence(analysis: Analysis) -> str:
@@ -66,35 +86,42 @@ def _answer(analysis: Analysis, posterior: Summary) -> str:
         )
     if len({end for ends in belief.support() for end in ends}) == 1:
         return f"The {rate} is {percent(posterior.estimate)}: the prior leaves no other possibility."
-    if few := _too_few_units(analysis, posterior):
-        return few
+    has_estimate, caution = _too_few_units(analysis, posterior)
+    if not has_estimate:
+        return caution
     answer = estimate_sentences(
         analysis, posterior, "The" if analysis.counts.trials else "Going by the prior alone, the"
     )
     if analysis.study.interval.kind == "hdi" and not belief.modes():
         return f"{answer} The curve is flat, so that choice is arbitrary: any range as long would do."
-    return answer
+    return sentences(answer, caution)
 
 
-def _too_few_units(analysis: Analysis, posterior: Summary) -> str:
-    """A handful of uneven units leave room for one far beyond them all, and then a vague prior decides the average."""
+def _too_few_units(analysis: Analysis, posterior: Summary) -> tuple[bool, str]:
+    """A handful of uneven units leave room for one far beyond them all, and then a vague prior decides the average.
+
+    Gives whether there is an estimate all the same, and what to say.
+    """
     if not (analysis.varies and analysis.prior.is_vague and posterior.estimate):
-        return ""
+        return True, ""
     units, (low, high) = analysis.sample.units, posterior.belief.central_interval(0.95)
     is_rare = 2 * analysis.counts.successes <= analysis.counts.trials
     most = float(((units.successes + 1 if is_rare else units.trials - units.successes + 1) / units.trials).max())
     centre, reach = (posterior.estimate, high) if is_rare else (1 - posterior.estimate, 1 - low)
     if reach < _FAR_BEYOND * most:
-        return ""
+        return True, ""
     rates = units.successes / units.trials
     seen = f"The {len(rates):,} seen so far range from {percent(rates.min(), 2)} to {percent(rates.max(), 2)}."
     if centre > most:
-        return f"{seen} That is too few to tell the {rate_name(analysis)}, which may be {posterior.interval_words()}."
+        return (
+            False,
+            f"{seen} That is too few to tell the {rate_name(analysis)}, which may be {posterior.interval_words()}.",
+        )
     end = "upper" if is_rare else "lower"
-    return f"{estimate_sentences(analysis, posterior)} {seen} With so few, the {end} end rests mostly on the prior."
+    return True, f"{seen} With so few, the {end} end rests mostly on the prior."
 
 
-def _span_sentence(analysis: Analysis, posterior: Summary) -> str:
+def _span_sentence(analysis: Analysis, posterior: Summary, briefly: bool = False) -> str:
     span = analysis.study.settings.estimate.span
     if not span or not posterior.belief.is_proper:
         return ""
@@ -102,7 +129,7 @@ def _span_sentence(analysis: Analysis, posterior: Summary) -> str:
     others = "; ".join(
         filter(None, (f"lower: {below}" if span[0] > 0 else "", f"higher: {above}" if span[1] < 1 else ""))
     )
-    rest = f" That it is {others}." if others else ""
+    rest = f" That it is {others}." if others and not briefly else ""
     return f"The chance that it is {percent(span[0])} to {percent(span[1])} is {inside}.{rest}"
 
 
@@ -112,7 +139,7 @@ def _prior_sentence(analysis: Analysis) -> str:
         return "Your prior is not this group's, so the group starts from Jeffreys."
     if analysis.prior.is_vague or not analysis.counts.trials or not analysis.conflicts_with(prior, _SURPRISING):
         return ""
-    return "These data would have been very surprising under your prior: see the Robustness tab."
+    return "These data would have been very surprising under your prior: see “Does my prior matter?”."
 
 
 def _column(analysis: Analysis, summary: Summary) -> list[Cell]:
@@ -133,7 +160,13 @@ def _column(analysis: Analysis, summary: Summary) -> list[Cell]:
 
 def _table(analysis: Analysis, prior: Summary, posterior: Summary) -> Table:
     counts, span = analysis.counts, analysis.study.settings.estimate.span
-    names = ["Mean", "Median", "Mode", "SD", interval_heading(analysis.study.interval)]
+    names = [
+        "Average (mean)",
+        "Middle (median)",
+        "Peak (mode)",
+        "Spread (SD)",
+        interval_heading(analysis.study.interval),
+    ]
     if span:
         low, high = map(percent, span)
         names += (f"Chance below {low}", f"Chance of {low} to {high}", f"Chance above {high}")
@@ -141,11 +174,14 @@ def _table(analysis: Analysis, prior: Summary, posterior: Summary) -> Table:
     rows: list[Row] = list(zip(names, *(_column(analysis, summary) for summary in summaries), strict=True))
     rows += _weight_rows(analysis, [summary.belief for summary in summaries])
     if not counts.trials:
-        return Table(("", "Prior"), tuple(rows))
+        return Table(("", densities.PRIOR), tuple(rows))
     if (analysis.varies or analysis.sample.looks_uneven) and (log_factor := analysis.sample.log_bf_varying):
         rows.append(("Bayes factor for varying rates", "", Logarithm(log_factor)))
     observed = Rate(counts.successes / counts.trials, posterior.format)
-    return Table(("", "Prior", "Posterior", "Observed"), ((*rows[0], observed), *((*row, "") for row in rows[1:])))
+    return Table(
+        ("", densities.PRIOR, "After (posterior)", "Observed"),
+        ((*rows[0], observed), *((*row, "") for row in rows[1:])),
+    )
 
 
 def _weight_rows(analysis: Analysis, beliefs: list[Distribution]) -> list[Row]:

@@ -45,7 +45,7 @@ def _one_rate_steps(analysis: Analysis) -> list[Row]:
     rows.append(("Posterior", "prior × likelihood ÷ evidence", _name(posterior)))
     worth = sum(prior.shapes or ())
     if worth and counts.trials and not analysis.prior.parts[0].bounds:
-        share, cell = worth / (worth + counts.trials), RateFormat.of(posterior).cell
+        share, cell = worth / (worth + counts.trials), RateFormat.of(posterior).proportion
         observed = counts.successes / counts.trials
         mixed = f"{plain(share, 3)} × {cell(prior.mean())} + {plain(1 - share, 3)} × {cell(observed)}"
         rows += (

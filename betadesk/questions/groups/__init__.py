@@ -19,6 +19,10 @@ _VIEWS = {
         pair.edit,
         pair.result,
         explanation="The chance that one is better than the other",
+        meaning=(
+            "Each curve shows where one group's true rate probably lies, and the chance is that of one being ahead of "
+            "the other. It does not say by how much, nor that being in the group is the cause."
+        ),
         has_own_models=True,
     ),
     "difference": View(
@@ -29,6 +33,10 @@ _VIEWS = {
         pair.edit,
         pair.result,
         explanation="By how much, and whether they might share one rate",
+        meaning=(
+            "The curve shows how far apart the two true rates probably are, and 0 would mean that they are the same. "
+            "Unless the groups were formed at random, it does not show that being in the group is the cause."
+        ),
         has_own_models=True,
     ),
     "all": View(
@@ -37,14 +45,23 @@ _VIEWS = {
         many.inputs,
         result=many.result,
         explanation="Each group on its own, and its chance of being the best",
+        meaning=(
+            "Each dot is a group's estimate, and its line is where its true rate probably lies. Groups whose lines "
+            "overlap much could really be in another order."
+        ),
         has_own_models=True,
     ),
     "pooled": View(
-        "Let them inform each other",
+        "Their spread",
         pooled.find,
         many.order_inputs,
         result=pooled.result,
         explanation="Partial pooling: small groups borrow strength from the rest",
+        meaning=(
+            "Groups of one kind tend to be alike, so each estimate (dot) is drawn from what was observed (ring) "
+            "towards the others, small groups the most. This is called partial pooling, and it does not suit groups "
+            "that differ in kind."
+        ),
         has_own_models=True,
     ),
 }

@@ -6,9 +6,9 @@ import numpy as np
 
 from betadesk.core import Floats, Interval
 from betadesk.core.groups import Difference, OddsRatio, Ratio
-from betadesk.findings.cells import Chance, Logarithm, Rate, span
+from betadesk.findings.cells import Chance, Gap, Logarithm, span
 from betadesk.findings.figure import Axis, Curve, Figure, Mark, Rule, Stems
-from betadesk.findings.finding import Finding, Row, Table
+from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.inputs import Input
 from betadesk.findings.shown_numbers import RateFormat, chance_from_log_odds, chance_words, percent, sentences
 from betadesk.questions.common import densities
@@ -34,7 +34,7 @@ def find(analysis: Analysis) -> Finding:
     digits = digits.telling_apart([end for end in interval if abs(end) > 1e-12], [0])
 
     def row(name: str, centre: float, ends: Interval) -> Row:
-        return name, Rate(round(centre, 14), digits), span(*(Rate(end, digits) for end in ends))
+        return name, Gap(round(centre, 14), digits), span(*(Gap(end, digits) for end in ends))
 
     rows = [row(f"Difference ({'median' if varies else 'mean'})", estimate, interval)]
     if not any(edge in each.atoms() for edge in (0, 1) for each in (first, second)):
@@ -53,6 +53,11 @@ def find(analysis: Analysis) -> Finding:
             f"{label} is about {digits.points(estimate)}, and {between} {digits.points(high, unit=False)}.",
         ]
 
+    headline = (
+        Headline("Too early to say", "", sentences(*said))
+        if small
+        else within.gap_headline(names, estimate, interval, level, digits)
+    )
     log_factor = None
     if varies:
         rows.append(("Bayes factor", None, "none, as rates vary within a group"))
@@ -88,6 +93,7 @@ def find(analysis: Analysis) -> Finding:
             "log_bf_different": log_factor,
             **reversal.values,
         },
+        headline=reversal.headline or members.with_prior_remark(headline, study, both),
         offers=reversal.offers + members.offers(both),
     )
 
@@ -108,7 +114,7 @@ def _figure(gap: Difference, centre: float, interval: Interval, label: str, leve
     marks: list[Mark] = [Rule("No difference", "guide", 0)]
     atoms, top = gap.atoms(), 0.0
     if sum(atoms.values()) < 1 - 1e-9:
-        marks.append(Curve("Posterior", "posterior", sample, (interval,), f"{percent(level)} central interval"))
+        marks.append(Curve("", "posterior", sample, (interval,), f"{percent(level)} central interval"))
         # An infinite peak is cut off.
         top = min(float(heights(*reach)[1].max()), 4 * float(np.sort(heights(*reach)[1])[-4])) or 1.0
     if atoms:

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from betadesk.core import Counts, Distribution, progress
 from betadesk.core.groups import chances_of_best
 from betadesk.findings.cells import Chance, Fraction
-from betadesk.findings.finding import Finding, Table
+from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import Input, choice
-from betadesk.findings.shown_numbers import chance_words, fraction, off_the_edges, sentences
+from betadesk.findings.shown_numbers import chance_cell, chance_words, fraction, off_the_edges, sentences
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import asides, filter_words, joined, rate_name
+from betadesk.questions.common.chances import sureness
 from betadesk.questions.common.summary import interval_heading, interval_name, summarise
 from betadesk.questions.groups import members
 from betadesk.study.analysis import Analysis
@@ -57,6 +58,7 @@ def find(analysis: Analysis) -> Finding:
     ranked = [at for at, member in enumerate(groups) if member.group not in unranked]
     best: dict[int, float] = {}
     top, answer = "highest" if direction == "neither" else "best", "The groups cannot be ranked yet."
+    headline = None
     if len(groups) > 1 and (strata := analysis.strata(sorted(groups, key=lambda each: -each.counts.trials)[:2])):
         answer = (
             f"These are each group's own results. A ranking that allows for {strata.name} is not supported: "
@@ -75,6 +77,12 @@ def find(analysis: Analysis) -> Finding:
             + ("." if direction == "neither" else f", and {direction} is better."),
         )
 
+        last = (max if direction == "lower" else min)(ranked, key=lambda at: summaries[at].estimate or 0)
+        ends = (f"“{members.name_of(groups[at])}”, {summaries[at].estimate_words()}" for at in (leader, last))
+        said = "No group is clearly ahead." if round(best[leader], 3) <= _CLEAR_LEAD else sureness(best[leader])
+        said = sentences(said, "In front is {}, and last is {}.".format(*ends) if last != leader else "")
+        said = sentences(said, members.too_small_words(analysis, small), members.unused_prior_words(study, groups))
+        headline = Headline(chance_cell(off_the_edges(best[leader])), f"chance that “{name}” is the {top}", said)
     names = list(map(members.name_of, groups))
     listed = order(study, names, [each.counts for each in groups], [each.estimate or 0 for each in summaries])
     if study.viewpoint.order == "estimate":
@@ -101,6 +109,7 @@ def find(analysis: Analysis) -> Finding:
             "chance_best": {members.name_of(each): best.get(at) for at, each in enumerate(groups)},
             "groups": {members.name_of(each): summaries[at].values() for at, each in enumerate(groups)},
         },
+        headline=headline,
         offers=members.offers(groups),
     )
 

@@ -3,14 +3,16 @@
 from msgspec.structs import replace
 
 from betadesk.core import Distribution, progress
+from betadesk.findings.finding import Headline
 from betadesk.findings.inputs import Action, Choice, Input, Option, choice
-from betadesk.findings.shown_numbers import fraction, listed
+from betadesk.findings.shown_numbers import fraction, listed, sentences
 from betadesk.questions.common.basis import asides, filter_words, group_name, joined, model_offers, prior_words
 from betadesk.questions.common.grouping import group_options
-from betadesk.questions.common.question import Needs
+from betadesk.questions.common.question import CHOOSE_COLUMNS, NEW_GROUP, Needs
 from betadesk.study import suggestions
 from betadesk.study.analysis import Analysis
 from betadesk.study.direction import Direction, direction_of
+from betadesk.study.roles import TYPED_ROLES
 from betadesk.study.study import MOST_PRIORS, Study
 from betadesk.study.trials import MAX_GROUPS
 
@@ -30,9 +32,9 @@ def need_groups(study: Study) -> list[str]:
             replace(each, name=f"role {each.name}") for each in suggestions.offers(study.table, study.roles, False)
         )
         raise Needs(
-            "This needs trials in at least two groups. If the table has a column of them, choose it under Columns ▸ "
-            "Compare by. Otherwise start a group with Data ▸ New Group, and enter its trials.",
+            "This compares groups, such as two treatments or several classes, and your trials are not in groups yet.",
             *(each for each in offered if each.name == "role group"),
+            NEW_GROUP if study.roles == TYPED_ROLES else CHOOSE_COLUMNS,
         )
     if len(names) > MAX_GROUPS:
         raise Needs(f"Up to {MAX_GROUPS:,} groups can be compared.")
@@ -95,6 +97,10 @@ def unused_prior_words(study: Study, members: list[Analysis]) -> str:
     if study.prior.is_vague or any(member.prior is study.prior for member in members):
         return ""
     return "Your prior is not used here until you say which group it describes."
+
+
+def with_prior_remark(headline: Headline, study: Study, members: list[Analysis]) -> Headline:
+    return replace(headline, verdict=sentences(headline.verdict, unused_prior_words(study, members)))
 
 
 def priors_words(study: Study, members: list[Analysis]) -> str:

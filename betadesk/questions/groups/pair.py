@@ -4,18 +4,20 @@ from typing import Any
 
 from betadesk.core import Distribution
 from betadesk.core.groups import Difference
-from betadesk.findings.cells import Chance, Rate
+from betadesk.findings.cells import Chance, Gap
 from betadesk.findings.figure import Figure, Mark
-from betadesk.findings.finding import Finding, Row, Table
+from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.inputs import POINTS, Choice, Input, Number
 from betadesk.findings.shown_numbers import (
     RateFormat,
+    chance_cell,
     chance_words,
     off_the_edges,
     percentage_points,
     sentences,
 )
 from betadesk.questions.common import densities
+from betadesk.questions.common.chances import sureness
 from betadesk.questions.common.grouping import group_options
 from betadesk.questions.common.summary import Summary, interval_heading, interval_name, summarise
 from betadesk.questions.groups import members, within
@@ -60,12 +62,15 @@ def find(analysis: Analysis) -> Finding:
     if small:
         ranges = (f"{each.interval_words()} in “{name}”" for name, each in zip(names, summaries, strict=True))
         answer = f"{members.too_small_words(analysis, small)} The {study.outcomes.rate} is {', and '.join(ranges)}."
+        headline = Headline("Too early to say", "", answer)
     else:
-        answer = _ranked(study, names, summaries, rows, values)
+        answer, headline = _ranked(study, names, summaries, rows, values)
 
     marks: list[Mark] = []
     for index, (name, summary) in enumerate(zip(names, summaries, strict=True)):
-        marks += densities.belief_marks(name, "posterior" if index == 0 else 1, summary.belief, summary.pieces)
+        marks += densities.belief_marks(
+            name, "posterior" if index == 0 else 1, summary.belief, summary.pieces, flags=summary.flags()[:1]
+        )
     axes = (
         densities.rate_axis(study.outcomes, *posteriors),
         densities.density_axis(max(map(densities.peak, posteriors))),
@@ -82,11 +87,14 @@ def find(analysis: Analysis) -> Finding:
         Table(("", *names), tuple(rows)),
         Figure(*axes, tuple(marks)),
         values=lambda: values | reversal.values,
+        headline=reversal.headline or members.with_prior_remark(headline, study, pair),
         offers=reversal.offers + members.offers(pair),
     )
 
 
-def _ranked(study: Study, names: list[str], summaries: list[Summary], rows: list[Row], values: dict[str, Any]) -> str:
+def _ranked(
+    study: Study, names: list[str], summaries: list[Summary], rows: list[Row], values: dict[str, Any]
+) -> tuple[str, Headline]:
     """The answer. The numbers behind it are added to `rows` and `values`."""
     direction, margin, rate = members.direction(study), study.settings.comparison.margin, study.outcomes.rate
     # From here on, the first is better when the gap is positive.
@@ -103,7 +111,7 @@ def _ranked(study: Study, names: list[str], summaries: list[Summary], rows: list
         if word == "higher"
         else f"is better than {second}, with a {direction} {rate},"
     )
-    answer = f"The chance that {first} {claim} is {chance_words(better[winner])}."
+    lead, answer = f"The chance that {first} {claim} is {chance_words(better[winner])}.", ""
     if (tie := gap.atoms().get(0.0, 0)) > 0.0005:
         answer += f" That they are exactly equal: {chance_words(off_the_edges(tie) if any(better) else 1)}."
     rows.append((f"Chance that it is {word}", *map(Chance, better)))
@@ -120,8 +128,10 @@ def _ranked(study: Study, names: list[str], summaries: list[Summary], rows: list
         formats = [each.format for each in summaries]
         digits = RateFormat(max(each.decimals for each in formats) + 1, all(each.in_ppm for each in formats))
         shown = (off_the_edges(loss) if rival else 0 for loss, rival in zip(losses, better[::-1], strict=True))
-        rows.append(("Expected loss if chosen", *(Rate(loss, digits) for loss in shown)))
-    return answer
+        rows.append(("Average cost of choosing it (expected loss)", *(Gap(loss, digits) for loss in shown)))
+    rates = " and ".join(f"{each.estimate_words()} in “{name}”" for name, each in zip(names, summaries, strict=True))
+    said = f"{sureness(better[winner])} The {rate} is {rates}.{answer}"
+    return lead + answer, Headline(chance_cell(better[winner]), f"chance that {first} is {word}", said)
 
 
 def result(analysis: Analysis) -> dict[str, Distribution]:

@@ -5,7 +5,7 @@ from typing import Any
 from betadesk.core import Counts, Distribution, Interval
 from betadesk.findings.cells import Cell, Fraction, Rate, span
 from betadesk.findings.figure import Mark, Rule, Whiskers
-from betadesk.findings.finding import Finding, Row, Table
+from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.shown_numbers import RateFormat, off_the_edges, percent
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import group_name, prior_words
@@ -55,8 +55,8 @@ def find(analysis: Analysis) -> Finding:
         marks.append(
             Whiskers("Observed", "likelihood", height, counts[at].successes / counts[at].trials, (), hollow=True)
         )
-        marks.append(Whiskers("Pooled estimate", "posterior", height, estimates[at].median, (estimates[at].interval,)))
-    marks.append(Rule("Population mean", "guide", population.belief.median()))
+        marks.append(Whiskers("Estimate", "posterior", height, estimates[at].median, (estimates[at].interval,)))
+    marks.append(Rule("Average", "guide", population.belief.median()))
     rows: list[Row] = [("Population mean", "", "", *population.cells()), (f"A new {unit}", "", "", *new_group.cells())]
     for at in listed:
         median, interval = estimates[at].median, estimates[at].interval
@@ -70,6 +70,12 @@ def find(analysis: Analysis) -> Finding:
         many.basis(analysis, len(names), prior, f"Medians and {percent(level)} central intervals"),
         Table(("Group", "Data", "Observed", "Pooled estimate", f"{percent(level)} interval"), tuple(rows)),
         densities.forest(study.outcomes, [names[at] for at in plotted], marks),
+        headline=Headline(
+            " to ".join(map(new_group.format.cell, new_group.ends)),
+            f"is what to expect of another {unit}",
+            f"That is a {percent(level)} range for its {study.outcomes.rate}. The average over all is "
+            f"{population.estimate_words()} ({population.interval_words()}).",
+        ),
         values=lambda: {
             "population": _values(population),
             "new_group": _values(new_group),

@@ -7,12 +7,21 @@ import numpy as np
 
 from betadesk.core import Counts, Interval
 from betadesk.core.groups import CommonOddsRatio, OddsRatio, Ratio
-from betadesk.findings.cells import Chance, Count, Fraction, Logarithm, Quotient, Rate, span
+from betadesk.findings.cells import Chance, Count, Fraction, Gap, Logarithm, Quotient, span
 from betadesk.findings.figure import Axis, Figure, Mark, Style, Whiskers, names_axis
-from betadesk.findings.finding import Finding, Row, Table
+from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.inputs import Action
-from betadesk.findings.shown_numbers import RateFormat, chance_words, counted, off_the_edges, percent, sentences
+from betadesk.findings.shown_numbers import (
+    RateFormat,
+    chance_cell,
+    chance_words,
+    counted,
+    off_the_edges,
+    percent,
+    sentences,
+)
 from betadesk.questions.common import densities
+from betadesk.questions.common.chances import sureness
 from betadesk.questions.common.evidence import reconciled, verdict
 from betadesk.questions.common.question import Needs
 from betadesk.questions.groups import members
@@ -29,6 +38,7 @@ class Reversal(NamedTuple):
     lead: str = ""
     offers: tuple[Action, ...] = ()
     values: dict[str, Any] = {}  # noqa: RUF012
+    headline: Headline | None = None
 
 
 def quotient_cells(quotient: Ratio | OddsRatio | CommonOddsRatio, level: float) -> tuple[Quotient, Quotient, Quotient]:
@@ -43,6 +53,17 @@ def quotient_cells(quotient: Ratio | OddsRatio | CommonOddsRatio, level: float) 
 def quotient_row(name: str, quotient: Ratio | OddsRatio | CommonOddsRatio, level: float) -> Row:
     median, low, high = quotient_cells(quotient, level)
     return f"{name} (median)", median, span(low, high)
+
+
+def gap_headline(names: list[str], estimate: float, interval: Interval, level: float, digits: RateFormat) -> Headline:
+    """Of the first minus the second, told from the side of the one that is ahead."""
+    ahead, behind = names if estimate >= 0 else names[::-1]
+    low, high = interval if estimate >= 0 else (-interval[1], -interval[0])
+    least, most = (Gap(abs(end), digits).text() for end in (low, high))
+    said = f"between {least} and {most} higher." if low > 0 else f"between {least} lower and {most} higher."
+    doubt = "" if low > 0 else "They may not differ at all."
+    number = Gap(abs(estimate), digits).text()
+    return Headline(number, f"higher in {ahead} than in {behind}", sentences(f"{percent(level)} sure: {said}", doubt))
 
 
 def _leader(pair: list[Analysis], odds: CommonOddsRatio) -> tuple[int, str]:
@@ -60,9 +81,12 @@ def reversal(analysis: Analysis, pair: list[Analysis]) -> Reversal:
     leader, claim = _leader(pair, strata.odds_ratio)
     if leader == _leader_in_totals(pair):
         return Reversal()
-    return Reversal(
+    said = (
         f"The totals, {_totals(pair)}, can mislead here. Within each {strata.name} the comparison points the other "
-        f"way: {claim}. If {strata.name} is ignored:",
+        f"way: {claim}."
+    )
+    return Reversal(
+        f"{said} If {strata.name} is ignored:",
         (
             Action(
                 "role within", f"Allow for {strata.name[:30]}", column, "Compares the groups within each of its values"
@@ -72,6 +96,7 @@ def reversal(analysis: Analysis, pair: list[Analysis]) -> Reversal:
             "reversed_within": analysis.study.table.column(column).name,
             "first_higher_within": strata.odds_ratio.first_higher(),
         },
+        Headline("It depends", f"on {strata.name}", said),
     )
 
 
@@ -114,7 +139,7 @@ def find(analysis: Analysis, pair: list[Analysis], strata: Strata) -> Finding:
     if gap := strata.paired_difference():
         ends = gap.central_interval(level)
         digits = RateFormat.around(0.5, (ends[1] - ends[0]) / 4).telling_apart(ends, [0])
-        rows.insert(0, ("Difference (mean)", Rate(gap.mean(), digits), span(*(Rate(end, digits) for end in ends))))
+        rows.insert(0, ("Difference (mean)", Gap(gap.mean(), digits), span(*(Gap(end, digits) for end in ends))))
         values = {"mean": gap.mean(), "interval": ends}
         size = (
             f"{names[0]} minus {names[1]} is about {digits.points(gap.mean())}, and with {percent(level)} probability "
@@ -127,15 +152,15 @@ def find(analysis: Analysis, pair: list[Analysis], strata: Strata) -> Finding:
     rows += _kind_rows(pair, strata) if gap else _strata_rows(names, strata)
     is_reversed = leader != _leader_in_totals(pair) and not strata.are_units
     better = odds.first_higher(), odds.second_higher()
+    turned = f"The totals, {_totals(pair)}, point the other way because the groups differ in {strata.name}."
+    chance = off_the_edges(better[leader])
     return Finding(
         sentences(
             f"{within}, {claim}.",
             size,
             verdict(log_factor, "no difference", "a difference"),
             reconciled(log_factor, "interval", "0" if gap else "1", low.value <= 1 <= high.value),
-            f"The totals, {_totals(pair)}, point the other way because the groups differ in {strata.name}."
-            if is_reversed
-            else "",
+            turned if is_reversed else "",
         ),
         members.pair_basis(
             analysis,
@@ -149,6 +174,17 @@ def find(analysis: Analysis, pair: list[Analysis], strata: Strata) -> Finding:
         ),
         Table(("", "Estimate", f"{percent(level)} interval"), tuple(rows)),
         _pairs_figure(analysis, pair, strata) if gap else _strata_figure(analysis, pair, strata),
+        headline=Headline(
+            chance_cell(chance),
+            f"chance that {names[leader]} is higher",
+            sentences(
+                sureness(chance),
+                f"Each {strata.name} is compared with itself."
+                if strata.are_units
+                else f"They are compared within each {strata.name}.",
+                turned if is_reversed else size,
+            ),
+        ),
         values=lambda: (
             values
             | {

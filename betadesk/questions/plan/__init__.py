@@ -5,19 +5,27 @@ from betadesk.questions.plan import demonstration, monitoring, operating, precis
 
 _VIEWS = {
     "precision": View(
-        "Estimate it precisely",
+        "For a precise estimate",
         precision.find,
         precision.inputs,
         "precision",
         explanation="The trials needed for a narrow interval",
+        meaning=(
+            "More trials give a narrower interval, and this is how many make it as narrow as you ask. It is likely, "
+            "not certain, since the width also depends on how the trials turn out."
+        ),
     ),
     "demonstration": View(
-        "Show that it meets a target",
+        "To meet a target",
         demonstration.find,
         demonstration.inputs,
         "demonstration",
         demonstration.edit,
         explanation="The trials needed if none, one or a few go the wrong way",
+        meaning=(
+            "Each curve is a test of so many trials, and shows the chance of passing it at each true rate. Failing "
+            "the test does not show that the target is missed, only that it has not been shown to be met."
+        ),
     ),
     "monitoring": View(
         "Monitor, and stop early",

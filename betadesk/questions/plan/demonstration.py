@@ -9,7 +9,7 @@ from betadesk.core import MAX_TRIALS, Counts
 from betadesk.core.planning import Demonstration, demonstrations
 from betadesk.findings.cells import Chance, Count
 from betadesk.findings.figure import Figure, Mark, Rule, line
-from betadesk.findings.finding import Finding, Row, Table
+from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.inputs import Input
 from betadesk.findings.shown_numbers import chance_words, counted, off_the_edges, percent, sentences
 from betadesk.questions.common.basis import basis
@@ -59,6 +59,7 @@ def find(analysis: Analysis) -> Finding:
 
     (first, least), *others = plans.items()
     allowed = round(1 - settings.certainty, 12)
+    luck, risk = f"A rate of exactly {percent(settings.target)}", chance_words(false_passes[first], beside=[allowed])
     if least == seen:
         said = [f"{'Your trials already show' if seen else 'The prior alone already says'} {claim}."]
     else:
@@ -66,8 +67,7 @@ def find(analysis: Analysis) -> Finding:
         with_one = f", or {others[0][1] - seen:,} with one" if others else ""
         said = [
             f"To show {claim}, you need {needed} with no {contrary}{with_one}.",
-            f"A rate of exactly {percent(settings.target)} would pass the first of these tests "
-            f"{chance_words(false_passes[first], beside=[allowed])} of the time.",
+            f"{luck} would pass the first of these tests {risk} of the time.",
             f"If the true rate is {percent(settings.true_rate)}, you pass it with a chance of "
             f"{chance_words(_passing(first, settings.true_rate))}.",
         ]
@@ -77,6 +77,15 @@ def find(analysis: Analysis) -> Finding:
             f"{first.classical_trials:,} in all."
         )
 
+    if least == seen:
+        headline = Headline("No more", "trials are needed", sentences(*said))
+    else:
+        words = f"{'more trials' if seen else 'trials'}, with no {contrary}"
+        headline = Headline(
+            f"{least - seen:,}",
+            words,
+            sentences(f"That would show {claim}. {luck} would pass by luck {risk} of the time.", *said[3:]),
+        )
     rows: list[Row] = [
         (
             Count(plan.contrary),
@@ -93,13 +102,14 @@ def find(analysis: Analysis) -> Finding:
     rates, x = goal.true_rates(settings, study.outcomes, max(least, 1), 150)
     marks: list[Mark] = [Rule("Target", "guide", settings.target)]
     for index, (plan, trials) in enumerate(list(plans.items())[:_PLANS_DRAWN]):
-        label = f"Up to {plan.contrary:,} in {trials:,}"
+        label = f"Up to {plan.contrary:,} {contrary} in {trials:,}"
         marks.append(line(label, index or "posterior", rates, plan.chance_of_passing(rates)))
     return Finding(
         sentences(*said),
         basis(analysis, "Classical test: exact one-sided binomial"),
         Table(headings, tuple(rows), text_columns=0),
         Figure(x, goal.chance_axis("Chance of passing"), tuple(marks)),
+        headline=headline,
         values=lambda: {
             "trials": least,
             "further": least - seen,

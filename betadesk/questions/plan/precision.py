@@ -4,7 +4,7 @@ from betadesk.core import MAX_TRIALS, ContradictionError
 from betadesk.core.planning import Precision
 from betadesk.findings.cells import Chance, Count
 from betadesk.findings.figure import Axis, Figure, Mark, Rule, Whiskers, line
-from betadesk.findings.finding import Finding, Table
+from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import INNER_RATE, RATE, Input, Number, rounded_rate
 from betadesk.findings.shown_numbers import counted, off_the_edges, percent
 from betadesk.questions.common.basis import basis
@@ -50,6 +50,11 @@ def find(analysis: Analysis) -> Finding:
     if lasting and expected != _WORST_CASE:
         answer += " A rate nearer 50% would take more."
 
+    if first:
+        said = f"That gives {goal}, with a chance of {percent(plan.assurance)} or more, if {supposing}."
+        headline = Headline(f"{lasting:,}", "more trials" if seen else "trials", said)
+    else:
+        headline = Headline("No more", "trials are needed", answer)
     more, chances = precision.curve(max(round(1.4 * lasting), 10))
     at = {each: precision.chance(each) for each in (first, lasting)}
     marks: list[Mark] = [
@@ -66,7 +71,8 @@ def find(analysis: Analysis) -> Finding:
         answer,
         basis(analysis, "Central interval", "" if needed.exact else "For this kind of prior not every number is tried"),
         Table(("The chance", "Further trials", "In all", "Chance"), rows),
-        Figure(x, chance_axis("Probability"), tuple(marks)),
+        Figure(x, chance_axis("Chance"), tuple(marks)),
+        headline=headline,
         values=lambda: {"first": first, "lasting": lasting, "expected": expected},
     )
 

@@ -8,6 +8,11 @@ from betadesk.questions.predict.finding import RELATIONS, find
 from betadesk.study.analysis import Analysis
 from betadesk.study.study import Study
 
+_MEANING = (
+    "Each bar is the chance of that count, allowing both for luck and for your doubt about the true rate. It holds "
+    "only if the trials to come are like those so far."
+)
+
 
 def _inputs(analysis: Analysis) -> tuple[Input, ...]:
     settings = analysis.study.settings.predict
@@ -34,5 +39,8 @@ def _edit(analysis: Analysis, name: str, value: Any) -> Study | None:
 
 
 PREDICT = Question(
-    "predict", "Predict", "What will the next trials bring?", {"": View("", find, _inputs, "predict", _edit)}
+    "predict",
+    "Predict",
+    "What will the next trials bring?",
+    {"": View("", find, _inputs, "predict", _edit, meaning=_MEANING)},
 )

@@ -1,13 +1,14 @@
 """The posterior predictive distribution of the successes to come."""
 
 import math
+from functools import partial
 
 import numpy as np
 
-from betadesk.core import Distribution, Floats, PosteriorPredictive
+from betadesk.core import Distribution, Floats, Ints, PosteriorPredictive
 from betadesk.findings.cells import Amount, Chance, Count, Rate, span
-from betadesk.findings.figure import Axis, Curve, Figure, Mark, Style, Whiskers
-from betadesk.findings.finding import Finding, Table
+from betadesk.findings.figure import Axis, Bars, Curve, Figure, Mark, Style, Whiskers
+from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.shown_numbers import (
     RateFormat,
     chance_words,
@@ -42,20 +43,21 @@ class _Prediction(PosteriorPredictive):
         settled = set(self.belief.support()) <= {(0, 0), (1, 1)}
         return chance if settled else off_the_edges(chance)
 
-    def sample(self, low: float, high: float) -> tuple[Floats, Floats]:
-        """The outline of a bar for each count, or a curve through the tops where bars would be too thin."""
-        first, last = max(math.floor(low), 0), min(math.ceil(high), self.trials)
-        if last - first <= _MOST_BARS:
-            edges = np.repeat(np.arange(first, last + 2) - 0.5, 2)
-            return edges, np.concatenate([[0], np.repeat(self.exactly(np.arange(first, last + 1)), 2), [0]])
+    def bars(self, within: tuple[int, int], low: float, high: float) -> tuple[Floats, Floats, Floats]:
+        """A bar for each count or, where those would be too thin, for each run of counts."""
+        first, last = max(math.floor(low), within[0]), min(math.ceil(high), within[1])
+        counts = np.arange(first, last + 1) if high - low <= _MOST_BARS or last < first else self._spread(first, last)
+        edges = np.concatenate([counts[:1] - 0.5, (counts[1:] + counts[:-1]) / 2, counts[-1:] + 0.5])
+        return edges[:-1], edges[1:], self.exactly(counts) if len(counts) else edges
+
+    def _spread(self, first: int, last: int) -> Ints:
         places = [np.linspace(*ends, _CURVE_POINTS) for ends in ((first, last), self.seen)]
         # An exact value makes a spike that even steps would miss.
         places += (
             self.trials * rate + math.sqrt(self.trials * rate * (1 - rate)) * _AROUND_A_SPIKE
             for rate in self.belief.atoms()
         )
-        counts = np.unique(np.clip(np.concatenate(places), first, last).round().astype(np.int64))
-        return counts.astype(float), self.exactly(counts)
+        return np.unique(np.clip(np.concatenate(places), first, last).round().astype(np.int64))
 
 
 def _event(relation: str, count: int, trials: int) -> tuple[int, int]:
@@ -79,13 +81,18 @@ def find(analysis: Analysis) -> Finding:
     next_words = RateFormat.of(rate).words(next_one) if next_one < 0.001 else chance_words(next_one)
     expected = f"{low:,}" if low == high else f"{low:,} to {high:,}"
     trials = counted(settings.trials, "trial")
-    where = f"In one new {analysis.sample.unit} of {trials}" if analysis.varies else f"In the next {trials}"
+    where = f"one new {analysis.sample.unit} of {trials}" if analysis.varies else f"the next {trials}"
     return Finding(
-        f"The chance that the next trial is “{success}” is {next_words}. {where}, expect {expected} "
+        f"The chance that the next trial is “{success}” is {next_words}. In {where}, expect {expected} "
         f"(with at least {level} probability). The chance of {event} is {chance_words(chance)}.",
         basis(analysis, f"{level} central prediction interval"),
         _table(study, forecasts),
         _figure(study, forecasts, event),
+        headline=Headline(
+            expected,
+            f"“{success}” in {where}",
+            f"At least {level} sure of that range. The chance of {event} is {chance_words(chance)}.",
+        ),
         values=lambda: {"next": next_one, "trials": settings.trials, "interval": main.ends, event: chance},
     )
 
@@ -107,19 +114,26 @@ def _table(study: Study, forecasts: dict[str, _Prediction]) -> Table:
     return Table(("", *forecasts), tuple(zip(names, *columns, strict=True)))
 
 
+def _tops(forecast: _Prediction, low: float, high: float) -> tuple[Floats, Floats]:
+    starts, ends, heights = forecast.bars((0, forecast.trials), low, high)
+    return np.column_stack([starts, ends]).ravel(), np.repeat(heights, 2)
+
+
 def _figure(study: Study, forecasts: dict[str, _Prediction], event: str) -> Figure:
     settings, (*others, (name, main)) = study.settings.predict, forecasts.items()
     style: Style = "posterior" if name == "After the data" else "prior"
     first, last = _event(settings.relation, settings.successes, settings.trials)
     low, high = (0, settings.trials) if settings.trials <= 30 else main.seen
-    peaks = [float(each.sample(low, high)[1].max()) for each in forecasts.values()]
-    top = min(max(peaks), 2 * peaks[-1])
-    interval = main.ends[0] - 0.5, main.ends[1] + 0.5
-    marks: list[Mark] = [Curve(other, "prior", forecast.sample) for other, forecast in others]
-    marks += (
-        Curve(name, style, main.sample, ((first - 0.5, last + 0.5),), event.capitalize()),
-        Whiskers("Prediction interval", style, 1.08 * top, main.belief.mean() * settings.trials, (interval,)),
-    )
+    whole = 0, settings.trials
+    top, interval = float(main.bars(whole, low, high)[2].max()), (main.ends[0] - 0.5, main.ends[1] + 0.5)
+    marks: list[Mark] = [
+        Bars(event.capitalize(), style, partial(main.bars, (first, last))),
+        Bars("Other counts", style, partial(main.bars, (0, first - 1)), is_faint=True),
+        Bars("Other counts", style, partial(main.bars, (last + 1, settings.trials)), is_faint=True),
+        Whiskers("The range to expect", style, 1.08 * top, main.belief.mean() * settings.trials, (interval,)),
+    ]
+    if not study.prior.is_vague:
+        marks += (Curve(other, "prior", partial(_tops, forecast)) for other, forecast in others)
 
     def readout(x: float) -> str:
         count = min(max(round(x), 0), settings.trials)
@@ -129,7 +143,7 @@ def _figure(study: Study, forecasts: dict[str, _Prediction], event: str) -> Figu
     label = f"“{study.outcomes.success}” in the next {counted(settings.trials, 'trial')}"
     return Figure(
         Axis(label, low - 0.5, high + 0.5, "count", (-0.5, settings.trials + 0.5)),
-        Axis("Probability", 0, 1.12 * top, "rate", (0, 1.15)),
+        Axis("Chance", 0, 1.12 * top, "rate", (0, 1.15)),
         tuple(marks),
         readout=readout,
     )

@@ -14,8 +14,14 @@ from betadesk.findings.shown_numbers import listed
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis
 from betadesk.questions.common.chances import shares
-from betadesk.questions.common.question import Needs, need_trials
-from betadesk.questions.common.summary import estimate_sentences, interval_name, summarise, summary_name
+from betadesk.questions.common.question import ADD_PRIOR, Needs, need_trials
+from betadesk.questions.common.summary import (
+    estimate_headline,
+    estimate_sentences,
+    interval_name,
+    summarise,
+    summary_name,
+)
 from betadesk.study.analysis import Analysis
 from betadesk.study.priors.prior import Prior
 from betadesk.study.study import Study
@@ -35,7 +41,7 @@ def find(analysis: Analysis) -> Finding:
     improper = [f"“{prior.name}”" for prior in study.priors if prior not in priors]
     left_out = f" Left out: {listed(improper)}, as an improper prior has no evidence to weigh." if improper else ""
     if len(priors) < 2:
-        raise Needs(f"Averaging needs at least two priors. Add another with Priors ▸ Add a Prior.{left_out}")
+        raise Needs(f"This blends two or more starting beliefs (priors), and you have one.{left_out}", ADD_PRIOR)
     mixture = _mixture(priors)
     average = summarise(analysis, analysis.posterior_under(mixture))
     logs = [analysis.log_evidence(prior.belief()) for prior in priors]
@@ -53,17 +59,18 @@ def find(analysis: Analysis) -> Finding:
         rows.append((prior.name, Chance(before[index]), Logarithm(logs[index]), Chance(after[index]), estimate))
     rows.append(("Average", "", Logarithm(analysis.log_evidence(mixture)), "", average.cells()[0]))
     marks += densities.belief_marks(
-        "Average", "posterior", average.belief, average.pieces, interval_name(study.interval)
+        "Average", "posterior", average.belief, average.pieces, interval_name(study.interval), average.flags()
     )
 
     favourites = [f"“{prior.name}”" for prior, weight in zip(priors, after, strict=True) if weight > max(after) - 5e-4]
+    favourite = f"{listed(favourites)} now {'share' if len(favourites) > 1 else 'has'} the most weight.{left_out}"
     top = densities.shared_top([*posteriors, average.belief])
     return Finding(
-        f"{estimate_sentences(analysis, average, 'Averaged over your priors, the')} "
-        f"{listed(favourites)} now {'share' if len(favourites) > 1 else 'has'} the most weight.{left_out}",
+        f"{estimate_sentences(analysis, average, 'Averaged over your priors, the')} {favourite}",
         basis(analysis, summary_name(analysis), prior=False),
-        Table(("Prior", "Weight before", "Evidence", "Weight after", "Estimate"), tuple(rows)),
+        Table(("Prior", "Weight before", "Chance it gave to these data", "Weight after", "Estimate"), tuple(rows)),
         Figure(densities.rate_axis(study.outcomes, average.belief), densities.density_axis(top), tuple(marks)),
+        headline=estimate_headline(analysis, average, favourite, when="with your priors blended"),
         values=lambda: average.values() | {"mean": average.belief.mean(), "weights": after},
     )
 

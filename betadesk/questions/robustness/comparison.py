@@ -5,7 +5,7 @@ from typing import NamedTuple
 from betadesk.core import ContradictionError, Distribution
 from betadesk.findings.cells import Rate
 from betadesk.findings.figure import Figure, Mark, Style
-from betadesk.findings.finding import Finding, Row, Table
+from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.shown_numbers import RateFormat
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis, group_name
@@ -18,6 +18,7 @@ _STANDARD = Standard("jeffreys"), Standard("uniform"), Standard("haldane")
 # How far the estimates may differ, in SDs of the posterior under Jeffreys, for each verdict.
 # The ends of the intervals may differ twice as far.
 _VERDICTS = {0.25: "hardly matters", 1.0: "matters a little"}
+_SHORT_VERDICTS = {"hardly matters": "Hardly at all", "matters a little": "A little", "matters": "Yes, it matters"}
 _MOST_GROUPS_JUDGED = 12
 
 
@@ -156,6 +157,7 @@ def _finding(analysis: Analysis, results: _Results, figure: Figure) -> Finding:
         basis(analysis, summary_name(analysis), prior=False),
         Table(("Prior", "Estimate", interval_heading(analysis.study.interval)), tuple(rows)),
         figure,
+        headline=Headline(_SHORT_VERDICTS[verdict], "", answer),
         values=lambda: {
             "verdict": verdict,
             "means": {each.name: summary.belief.mean() for each, summary in results if summary},

@@ -8,7 +8,7 @@ import numpy as np
 from betadesk.core import Beta, Distribution, Floats, information
 from betadesk.findings.cells import Amount
 from betadesk.findings.figure import Axis, Figure, Rule, Whiskers, line
-from betadesk.findings.finding import Finding, Table
+from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.shown_numbers import counted, fixed, plain
 from betadesk.questions.common.basis import basis
 from betadesk.questions.common.question import need_one_rate, need_trials
@@ -32,6 +32,15 @@ def _bits(prior: Distribution, analysis: Analysis) -> tuple[float, float] | None
     return information.divergence(prior, analysis.counts), _expected_gain(prior, analysis.counts.trials)
 
 
+def _headline(moved: float, expected: float, trials: int) -> Headline:
+    return Headline(
+        f"{fixed(moved, 2)} bits",
+        "learnt from the trials",
+        f"That is like narrowing the plausible rates {plain(2 ** min(moved, 100), 2)}-fold. Beforehand you could "
+        f"expect {fixed(expected, 2)} bits from {counted(trials, 'trial')}.",
+    )
+
+
 def find(analysis: Analysis) -> Finding:
     need_trials(analysis)
     need_one_rate(analysis)
@@ -51,16 +60,23 @@ def find(analysis: Analysis) -> Finding:
         (name, *((Amount(value, 3) for value in pair) if pair else (None, None))) for name, pair in bits.items()
     )
     marks = (
-        line("Expected under Beta(a, a)", "posterior", _POWERS, gains),
+        line("To be expected under each prior", "posterior", _POWERS, gains),
         *([Rule("Expected under your prior", "prior", own[1], upright=False)] if own else []),
-        Whiskers("Reference prior", 1, most, max(math.log10(best), _POWERS[0]), ()),
+        Whiskers("The prior that learns most", 1, most, max(math.log10(best), _POWERS[0]), ()),
     )
-    x = Axis("Shape a of a symmetric prior", _POWERS[0], _POWERS[-1], "log", (_POWERS[0], _POWERS[-1]))
+    x = Axis(
+        "How firmly a prior centred on 50% is held (its Alpha and Beta)",
+        _POWERS[0],
+        _POWERS[-1],
+        "log",
+        (_POWERS[0], _POWERS[-1]),
+    )
     return Finding(
         f"{moved} Of the symmetric priors, the one with shapes of {plain(best, 2)} leaves the most to this many "
         f"trials: {fixed(most, 2)} bits.",
         basis(analysis, "Kullback–Leibler divergence"),
         Table(("Prior", "Moved (bits)", "Expected (bits)"), rows),
         Figure(x, Axis("Information gained (bits)", 0, max(most, own[1] if own else 0), limits=(0, 1e300)), marks),
+        headline=_headline(*own, trials) if own else None,
         values=lambda: {"bits": bits, "best_symmetric_shape": best},
     )

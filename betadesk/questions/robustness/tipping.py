@@ -11,7 +11,7 @@ import numpy as np
 from betadesk.core import elicitation, find_root, progress
 from betadesk.findings.cells import Chance
 from betadesk.findings.figure import Axis, Figure, Rule, Whiskers, line
-from betadesk.findings.finding import Finding, Table
+from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import INNER_RATE, Input, Number, choice
 from betadesk.findings.shown_numbers import chance_words, off_the_edges, percent, trials_worth
 from betadesk.questions.common.basis import basis, rate_name
@@ -47,6 +47,11 @@ def find(analysis: Analysis) -> Finding:
             f"There is nothing to overturn: even with next to no scepticism, the chance that {claim} is only "
             f"{chance_words(chance(_LEAST_POWER), beside=[level])}, short of {percent(level)}."
         )
+    if tipping is not None:
+        said = f"A sceptic who is less firm than that is left at least {percent(level)} sure that {claim}."
+        headline = Headline(trials_worth(10**tipping), "of doubt would overturn it", said)
+    else:
+        headline = Headline("Nobody" if holds else "Not convinced", "could doubt it" if holds else "", answer)
     tips = [] if tipping is None else [tipping]
     last = math.ceil(max([math.log10(analysis.counts.trials), *tips])) + 2
     powers = np.linspace(_LEAST_POWER, last, 80)
@@ -64,6 +69,7 @@ def find(analysis: Analysis) -> Finding:
         basis(analysis, f"Priors: Beta with median {percent(settings.threshold)}, of any worth", prior=False),
         Table(("Sceptic's prior worth", "Chance of the claim"), rows),
         Figure(worth_axis(powers, "Worth of the sceptic's prior, in trials"), y, marks),
+        headline=headline,
         values=lambda: {"tipping_point": None if tipping is None else 10**tipping},
     )
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from betadesk.core import elicitation, progress
 from betadesk.findings.figure import Band, Figure, line
-from betadesk.findings.finding import Finding, Table
+from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.shown_numbers import percent, trials_worth
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis
@@ -52,6 +52,7 @@ def find(analysis: Analysis) -> Finding:
             f"With more it moves to the prior's mean, {digits.words(mean)}, and is halfway there when the prior is "
             f"worth {trials_worth(counts.trials)}."
         )
+    ends = digits.cell(summaries[0].estimate or 0) if analysis.varies else observed, digits.cell(mean)
     listed = {worth: under(worth) for worth in worths}
     return Finding(
         answer,
@@ -61,5 +62,6 @@ def find(analysis: Analysis) -> Finding:
             tuple((trials_worth(worth), *summary.cells()) for worth, summary in listed.items()),
         ),
         Figure(worth_axis(powers), densities.rate_axis_between(study.outcomes, lows.min(), highs.max()), marks),
+        headline=Headline(" to ".join(ends), "from the weakest prior to the firmest", answer),
         values=lambda: {"by_worth": [{"worth": worth, **summary.values()} for worth, summary in listed.items()]},
     )

@@ -5,22 +5,30 @@ from betadesk.questions.sequence import coin, models, path, steps
 
 _VIEWS = {
     "path": View(
-        "Estimate after each row",
+        "The estimate",
         path.find,
         steps.inputs,
         "steps",
         steps.edit,
         steps.result,
         explanation="The estimate and its interval as the trials came in",
+        meaning=(
+            "The line is the estimate as it stood after each row, and the band is where the true rate probably lay. "
+            "Early swings are mostly luck, so they do not show that the true rate changed."
+        ),
     ),
     "replay": View(
-        "Posterior after each row",
+        "Replay the curve",
         steps.replay,
         steps.inputs,
         "steps",
         steps.edit,
         steps.result,
         explanation="Replay the curve, and pin steps to compare them",
+        meaning=(
+            "The curve is what you could believe about the rate after the chosen row: it narrows as trials come in. "
+            "It takes the true rate to have stayed the same throughout."
+        ),
     ),
     "models": View(
         "Is the rate steady?",
@@ -29,7 +37,16 @@ _VIEWS = {
         has_own_models=True,
     ),
     "coin": View(
-        "Flip a hidden coin", coin.find, coin.inputs, "coin", coin.edit, explanation="Simulated trials, for teaching"
+        "Flip a hidden coin",
+        coin.find,
+        coin.inputs,
+        "coin",
+        coin.edit,
+        explanation="Simulated trials, for teaching",
+        meaning=(
+            "BetaDesk has picked a secret rate, and each flip is a trial from it, so you can see how the estimate "
+            "closes in on the truth. Now and then the interval misses, as it should."
+        ),
     ),
 }
 SEQUENCE = Question("sequence", "Trial by trial", "How did the belief grow, and was the rate steady?", _VIEWS)

@@ -13,7 +13,13 @@ from betadesk.findings.shown_numbers import percent, sentences
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis
 from betadesk.questions.common.question import Needs
-from betadesk.questions.common.summary import estimate_sentences, interval_heading, summarise, summary_name
+from betadesk.questions.common.summary import (
+    estimate_headline,
+    estimate_sentences,
+    interval_heading,
+    summarise,
+    summary_name,
+)
 from betadesk.refusal import Refusal
 from betadesk.study.analysis import Analysis
 from betadesk.study.entering import with_trials
@@ -37,18 +43,22 @@ def find(analysis: Analysis) -> Finding:
     figure, answer = densities.bayes_figure(analysis, summary), "Flip the coin, and see whether you can tell its rate."
     if analysis.counts.trials:
         answer = estimate_sentences(analysis, summary) if summary.pieces else "There is no interval yet. Flip again."
+    truth = ""
     if rate is not None:
         side = f", {'inside' if summary.holds(rate) else 'outside'} the interval" if summary.pieces else ""
-        answer = sentences(answer, f"The coin's rate is {percent(rate)}{side}.")
+        truth = f"The coin's rate is {percent(rate)}{side}."
         x = replace(figure.x, low=min(figure.x.low, rate), high=max(figure.x.high, rate))
         figure = replace(figure, x=x, marks=(*figure.marks, Rule("The coin's rate", 1, rate)))
     return Finding(
-        answer,
+        sentences(answer, truth),
         basis(analysis, summary_name(analysis)),
         Table(
             ("Flips", "Estimate", interval_heading(study.interval)), ((Fraction(analysis.counts), *summary.cells()),)
         ),
         figure,
+        headline=estimate_headline(analysis, summary, truth, when="going by the flips")
+        if analysis.counts.trials
+        else None,
         values=lambda: summary.values() | {"coin_rate": rate},
     )
 

@@ -12,6 +12,7 @@ from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis
 from betadesk.questions.common.question import need_trials
 from betadesk.questions.common.summary import (
+    estimate_headline,
     estimate_sentences,
     interval_heading,
     interval_name,
@@ -57,6 +58,12 @@ def finding(analysis: Analysis, figure: Figure) -> Finding:
         basis(analysis, summary_name(analysis)),
         Table(("After", "Trials so far", "Estimate", interval_heading(analysis.study.interval)), rows),
         figure,
+        headline=estimate_headline(
+            listed[step],
+            summaries[step],
+            f"That rests on {fraction(listed[step].counts)}." if step else "",
+            when=f"after row {step:,} of {analysis.steps:,}" if step else "before any trials",
+        ),
         values=lambda: {"row": step, "by_row": [{"row": each, **at.values()} for each, at in summaries.items()]},
     )
 
@@ -70,7 +77,7 @@ def replay(analysis: Analysis) -> Finding:
     drawn = {each: summary for each, summary in summaries.items() if summary.belief.is_proper}
     marks: list[Mark] = []
     for each, summary in drawn.items():
-        shade = (summary.pieces, interval_name(study.interval)) if each == step else ()
+        shade = (summary.pieces, interval_name(study.interval), summary.flags()) if each == step else ((), "", ())
         marks += densities.belief_marks(step_name(analysis, each), styles[each], summary.belief, *shade)
     framed = [summary.belief for each, summary in drawn.items() if each or not step]
     # Room for the final curve from the start lets the posterior be seen to grow, unless it would dwarf this one.

@@ -5,53 +5,79 @@ from betadesk.questions.testing import each, equivalence, hypotheses, rivals, se
 
 _VIEWS = {
     "value": View(
-        "Above, below or equal?",
+        "Above or below",
         value.find,
         value.inputs,
         "test",
         hypotheses.edit,
         explanation="The chance of being above a value, and the Bayes factor for exactly that value",
+        meaning=(
+            "The shaded part of the curve is the chance that the true rate lies on that side of your value. It does "
+            "not say that the gap is large enough to matter."
+        ),
     ),
     "equivalence": View(
-        "Practically equal?",
+        "Close enough",
         equivalence.find,
         equivalence.inputs,
         "test",
         equivalence.edit,
         explanation="The chance that the rate is close enough to count as the same",
+        meaning=(
+            "You choose a range of rates that you would count as the same for all practical purposes, and this is the "
+            "chance that the true rate is in it. “Undecided” means that you need more trials, not that there is no "
+            "difference."
+        ),
     ),
     "each": View(
-        "Each one against it",
+        "Each one",
         each.find,
         each.inputs,
         "test",
         hypotheses.edit,
         explanation="Which people, lots or groups are above or below the value",
+        meaning=(
+            "Each line is where one person's, lot's or group's own true rate probably lies. A line that crosses your "
+            "value may be on either side of it, which is not the same as being equal to it."
+        ),
         has_own_models=True,
     ),
     "sequence": View(
-        "As the trials came in",
+        "Trial by trial",
         sensitivity.over_trials,
         sensitivity.over_trials_inputs,
         "test",
         hypotheses.edit,
         explanation="The Bayes factor after each row",
+        meaning=(
+            "The line shows how strongly the trials so far favoured a different rate (upwards) or exactly your value "
+            "(downwards). It compares only those two claims, and does not say how large a difference is."
+        ),
     ),
     "width": View(
-        "As the prior varies",
+        "Under other priors",
         sensitivity.over_widths,
         hypotheses.hypothesis_inputs,
         "test",
         hypotheses.edit,
         explanation="The Bayes factor under wider and narrower priors",
+        meaning=(
+            "How strongly the data speak against exactly your value depends on how large a difference you expected "
+            "beforehand. If the line stays on one side of “no evidence”, that choice does not change which claim is "
+            "favoured."
+        ),
     ),
     "rivals": View(
-        "Prior against prior",
+        "Two priors",
         rivals.find,
         rivals.inputs,
         "test",
         rivals.edit,
         explanation="Which of two of your priors foresaw the data better",
+        meaning=(
+            "Each prior made a forecast, and this says which of the two foresaw your trials better. The better of two "
+            "can still be wrong."
+        ),
     ),
 }
 TEST = Question("test", "Test", "Is the rate this value?", _VIEWS)

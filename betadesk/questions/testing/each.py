@@ -3,12 +3,12 @@
 from betadesk.core import Counts
 from betadesk.findings.cells import Fraction, Rate, span
 from betadesk.findings.figure import Mark, Rule, Whiskers
-from betadesk.findings.finding import Finding, Row, Table
+from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.inputs import Input
 from betadesk.findings.shown_numbers import RateFormat, listed, off_the_edges, percent, sentences
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis, group_name
-from betadesk.questions.common.question import Needs, need_posterior, need_trials
+from betadesk.questions.common.question import CHOOSE_COLUMNS, Needs, need_posterior, need_trials
 from betadesk.questions.testing import hypotheses
 from betadesk.study.analysis import Analysis
 
@@ -21,7 +21,7 @@ def find(analysis: Analysis) -> Finding:
     need_trials(analysis)
     study, value, level = analysis.study, analysis.study.settings.test.value, analysis.study.interval.level
     if study.roles.unit is None and len(analysis.trials.groups) < 2:
-        raise Needs("This needs to know who or what gave the trials. Choose that column under Columns.")
+        raise Needs("This needs groups, or a column that says who or what gave the trials.", CHOOSE_COLUMNS)
     need_posterior(pooled := analysis.pooled("group" if study.roles.unit is None else "unit"))
     units, estimates = pooled.sample.units, pooled.unit_estimates()
     names, counts = (
@@ -39,7 +39,7 @@ def find(analysis: Analysis) -> Finding:
         digits = RateFormat.around(estimate.median, (high - low) / 4).telling_apart((low, high), [value])
         median, start, end = (Rate(off_the_edges(rate), digits) for rate in (estimate.median, low, high))
         rows.append((name, Fraction(seen), median, span(start, end), side))
-    marks: list[Mark] = [Rule(percent(value), "guide", value)]
+    marks: list[Mark] = [Rule(percent(value), "prior", value)]
     for height, at in enumerate(reversed(range(min(len(names), _MOST_PLOTTED)))):
         marks.append(
             Whiskers("Observed", "likelihood", height, counts[at].successes / counts[at].trials, (), hollow=True)
@@ -63,6 +63,11 @@ def find(analysis: Analysis) -> Finding:
         basis(pooled, f"The plot shows the first {_MOST_PLOTTED}" if len(names) > _MOST_PLOTTED else ""),
         Table(("", "Data", "Estimate", f"{percent(level)} interval", f"Against {percent(value)}"), tuple(rows)),
         densities.forest(study.outcomes, names[:_MOST_PLOTTED], marks),
+        headline=Headline(
+            f"{len(names) - sides.count('undecided'):,} of {len(names):,}",
+            f"clearly differ from {percent(value)}",
+            f"Taking each {pooled.sample.unit} in turn, {clearly('above')} and {clearly('below')}.",
+        ),
         values=lambda: {
             "each": {
                 name: {"median": estimate.median, "interval": estimate.interval, "side": side}

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 from betadesk.core import Interval
 from betadesk.findings.cells import Chance
 from betadesk.findings.figure import Figure
-from betadesk.findings.finding import Finding, Table
+from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import Input, moved_end, rounded, span_inputs
-from betadesk.findings.shown_numbers import chance_words, percent
+from betadesk.findings.shown_numbers import chance_cell, chance_words, percent
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis, rate_name
 from betadesk.questions.common.chances import span_chances
 from betadesk.questions.common.question import need_posterior, need_trials
-from betadesk.questions.common.summary import Summary, interval_heading, interval_name
+from betadesk.questions.common.summary import Summary, interval_heading
 from betadesk.questions.testing import hypotheses
 from betadesk.study.analysis import Analysis
 from betadesk.study.study import Study
@@ -23,6 +23,11 @@ _VERDICTS = {
     "equal": "lies wholly inside it: the rate is practically equal",
     "different": "lies wholly outside it: the rate is practically different",
     "undecided": "lies partly inside it and partly outside: undecided",
+}
+_PLAIN_VERDICTS = {
+    "equal": "Close enough: the most plausible {} of the curve lies inside that range.",
+    "different": "Not close enough: the most plausible {} of the curve lies outside that range.",
+    "undecided": "Undecided: the most plausible {} of the curve lies partly inside that range and partly outside.",
 }
 
 
@@ -48,7 +53,11 @@ def find(analysis: Analysis) -> Finding:
     rows = tuple(zip(names, *(map(Chance, column) for column in chances.values()), strict=True))
     interval_row = interval_heading(settings), *[""] * (len(chances) - 1), posterior.cells()[1]
     marks = densities.belief_marks(
-        "Posterior", "posterior", posterior.belief, posterior.pieces, interval_name(settings)
+        densities.POSTERIOR,
+        "posterior",
+        posterior.belief,
+        posterior.pieces,
+        f"The most plausible {percent(settings.level)}",
     )
     x = densities.rate_axis(study.outcomes, posterior.belief)
     x = replace(x, low=min(x.low, low), high=max(x.high, high))
@@ -58,6 +67,11 @@ def find(analysis: Analysis) -> Finding:
         basis(analysis, "Region of practical equivalence"),
         Table(("Chance", *chances), (*rows, interval_row)),
         Figure(x, densities.density_axis(densities.peak(posterior.belief)), tuple(marks), span=(low, high)),
+        headline=Headline(
+            chance_cell(chances["Posterior"][1]),
+            f"chance that it is within {names[1]}",
+            _PLAIN_VERDICTS[verdict].format(percent(settings.level)),
+        ),
         values=lambda: {
             **dict(zip(("below", "inside", "above"), chances["Posterior"], strict=True)),
             "interval": posterior.pieces,
@@ -68,7 +82,7 @@ def find(analysis: Analysis) -> Finding:
 
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
     start, end = span_inputs(_region(analysis.study))
-    return replace(start, label="Rates that count as equal: from", tip="The region of practical equivalence"), end
+    return replace(start, label="Close enough is from", tip="The region of practical equivalence"), end
 
 
 def edit(analysis: Analysis, name: str, value: Any) -> Study | None:

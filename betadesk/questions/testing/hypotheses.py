@@ -8,7 +8,7 @@ from betadesk.core.hypotheses import alternative_to
 from betadesk.findings.cells import Chance, Logarithm, Phrase
 from betadesk.findings.finding import Row, Table
 from betadesk.findings.inputs import INNER_RATE, SIZE, Action, Input, Number, choice
-from betadesk.findings.shown_numbers import chance_from_log_odds, chance_words, factor_as_shown, percent
+from betadesk.findings.shown_numbers import chance_from_log_odds, chance_words, factor_as_shown, percent, sentences
 from betadesk.questions.common.evidence import has_no_evidence, need_prior_with_evidence, verdict
 from betadesk.questions.common.question import Needs, need_trials
 from betadesk.study.analysis import Analysis
@@ -37,6 +37,8 @@ class Contest(NamedTuple):
     both_fit_badly: bool
     words: str
     table: Table
+    shift: str
+    """What becomes of odds that were not even."""
 
 
 def is_centred(analysis: Analysis) -> bool:
@@ -91,19 +93,24 @@ def contest(analysis: Analysis, null: Hypothesis, alternative: Hypothesis) -> Co
     after = before + log_factor
     both_fit_badly = fits_badly(analysis, null) and fits_badly(analysis, alternative)
     words = no_winner(null, alternative) if both_fit_badly else verdict(log_factor, null.words, alternative.words)
+    shift = ""
     if before and not (both_fit_badly or math.isinf(log_factor) or factor_as_shown(log_factor) == 1):
         start, end = (
             chance_words(chance_from_log_odds(math.copysign(1, log_factor) * odds)) for odds in (before, after)
         )
-        words += f" Its probability goes from {start} to {end}." if start != end else ""
+        shift = f"Its probability goes from {start} to {end}." if start != end else ""
     rows: tuple[Row, ...] = (
-        ("Evidence", *map(Logarithm, evidences)),
-        ("Bayes factor in favour", *factor_cells(log_factor)),
+        ("Chance it gave to these data", *map(Logarithm, evidences)),
+        ("Times as good a fit (Bayes factor)", *factor_cells(log_factor)),
         ("Probability before", *(Chance(chance_from_log_odds(sign * before)) for sign in (-1, 1))),
         ("Probability after", *(Chance(chance_from_log_odds(sign * after)) for sign in (-1, 1))),
     )
     return Contest(
-        log_factor, both_fit_badly, words, Table(("", f"H₀: {null.words}", f"H₁: {alternative.words}"), rows)
+        log_factor,
+        both_fit_badly,
+        sentences(words, shift),
+        Table(("", f"{null.words} (H₀)", f"{alternative.words} (H₁)"), rows),
+        shift,
     )
 
 
@@ -118,19 +125,21 @@ def alternative_words(analysis: Analysis) -> str:
     )
     spread = f"the prior, centred on {percent(settings.value)}" if is_moved else "the prior"
     return (
-        f"H₁: {spread}, two-sided" if settings.side == "either" else f"H₁: {spread}, cut to rates {settings.side} that"
+        f"Other rates (H₁): {spread}, two-sided"
+        if settings.side == "either"
+        else f"Other rates (H₁): {spread}, cut to those {settings.side} that"
     )
 
 
 def hypothesis_inputs(analysis: Analysis) -> tuple[Input, ...]:
     settings = analysis.study.settings.test
     tip, sides = (
-        "The rate that the null hypothesis, H₀, names",
+        "The rate to compare with. “Exactly that” is the null hypothesis, H₀.",
         {"either": "different", "above": "higher", "below": "lower"},
     )
     inputs = (
-        Number("value", "Is it", settings.value, tip, "Tested rate", quantity=INNER_RATE),
-        choice("side", "or", settings.side, sides, "The alternative hypothesis, H₁", "Alternative"),
+        Number("value", "Compare with", settings.value, tip, "Tested rate", quantity=INNER_RATE),
+        choice("side", "or else", settings.side, sides, "The alternative hypothesis, H₁", "Alternative"),
     )
     # At 50% the two are the same.
     if not analysis.prior.is_vague or settings.value == 0.5:
@@ -142,7 +151,7 @@ def hypothesis_inputs(analysis: Analysis) -> tuple[Input, ...]:
 
 def odds_input(analysis: Analysis) -> Input:
     tip = "How many times as probable H₁ is as H₀ before the data. 1 means even odds."
-    return Number("odds", "Prior odds", analysis.study.settings.test.odds, tip, quantity=SIZE)
+    return Number("odds", "Odds beforehand", analysis.study.settings.test.odds, tip, "Prior odds", quantity=SIZE)
 
 
 def remedy_inputs(analysis: Analysis) -> tuple[Input, ...]:
@@ -152,6 +161,8 @@ def remedy_inputs(analysis: Analysis) -> tuple[Input, ...]:
 def edit(analysis: Analysis, name: str, value: Any) -> Study | None:
     if name == "value":
         return analysis.study.with_settings("test", value=value, region=None)
+    if name == "exact" and not value:
+        return analysis.study.with_settings("test", exact=False, side="either", odds=1.0)
     if name != "use_uniform":
         return None
     study = analysis.study.with_added_prior(Prior("Uniform", (Part(Standard("uniform")),)))

@@ -7,8 +7,8 @@ from betadesk.findings.finding import Finding
 from betadesk.findings.inputs import Input, choice
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis
-from betadesk.questions.common.evidence import need_prior_with_evidence
-from betadesk.questions.common.question import Needs, need_trials
+from betadesk.questions.common.evidence import factor_headline, need_prior_with_evidence
+from betadesk.questions.common.question import ADD_PRIOR, Needs, need_trials
 from betadesk.questions.testing import hypotheses
 from betadesk.study.analysis import Analysis
 from betadesk.study.priors.prior import Prior
@@ -23,7 +23,7 @@ def _chosen(study: Study) -> tuple[Prior, Prior]:
 def find(analysis: Analysis) -> Finding:
     study = analysis.study
     if len(study.priors) < 2:
-        raise Needs("This needs two priors. Add another with Priors ▸ Add a Prior. Each can be one exact value.")
+        raise Needs("This sets two starting beliefs (priors) against each other, and you have one.", ADD_PRIOR)
     need_trials(analysis)
     priors = _chosen(study)
     if priors[0] is priors[1]:
@@ -37,7 +37,7 @@ def find(analysis: Analysis) -> Finding:
 
     marks = densities.belief_marks(densities.LIKELIHOOD, "likelihood", analysis.likelihood)
     for index, prior in enumerate(priors):
-        marks += densities.belief_marks(f"H{'₀₁'[index]}: {prior.name}", index, prior.belief())
+        marks += densities.belief_marks(prior.name, index, prior.belief())
     beliefs = [null.belief, alternative.belief, analysis.likelihood]
     axes = densities.rate_axis(study.outcomes, *beliefs), densities.density_axis(densities.shared_top(beliefs))
     return Finding(
@@ -45,6 +45,9 @@ def find(analysis: Analysis) -> Finding:
         basis(analysis, *(f"{prior.name}: {prior.words()}" for prior in priors), prior=False),
         contest.table,
         Figure(*axes, tuple(marks)),
+        headline=None
+        if contest.both_fit_badly
+        else factor_headline(contest.log_factor, null.words, alternative.words, contest.shift),
         values=lambda: {"log_bf10": contest.log_factor, "both_fit_badly": contest.both_fit_badly},
     )
 
@@ -55,8 +58,8 @@ def inputs(analysis: Analysis) -> tuple[Input, ...]:
         return ()
     names, (first, second) = {prior.id: prior.name for prior in study.priors}, _chosen(study)
     return (
-        choice("first", "H₀", first.id, names, "The first hypothesis"),
-        choice("second", "H₁", second.id, names, "The second hypothesis"),
+        choice("first", "Set", first.id, names, "The first hypothesis", "H₀"),
+        choice("second", "against", second.id, names, "The second hypothesis", "H₁"),
         hypotheses.odds_input(analysis),
     )
 

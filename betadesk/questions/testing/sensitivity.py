@@ -10,11 +10,11 @@ from betadesk.core.hypotheses import alternative_to
 from betadesk.core.sequences import first_crossing, log_bayes_factors
 from betadesk.findings.cells import Logarithm
 from betadesk.findings.figure import Axis, Curve, Figure, Mark, Rule, Whiskers, line
-from betadesk.findings.finding import Finding, Table
+from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import SIZE, Input, Number
 from betadesk.findings.shown_numbers import from_log, percent, plain, sentences, trials_worth
 from betadesk.questions.common.basis import basis
-from betadesk.questions.common.evidence import verdict
+from betadesk.questions.common.evidence import factor_headline, is_telling, verdict
 from betadesk.questions.common.question import need_one_rate, need_trials
 from betadesk.questions.common.rows import MOST_POINTS, row_axis, spread_steps, steps_in_view
 from betadesk.questions.common.worth import steady_mean, worth_axis, worth_rule
@@ -22,11 +22,12 @@ from betadesk.questions.testing import hypotheses
 from betadesk.study.analysis import Analysis
 
 _LOG_TEN = math.log(10)
+_HEADINGS = "For other rates (BF₁₀)", "For that value (BF₀₁)"
 
 
 def _factor_axis(powers: Floats, alternative: str, *others: float) -> Axis:
     finite = np.append(powers[np.isfinite(powers)], (-0.5, 0.5, *others))
-    return Axis(f"BF₁₀, for {alternative}", finite.min(), finite.max(), "log")
+    return Axis(f"Evidence for {alternative} (Bayes factor)", finite.min(), finite.max(), "log")
 
 
 def over_trials(analysis: Analysis) -> Finding:
@@ -58,8 +59,9 @@ def over_trials(analysis: Analysis) -> Finding:
         winner = alternative.words if at_crossing > 0 else null.words
         first = f"The Bayes factor first reached {shown} at row {crossing:,}, in favour of {winner}."
     answer = sentences(first, verdict(at_end, null.words, alternative.words, "At the end, the data"))
+    headline = factor_headline(at_end, null.words, alternative.words, first)
     if all(hypotheses.fits_badly(analysis, each) for each in (null, alternative)):
-        answer = hypotheses.no_winner(null, alternative)
+        answer, headline = hypotheses.no_winner(null, alternative), None
     ends = {f"First crossing, row {crossing:,}": at_crossing} if crossing else {}
     ends[f"Last row, {last:,}"] = at_end
     powers = between(0, last)[1]
@@ -67,8 +69,9 @@ def over_trials(analysis: Analysis) -> Finding:
     return Finding(
         answer,
         basis(analysis, hypotheses.alternative_words(analysis)),
-        Table(("", "BF₁₀", "BF₀₁"), tuple((name, Logarithm(each), Logarithm(-each)) for name, each in ends.items())),
+        Table(("", *_HEADINGS), tuple((name, Logarithm(each), Logarithm(-each)) for name, each in ends.items())),
         Figure(row_axis(analysis), y, tuple(marks)),
+        headline=headline,
         values=lambda: {"first_crossing_row": crossing or None, "log_bf10": at_end},
     )
 
@@ -80,6 +83,18 @@ def over_trials_inputs(analysis: Analysis) -> tuple[Input, ...]:
         Number("threshold", "Threshold", threshold, "A Bayes factor, either way", quantity=SIZE),
         *hypotheses.remedy_inputs(analysis),
     )
+
+
+def _range_headline(least: float, most: float, null: str, alternative: str) -> Headline:
+    """The narrowest priors are the null itself, so one end is always near no evidence."""
+    (strongest, winner), (other, rival) = sorted([(most, alternative), (-least, null)], reverse=True)
+    if is_telling(other):
+        said = f"It depends on the prior: under another it is {from_log(other)} to 1 for {rival}."
+    else:
+        said = (
+            f"No prior here gives real evidence for {rival}." if is_telling(strongest) else "That is too weak to go by."
+        )
+    return Headline(f"At most {from_log(strongest)} to 1", f"for {winner}", said)
 
 
 def over_widths(analysis: Analysis) -> Finding:
@@ -107,7 +122,7 @@ def over_widths(analysis: Analysis) -> Finding:
     marks = (
         Rule("No evidence", "guide", 0, upright=False),
         line("Bayes factor", "posterior", powers, logs / _LOG_TEN),
-        *worth_rule("Your H₁", spread, powers),
+        *worth_rule("Your prior", spread, powers),
     )
     listed = dict(zip((10 ** powers[::per_decade]).tolist(), logs[::per_decade].tolist(), strict=True))
     answer = (
@@ -115,13 +130,14 @@ def over_widths(analysis: Analysis) -> Finding:
         f"{from_log(logs[least])} (a prior worth {trials_worth(10 ** powers[least])}) to about {from_log(logs[most])} "
         f"({trials_worth(10 ** powers[most])})."
     )
+    headline: Headline | None = _range_headline(logs[least], logs[most], null.words, words)
     if all(hypotheses.fits_badly(analysis, each) for each in (null, best)):
-        answer = sentences(hypotheses.no_winner(null, best), answer)
+        answer, headline = sentences(hypotheses.no_winner(null, best), answer), None
     return Finding(
         answer,
         basis(analysis, f"Priors: Beta with mean {percent(mean)}, of any worth", prior=False),
         Table(
-            ("Prior worth", "BF₁₀", "BF₀₁"),
+            ("Prior worth", *_HEADINGS),
             tuple((trials_worth(worth), Logarithm(log), Logarithm(-log)) for worth, log in listed.items()),
         ),
         Figure(
@@ -129,5 +145,6 @@ def over_widths(analysis: Analysis) -> Finding:
             _factor_axis(logs / _LOG_TEN, words),
             marks,
         ),
+        headline=headline,
         values=lambda: {"mean": mean, "by_worth": [{"worth": worth, "log_bf10": log} for worth, log in listed.items()]},
     )

@@ -44,6 +44,8 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
         line, letter = self._metrics.height(), self._metrics.averageCharWidth()
         if self.orientation == "bottom":
             self.setHeight(2 * line + 16)
+        elif self._axis.scale == "bare":
+            self.setWidth(line + 10)
         elif self._axis.names:
             widest = max(self._metrics.horizontalAdvance(name[: _LONGEST_NAME + 5]) for name in self._axis.names[:500])
             self.setWidth(min(widest, _LONGEST_NAME * letter) + 16)
@@ -84,7 +86,7 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         """One level of round ticks, as close together as their labels allow."""
         low, high = sorted((low, high))
-        if not high > low or size <= 0 or (self._axis.scale == "names" and not self._axis.names):
+        if not high > low or size <= 0 or self._axis.scale == "bare":
             return []
         if self._axis.scale == "date":
             roomy = (

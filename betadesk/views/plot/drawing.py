@@ -67,7 +67,7 @@ class Drawing(pg.GraphicsLayout):  # type: ignore[misc]
         if not self.zoomed_by_user and (x := framed(figure.x, shown_x if hold else None)) != shown_x:
             self.canvas.setXRange(*x)
         y_axis = figure.y
-        if self.zoomed_by_user and y_axis.scale == "plain" and y_axis.low == 0:
+        if self.zoomed_by_user and y_axis.scale in ("plain", "bare") and y_axis.low == 0:
             heights = [self.canvas.samples(mark)[1].max(initial=0) for mark in figure.marks if isinstance(mark, Curve)]
             y_axis = replace(y_axis, high=min(y_axis.high, max([*heights, y_axis.high * 1e-30])))
         if (y := framed(y_axis, shown_y if hold else None)) != shown_y:

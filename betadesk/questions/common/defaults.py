@@ -1,0 +1,72 @@
+"""Settings that follow the data until the user has set any of that question's own. They go by the counts alone."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+
+from betadesk.core import Counts
+from betadesk.findings.inputs import rounded, rounded_rate
+from betadesk.study.direction import direction_of
+from betadesk.study.settings import MOST_PREDICTED, QuestionSettings
+from betadesk.study.study import Study
+
+_UNTOUCHED = QuestionSettings()
+# Beyond this, nobody wonders whether the rate is 50%.
+_RARE = 0.05
+
+
+def with_defaults(study: Study, name: str, counts: Counts) -> Study:
+    """`name` is that of the question's settings."""
+    if name not in _SUGGESTIONS or not counts.trials or name in study.settings.chosen:
+        return study
+    if study.settings_named(name) != getattr(_UNTOUCHED, name):
+        return study
+    rate = (counts.successes + 0.5) / (counts.trials + 1)
+    return study.with_settings(name, **_SUGGESTIONS[name](study, rate, math.sqrt(rate * (1 - rate) / counts.trials)))
+
+
+def as_chosen(study: Study, name: str) -> Study:
+    if name not in _SUGGESTIONS or name in study.settings.chosen:
+        return study
+    return replace(study, settings=replace(study.settings, chosen=(*study.settings.chosen, name)))
+
+
+def _round_above(size: float) -> float:
+    """1, 2 or 5 times a power of ten."""
+    power = 10.0 ** math.floor(math.log10(size))
+    return rounded(next(step * power for step in (1, 2, 5, 10) if step * power >= size), 1)
+
+
+def _landmark(rate: float) -> float:
+    gap = min(rate, 1 - rate)
+    return 0.5 if gap >= _RARE else _round_above(gap) if rate < 0.5 else rounded(1 - _round_above(gap), 14)
+
+
+def _prediction(_: Study, rate: float, __: float) -> dict[str, Any]:
+    """Enough trials to expect the rarer outcome at least once."""
+    trials = min(max(round(_round_above(1 / min(rate, 1 - rate))), 10), MOST_PREDICTED)
+    return {"trials": trials, "successes": max(round(rate * trials), 1)}
+
+
+def _demonstration(study: Study, rate: float, error: float) -> dict[str, Any]:
+    """A target that the trials so far make likely, but have not shown."""
+    direction = direction_of(study.outcomes)
+    is_below = direction == "lower" or (direction == "neither" and rate < _RARE)
+    target = min(rate + error, (1 + rate) / 2) if is_below else max(rate - error, rate / 2)
+    digits = max(math.ceil(math.log10(min(target, 1 - target) / error)) + 1, 2)
+    side, target, rate = "below" if is_below else "above", rounded_rate(target, digits), rounded_rate(rate, digits)
+    return {"side": side, "target": target, "true_rate": rate}
+
+
+_SUGGESTIONS: dict[str, Callable[[Study, float, float], dict[str, Any]]] = {
+    "test": lambda _, rate, __: {"value": _landmark(rate)},
+    "tipping": lambda _, rate, __: {
+        "threshold": _landmark(rate),
+        "side": "above" if rate > _landmark(rate) else "below",
+    },
+    "predict": _prediction,
+    "precision": lambda _, __, error: {"width": min(_round_above(1.4 * error), _UNTOUCHED.precision.width)},
+    "demonstration": _demonstration,
+}
