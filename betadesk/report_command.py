@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from betadesk.files import study_file
 from betadesk.files.characters import readable
 from betadesk.files.file_type import writer_for
-from betadesk.files.importing import Mapping, Undecided, open_source, read_trials
+from betadesk.files.importing import Imported, Mapping, Source, Undecided, open_source, read_trials
 from betadesk.files.importing.mapping import quoted
 from betadesk.files.importing.tabling import TooManyCells
 from betadesk.files.importing.value_choice import unread_values
@@ -61,15 +61,10 @@ def _read(options: Namespace) -> tuple[Study, str]:
         study = _with_roles(study_file.load(options.file), options, ("group", *_ROLES))
         return study, f"Read the study “{options.file.name}”."
     source = open_source(options.file, options.sheet, encoding=options.encoding, header=options.header)
-    # Rows that a filter removes may hold anything.
-    mapping = msgspec.convert(given | {"leave_unread": bool(options.only)}, Mapping)
+    mapping = msgspec.convert(given, Mapping)
     named = [getattr(options, role) or "" for role in _ROLES] + [each.partition("=")[0] for each in options.only]
     named = list(filter(None, map(source.column_named, named)))
-    try:
-        imported = read_trials(source, mapping)
-    except TooManyCells as question:
-        fitting = question.guess.keep or ()
-        imported = read_trials(source, replace(mapping, keep=(*named, *fitting[: max(len(fitting) - len(named), 0)])))
+    imported = _imported(source, mapping, named, is_filtered=any(options.only))
     if any(imported.doubtful_date.endswith(quoted(name)) for name in named if name != options.unit):
         raise Refusal(f"{imported.doubtful_date} could have the day or the month first. {_SETTLE_DATES}")
     study = Study(table=imported.table, roles=imported.roles, outcomes=imported.outcomes or Outcomes())
@@ -79,6 +74,20 @@ def _read(options: Namespace) -> tuple[Study, str]:
     _refuse_unread(study)
     kept = study.counts
     return study, f"Read {imported.summary}. The filter leaves {kept.successes:,} of {kept.trials:,}."
+
+
+def _imported(source: Source, mapping: Mapping, needed: list[str], is_filtered: bool) -> Imported:
+    try:
+        return read_trials(source, mapping)
+    except TooManyCells as question:
+        fitting = question.guess.keep or ()
+        mapping = replace(mapping, keep=(*needed, *fitting[: max(len(fitting) - len(needed), 0)]))
+    except Undecided:
+        # The rows that a filter removes may hold anything.
+        if not is_filtered or mapping.leave_unread:
+            raise
+        mapping = replace(mapping, leave_unread=True)
+    return _imported(source, mapping, needed, is_filtered)
 
 
 def _with_roles(study: Study, options: Namespace, roles: tuple[str, ...]) -> Study:

@@ -1,19 +1,22 @@
 """Bringing trials in from a file or the clipboard."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject
 
-from betadesk.controllers.editing import attempt
 from betadesk.controllers.study_files import StudyFiles
 from betadesk.controllers.worker import PATIENCE, Worker
 from betadesk.files import import_form
-from betadesk.files.import_attempt import Attempt, Request, attempted, first_attempt, joined, own_outcomes
+from betadesk.files.import_attempt import Attempt, attempted, first_attempt, own_outcomes
+from betadesk.files.import_request import Request
+from betadesk.files.import_result import Joined, checked_against, joined
 from betadesk.files.importing import FILE_TYPES
 from betadesk.files.importing.mapping import quoted
+from betadesk.findings.shown_numbers import counted
 from betadesk.models.document import Document
 from betadesk.refusal import Refusal
 from betadesk.study.study import Study
@@ -27,6 +30,15 @@ class _Turn(NamedTuple):
     request: Request
     is_opened: bool = False
     """Whether the file came by Open, and so may start a new study."""
+
+
+def _request(paths: Sequence[Path]) -> Request:
+    """Several files go in the order of their names, with P2 before P10."""
+
+    def place(path: Path) -> str:
+        return re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(path).casefold())
+
+    return Request(paths[0] if len(paths) == 1 else tuple(sorted(set(paths), key=place)))
 
 
 class Importer(QObject):
@@ -46,15 +58,15 @@ class Importer(QObject):
         document.replaced.connect(self._abandon)
         document.study_changed.connect(self._withdraw_stale_offer)
 
-    def open(self, path: Path) -> None:
+    def open(self, *paths: Path) -> None:
         """As a new study, unless the open one has been prepared and is still waiting for its trials."""
         if any(turn.is_opened for turn in self._being_read()):
             self.worker.cancel()
-        self._go_on(_Turn(Request(path), is_opened=True))
+        self._go_on(_Turn(_request(paths), is_opened=True))
 
     def choose_file(self) -> None:
-        if path := dialogs.path_to_open(self._window, "Import Trials", self._files.folder(), FILE_TYPES):
-            self._go_on(_Turn(Request(path)))
+        if paths := dialogs.paths_to_open(self._window, "Import Trials", self._files.folder(), FILE_TYPES):
+            self._go_on(_Turn(_request(paths)))
 
     def paste(self, text: str) -> None:
         self._go_on(_Turn(Request(text)))
@@ -85,42 +97,55 @@ class Importer(QObject):
         document = self._document
         as_new_study = is_opened and (len(document.study.trials) > 0 or not (document.is_modified or document.path))
 
+        before = Study() if as_new_study else document.study
+
         def decide(first: Attempt) -> None:
             if first.is_evident:
                 then(first)
-                self._go_on()
             else:
-                self._ask(first, then, Study() if as_new_study else document.study)
-
-        def refuse(refusal: Refusal) -> None:
-            self._files.refuse(refusal)
-            self._go_on()
+                self.ask(first, then, before)
 
         def then(done: Attempt) -> None:
-            if isinstance(request.origin, Path):
-                self._files.remember(request.origin)
+            if len(request.paths) == 1:
+                self._files.remember(request.paths[0])
             if as_new_study:
-                self._started = study = joined(Study(), Study(), done)
-                self._files.start(study, Path(request.origin).stem, then=partial(self._announce, done, Study()))
+                self.worker.run(partial(joined, before, before, done), partial(start, done), self._refuse)
             else:
-                self._merge(document.study, done)
+                self._merge(None, done)
 
-        own = None if as_new_study else own_outcomes(document.study)
-        self.worker.run(partial(first_attempt, request, own), decide, refuse)
+        def start(done: Attempt, result: Joined) -> None:
+            self._started, first = result.study, request.paths[0]
+            name = first.stem if len(request.paths) == 1 else first.absolute().parent.name or first.stem
+            self._files.start(result.study, name, then=partial(self._announce, done, before, result.news))
+            self._go_on()
 
-    def _merge(self, before: Study, done: Attempt) -> None:
-        edit = partial(joined, before=before, attempt=done)
-        if attempt(self._document, "Import Trials", edit, partial(self._window.banner.say, problem=True)):
-            self._announce(done, before)
+        self.worker.run(lambda: checked_against(before, first_attempt(request, before)), decide, self._refuse)
 
-    def _announce(self, done: Attempt, before: Study) -> None:
-        if done.imported:
-            self._announced = self._document.study.table
-            verb = "Added" if len(before.trials) and done.request.mode == "add" else "Read"
-            change = partial(self._ask, done._replace(questions=()), partial(self._merge, before), before)
-            self._window.banner.say(
-                f"{verb} “{done.request.name}”: {done.imported.summary}.", offers={"Change…": change}
-            )
+    def _refuse(self, refusal: Refusal) -> None:
+        self._files.refuse(refusal)
+        self._go_on()
+
+    def _merge(self, before: Study | None, done: Attempt) -> None:
+        """`before` is the study without an earlier reading of this source, if it has one."""
+
+        def finish(result: Joined) -> None:
+            if self._document.study is study:
+                self._document.change(result.study, "Import Trials")
+                self._announce(done, before or study, result.news)
+            elif not before or self._document.study.table is study.table:
+                self._merge(before, done)
+            self._go_on()
+
+        study = self._document.study
+        self.worker.run(partial(joined, study, before or study, done), finish, self._refuse)
+
+    def _announce(self, done: Attempt, before: Study, news: str) -> None:
+        def merge(changed: Attempt) -> None:
+            self._latest = _Turn(changed.request)
+            self._merge(before, changed)
+
+        self._announced = self._document.study.table
+        self._window.banner.say(news, offers={"Change…": partial(self.ask, done._replace(questions=()), merge, before)})
 
     def _withdraw_stale_offer(self) -> None:
         """Reading the source again would undo whatever has been done to the table since."""
@@ -128,14 +153,18 @@ class Importer(QObject):
             self._announced = None
             self._window.banner.withdraw("Change…")
 
-    def _ask(self, first: Attempt, then: Callable[[Attempt], object], before: Study) -> None:
+    def ask(self, first: Attempt, then: Callable[[Attempt], object], before: Study) -> None:
+        """Has the user settle how a source is read. `before` is the study that it will join."""
+
         def show(latest: Attempt) -> None:
             self._attempt = latest
             dialog.form.show_inputs(import_form.inputs(latest, has_trials=len(before.trials) > 0))
             dialog.further.show_inputs(import_form.further_inputs(latest))
             dialog.preview.show_table(latest.preview)
             summary = f"This gives {latest.imported.summary}." if latest.imported else ""
-            if summary and (own := own_outcomes(before)) and latest.request.mode == "add":
+            if summary and latest.request.mode == "new":
+                summary += f" {counted(latest.repeats, 'row')} will not be added again."
+            elif summary and (own := own_outcomes(before)) and latest.request.mode != "replace":
                 summary += f" Its successes will count as “{own.success}”."
             question = "" if latest.problem else "\n".join(latest.questions)
             dialog.show_result(summary, question, latest.problem, ready=bool(latest.imported))
@@ -144,12 +173,18 @@ class Importer(QObject):
 
         def change(name: str, value: Any, _: bool) -> None:
             if latest := self._attempt:
-                request = import_form.edited(latest, name, value)
+                try:
+                    request = import_form.edited(latest, name, value)
+                except Refusal as refusal:
+                    dialog.show_result("", problem=str(refusal))
+                    return
                 source = None if name in import_form.REOPENING_INPUTS else latest.source
                 self._attempt = latest._replace(request=request, source=source, imported=None)
                 dialog.show_result("Counting…")
                 self.worker.cancel()
-                self.worker.run(partial(attempted, request, source), show, self._files.refuse, PATIENCE)
+                self.worker.run(
+                    lambda: checked_against(before, attempted(request, source)), show, self._files.refuse, PATIENCE
+                )
 
         def finish(accepted: int) -> None:
             self.worker.cancel()

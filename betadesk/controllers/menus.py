@@ -101,6 +101,7 @@ def _data(bench: Workbench) -> list[MenuItem]:
         RatesMenu(bench.document, bench.window),
         None,
         Command("Im&port Trials…", bench.importer.choose_file),
+        Command("Refres&h", bench.refresher.refresh, ("F5",)),
         Command("&Export Trials…", bench.exporter.save_trials),
     ]
 

@@ -123,7 +123,7 @@ class StudyFiles(QObject):
         shown = self._as_shown(study)
 
         def write(path: Path) -> Stamp:
-            write_whole(path, study_file.encode(shown))
+            write_whole(path, study_file.encode(shown, path.parent))
             return stamp(path)
 
         def done(path: Path, written: Stamp) -> None:

@@ -20,6 +20,7 @@ from betadesk.controllers.priors import PriorsController
 from betadesk.controllers.questions import QuestionsController
 from betadesk.controllers.recent_files import RecentFiles
 from betadesk.controllers.recovery import Recovery
+from betadesk.controllers.refreshing import Refresher
 from betadesk.controllers.reporting import Reporter
 from betadesk.controllers.study_files import STUDY_TYPE, StudyFiles
 from betadesk.controllers.trials import TrialsController
@@ -53,6 +54,7 @@ class Workbench:
         self.questions = QuestionsController(document, window)
         self.files = StudyFiles(document, window, self.recent, self.questions.as_shown)
         self.importer = Importer(document, window, self.files)
+        self.refresher = Refresher(document, window, self.importer)
         self.recovery = Recovery(document, window.recovery_banner, self.files, folder / "recovery")
         self.priors = PriorsController(document, window.prior_panel)
         self.groups = GroupsController(document, window.trials_panel)
@@ -64,6 +66,7 @@ class Workbench:
             self.slow_edits.worker,
             self.trials.sorting.worker,
             self.importer.worker,
+            self.refresher.worker,
             self.questions.worker,
             self.files.reader,
             self.files.writer,
@@ -73,7 +76,7 @@ class Workbench:
         self.questions.prior_drag_requested.connect(self.priors.drag_to)
         self.questions.coin_study_requested.connect(self.show_coin)
         self.recent.open_requested.connect(self.open)
-        window.open_requested.connect(self.open)
+        window.open_requested.connect(lambda paths: self.open(*paths))
         document.reset(Study())
 
     @property
@@ -89,18 +92,20 @@ class Workbench:
         window.trials_panel.buttons[0].setFocus()
         self.recovery.offer_abandoned_work()
 
-    def open(self, path: Path) -> None:
-        """A study, or a file of trials."""
+    def open(self, *paths: Path) -> None:
+        """A study, or files of trials."""
         commit_typing()
-        if path.suffix.lower() in STUDY_TYPE.suffixes:
-            self.files.open(path)
+        if not any(path.suffix.lower() in STUDY_TYPE.suffixes for path in paths):
+            self.importer.open(*paths)
+        elif len(paths) == 1:
+            self.files.open(paths[0])
         else:
-            self.importer.open(path)
+            self.window.banner.say("Open one study at a time.", problem=True)
 
     def choose_file(self) -> None:
         types = [STUDY_TYPE, *FILE_TYPES]
-        if path := dialogs.path_to_open(self.window, "Open a Study or a File of Trials", self.files.folder(), types):
-            self.open(path)
+        if paths := dialogs.paths_to_open(self.window, "Open a Study or a File of Trials", self.files.folder(), types):
+            self.open(*paths)
 
     def copy(self) -> None:
         """The selected cells if their table has the focus, and otherwise the table of numbers."""

@@ -1,43 +1,25 @@
 """An import that is being settled: what the user has said so far, and what that gives."""
 
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from betadesk.files import joining
-from betadesk.files.importing import Imported, Mapping, Source, Undecided, open_source, read_trials, text_source
-from betadesk.files.importing.opening import PASTED
+from betadesk.files.import_request import Request, request_for
+from betadesk.files.importing import Imported, Mapping, Source, Undecided, read_trials
+from betadesk.files.importing.exported import is_exported
+from betadesk.files.importing.stacked_grid import are_one_for_each_person
 from betadesk.files.importing.words import key
 from betadesk.files.readers.messages import WrongEncoding
 from betadesk.findings.finding import Table
 from betadesk.refusal import Refusal
+from betadesk.study.outcome_words import FAMILIES
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.study import Study
 
 _MOST_GUESSES = 6
-
-
-class Request(Struct, frozen=True):
-    """`origin` is a file, or pasted text."""
-
-    origin: Path | str
-    sheet: str | None = None
-    encoding: str | None = None
-    header: bool | None = None
-    mapping: Mapping = Mapping()
-    mode: Literal["add", "replace"] = "add"
-
-    @property
-    def name(self) -> str:
-        return PASTED if isinstance(self.origin, str) else self.origin.name
-
-    def open(self) -> Source:
-        if isinstance(self.origin, str):
-            return text_source(self.origin, header=self.header)
-        return open_source(self.origin, self.sheet, encoding=self.encoding, header=self.header)
 
 
 class Attempt(NamedTuple):
@@ -53,6 +35,8 @@ class Attempt(NamedTuple):
     problem: str = ""
     values: dict[str, int] | None = None
     """Those of the outcome column, with their counts."""
+    repeats: int = 0
+    """How many of its rows the study has already."""
 
     @property
     def is_evident(self) -> bool:
@@ -71,13 +55,18 @@ def own_outcomes(study: Study) -> Outcomes | None:
     return study.outcomes if len(study.trials) or study.outcomes != Outcomes() else None
 
 
-def first_attempt(request: Request, own: Outcomes | None) -> Attempt:
-    """Raises `Refusal` for what is no table at all. The study's `own` names for its outcomes beat any custom."""
+def first_attempt(request: Request, study: Study) -> Attempt:
+    """Raises `Refusal` for what is no table at all. The study's roles, and its names for outcomes, beat any custom."""
+    if isinstance(request.origin, Path) and any(isinstance(request_for(each).origin, tuple) for each in study.sources):
+        request = replace(request, origin=request.paths)
     try:
-        attempt = attempted(request, request.open())
+        source = request.open()
     except WrongEncoding as refusal:
         return Attempt(request, None, problem=str(refusal))
-    if not own:
+    if same := _as_the_study(source, study):
+        return attempted(replace(request, mapping=same), source)
+    attempt = attempted(request, source)
+    if not (own := own_outcomes(study)):
         return attempt
     mapping, names = attempt.request.mapping, attempt.imported and attempt.imported.outcomes
     if not attempt.is_evident and {key(own.success), key(own.failure)} & set(map(key, attempt.values or ())):
@@ -92,30 +81,42 @@ def first_attempt(request: Request, own: Outcomes | None) -> Attempt:
         retry = attempted(replace(request, mapping=swapped), attempt.source)
         # The mapping already holds the guesses, so a question that they answer would not come up again.
         return retry._replace(questions=attempt.questions + retry.questions)
+    if own == Outcomes() and set(map(key, mapping.success)) <= set(FAMILIES[0].success) and not mapping.failures:
+        return attempt
     # "Pass" and "Fail" could go with "Defective" and "Good" either way round.
     question = f"These trials are called “{names.success}” and “{names.failure}”. Check which is “{own.success}”."
     return attempt._replace(questions=(*attempt.questions, question))
 
 
-def joined(study: Study, before: Study, attempt: Attempt) -> Study:
-    """`study` with the attempt's trials. `before` is the same without any earlier reading of this source."""
-    if not (imported := attempt.imported):
-        return study
-    is_replacing = attempt.request.mode == "replace"
-    outcomes = (None if is_replacing else own_outcomes(before)) or imported.outcomes or study.outcomes
-    study = replace(study, table=before.table, roles=before.roles, outcomes=outcomes)
-    has_header = bool(attempt.source and attempt.source.has_header)
-    own = [each for each in imported.table.columns if not imported.table.is_blank(each.id)]
-    has_only_trials = all(each.id in imported.roles.trial_columns for each in own)
-    if is_replacing or not (len(study.table) or study.current_group or (has_only_trials and not has_header)):
-        fit = joining.adopted(study, imported)
-    else:
-        is_more_of_the_same = has_header and all(study.table.named(each.name) for each in own)
-        is_meant_for_it = has_only_trials and before.viewpoint.group is not None
-        group = before.current_group if is_meant_for_it or not is_more_of_the_same else ""
-        fit = joining.completed(joining.fitted(study, imported), group)
-    grown = replace(fit.study, table=fit.study.table.appended(fit.rows))
-    return grown.with_settings("sampling", tallied=True) if fit.rewritten and imported.mapping.weight else grown
+def _as_the_study(source: Source, study: Study) -> Mapping | None:
+    """For a source that has the columns that the study's trials come from."""
+    table, roles = study.table, study.roles
+
+    def name(id: int | None) -> str | None:
+        return None if id is None else source.column_named(table.column(id).name)
+
+    if not (len(table) and source.has_header and all(map(name, roles.trial_columns))):
+        return None
+    if is_exported(source.layout.header or ()):
+        return None
+    earlier = [request_for(each).mapping for each in study.sources]
+    first, meaning = roles.arms[0], roles.meaning
+    mapping = Mapping(day_first=next((each.day_first for each in earlier if each.day_first is not None), None))
+    if roles.has_counts:
+        return replace(
+            mapping, successes=name(first.successes), failures=name(first.failures), trials=name(first.trials)
+        )
+    return replace(
+        mapping,
+        outcome=name(first.outcome),
+        beside=tuple(name(arm.outcome) or "" for arm in roles.arms[1:]),
+        paired=roles.paired,
+        weight=name(roles.weight) or "",
+        success=meaning.success,
+        failure=meaning.failure,
+        missing=meaning.pending,
+        threshold=meaning.threshold,
+    )
 
 
 def attempted(request: Request, source: Source | None = None) -> Attempt:
@@ -136,13 +137,25 @@ def _read(request: Request, source: Source | None) -> Attempt:
     try:
         source = source or request.open()
         imported = read_trials(source, mapping)
+        if imported.doubtful_date:
+            nod = f"In dates such as {imported.doubtful_date}, the day or the month could come first. Check which does."
+            raise Undecided(nod, replace(imported.mapping, day_first=True))
         mapping = imported.mapping
+        if are_one_for_each_person(request.paths):
+            imported = _with_files_as_units(imported, source.columns[-1])
     except Undecided as question:
-        questions, mapping = (question.nod,), question.guess
+        imported, questions, mapping = None, (question.nod,), question.guess
     except Refusal as refusal:
         problem = str(refusal)
     values = None
-    if source and mapping.outcome in source.columns:
+    if source and mapping.outcome in source.columns and not mapping.threshold:
         with suppress(Refusal):
-            values = source.values(mapping.outcome or "")
+            values = dict(sum((Counter(source.values(name)) for name in mapping.outcome_columns), Counter()))
     return Attempt(replace(request, mapping=mapping), source, imported, questions, problem, values)
+
+
+def _with_files_as_units(imported: Imported, name: str) -> Imported:
+    column, roles = imported.table.named(name), imported.roles
+    if not column or roles.unit is not None or column.id in roles.columns:
+        return imported
+    return imported._replace(roles=replace(roles, unit=column.id))

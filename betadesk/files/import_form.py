@@ -1,16 +1,19 @@
 """The controls with which the user settles an import, and what a change to each one means."""
 
-from pathlib import Path
 from typing import Any
 
+import numpy as np
 from msgspec.structs import replace
 
-from betadesk.files.import_attempt import Attempt, Request
+from betadesk.files.import_attempt import Attempt
+from betadesk.files.import_request import Request
 from betadesk.files.importing import Mapping, Source
 from betadesk.files.importing.profiles import profiles_of
 from betadesk.files.importing.words import key
-from betadesk.findings.inputs import Input, Toggle, choice
-from betadesk.findings.shown_numbers import counted
+from betadesk.findings.inputs import Input, Text, Ticks, Toggle, choice, rounded
+from betadesk.findings.shown_numbers import counted, plain
+from betadesk.findings.typed_numbers import read_number, readings
+from betadesk.study.roles import Threshold
 
 REOPENING_INPUTS = ("sheet", "encoding", "header")
 _MOST_VALUES = 30
@@ -20,6 +23,11 @@ _LAYOUTS = {
     "groups": "Outcomes in rows, groups in columns",
     "counts": "A row for each batch, with counts",
 }
+_MODES = {"add": "Keep", "replace": "Replace"}
+_MODES_WITH_REPEATS = {"new": "Keep, and add only the new rows", "add": "Keep, and add every row", "replace": "Replace"}
+_DATE_ORDERS = {True: "Day first (31/12)", False: "Month first (12/31)"}
+_SIDES = {"": "Certain values"} | {side: f"A number {side}" for side in ("at least", "above", "at most", "below")}
+_MOST_LISTED_NUMBERS = 12
 _SCALES = {0: "Counts", 100: "Percentages", 1: "Proportions"}
 _MEANINGS = {"": "(choose)", "success": "a success", "failure": "a failure", "missing": "missing"}
 _ENCODINGS = {None: "Automatic", "utf-8-sig": "UTF-8", "cp1252": "Western", "cp1250": "Central", "cp1251": "Cyrillic"}
@@ -31,13 +39,15 @@ def inputs(attempt: Attempt, has_trials: bool) -> tuple[Input, ...]:
     request, source, mapping = attempt.request, attempt.source, attempt.request.mapping
     found: list[Input] = []
     if has_trials:
-        found.append(choice("mode", "The trials in the table", request.mode, {"add": "Keep", "replace": "Replace"}))
+        modes = _MODES_WITH_REPEATS if attempt.repeats or request.mode == "new" else _MODES
+        found.append(choice("mode", "The trials in the table", request.mode or "add", modes))
     if not source:
         return tuple(found)
     if len(source.sheets) > 1:
         found.append(choice("sheet", "Sheet", source.sheet, {sheet: sheet for sheet in source.sheets}))
 
-    if not source.columns:
+    # A table that BetaDesk exported has its roles with it.
+    if not source.columns or (attempt.imported and not mapping.columns):
         return tuple(found)
 
     def column(name: str, label: str) -> Input:
@@ -51,6 +61,10 @@ def inputs(attempt: Attempt, has_trials: bool) -> tuple[Input, ...]:
         found.append(Toggle("skip_hidden", "Leave out hidden rows", mapping.skip_hidden))
     if mapping.skip_totals is not None:
         found.append(Toggle("skip_totals", "Leave out rows that add up others", mapping.skip_totals))
+    if mapping.day_first is not None:
+        found.append(choice("day_first", "Dates", mapping.day_first, _DATE_ORDERS))
+    if mapping.keep is not None:
+        found.append(Ticks("keep", "Columns to keep", mapping.keep, options=source.columns))
     if layout == "counts":
         per = mapping.per or 0
         found += (
@@ -61,12 +75,37 @@ def inputs(attempt: Attempt, has_trials: bool) -> tuple[Input, ...]:
             Toggle("running_totals", "These are running totals", bool(mapping.running_totals)),
         )
         return (*found, column("group", "Group"))
-    found += column("outcome", "Outcome"), *_value_inputs(attempt)
+    found += column("outcome", "Outcome"), *_threshold_inputs(source, mapping), *_value_inputs(attempt)
     if layout == "outcome":
-        return (*found, column("weight", "How many of each"), column("group", "Group"))
+        labels = {"": "(none)"} | {each: each[:60] for each in source.columns if each != mapping.outcome}
+        tip = "Another column of outcomes to compare with, such as “after” beside “before”"
+        beside = choice("beside", "Beside it", next(iter(mapping.beside), ""), labels, tip)
+        if mapping.beside:
+            return (*found, beside, Toggle("paired", "A row is the same person or item", bool(mapping.paired)))
+        found += column("weight", "How many of each"), column("group", "Group")
+        return (*found, beside) if mapping.outcome and len(source.columns) > 1 else tuple(found)
     offered = {*_columns_of_counts(source, mapping), *mapping.counts} - {mapping.outcome}
     groups = [name for name in source.columns if name in offered][:_MOST_GROUP_COLUMNS]
     return (*found, *(Toggle(f"counts {name}", f"Count “{name[:24]}”", name in mapping.counts) for name in groups))
+
+
+def _numbers_in(source: Source, name: str | None) -> list[float]:
+    """Those of the first rows, if it is a column of numbers."""
+    cells = [row[source.columns.index(name)].strip() for row in source.sample] if name in source.columns else []
+    numbers = [float(min(found)) for cell in cells if (found := readings(cell))]
+    return numbers if 2 * len(numbers) > len(list(filter(None, cells))) else []
+
+
+def _middle(source: Source, name: str | None) -> Threshold:
+    return Threshold("at least", rounded(float(np.median(_numbers_in(source, name) or [0])), 2))
+
+
+def _threshold_inputs(source: Source, mapping: Mapping) -> list[Input]:
+    threshold = mapping.threshold
+    if not threshold and len(set(_numbers_in(source, mapping.outcome))) <= 2:
+        return []
+    side = choice("side", "A success is", threshold.side if threshold else "", _SIDES)
+    return [side, Text("threshold", "This value", plain(threshold.value, 12))] if threshold else [side]
 
 
 def _columns_of_counts(source: Source, mapping: Mapping) -> list[str]:
@@ -81,7 +120,7 @@ def further_inputs(attempt: Attempt) -> tuple[Input, ...]:
         Toggle("skip_impossible", "Leave out impossible rows", request.mapping.skip_impossible),
         choice("decimal_mark", "Decimal mark", request.mapping.decimal_mark, marks),
     ]
-    if isinstance(request.origin, Path) and (not source or source.encoding):
+    if request.paths and (not source or source.encoding):
         found.append(choice("encoding", "Text encoding", request.encoding, _ENCODINGS))
     return tuple(found)
 
@@ -113,7 +152,19 @@ def edited(attempt: Attempt, name: str, value: Any) -> Request:
         mapping = _in_layout(attempt.source, mapping, value)
     elif name == "outcome":
         counts = tuple(each for each in mapping.counts if each != value)
-        mapping = Mapping(outcome=value or None, counts=counts, group=mapping.group, skip_hidden=mapping.skip_hidden)
+        mapping = Mapping(outcome=value or None, counts=counts, group=mapping.group)
+        mapping = _with_file_choices(mapping, request.mapping)
+        if attempt.source and len(set(_numbers_in(attempt.source, value))) > _MOST_LISTED_NUMBERS:
+            mapping = replace(mapping, threshold=_middle(attempt.source, value))
+    elif name == "side" and attempt.source:
+        threshold = (
+            replace(mapping.threshold or _middle(attempt.source, mapping.outcome), side=value) if value else None
+        )
+        mapping = replace(mapping, threshold=threshold, success=(), failure=())
+    elif name == "threshold":
+        mapping = replace(mapping, threshold=replace(mapping.threshold or Threshold(), value=read_number(value)))
+    elif name == "beside":
+        mapping = replace(mapping, beside=(value,) if value else (), paired=None, group=None, weight="")
     elif name.startswith("value "):
         mapping = _with_meaning(mapping, name.removeprefix("value "), value)
     elif name.startswith("counts ") and attempt.source:
@@ -128,9 +179,14 @@ def edited(attempt: Attempt, name: str, value: Any) -> Request:
     return replace(request, mapping=mapping)
 
 
+def _with_file_choices(mapping: Mapping, earlier: Mapping) -> Mapping:
+    """These hold whichever columns make the trials."""
+    return replace(mapping, skip_hidden=earlier.skip_hidden, day_first=earlier.day_first, keep=earlier.keep)
+
+
 def _in_layout(source: Source, mapping: Mapping, layout: str) -> Mapping:
     """A start in that layout, from which to go on choosing."""
-    kept, columns = Mapping(group=mapping.group, skip_hidden=mapping.skip_hidden), source.columns
+    kept, columns = _with_file_choices(Mapping(group=mapping.group), mapping), source.columns
     counts = _columns_of_counts(source, mapping)
     if layout == "counts":
         first, *_, last = counts if len(counts) > 1 else (*columns, columns[-1])

@@ -6,13 +6,14 @@ import numpy as np
 from msgspec.structs import replace
 
 from betadesk.files.importing import Imported
+from betadesk.files.importing.counting import Mask
 from betadesk.files.importing.kinds import spelling_key
 from betadesk.files.importing.mapping import quoted
 from betadesk.files.importing.source import MOST_SPELLINGS
 from betadesk.refusal import Refusal
 from betadesk.study.entering import current_arm, new_rows, trial_cells, with_group_column
 from betadesk.study.reading import piece_rows
-from betadesk.study.roles import Meaning, Roles
+from betadesk.study.roles import NOTE, TYPED_COLUMNS, Meaning, Roles
 from betadesk.study.study import Study
 from betadesk.study.table.cells import Cells, Dictionary
 from betadesk.study.table.piece import Piece
@@ -29,11 +30,19 @@ class Fitted(NamedTuple):
     rewritten: Roles | None = None
     """The roles under which the trials were written into the study's own columns, if they had to be."""
 
+    def own_columns(self) -> list[int]:
+        """Those whose cells come from the import."""
+        return list(dict.fromkeys([*self.places.values(), *(self.rewritten.trial_columns if self.rewritten else ())]))
+
 
 def adopted(study: Study, imported: Imported) -> Fitted:
     """The imported columns and roles take the place of the study's."""
-    table = imported.table
-    emptied = replace(study, table=Table(table.columns), roles=imported.roles, given_names=())
+    table, blank = imported.table, Table(imported.table.columns)
+    # The user may have made ready some columns of their own.
+    for column in () if len(study.table) else study.table.columns:
+        if column not in TYPED_COLUMNS and not blank.named(column.name):
+            blank = blank.with_column(column.name, column.kind)
+    emptied = replace(study, table=blank, roles=imported.roles, given_names=(), sources=())
     emptied = emptied.with_settings("viewpoint", group=None).with_settings("sampling", tallied=False)
     return Fitted(emptied, whole(table), {column.name: column.id for column in table.columns})
 
@@ -102,6 +111,14 @@ def completed(fit: Fitted, group: str) -> Fitted:
 
 def whole(table: Table) -> Piece:
     return Piece.join(table.pieces)
+
+
+def note_of(table: Table) -> int | None:
+    return column.id if (column := table.named(TYPED_COLUMNS[NOTE].name)) else None
+
+
+def filtered_out(study: Study, rows: Piece) -> Mask:
+    return piece_rows(study.table, study.roles, rows)[0].filtered
 
 
 def _respelled(cells: Cells, table: Table, id: int) -> Cells:

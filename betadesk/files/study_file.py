@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from betadesk.files import study_rows
+from betadesk.files import source_files, study_rows
 from betadesk.files.importing.grid import MAX_BYTES
 from betadesk.files.migrations import MIGRATIONS
 from betadesk.refusal import Refusal
@@ -30,7 +30,9 @@ class _Envelope(_Label, forbid_unknown_fields=True):
     rows: list[msgspec.Raw] = []
 
 
-def encode(study: Study) -> bytes:
+def encode(study: Study, folder: Path | None = None) -> bytes:
+    """`folder` is where it will be saved."""
+    study = source_files.with_relative_paths(study, folder) if folder else study
     fields = {name: value for name, value in msgspec.structs.asdict(study).items() if name != "table"}
     readable = msgspec.json.format(msgspec.json.encode(fields | {"columns": study.table.columns}), indent=1)
     return (
@@ -67,6 +69,6 @@ def load(path: Path) -> Study:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise Refusal(f"“{path.name}” is larger than the {MAX_BYTES // 10**6} MB that BetaDesk can open.")
-        return decode(path.read_bytes(), path.name)
+        return source_files.located(decode(path.read_bytes(), path.name), path.parent)
     except OSError as error:
         raise Refusal(f"“{path.name}” could not be opened: {error.strerror}.") from error

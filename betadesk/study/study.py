@@ -18,6 +18,7 @@ from betadesk.study.settings import (
     SavedFinding,
     Viewpoint,
 )
+from betadesk.study.sources import SourceFile
 from betadesk.study.table.table import Table
 from betadesk.study.trials import Trials
 
@@ -46,6 +47,7 @@ class Study(Struct, frozen=True, forbid_unknown_fields=True):
     roles: Roles = TYPED_ROLES
     given_names: tuple[tuple[str, Outcomes], ...] = ()
     """The user's names for outcomes, each under the name that its column would give the success."""
+    sources: tuple[SourceFile, ...] = ()
     table: Table = _EMPTY
 
     def __post_init__(self) -> None:

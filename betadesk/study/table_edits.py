@@ -62,7 +62,8 @@ def without_column(study: Study, column: int) -> Study:
     freed = {name: None for name in ("group", "unit", "within", "order", "stamp") if getattr(roles, name) == column}
     only = tuple(each for each in roles.only if each.column != column)
     table = study.table.with_columns([each for each in study.table.columns if each.id != column])
-    edited = replace(study, table=table, roles=replace(roles, only=only, **freed))
+    sources = tuple(each.without_column(column) for each in study.sources)
+    edited = replace(study, table=table, roles=replace(roles, only=only, **freed), sources=sources)
     return edited.with_settings("viewpoint", group=None) if "group" in freed else edited
 
 

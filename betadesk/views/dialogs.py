@@ -60,11 +60,11 @@ def path_on_disk(name: str) -> Path:
     return path
 
 
-def path_to_open(parent: QWidget, title: str, folder: Path, types: Sequence[FileType]) -> Path | None:
+def paths_to_open(parent: QWidget, title: str, folder: Path, types: Sequence[FileType]) -> list[Path]:
     any_known = FileType("All that BetaDesk reads", tuple(suffix for each in types for suffix in each.suffixes))
     filters = ";;".join([_filter(each) for each in (any_known, *types)] + ["All files (*)"])
-    chosen, _ = QFileDialog.getOpenFileName(parent, title, readable(str(folder)), filters)
-    return path_on_disk(chosen) if chosen else None
+    chosen, _ = QFileDialog.getOpenFileNames(parent, title, readable(str(folder)), filters)
+    return list(map(path_on_disk, chosen))
 
 
 def path_to_save(parent: QWidget, title: str, suggested: Path, types: Sequence[FileType]) -> Path | None:

@@ -1,7 +1,5 @@
 """The main window: two docks around the tabs."""
 
-from pathlib import Path
-
 from PySide6.QtCore import QAbstractItemModel, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedLayout, QStyle, QTabBar, QVBoxLayout, QWidget
@@ -23,7 +21,7 @@ _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDoc
 
 
 class MainWindow(QMainWindow):
-    open_requested = Signal(Path)
+    open_requested = Signal(list)
     close_requested = Signal(QCloseEvent)
 
     def __init__(self, trials_model: QAbstractItemModel, tabs: dict[str, str]) -> None:
@@ -137,10 +135,8 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         files = [path_on_disk(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        if len(files) == 1:
-            self.open_requested.emit(files[0])
-        else:
-            self.banner.say("Drop one file at a time.", problem=True)
+        if files:
+            self.open_requested.emit(files)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.close_requested.emit(event)

@@ -30,6 +30,29 @@ def write_csv(path):
             file.write(f"{row},Site {site},{'yes' if outcome else 'no'}\n")
 
 
+def write_mixed_csv(path):
+    """Ten columns, of which an ID, a time and a measurement hardly ever repeat."""
+    random = np.random.default_rng(7)
+    with path.open("w") as file:
+        file.write("record,participant,time,day,site,arm,age,rt,comment,outcome\n")
+        for start in range(0, ROWS, 50_000):
+            rows = np.arange(start, start + 50_000)
+            times = (np.datetime64("2026-01-01T00:00:00") + 29 * rows).astype(str).tolist()
+            columns = (
+                rows.tolist(),
+                [f"P{each:04}" for each in random.integers(0, 5000, len(rows)).tolist()],
+                [each.replace("T", " ") for each in times],
+                [f"{each[8:10]}.{each[5:7]}.{each[:4]}" for each in times],
+                [f"Site {each}" for each in random.integers(0, 20, len(rows)).tolist()],
+                random.choice(["drug", "placebo"], len(rows)).tolist(),
+                random.integers(18, 90, len(rows)).tolist(),
+                random.gamma(9, 60, len(rows)).round(3).tolist(),
+                random.choice(["", "", "on time", "came late", "asked twice"], len(rows)).tolist(),
+                random.choice(["yes", "no"], len(rows)).tolist(),
+            )
+            csv.writer(file, lineterminator="\n").writerows(zip(*columns, strict=True))
+
+
 def write_spss(path):
     path.write_bytes(spss_bytes(np.random.default_rng(7).integers(1, 3, ROWS).tolist()))
 
@@ -58,6 +81,23 @@ def watched(bench, what, action):
     return Line(what, total, f"longest stall {max(stall, timed(settle)):.0f} ms", megabytes())
 
 
+def mixed_columns(bench, folder):
+    write_mixed_csv(data := folder / "mixed.csv")
+    bare = min(timed(lambda: bare_pass(data)) for _ in range(3))
+    ours = min(timed(lambda: read_trials(open_source(data))) for _ in range(3))
+    yield Line("Read a million rows of ten mixed columns", ours, f"{ours / bare:.2f}× a bare csv.reader pass")
+    yield watched(bench, "Open them in the window", lambda: bench.open(data))
+    assert len(bench.document.study.table) == ROWS
+    bench.document.mark_saved(None, saved := folder / "mixed.betadesk")
+    yield watched(bench, "Save that study", bench.files.save)
+    bench.document.reset(Study())
+    yield watched(bench, "Open that study", lambda: bench.open(saved))
+    with data.open("a") as file:
+        file.write(f"{ROWS},P0001,2027-01-01 00:00:00,01.01.2027,Site 1,drug,40,512.5,,yes\n")
+    yield watched(bench, "Refresh it, with one more row in the file", bench.refresher.refresh)
+    assert len(bench.document.study.table) == ROWS + 1
+
+
 def measure():
     with tempfile.TemporaryDirectory() as name, window() as bench:
         folder = Path(name)
@@ -69,8 +109,8 @@ def measure():
         command = [sys.executable, "-m", "betadesk", "report", data, "--json", "--group", "site"]
         yield Line("The same by `betadesk report --json`", timed(lambda: subprocess.check_output(command)))
 
-        table = read_trials(open_source(data), Mapping(group="site")).table
-        bench.document.reset(study_with(table), saved := folder / "study.betadesk")
+        imported = read_trials(open_source(data), Mapping(group="site"))
+        bench.document.reset(Study(table=imported.table, roles=imported.roles), saved := folder / "study.betadesk")
         yield watched(bench, "Save that study", bench.files.save)
         bench.document.reset(Study())
         yield watched(bench, "Open that study", lambda: bench.open(saved))
@@ -81,6 +121,9 @@ def measure():
             yield watched(bench, f"Save its report as .{suffix}", lambda path=path: bench.reporter.write(path))
         grouped = study_with(random_table(200_000, 10_000)).with_settings("viewpoint", question="groups")
         yield watched(bench, "Show a study of 10,000 groups on the Groups tab", lambda: bench.document.reset(grouped))
+
+        bench.document.reset(Study())
+        yield from mixed_columns(bench, folder)
 
         # These come last, so that the memory they leave behind is in no other line.
         for kind, suffix, write in (("SPSS", ".sav", write_spss), ("xlsx", ".xlsx", write_xlsx)):

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from betadesk.files.import_attempt import Request, attempted
+from betadesk.files.import_attempt import attempted
+from betadesk.files.import_request import Request
 from betadesk.files.importing import Mapping, Undecided, read_trials, text_source
 from betadesk.refusal import Refusal
 

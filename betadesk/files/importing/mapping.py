@@ -18,7 +18,7 @@ from betadesk.study.trials import Trials
 COLUMN_FIELDS = ("outcome", "weight", "successes", "trials", "failures", "group")
 
 
-class Mapping(Struct, frozen=True, kw_only=True):
+class Mapping(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Which columns and values make the trials. None and () mean "not said"; a column of "" means "there is none"."""
 
     outcome: str | None = None

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from betadesk.files.importing.grid import Grid, check_rows, is_ignored
-from betadesk.files.importing.layout import find_layout
+from betadesk.files.importing.layout import Layout, find_layout
 from betadesk.files.importing.mapping import quoted
 from betadesk.files.importing.merged_cells import filled
 from betadesk.files.importing.words import is_derived, key, tidy
@@ -119,17 +119,18 @@ class _Coder(dict[str, int]):
 class Source:
     """Only the first rows are read on opening. Columns are read in full when asked for, and the latest are kept."""
 
-    def __init__(self, name: str, grid: Grid, header: bool | None = None) -> None:
+    def __init__(self, name: str, grid: Grid, header: bool | None = None, layout: Layout | None = None) -> None:
         self.name, self.grid = name, grid
         self.sheets, self.sheet, self.encoding = grid.sheets, grid.sheet, grid.encoding
-        self.layout = find_layout(grid.head, header if grid.header is None else grid.header)
+        self.fingerprint = ""
+        self.layout = layout or find_layout(grid.head, header if grid.header is None else grid.header)
         self.columns, self.has_header = self.layout.columns, self.layout.header is not None
         width = len(self.columns)
         head = list(filled(map(list, grid.head), grid.merges))
         rows = head[self.layout.start :]
         self.first_rows = [(row + [""] * width)[:width] for row in rows]
         self.sample = [whole for row, whole in zip(rows, self.first_rows, strict=True) if not is_ignored(row, width)]
-        self._is_header_open = header is None and not self.has_header
+        self._is_header_open = header is None and not (self.has_header or layout)
         self._scanned: Scan | None = None
 
     def row_number(self, row: int) -> int:

@@ -38,7 +38,7 @@ def with_values(source: Source, column: Column, rows: NDArray[np.bool_], mapping
         sides = [[word for word in unsaid if word in side] for side in family]
         found_success, found_failure = reversed(sides) if is_reversed else sides
     is_last_value = len(unsaid) == 1 and not said.isdisjoint(spelled) and not _MISSING_CODE.fullmatch(unsaid[0])
-    if is_last_value and not found_success + found_failure:
+    if is_last_value and not (found_success + found_failure or mapping.leave_unread):
         found_success = found_failure = unsaid
     mapping = replace(
         mapping,

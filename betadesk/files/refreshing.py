@@ -1,0 +1,235 @@
+"""Reads a study's sources again.
+
+It is a three-way merge of the file as it was, the file as it is and the table. Only what has changed in the file
+changes in the table.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from betadesk.core import Ints
+from betadesk.files import joining
+from betadesk.files.import_attempt import Attempt, attempted
+from betadesk.files.import_request import reading_of, request_for
+from betadesk.files.importing import Imported
+from betadesk.files.importing.counting import Mask
+from betadesk.files.importing.mapping import quoted
+from betadesk.files.importing.value_choice import unread_values
+from betadesk.files.joining import Fitted
+from betadesk.files.row_matching import NONE, STORED, Digests, digests_of, paired, unmatched
+from betadesk.files.source_files import fingerprint
+from betadesk.findings.shown_numbers import counted, listed
+from betadesk.refusal import Refusal
+from betadesk.study.outcome_words import MISSING, family_of
+from betadesk.study.sources import SourceColumn, SourceFile
+from betadesk.study.study import Study
+from betadesk.study.table.cells import Cells
+from betadesk.study.table.piece import Piece
+from betadesk.study.table.table import Table
+
+MOST_REMEMBERED_CELLS = 1_000_000
+
+
+class Refreshed(NamedTuple):
+    study: Study
+    news: str
+    has_problem: bool = False
+    unread: str | None = None
+    """An outcome that has no meaning yet."""
+
+
+class Unsettled(NamedTuple):
+    """A source whose reading has raised a question."""
+
+    source: int
+    attempt: Attempt
+
+
+def source_columns(fit: Fitted) -> tuple[SourceColumn, ...]:
+    """A column that the trials were rewritten into has no name in the source."""
+    names = {id: name for name, id in fit.places.items()}
+    ids = fit.own_columns()
+    is_small = len(fit.rows) * len(ids) <= MOST_REMEMBERED_CELLS
+    return tuple(
+        SourceColumn(names.get(id, ""), id, digests_of(fit.rows.column(id)).tobytes() if is_small else b"")
+        for id in ids
+    )
+
+
+def refreshed(study: Study, settled: Mapping[int, Attempt]) -> Refreshed | Unsettled:
+    """`settled` has the sources about which the user has been asked. One that cannot be read stays as it is."""
+    news, problems = [], []
+    for source in study.sources:
+        name = quoted(source.paths[0].replace("\\", "/").rpartition("/")[2])
+        try:
+            if not (attempt := settled.get(source.id) or _reread(source)):
+                continue
+            if attempt.questions and source.id not in settled:
+                return Unsettled(source.id, attempt)
+            study, changes = _merged(study, source, attempt)
+            news.append(f"Refreshed “{attempt.request.name}”: {changes}.")
+        except Refusal as refusal:
+            problems.append(f"{name} was not refreshed, and the study keeps its rows. {refusal}")
+    study, unread = _with_customary_values(study)
+    if unread:
+        problems.append(f"Rows with the outcome {quoted(*unread)} are not counted until you say what that means.")
+    text = " ".join(news + problems) or "Nothing has changed since the trials were read."
+    return Refreshed(study, text, bool(problems), unread[0] if unread else None)
+
+
+def with_meaning(study: Study, value: str, side: str) -> Study:
+    meaning = study.roles.meaning
+    meaning = replace(meaning, **{side: (*getattr(meaning, side), value)})
+    return replace(study, roles=replace(study.roles, meaning=meaning))
+
+
+def _reread(source: SourceFile) -> Attempt | None:
+    """None if it is as it was."""
+    request = request_for(source)
+    if source.fingerprint and fingerprint(request.paths) == source.fingerprint:
+        return None
+    opened, mapping = request.open(), request.mapping
+    _refuse_missing([name for name in mapping.columns if not opened.column_named(name)])
+    attempt = attempted(replace(request, mapping=replace(mapping, leave_unread=not source.rewritten)), opened)
+    if attempt.problem:
+        raise Refusal(attempt.problem)
+    now = attempt.request.mapping
+    if source.rewritten and (new := {*now.success, *now.failure} - {*mapping.success, *mapping.failure}):
+        return attempt._replace(questions=(*attempt.questions, f"{quoted(*sorted(new))} is new. Check what it means."))
+    return attempt
+
+
+def _refuse_missing(names: list[str]) -> None:
+    if names:
+        raise Refusal(
+            f"It no longer has {'a column' if len(names) == 1 else 'the columns'} {quoted(*names)}. Put that heading "
+            "back in the file, or import the file anew."
+        )
+
+
+def _fitted(study: Study, source: SourceFile, imported: Imported) -> Fitted:
+    theirs, places = imported.table, {}
+    for column in source.columns:
+        if column.id is not None and column.id in study.table and (found := theirs.named(column.name)):
+            places[found.name] = column.id
+    _refuse_missing(
+        [each.name for each in source.columns if each.name and each.id is not None and not theirs.named(each.name)]
+    )
+    known = {column.name.casefold() for column in source.columns}
+    for each in theirs.columns:
+        is_said_already = source.rewritten and each.id in imported.roles.trial_columns
+        if not (each.name.casefold() in known or is_said_already or theirs.is_blank(each.id)):
+            namesake = study.table.named(each.name)
+            if not namesake or namesake.id in places.values():
+                study = replace(study, table=study.table.with_column(each.name, each.kind))
+                namesake = study.table.columns[-1]
+            places[each.name] = namesake.id
+    study, rows = joining.placed(study, theirs, places)
+    if source.rewritten:
+        if not all(id in study.table for id in source.rewritten.trial_columns):
+            raise Refusal("The columns that held its trials have been removed.")
+        study, rows = joining.with_trials_rewritten(study, rows, imported, source.rewritten)
+    return Fitted(study, rows, places, source.rewritten)
+
+
+def _merged(study: Study, source: SourceFile, attempt: Attempt) -> tuple[Study, str]:
+    if not (attempt.imported and attempt.source):
+        raise Refusal(attempt.problem)
+    fit = _fitted(study, source, attempt.imported)
+    held, ids = joining.whole(fit.study.table), fit.own_columns()
+    own = np.flatnonzero(held.source == source.id)
+    earlier = {each.id: each.digests for each in source.columns if each.id is not None and each.id in ids}
+    note = joining.note_of(fit.study.table)
+    if not (compared := [id for id in earlier if id != note]):
+        raise Refusal("None of its columns is left in the table.")
+    in_table = {id: digests_of(held.column(id)[own]) for id in ids}
+    now = {id: digests_of(fit.rows.column(id)) for id in ids}
+    then = {id: np.frombuffer(each, STORED) for id, each in earlier.items()} if all(earlier.values()) else in_table
+
+    def pair(old: Digests, new: Digests) -> Ints:
+        trials = [*study.roles.trial_columns, *(source.rewritten.trial_columns if source.rewritten else ())]
+        return paired({id: old[id] for id in compared}, new, trials)
+
+    was = pair(then, now)
+    # Which of the source's rows in the table each earlier row is. The user may have deleted some.
+    places = np.arange(len(own)) if then is in_table else pair(in_table, then)
+    place = np.append(places, NONE)[was]
+    is_added, is_kept = was == NONE, place != NONE
+    gone = places[unmatched(was, len(places))]
+    gone = gone[gone != NONE]
+
+    kept, is_changed = held[own[place[is_kept]]], np.zeros(np.count_nonzero(is_kept), bool)
+    for id in ids:
+        ours, theirs = in_table[id][place[is_kept]], now[id][is_kept]
+        is_empty = kept.column(id).are_blank()
+        takes = theirs != then[id][was[is_kept]] if id in earlier else is_empty
+        if id == note and id in earlier:
+            takes &= is_empty if then is in_table else ours == then[id][was[is_kept]]
+        if (takes := takes & (ours != theirs)).any():
+            both = Cells.join([kept.column(id), fit.rows.column(id)[is_kept]])
+            kept = kept.with_cells({id: both[np.arange(len(kept)) + np.where(takes, len(kept), 0)]})
+        if id in earlier:
+            is_changed |= takes
+    added = _added_rows(fit._replace(rows=fit.rows[is_added]), held[own]).marked(source=source.id)
+    others = np.delete(np.arange(len(held)), own[np.concatenate([place[is_kept], gone])])
+    order = _order(own[place[is_kept]], is_kept, is_added, others, own)
+    table = Table(
+        fit.study.table.columns, Piece.join([rows for rows in (kept, added, held[others]) if len(rows)])[order]
+    )
+
+    removed = tuple(column for column in source.columns if column.id is None)
+    request = replace(attempt.request, mapping=replace(attempt.request.mapping, leave_unread=False))
+    source = replace(source, columns=source_columns(fit) + removed, fingerprint=attempt.source.fingerprint)
+    source = replace(source, reading=reading_of(request, attempt.source))
+    sources = tuple(source if each.id == source.id else each for each in study.sources)
+    counts = {"added": len(added), "changed": int(is_changed.sum()), "removed": len(gone)}
+    changes = [f"{counted(count, 'row')} {verb}" for verb, count in counts.items() if count]
+    if new := [name for name, id in fit.places.items() if id not in earlier]:
+        changes.append(f"{'column' if len(new) == 1 else 'columns'} {quoted(*new)} added")
+    told = "; ".join([listed(changes) if changes else "no row has changed", *attempt.imported.remarks])
+    refreshed = replace(fit.study, table=table, sources=sources)
+    if filtered := int(joining.filtered_out(refreshed, added).sum()):
+        told += f"; the filter leaves out {filtered:,} of the new rows"
+    return refreshed, told
+
+
+def _added_rows(fit: Fitted, earlier: Piece) -> Piece:
+    """They get the group that the user gave to all the rest of the source's rows, if there is one."""
+    group = fit.study.roles.group
+    if (
+        group is None
+        or group in fit.own_columns()
+        or len(names := set(earlier.column(group).compacted().dictionary.texts.tolist())) != 1
+    ):
+        return fit.rows
+    return fit.rows.with_texts({group: next(iter(names))})
+
+
+def _order(kept: Ints, is_kept: Mask, is_added: Mask, others: Ints, own: Ints) -> Ints:
+    """Of the kept, added and other rows, end to end. The source's rows follow the file, and another row stays behind
+    the one that it followed, unless that was the source's last."""
+    in_file = np.flatnonzero(is_kept)
+    by_table = np.argsort(kept)
+    followed = np.append(in_file[by_table], -1)[kept[by_table].searchsorted(others) - 1]
+    anchors = np.where(others > own.max(initial=-1), len(is_kept), followed) + 0.5
+    return np.argsort(np.concatenate([in_file, np.flatnonzero(is_added), anchors]), kind="stable")
+
+
+def _with_customary_values(study: Study) -> tuple[Study, list[str]]:
+    """The first "no" after nothing but "yes" needs no question. Also gives the values that do."""
+    unread = []
+    for value in [] if study.roles.has_counts else unread_values(study):
+        meaning, word = study.roles.meaning, value.casefold()
+        success, failure = ({each.casefold() for each in side} for side in (meaning.success, meaning.failure))
+        family = None if meaning.threshold else family_of({*success, *failure, word})
+        if word in MISSING:
+            study = with_meaning(study, value, "pending")
+        elif family and word in family.words and not (success and failure) and success | failure <= set(family.words):
+            is_reversed = bool(success & set(family.failure) or failure & set(family.success))
+            study = with_meaning(study, value, "success" if (word in family.success) != is_reversed else "failure")
+        else:
+            unread.append(value)
+    return study, unread
