@@ -83,14 +83,14 @@ def test_starting_loads_no_slow_library():
 
 def test_roles_and_filters_are_given_for_a_file_and_for_a_study(betadesk, tmp_path):
     rows = [f"{who},{n},trial,{int(n <= who)}" for who in range(1, 7) for n in range(1, 5)] + ["1,0,welcome,space"]
-    (path := tmp_path / "task.csv").write_text("\n".join(["participant,n,screen,correct", *rows]))
+    (path := tmp_path / "task.csv").write_text("\n".join(["participant,item,screen,correct", *rows]))
     options = "--json", "--outcome", "correct", "--only"
-    report = json.loads(betadesk("report", path, *options, "screen=trial", "--only", "n=2..3").stdout)
+    report = json.loads(betadesk("report", path, *options, "screen=trial", "--only", "item=2..3").stdout)
     assert (report["successes"], report["trials"], report["estimate"]["model"]) == (9, 12, "varying rates")
     assert "“space”" in betadesk("report", path, *options, "participant=1").stderr
 
     imported = read_trials(open_source(path), Mapping(outcome="correct", missing=("space",)))
     (saved := tmp_path / "a.betadesk").write_bytes(study_file.encode(Study(table=imported.table, roles=imported.roles)))
-    report = json.loads(betadesk("report", saved, "--json", "--unit", "", "--only", "N=1").stdout)
+    report = json.loads(betadesk("report", saved, "--json", "--unit", "", "--only", "Item=1").stdout)
     assert (report["trials"], report["estimate"]["model"] == "varying rates") == (6, False)
     assert "no column “lab”" in betadesk("report", saved, "--within", "lab").stderr
