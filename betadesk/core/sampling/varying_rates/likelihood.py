@@ -9,7 +9,7 @@ from betadesk.core import progress
 from betadesk.core.counts import Counts
 from betadesk.core.numerics.arrays import Floats, Ints
 from betadesk.core.numerics.density import log_binomial_chance, log_rising_factorial
-from betadesk.core.sampling.varying_rates.interpolant import Interpolant
+from betadesk.core.numerics.interpolant import Interpolant
 from betadesk.core.sampling.varying_rates.midpoint import log_integrals
 
 
