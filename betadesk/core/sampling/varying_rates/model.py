@@ -8,8 +8,8 @@ from betadesk.core.distributions.distribution import Distribution, ImproperError
 from betadesk.core.distributions.mixture import Mixture
 from betadesk.core.distributions.point import Point
 from betadesk.core.numerics.arrays import Floats, Ints
-from betadesk.core.sampling.model import SamplingModel
 from betadesk.core.numerics.interpolant import Interpolant
+from betadesk.core.sampling.model import SamplingModel
 from betadesk.core.sampling.varying_rates.likelihood import JointLikelihood
 from betadesk.core.sampling.varying_rates.midpoint import log_integrals
 from betadesk.core.sampling.varying_rates.population import Population, population

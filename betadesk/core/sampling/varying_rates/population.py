@@ -12,9 +12,9 @@ from betadesk.core.distributions.distribution import Distribution
 from betadesk.core.distributions.numerical import Numerical
 from betadesk.core.numerics.arrays import Floats
 from betadesk.core.numerics.density import log_binomial_chance, stirling_errors
+from betadesk.core.numerics.interpolant import Interpolant
 from betadesk.core.numerics.quadrature import unit_rule
 from betadesk.core.numerics.rates import inside
-from betadesk.core.numerics.interpolant import Interpolant
 from betadesk.core.sampling.varying_rates.likelihood import JointLikelihood, shapes
 from betadesk.core.sampling.varying_rates.midpoint import midpoint_rule
 
