@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from betadesk.core import ContradictionError
-from betadesk.questions.common.question import Needs, Question
+from betadesk.questions.common.question import Needs, Question, need_support
 from betadesk.refusal import Refusal
 from betadesk.study.outcomes import LONGEST_NAME
 from betadesk.study.priors.carried import prior_from
@@ -14,6 +14,7 @@ from betadesk.study.study import Study
 def next_study(question: Question, study: Study) -> Study:
     """Where groups are on show, each gets its own result as its prior."""
     try:
+        need_support(question.view(study), question.analysis(study))
         results = question.view(study).result(question.analysis(study))
     except (Needs, ContradictionError) as reason:
         raise Refusal(str(reason)) from reason

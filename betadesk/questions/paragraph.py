@@ -5,10 +5,12 @@ from betadesk.core import ContradictionError
 from betadesk.findings.cells import precise_text_of
 from betadesk.findings.shown_numbers import counted, from_log, percent, sentences
 from betadesk.questions.common.basis import asides, filter_words, rate_name, scope
+from betadesk.questions.common.question import Needs, need_support
 from betadesk.questions.common.summary import interval_name, summarise
 from betadesk.questions.sections import SECTIONS
 from betadesk.questions.testing.hypotheses import alternative_words
 from betadesk.study.analysis import Analysis, analyse
+from betadesk.study.observing import TEST
 from betadesk.study.study import Study
 
 
@@ -20,16 +22,28 @@ def paragraph(study: Study, with_test: bool) -> str:
         f"The outcome was “{study.outcomes.success}” in {counts.successes:,} of {counted(counts.trials, 'trial')}"
         f"{share}{scope(analysis)}{asides(analysis.trials)}.",
         f"{filter_words(study)} were counted." if filter_words(study) else "",
-        _model(analysis),
-        _estimate(analysis),
+        _unsupported(analysis) or sentences(_model(analysis), _estimate(analysis)),
         _test(analysis) if with_test else "",
         f"The analysis was done with BetaDesk {__version__}.",
     )
 
 
+def _unsupported(analysis: Analysis) -> str:
+    try:
+        need_support(SECTIONS["estimate"].question.views[""], analysis)
+    except Needs as need:
+        return f"There is no estimate. {need}"
+    return ""
+
+
 def _model(analysis: Analysis) -> str:
     sample, prior = analysis.sample, analysis.prior.words()
     factor = f"Bayes factor against one rate: {from_log(sample.log_bf_varying or 0)}"
+    if analysis.assay:
+        return (
+            f"The {rate_name(analysis)} was estimated, allowing for how the samples were tested "
+            f"({TEST.words(analysis.study.observing)}), with this prior: {prior}."
+        )
     if analysis.varies:
         return (
             f"Rates were allowed to vary {sample.between} ({factor}). The {rate_name(analysis)} was estimated with a "

@@ -10,10 +10,10 @@ import numpy as np
 from betadesk.core import Beta, Counts, Distribution, Interval, Point
 from betadesk.core.groups import Difference
 from betadesk.core.lots import LotCount
-from betadesk.core.sampling import SamplingModel, UnitEstimate, VaryingRates
+from betadesk.core.sampling import Assay, SamplingModel, UnitEstimate, VaryingRates
 from betadesk.study.dataset import By
 from betadesk.study.priors.prior import JEFFREYS, Prior
-from betadesk.study.sample import Sample, first_rows_sample, group_samples, pooled_sample, sample_of
+from betadesk.study.sample import Sample, first_rows_sample, group_samples, pooled_sample, sample_of, tested_model
 from betadesk.study.strata import Strata, reversing_column, strata_of, within_column
 from betadesk.study.study import Study
 from betadesk.study.trials import Trials
@@ -58,6 +58,15 @@ class Analysis:
         return self.sample.varies
 
     @property
+    def assay(self) -> Assay | None:
+        """The imperfect test or the pools, if any. "The rate" is then that of true cases among single samples."""
+        return self.study.observing.assay
+
+    @property
+    def model(self) -> SamplingModel:
+        return tested_model(self.counts, self.assay) if self.assay else self.sample.model
+
+    @property
     def belief(self) -> Distribution:
         """The prior's distribution."""
         return self.prior.belief()
@@ -86,18 +95,18 @@ class Analysis:
         return _lot(posterior or self.posterior, self.counts, self.lot_size or 0)
 
     def predictive_rate_under(self, belief: Distribution) -> Distribution:
-        return _predictive_rate(self.sample.model, belief)
+        return _predictive_rate(self.model, belief)
 
     def posterior_under(self, belief: Distribution) -> Distribution:
         """Raises `ContradictionError` if the belief rules the data out."""
-        return _posterior(self.sample.model, belief)
+        return _posterior(self.model, belief)
 
     def log_evidence(self, belief: Distribution) -> float:
-        return _log_evidence(self.sample.model, belief)
+        return _log_evidence(self.model, belief)
 
     def support_interval(self, belief: Distribution) -> Interval:
         """The rates that the data made more plausible than they were under this belief."""
-        return self.sample.model.support_interval(belief)
+        return self.model.support_interval(belief)
 
     def conflicts_with(self, belief: Distribution, tail: float) -> bool:
         """Whether a belief gave data as extreme as these a chance below `tail` (Box, 1980).

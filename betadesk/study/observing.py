@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from betadesk.findings.inputs import Action, Input, Text
 from betadesk.findings.typed_numbers import read_count
 from betadesk.refusal import Refusal
+from betadesk.study.accuracy import FORMS, accuracy_words
 from betadesk.study.settings import ObservingSettings
 from betadesk.study.study import Study
 
@@ -37,7 +38,24 @@ LOT = Circumstance(
     "Clear the lot size",
     lambda settings: f"From a lot of {settings.population:,}",
 )
-CIRCUMSTANCES = (LOT,)
+
+
+def _test_words(settings: ObservingSettings) -> str:
+    accuracies = {"sensitivity": settings.sensitivity, "specificity": settings.specificity}
+    stated = "; ".join(f"{name} {accuracy_words(text)}" for name, text in accuracies.items() if text)
+    if settings.pool == 1:
+        return f"Test: {stated}"
+    return f"Pools of {settings.pool:,}; {stated}" if stated else f"Pools of {settings.pool:,}"
+
+
+TEST = Circumstance(
+    "test",
+    ("sensitivity", "specificity", "pool"),
+    "an imperfect test or pooled samples",
+    "Take the results at face value",
+    _test_words,
+)
+CIRCUMSTANCES = (LOT, TEST)
 CONTROLS = ("without", *ObservingSettings.__struct_fields__)
 """The names that `edited` takes."""
 
@@ -48,6 +66,7 @@ def circumstances(study: Study) -> list[Circumstance]:
         each
         for each in CIRCUMSTANCES
         if any(getattr(study.observing, field) != getattr(_PLAIN, field) for field in each.fields)
+        and (each is not TEST or study.observing.assay)
     ]
 
 
@@ -59,7 +78,17 @@ def summary(study: Study) -> str:
 def inputs(study: Study) -> tuple[Input, ...]:
     size = study.observing.population
     tip = "How many items the trials were drawn from, at random and none twice. Leave it empty if there is no limit."
-    return (Text("population", "Lot size", "" if size is None else f"{size:,}", tip),)
+    return Text("population", "Lot size", "" if size is None else f"{size:,}", tip), *_test_inputs(study.observing)
+
+
+def _test_inputs(settings: ObservingSettings) -> tuple[Input, ...]:
+    forms = f"Type it like {FORMS}. Empty means 100%."
+    pool = "How many samples were mixed for each test. A trial is then one pool. Leave it empty for single samples."
+    return (
+        Text("sensitivity", "Sensitivity", settings.sensitivity, f"The share of true cases that a test finds. {forms}"),
+        Text("specificity", "Specificity", settings.specificity, f"The share of the others that it clears. {forms}"),
+        Text("pool", "Pool size", f"{settings.pool:,}" if settings.pool > 1 else "", pool),
+    )
 
 
 def edited(study: Study, name: str, value: Any) -> Study:
@@ -69,7 +98,9 @@ def edited(study: Study, name: str, value: Any) -> Study:
         return study.with_settings("observing", **{field: getattr(_PLAIN, field) for field in fields})
     if name == "population":
         return _with_lot(study, value)
-    return study.with_settings("observing", **{name: value})
+    if name == "pool" and isinstance(value, str):
+        value = read_count(value) if value.strip() else 1
+    return study.with_settings("observing", **{name: value.strip() if isinstance(value, str) else value})
 
 
 def overdrawn_words(trials: int, size: int) -> str:

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from betadesk.core import Counts, Ints
-from betadesk.core.sampling import Binomial, SamplingModel, VaryingRates
+from betadesk.core.sampling import Assay, Binomial, ImperfectTest, SamplingModel, VaryingRates
 from betadesk.study.dataset import By, Dataset, Split
 from betadesk.study.settings import Rates, SamplingSettings
 
@@ -93,6 +93,12 @@ class Sample:
 
     def _has_units(self, least: int) -> bool:
         return len(self.units.trials) >= least
+
+
+@lru_cache(maxsize=16)
+def tested_model(counts: Counts, assay: Assay) -> SamplingModel:
+    """For the results of an imperfect test, or of pools. It is kept, so that a change of prior finds it tabulated."""
+    return ImperfectTest(counts, assay)
 
 
 def _sample(dataset: Dataset, counts: Counts, rates: Rates, by: By, positions: Callable[[], Ints | slice]) -> Sample:

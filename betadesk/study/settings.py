@@ -6,8 +6,10 @@ from typing import Literal
 from msgspec import Struct
 
 from betadesk.core.planning import MAX_MONITORED
+from betadesk.core.sampling import Assay
 from betadesk.findings.typed_numbers import read_count
 from betadesk.refusal import Refusal
+from betadesk.study.accuracy import assay_of
 
 LARGEST_LOT = 1_000_000_000
 MOST_PINS = 6
@@ -50,13 +52,22 @@ class SamplingSettings(Settings, frozen=True):
 
 
 class ObservingSettings(Settings, frozen=True):
-    """`population` is the size of the lot that the trials were drawn from, if that is known."""
+    """`population` is the size of the lot that the trials were drawn from, if that is known. Each trial is a test of
+    `pool` samples mixed together, and the test's `sensitivity` and `specificity` are kept as they were typed."""
 
     population: int | None = None
+    sensitivity: str = ""
+    specificity: str = ""
+    pool: int = 1
 
     def __post_init__(self) -> None:
         if self.population is not None and not 1 <= self.population <= LARGEST_LOT:
             raise Refusal(f"A lot has from 1 to {LARGEST_LOT:,} items. For a larger one, leave the size empty.")
+        assay_of(self.sensitivity, self.specificity, self.pool)
+
+    @property
+    def assay(self) -> Assay | None:
+        return assay_of(self.sensitivity, self.specificity, self.pool)
 
 
 class GroupSettings(Settings, frozen=True):
@@ -151,6 +162,19 @@ class ComparisonSettings(Settings, frozen=True):
             raise Refusal("The margin must be below 100%.")
 
 
+class AccuracySettings(Settings, frozen=True):
+    """The names of those with the `condition`, of the `others` and of a `positive` result. None follows the table."""
+
+    condition: str | None = None
+    others: str | None = None
+    positive: str | None = None
+    prevalence: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.prevalence is not None and not 1e-9 <= self.prevalence <= 1 - 1e-9:
+            raise Refusal("The prevalence must be at least one in a billion, and below 100%.")
+
+
 class PrecisionSettings(Settings, frozen=True):
     """`assurance` is the chance of reaching `width` at the `expected` rate, which by default follows the estimate."""
 
@@ -221,6 +245,7 @@ class QuestionSettings(Settings, frozen=True):
     tipping: TippingSettings = TippingSettings()
     predict: PredictSettings = PredictSettings()
     comparison: ComparisonSettings = ComparisonSettings()
+    accuracy: AccuracySettings = AccuracySettings()
     precision: PrecisionSettings = PrecisionSettings()
     demonstration: GoalSettings = GoalSettings()
     monitoring: MonitoringSettings = MonitoringSettings()

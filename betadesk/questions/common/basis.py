@@ -3,6 +3,7 @@
 from betadesk.findings.inputs import Action
 from betadesk.findings.shown_numbers import counted, fraction, listed
 from betadesk.study.analysis import Analysis
+from betadesk.study.observing import TEST
 from betadesk.study.priors.prior import DEFAULT_NAME, Prior
 from betadesk.study.roles import Filter
 from betadesk.study.study import Study
@@ -15,7 +16,7 @@ LET_RATES_VARY = Action("rates", "Let rates vary", "auto", "Allows for the diffe
 def rate_name(analysis: Analysis) -> str:
     """To follow "the"."""
     rate = analysis.study.outcomes.rate
-    return f"average {rate}" if analysis.varies else rate
+    return f"true {rate}" if analysis.assay else f"average {rate}" if analysis.varies else rate
 
 
 def group_name(group: str) -> str:
@@ -78,6 +79,7 @@ def basis(analysis: Analysis, *others: str, prior: bool = True) -> str:
         f"Data: {fraction(analysis.counts)}{scope(analysis)}{asides(analysis.trials)}" if has_data else "",
         filter_words(analysis.study),
         model_words(analysis),
+        TEST.words(analysis.study.observing) if analysis.assay else "",
         f"Prior: {prior_words(analysis.study, analysis.prior)}" if prior else "",
         *others,
     )

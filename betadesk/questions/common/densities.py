@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from betadesk.core import ABOVE_ZERO, BELOW_ONE, Counts, Distribution, Floats, Interval
 from betadesk.findings.figure import Axis, Curve, Figure, Mark, Rule, Stems, Style, Whiskers, names_axis
 from betadesk.findings.shown_numbers import RateFormat, chance_words, height, percent
+from betadesk.questions.common.assays import APPARENT, apparent_belief
 from betadesk.questions.common.chances import honest_chance
 from betadesk.questions.common.summary import Summary
 from betadesk.study.analysis import Analysis
@@ -88,11 +89,19 @@ def peak(belief: Distribution) -> float:
     heights = [0.0]
     for weight, component in belief.continuous_components():
         centre = _bulk(component)[0]
-        if component.has_pole:
+        if component.has_pole and not component.shapes and (inner := _inner_modes(component)):
+            heights += (density_at(belief, rate) for rate in (centre, *inner))
+        elif component.has_pole:
             heights.append(_POLE_HEIGHT * weight * density_at(component, centre))
         else:
             heights += (density_at(belief, mode) for mode in component.modes() or (centre,))
     return max(heights)
+
+
+def _inner_modes(belief: Distribution) -> list[float]:
+    """False alarms leave a prior's pole in the posterior, though it may hold next to no probability."""
+    low, high = belief.central_interval(0.9)
+    return [mode for mode in belief.modes() if low < mode < high]
 
 
 def rate_axis(outcomes: Outcomes, *beliefs: Distribution) -> Axis:
@@ -147,6 +156,9 @@ def bayes_figure(analysis: Analysis, posterior: Summary) -> Figure:
     marks: list[Mark] = []
     if prior.is_proper:
         marks += belief_marks(PRIOR, "prior", prior) if has_trials else belief_marks(PRIOR, "prior", prior, *shade)
+    if has_trials and analysis.assay:
+        marks += belief_marks("True rate (posterior)", "posterior", posterior.belief, *shade)
+        return _beside_the_apparent_rate(analysis, posterior, marks)
     if has_trials:
         beliefs |= {"Likelihood": analysis.likelihood, "Posterior": posterior.belief}
         marks += belief_marks(LIKELIHOOD, "likelihood", analysis.likelihood)
@@ -161,6 +173,20 @@ def bayes_figure(analysis: Analysis, posterior: Summary) -> Figure:
         density_axis(shared_top(list(drawn.values()))),
         tuple(marks),
         handle=(prior.mean(), density_at(prior, prior.mean())) if draggable else None,
+        readout=lambda rate: readout(rate, drawn, posterior.format),
+    )
+
+
+def _beside_the_apparent_rate(analysis: Analysis, posterior: Summary, marks: list[Mark]) -> Figure:
+    """For an imperfect test, the apparent rate stands in the likelihood's place."""
+    study, apparent, true = analysis.study, apparent_belief(analysis), posterior.belief
+    beside = belief_marks("Pools that tested positive" if study.observing.pool > 1 else APPARENT, 1, apparent)
+    x, drawn = rate_axis(study.outcomes, true), {"Apparent rate": apparent, "True rate": true}
+    low, high = apparent.central_interval(0.999)
+    return Figure(
+        replace(x, low=min(x.low, low), high=max(x.high, high)),
+        density_axis(shared_top([apparent, true])),
+        (*marks, *beside),
         readout=lambda rate: readout(rate, drawn, posterior.format),
     )
 

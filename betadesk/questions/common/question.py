@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from betadesk.core import ContradictionError, Distribution
 from betadesk.findings.finding import Finding
 from betadesk.findings.inputs import Action, Choice, Input, Option
-from betadesk.questions.common.basis import basis, offers
+from betadesk.questions.common.basis import ASSUME_ONE_RATE, basis, offers
 from betadesk.questions.common.defaults import as_chosen, with_defaults
 from betadesk.study import observing, role_edits
 from betadesk.study.analysis import Analysis, analyse
 from betadesk.study.priors.basic import GuessAndWorth
-from betadesk.study.priors.prior import Part, Prior
+from betadesk.study.priors.prior import JEFFREYS, Part, Prior
 from betadesk.study.settings import ObservingSettings
 from betadesk.study.study import Study
 
@@ -97,12 +97,14 @@ class Question(Struct, frozen=True):
         return analysis if settled is study else analyse(settled, analysis.group)
 
     def is_quick_for(self, study: Study) -> bool:
+        if study.observing.assay:
+            return False
         return self.is_quick and (sample := self.analysis(study).sample).is_resolved and not sample.varies
 
     def ask(self, study: Study) -> Finding:
         analysis = self.analysis(study)
         try:
-            _need_support(self.view(study), analysis)
+            need_support(self.view(study), analysis)
             finding = self.view(study).find(analysis)
         except Needs as need:
             return Finding(str(need), is_answered=False, offers=need.remedies)
@@ -127,6 +129,8 @@ class Question(Struct, frozen=True):
             return observing.edited(study, name, value)
         if name.startswith("role "):
             return role_edits.edited(study, name.removeprefix("role "), value)
+        if name == "jeffreys":
+            return study.with_prior(replace(study.prior, parts=JEFFREYS.parts))
         if name == "described_group":
             others = tuple(pair for pair in study.groups.priors if pair[1] != study.prior.id)
             study = study.with_settings("groups", priors=others)
@@ -141,10 +145,28 @@ class Question(Struct, frozen=True):
         return edited or study.with_settings(SHARED_CONTROLS.get(name, view.settings), **{name: value})
 
 
-def _need_support(view: View, analysis: Analysis) -> None:
+def need_support(view: View, analysis: Analysis) -> None:
     for each in observing.circumstances(analysis.study):
         if each not in view.supports:
             raise Needs(f"This does not allow for {each.noun}, so it gives no answer.", each.remedy)
+    if analysis.assay and observing.TEST in view.supports:
+        need_assay_alone(analysis)
+
+
+def need_assay_alone(analysis: Analysis) -> None:
+    """What the model of an imperfect test cannot be combined with."""
+    test, plain = observing.TEST.noun, observing.TEST.remedy
+    if observing.LOT in observing.circumstances(analysis.study):
+        raise Needs(f"A lot of known size cannot be combined with {test}.", observing.LOT.remedy, plain)
+    if analysis.varies:
+        raise Needs(
+            f"The rate varies {analysis.sample.between}, and that cannot be combined with {test}. "
+            "Look at one of them at a time, or assume one rate, which gives too narrow an interval.",
+            ASSUME_ONE_RATE,
+            plain,
+        )
+    if not analysis.belief.is_proper:
+        raise Needs(f"The Haldane prior gives no answer for {test}.", Action("jeffreys", "Use Jeffreys' prior", True))
 
 
 def need_trials(analysis: Analysis) -> None:

@@ -120,6 +120,7 @@ def estimate_headline(analysis: Analysis, summary: Summary, *remarks: str, when:
         return None
     outcomes = analysis.study.outcomes
     words = sentences(f"of {outcomes.subject}" if outcomes.subject else "", f"“{outcomes.success}”")
+    when = when or ("in truth" if analysis.assay else "")
     words = ", ".join(filter(None, (f"{words} on average" if analysis.varies else words, when)))
     return Headline(summary.format.cell(summary.estimate), words, sentences(sure_words(analysis, summary), *remarks))
 

@@ -17,6 +17,7 @@ from betadesk.findings.inputs import (
 from betadesk.questions.common.question import Question, View
 from betadesk.questions.estimate.finding import find
 from betadesk.study.analysis import Analysis
+from betadesk.study.observing import TEST
 from betadesk.study.study import Study
 
 _KINDS = (
@@ -63,6 +64,6 @@ ESTIMATE = Question(
     "estimate",
     "Estimate",
     "What is the rate, and how sure can I be?",
-    {"": View("", find, _inputs, "estimate", _edit, meaning=_MEANING)},
+    {"": View("", find, _inputs, "estimate", _edit, meaning=_MEANING, supports=(TEST,))},
     is_quick=True,
 )

@@ -9,6 +9,7 @@ from betadesk.findings.cells import Cell, Chance, Logarithm, Rate
 from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.shown_numbers import chance_words, listed, percent, sentences
 from betadesk.questions.common import densities
+from betadesk.questions.common.assays import apparent_belief, apparent_words
 from betadesk.questions.common.basis import basis, prior_words, rate_name
 from betadesk.questions.common.chances import honest, honest_chance, shares, span_chances
 from betadesk.questions.common.summary import (
@@ -34,6 +35,7 @@ def find(analysis: Analysis) -> Finding:
         sentences(
             _model_sentence(analysis),
             _answer(analysis, posterior),
+            apparent_words(analysis),
             _span_sentence(analysis, posterior),
             _prior_sentence(analysis),
         ),
@@ -47,6 +49,7 @@ def find(analysis: Analysis) -> Finding:
             "interval_kind": study.interval.kind,
             "model": "varying rates" if analysis.varies else "one rate",
             "log_bf_varying": analysis.sample.log_bf_varying,
+            **({"apparent": Summary.of(apparent_belief(analysis), study.interval).values()} if analysis.assay else {}),
             "prior": _values(analysis, prior) | {"described": prior_words(study, analysis.prior)},
             "posterior": _values(analysis, posterior),
         },
@@ -62,7 +65,7 @@ def _headline(analysis: Analysis, posterior: Summary) -> Headline | None:
     has_estimate, caution = _too_few_units(analysis, posterior)
     if not has_estimate:
         return Headline("Too few to tell", "", sentences(remarks[0], caution))
-    return estimate_headline(analysis, posterior, remarks[0], caution, *remarks[1:])
+    return estimate_headline(analysis, posterior, remarks[0], caution, apparent_words(analysis), *remarks[1:])
 
 
 def _model_sentence(analysis: Analysis) -> str:

@@ -18,8 +18,19 @@ def workings(analysis: Analysis) -> Table:
         return _by_parts(analysis, {f"Part {number}": (weight, part.belief()) for number, (weight, part) in parts})
     if len(atoms := prior.atoms()) > 1:
         return _by_parts(analysis, {f"Rate {percent(rate)}": (weight, Point(rate)) for rate, weight in atoms.items()})
-    steps = _varying_steps(analysis) if analysis.varies else _one_rate_steps(analysis)
+    steps = (_assay_steps if analysis.assay else _varying_steps if analysis.varies else _one_rate_steps)(analysis)
     return Table(("Step", "What it is", "Here"), (("Prior", _density_form(prior), _name(prior)), *steps), 3)
+
+
+def _assay_steps(analysis: Analysis) -> list[Row]:
+    pool = analysis.study.observing.pool
+    return [
+        ("Model", "chance that a test meets a true case", f"q = 1 − (1 − x)^{pool}" if pool > 1 else "q = x"),
+        ("", "chance of a positive result", "q·Se + (1 − q)(1 − Sp)"),
+        ("Likelihood", f"chance of your {fraction(analysis.counts)}", "averaged over Se and Sp"),
+        ("Evidence", "average likelihood", Logarithm(analysis.log_evidence(analysis.belief))),
+        ("Posterior", "prior × likelihood ÷ evidence", _name(analysis.posterior)),
+    ]
 
 
 def _varying_steps(analysis: Analysis) -> list[Row]:

@@ -2,6 +2,7 @@
 
 from betadesk.questions.common.question import Question, View
 from betadesk.questions.plan import demonstration, monitoring, operating, precision
+from betadesk.study import observing
 
 _VIEWS = {
     "precision": View(
@@ -14,6 +15,7 @@ _VIEWS = {
             "More trials give a narrower interval, and this is how many make it as narrow as you ask. It is likely, "
             "not certain, since the width also depends on how the trials turn out."
         ),
+        supports=(observing.TEST,),
     ),
     "demonstration": View(
         "To meet a target",

@@ -9,6 +9,7 @@ from betadesk.findings.inputs import INNER_RATE, RATE, Input, Number, rounded_ra
 from betadesk.findings.shown_numbers import counted, off_the_edges, percent
 from betadesk.questions.common.basis import basis
 from betadesk.questions.common.question import Needs, need_one_rate, need_posterior
+from betadesk.questions.plan import assay_precision
 from betadesk.questions.plan.goal import chance_axis
 from betadesk.study.analysis import Analysis
 
@@ -19,7 +20,7 @@ def _expected(analysis: Analysis) -> float:
     """The user's, or else the estimate so far, as the field shows it. Knowing nothing, plan for the worst."""
     if (expected := analysis.study.settings.precision.expected) is not None:
         return expected
-    if analysis.prior.is_vague and not analysis.counts.trials:
+    if (analysis.prior.is_vague and not analysis.counts.trials) or (analysis.assay and not analysis.belief.is_proper):
         return _WORST_CASE
     try:
         return rounded_rate(analysis.as_one_rate().posterior.mean(), 3)
@@ -32,6 +33,8 @@ def find(analysis: Analysis) -> Finding:
     need_posterior(analysis)
     plan, level, seen = analysis.study.settings.precision, analysis.study.interval.level, analysis.counts.trials
     expected = _expected(analysis)
+    if analysis.assay:
+        return assay_precision.find(analysis, analysis.assay, expected)
     precision = Precision(analysis.belief, analysis.counts, plan.width, level, expected)
     needed = precision.trials_needed(plan.assurance)
     goal = f"a {percent(level)} interval no wider than {percent(plan.width)}"

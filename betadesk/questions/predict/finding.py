@@ -82,8 +82,9 @@ def find(analysis: Analysis) -> Finding:
     expected = f"{low:,}" if low == high else f"{low:,} to {high:,}"
     trials = counted(settings.trials, "trial")
     where = f"one new {analysis.sample.unit} of {trials}" if analysis.varies else f"the next {trials}"
+    which = "This predicts true cases among single samples, not test results. " if analysis.assay else ""
     return Finding(
-        f"The chance that the next trial is “{success}” is {next_words}. In {where}, expect {expected} "
+        f"{which}The chance that the next trial is “{success}” is {next_words}. In {where}, expect {expected} "
         f"(with at least {level} probability). The chance of {event} is {chance_words(chance)}.",
         basis(analysis, f"{level} central prediction interval"),
         _table(study, forecasts),
@@ -141,6 +142,8 @@ def _figure(study: Study, forecasts: dict[str, _Prediction], event: str) -> Figu
         return "\n".join((f"Exactly {count:,}", *lines))
 
     label = f"“{study.outcomes.success}” in the next {counted(settings.trials, 'trial')}"
+    if study.observing.assay:
+        label = f"True cases in the next {counted(settings.trials, 'sample')}"
     return Figure(
         Axis(label, low - 0.5, high + 0.5, "count", (-0.5, settings.trials + 0.5)),
         Axis("Chance", 0, 1.12 * top, "rate", (0, 1.15)),

@@ -2,6 +2,7 @@
 
 from betadesk.questions.common.question import Question, View
 from betadesk.questions.robustness import averaging, comparison, information, tipping, weight
+from betadesk.study import observing
 
 _VIEWS = {
     "posteriors": View(
@@ -12,6 +13,7 @@ _VIEWS = {
             "Each curve is the answer that someone with a different starting belief (prior) would reach from your "
             "trials. Where the curves overlap, the data decide; it does not say which prior is right."
         ),
+        supports=(observing.TEST,),
     ),
     "intervals": View(
         "Other priors, as intervals",
@@ -21,6 +23,7 @@ _VIEWS = {
             "Each line is the answer that someone with a different starting belief (prior) would reach from your "
             "trials. Where the lines agree, the data decide; it does not say which prior is right."
         ),
+        supports=(observing.TEST,),
     ),
     "average": View(
         "Blend my priors",
@@ -33,6 +36,7 @@ _VIEWS = {
             "If you cannot choose between your priors, this blends their answers, and gives more say to those that "
             "foresaw the trials better. It is only as good as the priors that you offered."
         ),
+        supports=(observing.TEST,),
     ),
     "weight": View(
         "A firmer prior",
@@ -54,6 +58,7 @@ _VIEWS = {
             "many trials. The firmer a sceptic your data can convince, the safer the claim; it does not cover faults "
             "in how the trials were gathered."
         ),
+        supports=(observing.TEST,),
     ),
     "information": View(
         "How much I learnt",

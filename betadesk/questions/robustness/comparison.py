@@ -82,7 +82,8 @@ def side_by_side(analysis: Analysis) -> Finding:
 def _results(analysis: Analysis, priors: list[Candidate]) -> _Results:
     need_trials(analysis)
     results: _Results = []
-    for each in priors:
+    # Any result may be a false one, so no data make an improper prior proper.
+    for each in (each for each in priors if each.belief.is_proper or not analysis.assay):
         try:
             results.append((each, summarise(analysis, analysis.posterior_under(each.belief))))
         except ContradictionError:
@@ -97,7 +98,7 @@ def _estimates(results: _Results) -> dict[str, float]:
 def _judged(analysis: Analysis, results: _Results) -> _Judgement:
     reference, estimates = summarise(analysis, analysis.posterior_under(_STANDARD[0].belief())), _estimates(results)
     sd = reference.belief.sd()
-    if analysis.varies:
+    if analysis.varies or analysis.assay:
         low, high = reference.belief.central_interval(0.68)
         sd = (high - low) / 2
     lowest, highest = min(estimates, key=estimates.__getitem__), max(estimates, key=estimates.__getitem__)
@@ -127,7 +128,7 @@ def _most_swayed_group(analysis: Analysis) -> tuple[str, _Judgement] | None:
         (name for name, (_, trials) in totals.items() if trials),
         key=lambda name: (name not in own, min(totals[name][0], totals[name][1] - totals[name][0])),
     )
-    if len(names) < 2:
+    if len(names) < 2 or analysis.assay:
         return None
     judgements = {}
     for group in analysis.groups(names[:_MOST_GROUPS_JUDGED]):

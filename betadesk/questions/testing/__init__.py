@@ -2,6 +2,7 @@
 
 from betadesk.questions.common.question import Question, View
 from betadesk.questions.testing import each, equivalence, hypotheses, rivals, sensitivity, value
+from betadesk.study import observing
 
 _VIEWS = {
     "value": View(
@@ -15,6 +16,7 @@ _VIEWS = {
             "The shaded part of the curve is the chance that the true rate lies on that side of your value. It does "
             "not say that the gap is large enough to matter."
         ),
+        supports=(observing.TEST,),
     ),
     "equivalence": View(
         "Close enough",
@@ -28,6 +30,7 @@ _VIEWS = {
             "chance that the true rate is in it. “Undecided” means that you need more trials, not that there is no "
             "difference."
         ),
+        supports=(observing.TEST,),
     ),
     "each": View(
         "Each one",
@@ -78,6 +81,7 @@ _VIEWS = {
             "Each prior made a forecast, and this says which of the two foresaw your trials better. The better of two "
             "can still be wrong."
         ),
+        supports=(observing.TEST,),
     ),
 }
 TEST = Question("test", "Test", "Is the rate this value?", _VIEWS)

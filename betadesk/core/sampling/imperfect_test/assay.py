@@ -60,7 +60,7 @@ class Assay:
         return np.asarray(np.logaddexp(case + found, clean + alarm) - np.logaddexp(case + missed, clean + cleared))
 
     def corners(self) -> Floats:
-        """Of the convex region of possible accuracies, in order round it: a row of Se, 1 − Se, 1 − Sp and Sp for each."""
+        """Of the convex region of possible accuracies, in order: a row of Se, 1 − Se, 1 − Sp and Sp for each."""
         (se_low, se_high), (sp_low, sp_high) = self.sensitivity.bounds(), self.specificity.bounds()
         se_low, sp_low = max(se_low, 1 - sp_high), max(sp_low, 1 - se_high)
         corners = [(se_high, sp_high), (se_low, sp_high), (se_low, max(sp_low, 1 - se_low))]

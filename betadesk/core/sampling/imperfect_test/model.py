@@ -13,6 +13,8 @@ from betadesk.core.sampling.imperfect_test.assay import Assay, chances_at
 from betadesk.core.sampling.imperfect_test.simplex import log_segment_means, log_triangle_means
 from betadesk.core.sampling.model import SamplingModel
 
+_NONE = Counts(0, 0)
+
 
 class _SoftLogOdds(NamedTuple):
     """ln((q + low)/(1 − q + high)). The likelihood is a polynomial in q, so its table needs no long tails."""
@@ -64,14 +66,14 @@ class ImperfectTest(SamplingModel):
     def _marginal(self) -> Interpolant:
         """Over the softened log odds of q, and without the factor that vanishes at an edge."""
         counts = self.counts
-        constant = float(log_choose(counts.successes, counts.trials)) - self._log_integrals(Counts(0, 0), np.zeros(1))
+        constant = log_choose(np.array(counts.successes), counts.trials) - self._log_integrals(_NONE, np.zeros(1))
 
         def log_marginal(softened: Floats) -> Floats:
             pooled = self._scale.log_odds(softened)
             return np.asarray(self._log_integrals(counts, pooled) + constant - self._log_vanishing(pooled))
 
         peak, knots = self._first_knots()
-        top, rounding = log_marginal(peak), 1e-14 * (counts.trials + self._powers(Counts(0, 0)).sum())
+        top, rounding = log_marginal(peak), 1e-14 * (counts.trials + self._powers(_NONE).sum())
         return Interpolant(log_marginal, knots, tolerance=lambda logs: rounding + 1e-6 * (2 + abs(top - logs) / 5))
 
     def _log_vanishing(self, pooled: Floats) -> Floats:

@@ -34,7 +34,7 @@ def log_segment_means(factors: Floats, powers: Floats) -> Floats:
         logs = log_odds - (powers.sum() + 2) * np.log1p(odds)
         for (start, end), power in zip(factors[:, :, which], powers, strict=True):
             logs += power * np.log(start + end * odds)
-        return logs
+        return np.asarray(logs)
 
     return np.asarray(level_part + _log_integrals(log_integrand, *_peaks(factors, powers), _least_slope(powers)))
 
@@ -87,7 +87,7 @@ def _peaks(factors: Floats, powers: Floats) -> tuple[Floats, Floats]:
 
 def _newton_step(slopes: Floats, pulls: Floats, stiffness: Floats) -> tuple[Floats, Floats]:
     """The change in each line, and the variance of the first coordinate. Any second one is eliminated first."""
-    first, changes = slopes[:, 0], 0.0
+    first, changes = slopes[:, 0], np.zeros(1)
     if slopes.shape[1] == 2:
         second = slopes[:, 1]
         changes, variances = _newton_step(second[:, None], pulls, stiffness)
