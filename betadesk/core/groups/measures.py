@@ -104,6 +104,19 @@ class Ratio(_Quotient):
         return np.where(rests > 0, log_rates - np.log(np.maximum(rests, TINY)), _BEYOND)
 
 
+class ComplementRatio(Ratio):
+    """1 less the second rate, divided by 1 less the first. Like the others, it rises with the first."""
+
+    def _compare(self, x: Fraction, y: Fraction) -> float:
+        return _divided(1 - y, 1 - x)
+
+    def _scale(self, t: Floats) -> Floats:
+        return -super()._scale(-t)
+
+    def _shifted(self, t: Floats, gap: float) -> Floats:
+        return -super()._shifted(-t, -gap)
+
+
 class OddsRatio(_Quotient):
     """The odds x/(1 − x) of the first rate divided by those of the second."""
 

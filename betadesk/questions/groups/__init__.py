@@ -1,7 +1,7 @@
 """Which group is better?"""
 
 from betadesk.questions.common.question import Question, View
-from betadesk.questions.groups import difference, many, members, pair, pooled
+from betadesk.questions.groups import accuracy, difference, many, members, pair, pooled
 from betadesk.study.study import Study
 
 
@@ -64,5 +64,6 @@ _VIEWS = {
         ),
         has_own_models=True,
     ),
+    "accuracy": accuracy.VIEW,
 }
 GROUPS = Question("groups", "Groups", "Which group is better?", _VIEWS, _first_view, compares_groups=True)
