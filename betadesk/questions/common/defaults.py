@@ -24,7 +24,11 @@ def with_defaults(study: Study, name: str, counts: Counts) -> Study:
     if study.settings_named(name) != getattr(_UNTOUCHED, name):
         return study
     rate = (counts.successes + 0.5) / (counts.trials + 1)
-    return study.with_settings(name, **_SUGGESTIONS[name](study, rate, math.sqrt(rate * (1 - rate) / counts.trials)))
+    error = math.sqrt(rate * (1 - rate) / counts.trials)
+    if assay := study.observing.assay:
+        q, error = assay.roughly_corrected(rate, error)
+        rate, error = -math.expm1(math.log1p(-q) / assay.pool), error / assay.pool
+    return study.with_settings(name, **_SUGGESTIONS[name](study, rate, error))
 
 
 def as_chosen(study: Study, name: str) -> Study:

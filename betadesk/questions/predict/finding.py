@@ -91,8 +91,8 @@ def find(analysis: Analysis) -> Finding:
         _figure(study, forecasts, event),
         headline=Headline(
             expected,
-            f"“{success}” in {where}",
-            f"At least {level} sure of that range. The chance of {event} is {chance_words(chance)}.",
+            f"{'truly ' if analysis.assay else ''}“{success}” in {where}",
+            f"{which}At least {level} sure of that range. The chance of {event} is {chance_words(chance)}.",
         ),
         values=lambda: {"next": next_one, "trials": settings.trials, "interval": main.ends, event: chance},
     )

@@ -1,3 +1,4 @@
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,6 +43,14 @@ class Assay:
         """The chance of a positive result, at the mean sensitivity and specificity."""
         clean = (1 - rate) ** self.pool
         return (1 - clean) * self.sensitivity.mean() + clean * (1 - self.specificity.mean())
+
+    def roughly_corrected(self, apparent: float, error: float) -> tuple[float, float]:
+        """q and its standard error, from a rate of positives and its own. It keeps that far from 0 and from 1."""
+        se, sp = self.sensitivity, self.specificity
+        gain = max(se.mean() + sp.mean() - 1, 0.1)
+        q = min(max((apparent - 1 + sp.mean()) / gain, 0), 1)
+        error = min(math.hypot(error, q * se.sd(), (1 - q) * sp.sd()) / gain, 0.25)
+        return min(max(q, error), 1 - error), error
 
     def pool_log_odds(self, log_odds: Floats) -> Floats:
         """Those of q, from those of the rate."""

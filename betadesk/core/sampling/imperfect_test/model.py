@@ -93,12 +93,7 @@ class ImperfectTest(SamplingModel):
 
     def _first_knots(self) -> tuple[Floats, Floats]:
         """The corrected rate, and knots that crowd around it."""
-        se, sp = self.assay.sensitivity, self.assay.specificity
-        apparent, apparent_sd = self._apparent
-        gain = max(se.mean() + sp.mean() - 1, 0.1)
-        q = min(max((apparent - 1 + sp.mean()) / gain, 0), 1)
-        sd = min(math.hypot(apparent_sd, q * se.sd(), (1 - q) * sp.sd()) / gain, 0.25)
-        q = min(max(q, sd), 1 - sd)
+        q, sd = self.assay.roughly_corrected(*self._apparent)
         low, centre, high = self._scale.softened(logit(np.array([0, q, 1]))).tolist()
         spread = 2 * sd / (q * (1 - q))
         first, last = math.asinh((low - centre) / spread), math.asinh((high - centre) / spread)
