@@ -15,6 +15,7 @@ from betadesk.study.settings import (
     GroupSettings,
     HypothesisSettings,
     IntervalSettings,
+    ObservingSettings,
     QuestionSettings,
     SamplingSettings,
 )
@@ -63,8 +64,11 @@ studies = st.builds(
     Study,
     priors=st.tuples(priors("One", 0)) | st.tuples(priors("One", 0), priors("Two", 1)),
     table=tables,
-    interval=st.builds(IntervalSettings, st.sampled_from([0.95, 0.5, 0.999999]), st.sampled_from(["central", "hdi"])),
+    interval=st.builds(
+        IntervalSettings, st.sampled_from([0.95, 0.5, 0.999999]), st.sampled_from(["central", "hdi", "upper", "lower"])
+    ),
     sampling=st.builds(SamplingSettings, st.sampled_from(["auto", "auto", "one", "varying"])),
+    observing=st.builds(ObservingSettings, st.sampled_from([None, None, None, 1, 12, 2130, 10**9])),
     groups=st.builds(GroupSettings, st.sampled_from([(), (("A", 0),), (("A", 0), ("B", 1))])),
     settings=st.builds(
         QuestionSettings,

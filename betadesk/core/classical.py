@@ -1,4 +1,7 @@
-"""The classical (frequentist) figures that auditors and regulators ask for."""
+"""The classical (frequentist) figures that auditors and regulators ask for.
+
+Each end is the Bayesian one under a prior of a single outcome in its direction.
+"""
 
 from betadesk.core.counts import Counts
 from betadesk.core.distributions.beta import Beta
@@ -6,18 +9,18 @@ from betadesk.core.distributions.distribution import Interval
 from betadesk.core.lots import LotCount
 
 
-def clopper_pearson(seen: Counts, level: float) -> Interval:
-    """The rates that neither one-sided binomial test rejects at (1 − level)/2 (Clopper and Pearson, 1934).
-
-    Each end is the Bayesian one under a prior of a single outcome in its direction.
-    """
+def clopper_pearson(seen: Counts, tail: float) -> Interval:
+    """The least and the greatest rate that a one-sided binomial test at `tail` keeps (Clopper and Pearson, 1934)."""
     k, f = seen.successes, seen.failures
-    low = Beta(k, f + 1).central_interval(level)[0] if k else 0.0
-    return low, Beta(k + 1, f).central_interval(level)[1] if f else 1.0
+    return Beta(k, f + 1).quantile(tail) if k else 0.0, Beta(k + 1, f).quantile(1 - tail) if f else 1.0
 
 
-def hypergeometric_interval(seen: Counts, size: int, level: float) -> tuple[int, int]:
+def hypergeometric_interval(seen: Counts, size: int, tail: float) -> tuple[int, int]:
     """The same for the number of successes in a lot."""
+
+    def ends(belief: Beta) -> tuple[int, int]:
+        low, high = LotCount(belief, seen, size).central_interval(max(abs(1 - 2 * tail), 1e-12))
+        return (low, high) if tail <= 0.5 else (high, low)
+
     k, f = seen.successes, seen.failures
-    low = LotCount(Beta(k, f + 1), seen, size).central_interval(level)[0] if k else 0
-    return low, LotCount(Beta(k + 1, f), seen, size).central_interval(level)[1] if f else size
+    return ends(Beta(k, f + 1))[0] if k else 0, ends(Beta(k + 1, f))[1] if f else size

@@ -5,7 +5,6 @@ import math
 from betadesk.core.counts import Counts
 from betadesk.core.distributions.distribution import Distribution
 from betadesk.core.distributions.point import Point
-from betadesk.core.numerics.arrays import Floats, Ints
 from betadesk.core.numerics.rates import ABOVE_ZERO, BELOW_ONE
 from betadesk.core.posterior_predictive import PosteriorPredictive
 
@@ -19,7 +18,7 @@ def items_at(rate: float, size: int) -> float:
 
 
 class LotCount:
-    """The successes K in the lot: those `seen`, plus the prediction for the unseen items under the `posterior`.
+    """The successes K in the lot: those `seen`, plus the `rest`, which the `posterior` predicts.
 
     The lot's rate is K/N. Once all of it has been seen the posterior does not enter, and need not be proper.
     """
@@ -29,7 +28,7 @@ class LotCount:
             raise ValueError("There are more trials than the lot has items.")
         self.seen, self.size, self.unseen = seen, size, size - seen.trials
         self._belief = posterior if self.unseen else Point(0.0)
-        self._rest = PosteriorPredictive(self._belief, self.unseen, _MOST_LISTED)
+        self.rest = PosteriorPredictive(self._belief, self.unseen, _MOST_LISTED)
 
     def bounds(self) -> tuple[int, int]:
         """The least and the greatest possible count."""
@@ -46,12 +45,8 @@ class LotCount:
         return math.sqrt(self.unseen * (mean * (1 - mean) + (self.unseen - 1) * variance))
 
     def central_interval(self, level: float) -> tuple[int, int]:
-        low, high = self._rest.interval(level)
+        low, high = self.rest.interval(level)
         return self.seen.successes + low, self.seen.successes + high
-
-    def exactly(self, counts: Ints) -> Floats:
-        """For counts from those found up to those found plus those unseen."""
-        return self._rest.exactly(counts - self.seen.successes)
 
     def between(self, first: int, last: int) -> float:
         """P(first ≤ K ≤ last), which is 0 or 1 only if it is exactly that."""
@@ -62,10 +57,10 @@ class LotCount:
             return 1.0
         first, beyond = first - self.seen.successes, last + 1 - self.seen.successes
         # The difference of the two smaller tails keeps its digits.
-        if (up_to_last := self._rest.below(beyond)) < (from_first := self._rest.at_least(first)):
-            chance = up_to_last - self._rest.below(first)
+        if (up_to_last := self.rest.below(beyond)) < (from_first := self.rest.at_least(first)):
+            chance = up_to_last - self.rest.below(first)
         else:
-            chance = from_first - self._rest.at_least(beyond)
+            chance = from_first - self.rest.at_least(beyond)
         return min(max(chance, ABOVE_ZERO), BELOW_ONE)
 
     def span_chances(self, low: float, high: float) -> tuple[float, float, float]:

@@ -138,6 +138,9 @@ class Phrase(Value, frozen=True):
     def text(self) -> str:
         return f"{self.before}{self.value.text()}{self.after}"
 
+    def precise(self) -> str:
+        return f"{self.before}{self.value.precise()}{self.after}"
+
 
 def span(low: Value, high: Value) -> Ranges:
     return Ranges(((low, high),))

@@ -50,6 +50,11 @@ def _model(analysis: Analysis) -> str:
             "hierarchical Beta-binomial model, a half-normal prior on the spread, and this prior on the average: "
             f"{prior}."
         )
+    if analysis.lot_size:
+        return (
+            f"The trials were drawn from a lot of {analysis.lot_size:,}. Its rate was estimated with a hypergeometric "
+            f"likelihood, and this prior on the chance of each item: {prior}."
+        )
     return sentences(
         f"The rate was estimated with a binomial likelihood and this prior: {prior}.",
         f"One rate was assumed, although it varied {sample.between} ({factor})." if sample.looks_uneven else "",
@@ -65,13 +70,13 @@ def _estimate(analysis: Analysis) -> str:
     if not posterior.pieces:
         limit = "" if posterior.estimate is None else f" The limiting estimate was {estimate}."
         return f"The posterior was improper, so there is no interval.{limit}"
-    kind = interval_name(analysis.study.interval, "credible interval")
+    kind = interval_name(posterior.settings, "credible")
     return f"The posterior {'median' if analysis.varies else 'mean'} was {estimate} ({kind}: {interval})."
 
 
 def _test(analysis: Analysis) -> str:
     finding = SECTIONS["test/value"].ask(analysis.study)
     if (log_factor := finding.values().get("log_bf10")) is None:
-        return ""
+        return finding.answer if analysis.lot_size and finding.is_answered else ""
     factors = f"BF₁₀ = {from_log(log_factor)}, BF₀₁ = {from_log(-log_factor)}"
     return f"{finding.answer} ({factors}; {alternative_words(SECTIONS['test/value'].analysis(analysis.study))}.)"

@@ -14,6 +14,7 @@ from betadesk.core.sampling import Assay, SamplingModel, UnitEstimate, VaryingRa
 from betadesk.study.dataset import By
 from betadesk.study.priors.prior import JEFFREYS, Prior
 from betadesk.study.sample import Sample, first_rows_sample, group_samples, pooled_sample, sample_of, tested_model
+from betadesk.study.settings import IntervalSettings
 from betadesk.study.strata import Strata, reversing_column, strata_of, within_column
 from betadesk.study.study import Study
 from betadesk.study.trials import Trials
@@ -157,9 +158,10 @@ class Analysis:
         column = reversing_column(dataset, names)
         return None if column is None else (column, within_column(dataset, names, column))
 
-    def unit_estimates(self) -> Sequence[UnitEstimate]:
+    def unit_estimates(self, settings: IntervalSettings) -> Sequence[UnitEstimate]:
         """Each unit's rate under partial pooling, in the order of the units."""
-        return self.sample.varying.unit_estimates(self.belief, self.study.interval.level)
+        estimates = self.sample.varying.unit_estimates(self.belief, settings.central_level)
+        return [each._replace(interval=settings.ends(each.interval, 0.0, 1.0)) for each in estimates]
 
     def pooled(self, by: By) -> "Analysis":
         """With a rate for each group, or for each unit."""

@@ -1,7 +1,7 @@
 """The choices that the user has made: those of the whole study, and those that each question keeps for itself."""
 
 import re
-from typing import Literal
+from typing import Literal, TypeVar
 
 from msgspec import Struct
 
@@ -17,6 +17,7 @@ MOST_LOOKS = 1000
 MOST_FLIPS = 100_000
 MOST_PREDICTED = 1_000_000
 
+_End = TypeVar("_End")
 Side = Literal["above", "below"]
 Rates = Literal["auto", "one", "varying"]
 
@@ -36,12 +37,35 @@ def check_inner(rate: float, subject: str) -> None:
 
 
 class IntervalSettings(Settings, frozen=True):
+    """An "upper" bound says "at most", and a "lower" one "at least"."""
+
     level: float = 0.95
-    kind: Literal["central", "hdi"] = "central"
+    kind: Literal["central", "hdi", "upper", "lower"] = "central"
 
     def __post_init__(self) -> None:
         if not 0.01 <= self.level <= 0.999999:
             raise Refusal("The level of an interval lies between 1% and 99.9999%.")
+
+    @property
+    def is_bound(self) -> bool:
+        return self.kind in ("upper", "lower")
+
+    @property
+    def without_hdi(self) -> "IntervalSettings":
+        """For results that have no HDI, and give the central interval in its place."""
+        return self if self.is_bound else IntervalSettings(self.level)
+
+    @property
+    def central_level(self) -> float:
+        """That of the central interval which `ends` takes: a 95% bound is one end of the 90% interval."""
+        return max(round(abs(2 * self.level - 1), 15), 1e-12) if self.is_bound else self.level
+
+    def ends(self, central: tuple[_End, _End], least: _End, most: _End) -> tuple[_End, _End]:
+        """That interval itself, or from the bound to the `least` or the `most` that there can be."""
+        if not self.is_bound:
+            return central
+        low, high = central if self.level >= 0.5 else central[::-1]
+        return (least, high) if self.kind == "upper" else (low, most)
 
 
 class SamplingSettings(Settings, frozen=True):

@@ -60,12 +60,12 @@ def test_a_rate_that_gives_a_whole_count_is_that_count():
 @pytest.mark.parametrize(("successes", "trials"), [(0, 30), (1, 58), (20, 45), (12, 12)])
 def test_classical_intervals_invert_the_exact_tests(successes, trials):
     seen = Counts(successes, trials)
-    assert clopper_pearson(seen, 0.9) == pytest.approx(stats.binomtest(successes, trials).proportion_ci(0.9))
+    assert clopper_pearson(seen, 0.05) == pytest.approx(stats.binomtest(successes, trials).proportion_ci(0.9))
     for size in (trials, 100, 300):
         test = stats.hypergeom(size, np.arange(size + 1), trials)
         chances = test.pmf(np.arange(trials + 1)[:, None])
         kept = np.flatnonzero((chances[: successes + 1].sum(0) > 0.05) & (chances[successes:].sum(0) > 0.05))
-        assert hypergeometric_interval(seen, size, 0.9) == (kept[0], kept[-1])
+        assert hypergeometric_interval(seen, size, 0.05) == (kept[0], kept[-1])
 
 
 @pytest.mark.parametrize("size", [19, 100, 1000])

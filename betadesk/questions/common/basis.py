@@ -3,7 +3,7 @@
 from betadesk.findings.inputs import Action
 from betadesk.findings.shown_numbers import counted, fraction, listed
 from betadesk.study.analysis import Analysis
-from betadesk.study.observing import TEST
+from betadesk.study.observing import LOT, TEST
 from betadesk.study.priors.prior import DEFAULT_NAME, Prior
 from betadesk.study.roles import Filter
 from betadesk.study.study import Study
@@ -78,6 +78,7 @@ def basis(analysis: Analysis, *others: str, prior: bool = True) -> str:
     return joined(
         f"Data: {fraction(analysis.counts)}{scope(analysis)}{asides(analysis.trials)}" if has_data else "",
         filter_words(analysis.study),
+        LOT.words(analysis.study.observing) if analysis.lot_size else "",
         model_words(analysis),
         TEST.words(analysis.study.observing) if analysis.assay else "",
         f"Prior: {prior_words(analysis.study, analysis.prior)}" if prior else "",

@@ -48,9 +48,11 @@ def _landmark(rate: float) -> float:
     return 0.5 if gap >= _RARE else _round_above(gap) if rate < 0.5 else rounded(1 - _round_above(gap), 14)
 
 
-def _prediction(_: Study, rate: float, __: float) -> dict[str, Any]:
+def _prediction(study: Study, rate: float, _: float) -> dict[str, Any]:
     """Enough trials to expect the rarer outcome at least once."""
     trials = min(max(round(_round_above(1 / min(rate, 1 - rate))), 10), MOST_PREDICTED)
+    if size := study.observing.population:
+        trials = max(min(trials, size - study.counts.trials), 1)
     return {"trials": trials, "successes": max(round(rate * trials), 1)}
 
 

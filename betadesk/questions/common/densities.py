@@ -118,9 +118,18 @@ def rate_axis_between(outcomes: Outcomes, low: float, high: float) -> Axis:
     return Axis(f"Rate of “{outcomes.success}”", low, high, "rate", (0, 1))
 
 
+def intervals_axis(outcomes: Outcomes, estimates: Floats, lows: Floats, highs: Floats) -> Axis:
+    """The open end of a bound may run out of view, or it would flatten all else."""
+    starts = np.where(lows > 0, lows, np.maximum(estimates - 3 * np.abs(highs - estimates), 0))
+    ends = np.where(highs < 1, highs, np.minimum(estimates + 3 * np.abs(estimates - lows), 1))
+    shown = np.concatenate((estimates, starts, ends))
+    return rate_axis_between(outcomes, float(shown.min()), float(shown.max()))
+
+
 def whiskers_axis(outcomes: Outcomes, marks: Sequence[Mark]) -> Axis:
-    ends = [x for mark in marks if isinstance(mark, Whiskers) for x in (mark.estimate, *sum(mark.pieces, ()))]
-    return rate_axis_between(outcomes, min(ends, default=0), max(ends, default=1))
+    whiskers = [mark for mark in marks if isinstance(mark, Whiskers)]
+    rows = [(each.estimate, *piece) for each in whiskers for piece in each.pieces or [(each.estimate,) * 2]]
+    return intervals_axis(outcomes, *np.array(rows or [(0.5, 0, 1)]).T)
 
 
 def forest(outcomes: Outcomes, names: Sequence[str], marks: Sequence[Mark]) -> Figure:

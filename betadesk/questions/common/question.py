@@ -97,7 +97,7 @@ class Question(Struct, frozen=True):
         return analysis if settled is study else analyse(settled, analysis.group)
 
     def is_quick_for(self, study: Study) -> bool:
-        if study.observing.assay:
+        if observing.circumstances(study):
             return False
         return self.is_quick and (sample := self.analysis(study).sample).is_resolved and not sample.varies
 
@@ -151,6 +151,24 @@ def need_support(view: View, analysis: Analysis) -> None:
             raise Needs(f"This does not allow for {each.noun}, so it gives no answer.", each.remedy)
     if analysis.assay and observing.TEST in view.supports:
         need_assay_alone(analysis)
+    if analysis.lot_size and not view.has_own_models:
+        _need_one_lot(analysis, analysis.lot_size)
+
+
+def _need_one_lot(analysis: Analysis, size: int) -> None:
+    """The trials have to be one random sample of the whole lot."""
+    clear = observing.LOT.remedy
+    if analysis.group is not None:
+        together = Action("group", "Show all groups together", None)
+        raise Needs("The lot size is that of all groups together, so it says nothing about one group.", together, clear)
+    if analysis.counts.trials > size:
+        raise Needs(f"{observing.overdrawn_words(analysis.counts.trials, size)} Correct the size or the trials.", clear)
+    if analysis.varies and analysis.counts.trials < size:
+        raise Needs(
+            f"The rate varies {analysis.sample.between}, so these trials are not one random sample of one lot.",
+            *offers(analysis),
+            clear,
+        )
 
 
 def need_assay_alone(analysis: Analysis) -> None:

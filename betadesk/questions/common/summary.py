@@ -5,11 +5,13 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from betadesk.core import Distribution, Interval
+from betadesk.core.lots import LotCount
 from betadesk.findings.cells import Cell, Ranges, Rate
 from betadesk.findings.figure import Mark, Style, Whiskers
 from betadesk.findings.finding import Headline
 from betadesk.findings.shown_numbers import RateFormat, listed, percent, sentences
 from betadesk.questions.common.basis import rate_name
+from betadesk.questions.common.bounds import interval_cell, range_words, span_heading
 from betadesk.questions.common.chances import honest
 from betadesk.study.analysis import Analysis
 from betadesk.study.settings import IntervalSettings
@@ -22,18 +24,19 @@ class Summary(NamedTuple):
     estimate: float | None
     pieces: tuple[Interval, ...]
     format: RateFormat
+    settings: IntervalSettings
 
     @classmethod
     @lru_cache(maxsize=32)
     def of(cls, belief: Distribution, settings: IntervalSettings, by_median: bool = False) -> "Summary":
         if not belief.is_proper:
-            return cls(belief, belief.mean() if belief.shapes != (0, 0) else None, (), RateFormat())
-        pieces = _hdi(belief, settings.level) if settings.kind == "hdi" else _central(belief, settings.level)
+            return cls(belief, belief.mean() if belief.shapes != (0, 0) else None, (), RateFormat(), settings)
+        pieces = _hdi(belief, settings.level) if settings.kind == "hdi" else _by_tails(belief, settings)
         if not by_median:
-            return cls(belief, honest(belief, belief.mean()), pieces, RateFormat.of(belief))
+            return cls(belief, honest(belief, belief.mean()), pieces, RateFormat.of(belief), settings)
         # A far tail that sways the mean sways the SD more.
         median, (low, high) = honest(belief, belief.median()), belief.central_interval(0.95)
-        return cls(belief, median, pieces, RateFormat.around(median, (high - low) / 4))
+        return cls(belief, median, pieces, RateFormat.around(median, (high - low) / 4), settings)
 
     @property
     def ends(self) -> list[float]:
@@ -51,13 +54,17 @@ class Summary(NamedTuple):
 
     def flags(self) -> tuple[tuple[float, str], ...]:
         """The estimate and the outer ends of the interval, for marking on the curve."""
-        marked = (self.estimate, self.ends[0], self.ends[-1]) if self.pieces and self.estimate is not None else ()
+        if not self.pieces or self.estimate is None:
+            return ()
+        ends = {"upper": self.ends[1:], "lower": self.ends[:1]}.get(self.settings.kind, (self.ends[0], self.ends[-1]))
+        marked = self.estimate, *ends
         return tuple((rate, self.format.cell(rate)) for rate in marked)
 
     def cells(self) -> tuple[Cell, Cell]:
         """The estimate and the interval."""
         ends = tuple((Rate(low, self.format), Rate(high, self.format)) for low, high in self.pieces)
-        return None if self.estimate is None else Rate(self.estimate, self.format), Ranges(ends)
+        interval = interval_cell(self.settings, *ends[0]) if len(ends) == 1 else Ranges(ends)
+        return None if self.estimate is None else Rate(self.estimate, self.format), interval
 
     def estimate_words(self) -> str:
         if self.estimate is None:
@@ -67,6 +74,8 @@ class Summary(NamedTuple):
 
     def interval_words(self) -> str:
         """To follow "it is": "between 38% and 65%"."""
+        if self.settings.is_bound and self.pieces:
+            return range_words(self.settings, *map(self.format.words, self.ends))
         ends = [list(dict.fromkeys(map(self.format.words, piece))) for piece in self.pieces]
         return listed([_between(*piece) if len(piece) > 1 else piece[0] for piece in ends], "or")
 
@@ -75,13 +84,29 @@ class Summary(NamedTuple):
 
 
 def summarise(analysis: Analysis, belief: Distribution | None = None) -> Summary:
-    """The posterior, or another belief in the same manner. With few units the mean chases a far tail."""
-    return Summary.of(belief or analysis.posterior, analysis.study.interval, analysis.varies)
+    """The posterior, or another belief in the same manner. With few units the mean chases a far tail.
+
+    In a lot of known size it is of the lot's own rate, and the belief only predicts the unseen items.
+    """
+    belief, size = belief or analysis.posterior, analysis.lot_size
+    if not size or not (belief.is_proper or analysis.counts.trials == size):
+        return Summary.of(belief, analysis.study.interval, analysis.varies)
+    lot, settings = analysis.lot(belief), interval_settings(analysis)
+    (low, high), mean = lot_ends(lot, settings), lot.mean() / size
+    return Summary(belief, mean, ((low / size, high / size),), RateFormat.around(mean, lot.sd() / size), settings)
 
 
-def _central(belief: Distribution, level: float) -> tuple[Interval, ...]:
-    low, high = belief.central_interval(level)
-    return ((honest(belief, low), honest(belief, high)),)
+def lot_ends(lot: LotCount, settings: IntervalSettings) -> tuple[int, int]:
+    return settings.ends(lot.central_interval(settings.central_level), *lot.bounds())
+
+
+def interval_settings(analysis: Analysis) -> IntervalSettings:
+    return analysis.study.interval.without_hdi if analysis.lot_size else analysis.study.interval
+
+
+def _by_tails(belief: Distribution, settings: IntervalSettings) -> tuple[Interval, ...]:
+    low, high = belief.central_interval(settings.central_level)
+    return (settings.ends((honest(belief, low), honest(belief, high)), 0.0, 1.0),)
 
 
 def _hdi(belief: Distribution, level: float) -> tuple[Interval, ...]:
@@ -104,7 +129,7 @@ def _between(low: str, high: str) -> str:
 
 
 def estimate_sentences(analysis: Analysis, summary: Summary, opening: str = "The") -> str:
-    at_least = "at least " if summary.belief.atoms() else ""
+    at_least = "at least " if summary.belief.atoms() or analysis.lot_size else ""
     return (
         f"{opening} {rate_name(analysis)} is {summary.estimate_words()}. "
         f"With {at_least}{percent(analysis.study.interval.level)} probability it is {summary.interval_words()}."
@@ -126,12 +151,14 @@ def estimate_headline(analysis: Analysis, summary: Summary, *remarks: str, when:
 
 
 def interval_heading(settings: IntervalSettings) -> str:
-    return f"{percent(settings.level)} {'interval' if settings.kind == 'central' else 'HDI'}"
+    return f"{percent(settings.level)} HDI" if settings.kind == "hdi" else span_heading(settings)
 
 
-def interval_name(settings: IntervalSettings, noun: str = "interval") -> str:
-    return f"{percent(settings.level)} {'central' if settings.kind == 'central' else 'highest-density'} {noun}"
+def interval_name(settings: IntervalSettings, qualifier: str = "") -> str:
+    """The `qualifier` is a word such as "credible"."""
+    kind = "highest-density" if settings.kind == "hdi" else settings.kind
+    return sentences(percent(settings.level), kind, qualifier, "bound" if settings.is_bound else "interval")
 
 
 def summary_name(analysis: Analysis) -> str:
-    return f"{'Median' if analysis.varies else 'Mean'} and {interval_name(analysis.study.interval)}"
+    return f"{'Median' if analysis.varies else 'Mean'} and {interval_name(interval_settings(analysis))}"

@@ -17,7 +17,7 @@ from betadesk.findings.inputs import (
 from betadesk.questions.common.question import Question, View
 from betadesk.questions.estimate.finding import find
 from betadesk.study.analysis import Analysis
-from betadesk.study.observing import TEST
+from betadesk.study.observing import LOT, TEST
 from betadesk.study.study import Study
 
 _KINDS = (
@@ -25,9 +25,11 @@ _KINDS = (
     Option(
         "hdi", "Shortest (HDI)", "The shortest set of rates that holds this probability: the highest-density interval."
     ),
+    Option("upper", "At most", "Puts all the doubt above it: a one-sided upper bound, as for errors or defects."),
+    Option("lower", "At least", "Puts all the doubt below it: a one-sided lower bound, as for reliability."),
 )
 _MEANING = (
-    "Your trials are a sample, so the true rate behind them is uncertain: the higher the solid curve, the more "
+    "Your trials are a sample, so the true rate behind them is uncertain: the higher the solid curve or bar, the more "
     "plausible that rate. It says nothing about people or things that are unlike those you observed."
 )
 
@@ -35,10 +37,11 @@ _MEANING = (
 def _inputs(analysis: Analysis) -> tuple[Input, ...]:
     interval, span = analysis.study.interval, analysis.study.settings.estimate.span
     level = "The probability that the interval holds the true rate."
+    ends = "Type its ends, as rates." if analysis.lot_size else "Type its ends, or drag them on the plot."
     return (
         Number("level", "Interval", interval.level, level, quantity=INNER_RATE),
         Choice("kind", "", interval.kind, "Kind of interval", options=_KINDS),
-        Toggle("spanned", "Chance of a range", bool(span), "Type its ends, or drag them on the plot."),
+        Toggle("spanned", "Chance of a range", bool(span), ends),
         *(span_inputs(span) if span else ()),
     )
 
@@ -56,6 +59,8 @@ def _first_span(study: Study) -> Interval:
     """A range that is in view and worth looking at."""
     figure = ESTIMATE.ask(study).figure
     low, high = (figure.x.low, figure.x.high) if figure else (0, 1)
+    if figure and (size := study.observing.population):
+        low, high = max(low, 0) / size, min(high / size, 1)
     width = high - low
     return rounded_to_step(low + 0.4 * width, width / 30), rounded_to_step(low + 0.6 * width, width / 30)
 
@@ -64,6 +69,6 @@ ESTIMATE = Question(
     "estimate",
     "Estimate",
     "What is the rate, and how sure can I be?",
-    {"": View("", find, _inputs, "estimate", _edit, meaning=_MEANING, supports=(TEST,))},
+    {"": View("", find, _inputs, "estimate", _edit, meaning=_MEANING, supports=(LOT, TEST))},
     is_quick=True,
 )

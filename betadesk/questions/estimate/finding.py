@@ -8,7 +8,7 @@ from betadesk.core import Distribution
 from betadesk.findings.cells import Cell, Chance, Logarithm, Rate
 from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.shown_numbers import chance_words, listed, percent, sentences
-from betadesk.questions.common import densities
+from betadesk.questions.common import classical, densities
 from betadesk.questions.common.assays import apparent_belief, apparent_words
 from betadesk.questions.common.basis import basis, prior_words, rate_name
 from betadesk.questions.common.chances import honest, honest_chance, shares, span_chances
@@ -20,6 +20,7 @@ from betadesk.questions.common.summary import (
     summarise,
     summary_name,
 )
+from betadesk.questions.estimate import lot
 from betadesk.questions.estimate.workings import workings
 from betadesk.study.analysis import Analysis
 
@@ -28,6 +29,8 @@ _FAR_BEYOND = 5
 
 
 def find(analysis: Analysis) -> Finding:
+    if analysis.lot_size:
+        return lot.find(analysis, sentences(_model_sentence(analysis), _prior_sentence(analysis)))
     study = analysis.study
     prior = Summary.of(analysis.belief, study.interval)
     posterior = summarise(analysis) if analysis.counts.trials else prior
@@ -52,6 +55,7 @@ def find(analysis: Analysis) -> Finding:
             **({"apparent": Summary.of(apparent_belief(analysis), study.interval).values()} if analysis.assay else {}),
             "prior": _values(analysis, prior) | {"described": prior_words(study, analysis.prior)},
             "posterior": _values(analysis, posterior),
+            "classical": classical.rates(analysis),
         },
     )
 
@@ -175,6 +179,8 @@ def _table(analysis: Analysis, prior: Summary, posterior: Summary) -> Table:
         names += (f"Chance below {low}", f"Chance of {low} to {high}", f"Chance above {high}")
     summaries = (prior, posterior) if counts.trials else (prior,)
     rows: list[Row] = list(zip(names, *(_column(analysis, summary) for summary in summaries), strict=True))
+    if named := classical.named_cell(analysis, posterior.format):
+        rows.insert(5, (named[0], "", named[1]))
     rows += _weight_rows(analysis, [summary.belief for summary in summaries])
     if not counts.trials:
         return Table(("", densities.PRIOR), tuple(rows))

@@ -6,16 +6,18 @@ import numpy as np
 
 from betadesk.core import Floats, Interval
 from betadesk.core.groups import Difference, OddsRatio, Ratio
-from betadesk.findings.cells import Chance, Gap, Logarithm, span
+from betadesk.findings.cells import Chance, Gap, Logarithm
 from betadesk.findings.figure import Axis, Curve, Figure, Mark, Rule, Stems
 from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.inputs import Input
-from betadesk.findings.shown_numbers import RateFormat, chance_from_log_odds, chance_words, percent, sentences
+from betadesk.findings.shown_numbers import RateFormat, chance_from_log_odds, chance_words, sentences
 from betadesk.questions.common import densities
+from betadesk.questions.common.bounds import interval_cell, span_heading
 from betadesk.questions.common.evidence import reconciled, verdict
-from betadesk.questions.common.summary import summarise
+from betadesk.questions.common.summary import interval_name, summarise
 from betadesk.questions.groups import members, pair, within
 from betadesk.study.analysis import Analysis, log_bf_different
+from betadesk.study.settings import IntervalSettings
 
 _CURVE_POINTS = 101
 
@@ -25,46 +27,48 @@ def find(analysis: Analysis) -> Finding:
     if strata := analysis.strata(both):
         return within.find(analysis, both, strata)
     reversal = within.reversal(analysis, both)
-    level, names = study.interval.level, [f"“{members.name_of(each)}”" for each in both]
+    settings, names = study.interval.without_hdi, [f"“{members.name_of(each)}”" for each in both]
     first, second = members.posteriors(both)
     gap, small, varies = Difference(first, second), members.too_small(analysis, both), any(each.varies for each in both)
-    low, high = interval = gap.central_interval(level)
+    low, high = interval = settings.ends(gap.central_interval(settings.central_level), -1.0, 1.0)
     estimate, formats = gap.median() if varies else gap.mean(), [summarise(each).format for each in both]
     digits = RateFormat(min(each.decimals for each in formats), all(each.in_ppm for each in formats))
     digits = digits.telling_apart([end for end in interval if abs(end) > 1e-12], [0])
 
     def row(name: str, centre: float, ends: Interval) -> Row:
-        return name, Gap(round(centre, 14), digits), span(*(Gap(end, digits) for end in ends))
+        return name, Gap(round(centre, 14), digits), interval_cell(settings, *(Gap(end, digits) for end in ends))
 
     rows = [row(f"Difference ({'median' if varies else 'mean'})", estimate, interval)]
     if not any(edge in each.atoms() for edge in (0, 1) for each in (first, second)):
         rows += (
-            within.quotient_row("Ratio", Ratio(first, second), level),
-            within.quotient_row("Odds ratio", OddsRatio(first, second), level),
+            within.quotient_row("Ratio", Ratio(first, second), settings),
+            within.quotient_row("Odds ratio", OddsRatio(first, second), settings),
         )
     higher = pair.chance_ahead(first, second), pair.chance_ahead(second, first)
     leader, label = int(higher[1] > higher[0]), f"{names[0]} minus {names[1]}"
-    between = f"with {percent(level)} probability between {digits.points(low, unit=False)} and"
     if small:
-        said = [members.too_small_words(analysis, small), f"{label} is {between} {digits.points(high)}."]
+        said = [
+            members.too_small_words(analysis, small),
+            f"{label} is {within.gap_words(interval, settings, digits, unit=True)}.",
+        ]
     else:
         said = [
             f"The chance that {names[leader]} has the higher {study.outcomes.rate} is {chance_words(higher[leader])}.",
-            f"{label} is about {digits.points(estimate)}, and {between} {digits.points(high, unit=False)}.",
+            f"{label} is about {digits.points(estimate)}, and {within.gap_words(interval, settings, digits)}.",
         ]
 
     headline = (
         Headline("Too early to say", "", sentences(*said))
         if small
-        else within.gap_headline(names, estimate, interval, level, digits)
+        else within.gap_headline(names, estimate, interval, settings, digits)
     )
     log_factor = None
     if varies:
         rows.append(("Bayes factor", None, "none, as rates vary within a group"))
     elif not small:
         log_factor = log_bf_different(both)
-        shared, tail = chance_from_log_odds(-log_factor), (1 - level) / 2
-        ends = gap.averaged_quantile(tail, shared), gap.averaged_quantile(1 - tail, shared)
+        shared, tail = chance_from_log_odds(-log_factor), (1 - settings.central_level) / 2
+        ends = settings.ends((gap.averaged_quantile(tail, shared), gap.averaged_quantile(1 - tail, shared)), -1.0, 1.0)
         said.append(verdict(log_factor, "one shared rate", "different rates"))
         said.append(reconciled(log_factor, "interval", "0", low <= 0 <= high))
         rows += (
@@ -80,11 +84,11 @@ def find(analysis: Analysis) -> Finding:
             both,
             members.models_words(both),
             members.priors_words(study, both),
-            f"{percent(level)} central intervals",
+            f"{interval_name(settings)}s",
             "The Bayes factor goes by the data alone" if only_data else "",
         ),
-        Table(("", "Estimate", f"{percent(level)} interval"), tuple(rows)),
-        _figure(gap, estimate, interval, label, level),
+        Table(("", "Estimate", span_heading(settings)), tuple(rows)),
+        _figure(gap, estimate, interval, label, settings),
         values=lambda: {
             "mean": gap.mean(),
             "median": gap.median(),
@@ -98,8 +102,9 @@ def find(analysis: Analysis) -> Finding:
     )
 
 
-def _figure(gap: Difference, centre: float, interval: Interval, label: str, level: float) -> Figure:
-    reach = max(min(centre - 4 * gap.sd(), interval[0]), -1), min(max(centre + 4 * gap.sd(), interval[1]), 1)
+def _figure(gap: Difference, centre: float, interval: Interval, label: str, settings: IntervalSettings) -> Figure:
+    shown = [centre - 4 * gap.sd(), centre + 4 * gap.sd(), *(end for end in interval if abs(end) < 1)]
+    reach = max(min(shown), -1), min(max(shown), 1)
     x = Axis(label, min(reach[0], 0), max(reach[1], 0), "rate", (-1, 1))
 
     @lru_cache(maxsize=2)
@@ -114,7 +119,7 @@ def _figure(gap: Difference, centre: float, interval: Interval, label: str, leve
     marks: list[Mark] = [Rule("No difference", "guide", 0)]
     atoms, top = gap.atoms(), 0.0
     if sum(atoms.values()) < 1 - 1e-9:
-        marks.append(Curve("", "posterior", sample, (interval,), f"{percent(level)} central interval"))
+        marks.append(Curve("", "posterior", sample, (interval,), interval_name(settings)))
         # An infinite peak is cut off.
         top = min(float(heights(*reach)[1].max()), 4 * float(np.sort(heights(*reach)[1])[-4])) or 1.0
     if atoms:

@@ -3,14 +3,15 @@
 from typing import Any
 
 from betadesk.core import Counts, Distribution, Interval
-from betadesk.findings.cells import Cell, Fraction, Rate, span
+from betadesk.findings.cells import Cell, Fraction, Rate, text_of
 from betadesk.findings.figure import Mark, Rule, Whiskers
 from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.shown_numbers import RateFormat, off_the_edges, percent
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import group_name, prior_words
+from betadesk.questions.common.bounds import interval_cell, span_heading
 from betadesk.questions.common.question import need_posterior, need_trials
-from betadesk.questions.common.summary import Summary
+from betadesk.questions.common.summary import Summary, interval_name
 from betadesk.questions.groups import many, members
 from betadesk.study.analysis import Analysis
 from betadesk.study.settings import IntervalSettings
@@ -27,12 +28,14 @@ def _pooled(analysis: Analysis) -> Analysis:
 
 
 def _digits(median: float, interval: Interval) -> RateFormat:
-    return RateFormat.around(median, (interval[1] - interval[0]) / 4)
+    """The open end of a bound says nothing about the spread."""
+    reaches = [abs(end - median) for end in interval if 0 < end < 1] or [0.5]
+    return RateFormat.around(median, sum(reaches) / len(reaches) / 2)
 
 
-def _cells(median: float, interval: Interval) -> tuple[Cell, Cell]:
+def _cells(settings: IntervalSettings, median: float, interval: Interval) -> tuple[Cell, Cell]:
     centre, low, high = (Rate(off_the_edges(rate), _digits(median, interval)) for rate in (median, *interval))
-    return centre, span(low, high)
+    return centre, interval_cell(settings, low, high)
 
 
 def _values(summary: Summary) -> dict[str, Any]:
@@ -40,13 +43,12 @@ def _values(summary: Summary) -> dict[str, Any]:
 
 
 def find(analysis: Analysis) -> Finding:
-    study, pooled, level = analysis.study, _pooled(analysis), analysis.study.interval.level
-    units, estimates, unit = pooled.sample.units, pooled.unit_estimates(), pooled.sample.unit
+    study, pooled, settings = analysis.study, _pooled(analysis), analysis.study.interval.without_hdi
+    units, estimates, unit = pooled.sample.units, pooled.unit_estimates(settings), pooled.sample.unit
     names = list(map(group_name, units.names()))
     counts = list(map(Counts, units.successes.tolist(), units.trials.tolist()))
     population, new_group = (
-        Summary.of(belief, IntervalSettings(level), by_median=True)
-        for belief in (pooled.posterior, pooled.predictive_rate)
+        Summary.of(belief, settings, by_median=True) for belief in (pooled.posterior, pooled.predictive_rate)
     )
     listed = many.order(study, names, counts, [each.median for each in estimates])
     plotted = listed[: many.MOST_PLOTTED]
@@ -61,19 +63,20 @@ def find(analysis: Analysis) -> Finding:
     for at in listed:
         median, interval = estimates[at].median, estimates[at].interval
         observed = Rate(counts[at].successes / counts[at].trials, _digits(median, interval))
-        rows.append((names[at], Fraction(counts[at]), observed, *_cells(median, interval)))
+        rows.append((names[at], Fraction(counts[at]), observed, *_cells(settings, median, interval)))
     prior = f"Prior for the mean: {prior_words(study, analysis.prior)}"
     return Finding(
         f"Over every {unit} like these, the mean {study.outcomes.rate} is {population.estimate_words()} "
         f"({population.interval_words()}). In a new {unit}, expect {new_group.estimate_words()} "
         f"({new_group.interval_words()}). Each estimate is drawn towards the mean, those from few trials the most.",
-        many.basis(analysis, len(names), prior, f"Medians and {percent(level)} central intervals"),
-        Table(("Group", "Data", "Observed", "Pooled estimate", f"{percent(level)} interval"), tuple(rows)),
+        many.basis(analysis, len(names), prior, f"Medians and {interval_name(settings)}s"),
+        Table(("Group", "Data", "Observed", "Pooled estimate", span_heading(settings)), tuple(rows)),
         densities.forest(study.outcomes, [names[at] for at in plotted], marks),
         headline=Headline(
-            " to ".join(map(new_group.format.cell, new_group.ends)),
+            text_of(new_group.cells()[1]).capitalize(),
             f"is what to expect of another {unit}",
-            f"That is a {percent(level)} range for its {study.outcomes.rate}. The average over all is "
+            f"That is a {percent(settings.level)} {'bound' if settings.is_bound else 'range'} for its "
+            f"{study.outcomes.rate}. The average over all is "
             f"{population.estimate_words()} ({population.interval_words()}).",
         ),
         values=lambda: {

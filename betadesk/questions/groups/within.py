@@ -7,7 +7,7 @@ import numpy as np
 
 from betadesk.core import Counts, Interval
 from betadesk.core.groups import CommonOddsRatio, OddsRatio, Ratio
-from betadesk.findings.cells import Chance, Count, Fraction, Gap, Logarithm, Quotient, span
+from betadesk.findings.cells import Chance, Count, Fraction, Gap, Logarithm, Quotient
 from betadesk.findings.figure import Axis, Figure, Mark, Style, Whiskers, names_axis
 from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.inputs import Action
@@ -21,11 +21,13 @@ from betadesk.findings.shown_numbers import (
     sentences,
 )
 from betadesk.questions.common import densities
+from betadesk.questions.common.bounds import interval_cell, range_words, span_heading
 from betadesk.questions.common.chances import sureness
 from betadesk.questions.common.evidence import reconciled, verdict
 from betadesk.questions.common.question import Needs
 from betadesk.questions.groups import members
 from betadesk.study.analysis import Analysis
+from betadesk.study.settings import IntervalSettings
 from betadesk.study.strata import Strata
 
 _MOST_PLOTTED = 40
@@ -41,29 +43,46 @@ class Reversal(NamedTuple):
     headline: Headline | None = None
 
 
-def quotient_cells(quotient: Ratio | OddsRatio | CommonOddsRatio, level: float) -> tuple[Quotient, Quotient, Quotient]:
+def quotient_cells(
+    quotient: Ratio | OddsRatio | CommonOddsRatio, settings: IntervalSettings
+) -> tuple[Quotient, Quotient, Quotient]:
     """The median and the ends of its interval."""
-    low, high = quotient.central_interval(level)
+    low, high = quotient.central_interval(settings.central_level)
     spread = 1 - low / high if 0 < high < math.inf else 1
     # An end must not be rounded to 1, which would say the opposite of the difference.
     spread = min([spread, *(9 * abs(end - 1) for end in (low, high) if end != 1)])
+    low, high = settings.ends((low, high), 0.0, math.inf)
     return Quotient(quotient.median(), spread), Quotient(low, spread), Quotient(high, spread)
 
 
-def quotient_row(name: str, quotient: Ratio | OddsRatio | CommonOddsRatio, level: float) -> Row:
-    median, low, high = quotient_cells(quotient, level)
-    return f"{name} (median)", median, span(low, high)
+def quotient_row(name: str, quotient: Ratio | OddsRatio | CommonOddsRatio, settings: IntervalSettings) -> Row:
+    median, low, high = quotient_cells(quotient, settings)
+    return f"{name} (median)", median, interval_cell(settings, low, high)
 
 
-def gap_headline(names: list[str], estimate: float, interval: Interval, level: float, digits: RateFormat) -> Headline:
+def gap_words(interval: Interval, settings: IntervalSettings, digits: RateFormat, unit: bool = False) -> str:
+    """Such as "with 95% probability between 2 and 30". The last number takes the `unit`."""
+    low, high = digits.points(interval[0], unit and settings.is_bound), digits.points(interval[1], unit)
+    return f"with {percent(settings.level)} probability {range_words(settings, low, high)}"
+
+
+def gap_headline(
+    names: list[str], estimate: float, interval: Interval, settings: IntervalSettings, digits: RateFormat
+) -> Headline:
     """Of the first minus the second, told from the side of the one that is ahead."""
     ahead, behind = names if estimate >= 0 else names[::-1]
     low, high = interval if estimate >= 0 else (-interval[1], -interval[0])
     least, most = (Gap(abs(end), digits).text() for end in (low, high))
     said = f"between {least} and {most} higher." if low > 0 else f"between {least} lower and {most} higher."
     doubt = "" if low > 0 else "They may not differ at all."
+    if settings.is_bound:
+        end, is_upper = (high, True) if low == -1 else (low, False)
+        extent = f"{'at most' if is_upper == (end >= 0) else 'at least'} {Gap(abs(end), digits).text()}"
+        said = f"{extent} {'higher' if end >= 0 else 'lower'}."
     number = Gap(abs(estimate), digits).text()
-    return Headline(number, f"higher in {ahead} than in {behind}", sentences(f"{percent(level)} sure: {said}", doubt))
+    return Headline(
+        number, f"higher in {ahead} than in {behind}", sentences(f"{percent(settings.level)} sure: {said}", doubt)
+    )
 
 
 def _leader(pair: list[Analysis], odds: CommonOddsRatio) -> tuple[int, str]:
@@ -111,7 +130,7 @@ def _leader_in_totals(pair: list[Analysis]) -> int:
 
 
 def find(analysis: Analysis, pair: list[Analysis], strata: Strata) -> Finding:
-    study, odds, level = analysis.study, strata.odds_ratio, analysis.study.interval.level
+    study, odds, settings = analysis.study, strata.odds_ratio, analysis.study.interval
     names, unit = [f"“{members.name_of(each)}”" for each in pair], study.dataset.unit
     if (
         not strata.are_units
@@ -125,25 +144,33 @@ def find(analysis: Analysis, pair: list[Analysis], strata: Strata) -> Finding:
         )
     if not odds.informative:
         raise Needs(f"No {strata.name} has both groups and both outcomes, so nothing can be compared within one.")
-    (leader, claim), (median, low, high) = _leader(pair, odds), quotient_cells(odds, level)
+    (leader, claim), (median, low, high) = _leader(pair, odds), quotient_cells(odds, settings)
     log_factor, within = (
         odds.log_bayes_factor(),
         f"Comparing each {strata.name} with itself" if strata.are_units else f"Within each {strata.name}",
     )
-    rows = [quotient_row("Odds ratio", odds, level)]
+    rows = [quotient_row("Odds ratio", odds, settings)]
     size = (
-        f"The odds in {names[0]} are about {median.text()} times those in {names[1]}, and with {percent(level)} "
-        f"probability between {low.text()} and {high.text()} times."
+        f"The odds in {names[0]} are about {median.text()} times those in {names[1]}, and with "
+        f"{percent(settings.level)} probability {range_words(settings, low.text(), high.text())} times."
     )
     values: dict[str, Any] = {}
     if gap := strata.paired_difference():
-        ends = gap.central_interval(level)
-        digits = RateFormat.around(0.5, (ends[1] - ends[0]) / 4).telling_apart(ends, [0])
-        rows.insert(0, ("Difference (mean)", Gap(gap.mean(), digits), span(*(Gap(end, digits) for end in ends))))
+        central = gap.central_interval(settings.central_level)
+        ends = settings.ends(central, -1.0, 1.0)
+        digits = RateFormat.around(0.5, (central[1] - central[0]) / 4).telling_apart(ends, [0])
+        rows.insert(
+            0,
+            (
+                "Difference (mean)",
+                Gap(gap.mean(), digits),
+                interval_cell(settings, *(Gap(end, digits) for end in ends)),
+            ),
+        )
         values = {"mean": gap.mean(), "interval": ends}
         size = (
-            f"{names[0]} minus {names[1]} is about {digits.points(gap.mean())}, and with {percent(level)} probability "
-            f"between {digits.points(ends[0], unit=False)} and {digits.points(ends[1], unit=False)}."
+            f"{names[0]} minus {names[1]} is about {digits.points(gap.mean())}, "
+            f"and {gap_words(ends, settings, digits)}."
         )
     rows += (
         (f"Chance that {names[0]} is higher", Chance(off_the_edges(odds.first_higher())), ""),
@@ -172,7 +199,7 @@ def find(analysis: Analysis, pair: list[Analysis], strata: Strata) -> Finding:
             "The margin does not enter" if study.settings.comparison.margin else "",
             f"The plot shows the first {_MOST_PLOTTED}" if len(strata.counts[0]) > _MOST_PLOTTED and not gap else "",
         ),
-        Table(("", "Estimate", f"{percent(level)} interval"), tuple(rows)),
+        Table(("", "Estimate", span_heading(settings)), tuple(rows)),
         _pairs_figure(analysis, pair, strata) if gap else _strata_figure(analysis, pair, strata),
         headline=Headline(
             chance_cell(chance),
@@ -226,11 +253,11 @@ def _strata_figure(analysis: Analysis, pair: list[Analysis], strata: Strata) -> 
     """Each stratum's two rates, on their own and under Jeffreys."""
     shown, marks = range(min(len(strata.counts[0]), _MOST_PLOTTED)), list[Mark]()
     styles: tuple[Style, Style] = "posterior", 1
+    settings = analysis.study.interval
     for at in shown:
         for side, counts in enumerate(_counts(strata, at)):
-            pieces: tuple[Interval] = (
-                analysis.of_counts(counts).posterior.central_interval(analysis.study.interval.level),
-            )
+            central = analysis.of_counts(counts).posterior.central_interval(settings.central_level)
+            pieces = (settings.ends(central, 0.0, 1.0),)
             height, observed = len(shown) - 1 - at + 0.16 - 0.32 * side, counts.successes / counts.trials
             marks.append(
                 Whiskers(members.name_of(pair[side]), styles[side], height, observed, pieces, hollow=bool(side))

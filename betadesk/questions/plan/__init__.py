@@ -15,7 +15,7 @@ _VIEWS = {
             "More trials give a narrower interval, and this is how many make it as narrow as you ask. It is likely, "
             "not certain, since the width also depends on how the trials turn out."
         ),
-        supports=(observing.TEST,),
+        supports=(observing.LOT, observing.TEST),
     ),
     "demonstration": View(
         "To meet a target",
@@ -24,6 +24,7 @@ _VIEWS = {
         "demonstration",
         demonstration.edit,
         explanation="The trials needed if none, one or a few go the wrong way",
+        supports=(observing.LOT,),
         meaning=(
             "Each curve is a test of so many trials, and shows the chance of passing it at each true rate. Failing "
             "the test does not show that the target is missed, only that it has not been shown to be met."

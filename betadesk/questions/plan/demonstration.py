@@ -13,6 +13,7 @@ from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.inputs import Input
 from betadesk.findings.shown_numbers import chance_words, counted, off_the_edges, percent, sentences
 from betadesk.questions.common.basis import basis
+from betadesk.questions.common.lots import need_unseen_items
 from betadesk.questions.common.question import Needs, need_one_rate, need_posterior
 from betadesk.questions.plan import goal
 from betadesk.study.analysis import Analysis
@@ -31,7 +32,8 @@ def _plans(analysis: Analysis) -> dict[Demonstration, int]:
     """
     settings = analysis.study.settings.demonstration
     aim = settings.target, settings.certainty
-    plans = list(demonstrations(analysis.belief, analysis.counts, *aim, _PLANS, above=settings.side == "above"))
+    above = settings.side == "above"
+    plans = list(demonstrations(analysis.belief, analysis.counts, *aim, _PLANS, above=above, lot=analysis.lot_size))
     if analysis.prior.is_vague:
         plans = [
             replace(plan, trials=max(plan.trials, plan.classical_trials))
@@ -43,15 +45,23 @@ def _plans(analysis: Analysis) -> dict[Demonstration, int]:
 
 def _passing(plan: Demonstration, rate: float) -> float:
     chance = float(plan.chance_of_passing(np.array([rate]))[0])
+    if plan.lot:
+        return chance
     favourable = plan.seen.successes if plan.above else plan.seen.failures
     return off_the_edges(chance) if 0 < rate < 1 and (plan.trials or 0) - plan.contrary > favourable else chance
 
 
 def find(analysis: Analysis) -> Finding:
+    need_unseen_items(analysis)
     need_one_rate(analysis)
     need_posterior(analysis)
     study, seen, plans = analysis.study, analysis.counts.trials, _plans(analysis)
     settings, claim = study.settings.demonstration, goal.claim(study.settings.demonstration, study.outcomes)
+    if not plans and analysis.lot_size:
+        raise Needs(
+            f"Those found so far already rule out a lot {settings.side} {percent(settings.target)}, so no "
+            "further trials can show it. Choose another target."
+        )
     if not plans:
         raise Needs(f"Under this prior, not even {MAX_TRIALS:,} trials could show {claim}.")
     contrary = f"“{study.outcomes.failure if settings.side == 'above' else study.outcomes.success}”"
@@ -60,6 +70,8 @@ def find(analysis: Analysis) -> Finding:
     (first, least), *others = plans.items()
     allowed = round(1 - settings.certainty, 12)
     luck, risk = f"A rate of exactly {percent(settings.target)}", chance_words(false_passes[first], beside=[allowed])
+    if analysis.lot_size:
+        luck = f"A lot that just misses {percent(settings.target)}"
     if least == seen:
         said = [f"{'Your trials already show' if seen else 'The prior alone already says'} {claim}."]
     else:
@@ -106,7 +118,7 @@ def find(analysis: Analysis) -> Finding:
         marks.append(line(label, index or "posterior", rates, plan.chance_of_passing(rates)))
     return Finding(
         sentences(*said),
-        basis(analysis, "Classical test: exact one-sided binomial"),
+        basis(analysis, f"Classical test: exact one-sided {'hypergeometric' if analysis.lot_size else 'binomial'}"),
         Table(headings, tuple(rows), text_columns=0),
         Figure(x, goal.chance_axis("Chance of passing"), tuple(marks)),
         headline=headline,

@@ -8,10 +8,12 @@ from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import INNER_RATE, RATE, Input, Number, rounded_rate
 from betadesk.findings.shown_numbers import counted, off_the_edges, percent
 from betadesk.questions.common.basis import basis
+from betadesk.questions.common.lots import need_unseen_items
 from betadesk.questions.common.question import Needs, need_one_rate, need_posterior
 from betadesk.questions.plan import assay_precision
 from betadesk.questions.plan.goal import chance_axis
 from betadesk.study.analysis import Analysis
+from betadesk.study.observing import LOT
 
 _WORST_CASE = 0.5
 
@@ -29,13 +31,15 @@ def _expected(analysis: Analysis) -> float:
 
 
 def find(analysis: Analysis) -> Finding:
+    need_unseen_items(analysis)
     need_one_rate(analysis)
-    need_posterior(analysis)
+    if not need_posterior(analysis).plain_shapes and analysis.lot_size:
+        raise Needs("For a lot of known size, this takes a prior with one part and no limits.", LOT.remedy)
     plan, level, seen = analysis.study.settings.precision, analysis.study.interval.level, analysis.counts.trials
     expected = _expected(analysis)
     if analysis.assay:
         return assay_precision.find(analysis, analysis.assay, expected)
-    precision = Precision(analysis.belief, analysis.counts, plan.width, level, expected)
+    precision = Precision(analysis.belief, analysis.counts, plan.width, level, expected, analysis.lot_size)
     needed = precision.trials_needed(plan.assurance)
     goal = f"a {percent(level)} interval no wider than {percent(plan.width)}"
     if needed.lasting is None or needed.first is None:
@@ -65,14 +69,15 @@ def find(analysis: Analysis) -> Finding:
         line("Chance that the interval is narrow enough", "posterior", more.astype(float), chances),
         Whiskers("The number to plan on", 1, at[lasting], lasting, ()),
     ]
+    sure = (0, (analysis.lot_size or 0) - seen)
     rows = tuple(
-        (name, Count(each), Count(seen + each), Chance(off_the_edges(at[each]) if each else round(at[each])))
+        (name, Count(each), Count(seen + each), Chance(round(at[each]) if each in sure else off_the_edges(at[each])))
         for name, each in (("First gets there", first), ("Stays there for good", lasting))
     )
     x = Axis("Further trials" if seen else "Trials", 0, int(more[-1]), "count", (0, int(more[-1])))
     return Finding(
         answer,
-        basis(analysis, "Central interval", "" if needed.exact else "For this kind of prior not every number is tried"),
+        basis(analysis, "Central interval", "" if needed.exact else "Not every number of trials is tried"),
         Table(("The chance", "Further trials", "In all", "Chance"), rows),
         Figure(x, chance_axis("Chance"), tuple(marks)),
         headline=headline,

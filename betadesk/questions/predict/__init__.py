@@ -6,7 +6,7 @@ from betadesk.findings.inputs import COUNT, Input, Number, choice
 from betadesk.questions.common.question import Question, View
 from betadesk.questions.predict.finding import RELATIONS, find
 from betadesk.study.analysis import Analysis
-from betadesk.study.observing import TEST
+from betadesk.study.observing import LOT, TEST
 from betadesk.study.study import Study
 
 _MEANING = (
@@ -43,5 +43,5 @@ PREDICT = Question(
     "predict",
     "Predict",
     "What will the next trials bring?",
-    {"": View("", find, _inputs, "predict", _edit, meaning=_MEANING, supports=(TEST,))},
+    {"": View("", find, _inputs, "predict", _edit, meaning=_MEANING, supports=(LOT, TEST))},
 )

@@ -1,14 +1,14 @@
 """The posterior predictive distribution of the successes to come."""
 
-import math
 from functools import partial
 
 import numpy as np
 
-from betadesk.core import Distribution, Floats, Ints, PosteriorPredictive
-from betadesk.findings.cells import Amount, Chance, Count, Rate, span
+from betadesk.core import Distribution, Floats, PosteriorPredictive
+from betadesk.findings.cells import Amount, Chance, Count, Rate
 from betadesk.findings.figure import Axis, Bars, Curve, Figure, Mark, Style, Whiskers
 from betadesk.findings.finding import Finding, Headline, Table
+from betadesk.findings.inputs import Action
 from betadesk.findings.shown_numbers import (
     RateFormat,
     chance_words,
@@ -17,21 +17,23 @@ from betadesk.findings.shown_numbers import (
     percent,
 )
 from betadesk.questions.common.basis import basis
+from betadesk.questions.common.bounds import interval_cell
 from betadesk.questions.common.chances import honest
-from betadesk.questions.common.question import need_posterior
+from betadesk.questions.common.count_bars import CountBars
+from betadesk.questions.common.question import Needs, need_posterior
+from betadesk.questions.common.summary import interval_name
 from betadesk.study.analysis import Analysis
+from betadesk.study.observing import LOT
 from betadesk.study.study import Study
 
-_MOST_BARS = 120
-_CURVE_POINTS = 240
-_AROUND_A_SPIKE = np.linspace(-4, 4, 17)
 RELATIONS = ("at least", "at most", "exactly")
 
 
 class _Prediction(PosteriorPredictive):
     def __init__(self, belief: Distribution, study: Study) -> None:
         super().__init__(belief, study.settings.predict.trials)
-        self.ends, self.seen = self.interval(study.interval.level), self.reach()
+        self.ends = study.interval.ends(self.interval(study.interval.central_level), 0, self.trials)
+        self.bars = CountBars(self)
 
     def chance_of(self, relation: str, count: int) -> float:
         if _event(relation, count, self.trials) == (0, self.trials):
@@ -43,22 +45,6 @@ class _Prediction(PosteriorPredictive):
         settled = set(self.belief.support()) <= {(0, 0), (1, 1)}
         return chance if settled else off_the_edges(chance)
 
-    def bars(self, within: tuple[int, int], low: float, high: float) -> tuple[Floats, Floats, Floats]:
-        """A bar for each count or, where those would be too thin, for each run of counts."""
-        first, last = max(math.floor(low), within[0]), min(math.ceil(high), within[1])
-        counts = np.arange(first, last + 1) if high - low <= _MOST_BARS or last < first else self._spread(first, last)
-        edges = np.concatenate([counts[:1] - 0.5, (counts[1:] + counts[:-1]) / 2, counts[-1:] + 0.5])
-        return edges[:-1], edges[1:], self.exactly(counts) if len(counts) else edges
-
-    def _spread(self, first: int, last: int) -> Ints:
-        places = [np.linspace(*ends, _CURVE_POINTS) for ends in ((first, last), self.seen)]
-        # An exact value makes a spike that even steps would miss.
-        places += (
-            self.trials * rate + math.sqrt(self.trials * rate * (1 - rate)) * _AROUND_A_SPIKE
-            for rate in self.belief.atoms()
-        )
-        return np.unique(np.clip(np.concatenate(places), first, last).round().astype(np.int64))
-
 
 def _event(relation: str, count: int, trials: int) -> tuple[int, int]:
     return {"at least": (count, trials), "at most": (0, count), "exactly": (count, count)}[relation]
@@ -67,6 +53,8 @@ def _event(relation: str, count: int, trials: int) -> tuple[int, int]:
 def find(analysis: Analysis) -> Finding:
     study, prior = analysis.study, analysis.belief
     settings, success = study.settings.predict, study.outcomes.success
+    if analysis.lot_size:
+        _need_items_left(analysis.lot_size - analysis.counts.trials, settings.trials)
     need_posterior(analysis)
     rate = analysis.predictive_rate
     # Where rates vary the prior is that of their average, which predicts no single batch.
@@ -74,40 +62,48 @@ def find(analysis: Analysis) -> Finding:
     beliefs |= {"After the data": rate} if analysis.counts.trials else {}
     forecasts = {name: _Prediction(belief, study) for name, belief in beliefs.items()}
     main = list(forecasts.values())[-1]
-    (low, high), level = main.ends, percent(study.interval.level)
+    level = percent(study.interval.level)
     event = f"{settings.relation} {settings.successes:,}"
     chance = main.chance_of(settings.relation, settings.successes)
     next_one = honest(rate, rate.mean())
     next_words = RateFormat.of(rate).words(next_one) if next_one < 0.001 else chance_words(next_one)
-    expected = f"{low:,}" if low == high else f"{low:,} to {high:,}"
+    expected = interval_cell(study.interval, *map(Count, main.ends)).text()
     trials = counted(settings.trials, "trial")
     where = f"one new {analysis.sample.unit} of {trials}" if analysis.varies else f"the next {trials}"
     which = "This predicts true cases among single samples, not test results. " if analysis.assay else ""
     return Finding(
         f"{which}The chance that the next trial is “{success}” is {next_words}. In {where}, expect {expected} "
         f"(with at least {level} probability). The chance of {event} is {chance_words(chance)}.",
-        basis(analysis, f"{level} central prediction interval"),
+        basis(analysis, interval_name(study.interval.without_hdi, "prediction")),
         _table(study, forecasts),
         _figure(study, forecasts, event),
         headline=Headline(
-            expected,
+            expected.capitalize(),
             f"{'truly ' if analysis.assay else ''}“{success}” in {where}",
-            f"{which}At least {level} sure of that range. The chance of {event} is {chance_words(chance)}.",
+            f"{which}At least {level} sure of that. The chance of {event} is {chance_words(chance)}.",
         ),
         values=lambda: {"next": next_one, "trials": settings.trials, "interval": main.ends, event: chance},
     )
 
 
+def _need_items_left(left: int, trials: int) -> None:
+    if not left:
+        raise Needs("The whole lot has been inspected, so nothing is left to predict.", LOT.remedy)
+    if trials > left:
+        rest = Action("trials", "Predict the rest of the lot", left)
+        raise Needs(f"The lot has only {counted(left, 'item')} left, so it cannot give {trials:,}.", rest, LOT.remedy)
+
+
 def _table(study: Study, forecasts: dict[str, _Prediction]) -> Table:
     settings = study.settings.predict
     names = [f"Next trial is “{study.outcomes.success}”", f"Expected in {settings.trials:,}"]
-    names += [f"{percent(study.interval.level)} prediction interval"]
+    names += [f"{percent(study.interval.level)} prediction {'bound' if study.interval.is_bound else 'interval'}"]
     names += [f"Chance of {relation} {settings.successes:,}" for relation in RELATIONS]
     columns = [
         (
             Rate(honest(each.belief, each.belief.mean()), RateFormat.of(each.belief)),
             Amount(each.belief.mean() * settings.trials),
-            span(*map(Count, each.ends)),
+            interval_cell(study.interval, *map(Count, each.ends)),
             *(Chance(each.chance_of(relation, settings.successes)) for relation in RELATIONS),
         )
         for each in forecasts.values()
@@ -116,7 +112,7 @@ def _table(study: Study, forecasts: dict[str, _Prediction]) -> Table:
 
 
 def _tops(forecast: _Prediction, low: float, high: float) -> tuple[Floats, Floats]:
-    starts, ends, heights = forecast.bars((0, forecast.trials), low, high)
+    starts, ends, heights = forecast.bars.sample((0, forecast.trials), low, high)
     return np.column_stack([starts, ends]).ravel(), np.repeat(heights, 2)
 
 
@@ -124,13 +120,13 @@ def _figure(study: Study, forecasts: dict[str, _Prediction], event: str) -> Figu
     settings, (*others, (name, main)) = study.settings.predict, forecasts.items()
     style: Style = "posterior" if name == "After the data" else "prior"
     first, last = _event(settings.relation, settings.successes, settings.trials)
-    low, high = (0, settings.trials) if settings.trials <= 30 else main.seen
+    low, high = (0, settings.trials) if settings.trials <= 30 else main.bars.reach
     whole = 0, settings.trials
-    top, interval = float(main.bars(whole, low, high)[2].max()), (main.ends[0] - 0.5, main.ends[1] + 0.5)
+    top, interval = float(main.bars.sample(whole, low, high)[2].max()), (main.ends[0] - 0.5, main.ends[1] + 0.5)
     marks: list[Mark] = [
-        Bars(event.capitalize(), style, partial(main.bars, (first, last))),
-        Bars("Other counts", style, partial(main.bars, (0, first - 1)), is_faint=True),
-        Bars("Other counts", style, partial(main.bars, (last + 1, settings.trials)), is_faint=True),
+        Bars(event.capitalize(), style, partial(main.bars.sample, (first, last))),
+        Bars("Other counts", style, partial(main.bars.sample, (0, first - 1)), is_faint=True),
+        Bars("Other counts", style, partial(main.bars.sample, (last + 1, settings.trials)), is_faint=True),
         Whiskers("The range to expect", style, 1.08 * top, main.belief.mean() * settings.trials, (interval,)),
     ]
     if not study.prior.is_vague:

@@ -13,7 +13,7 @@ _VIEWS = {
             "Each curve is the answer that someone with a different starting belief (prior) would reach from your "
             "trials. Where the curves overlap, the data decide; it does not say which prior is right."
         ),
-        supports=(observing.TEST,),
+        supports=(observing.LOT, observing.TEST),
     ),
     "intervals": View(
         "Other priors, as intervals",
@@ -23,7 +23,7 @@ _VIEWS = {
             "Each line is the answer that someone with a different starting belief (prior) would reach from your "
             "trials. Where the lines agree, the data decide; it does not say which prior is right."
         ),
-        supports=(observing.TEST,),
+        supports=(observing.LOT, observing.TEST),
     ),
     "average": View(
         "Blend my priors",

@@ -10,7 +10,7 @@ from betadesk.findings.shown_numbers import RateFormat
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis, group_name
 from betadesk.questions.common.question import need_trials
-from betadesk.questions.common.summary import Summary, interval_heading, summarise, summary_name
+from betadesk.questions.common.summary import Summary, interval_heading, interval_settings, summarise, summary_name
 from betadesk.study.analysis import Analysis
 from betadesk.study.priors.basic import Standard
 
@@ -60,6 +60,9 @@ def candidates(analysis: Analysis) -> list[Candidate]:
 
 
 def overlaid(analysis: Analysis) -> Finding:
+    # The count in a lot is whole, so it has no curves to lay over each other.
+    if analysis.lot_size:
+        return side_by_side(analysis)
     results = _results(analysis, candidates(analysis))
     proper = [(each, summary.belief) for each, summary in results if summary and summary.belief.is_proper]
     marks = [mark for each, belief in proper for mark in densities.belief_marks(each.name, each.style, belief)]
@@ -98,7 +101,9 @@ def _estimates(results: _Results) -> dict[str, float]:
 def _judged(analysis: Analysis, results: _Results) -> _Judgement:
     reference, estimates = summarise(analysis, analysis.posterior_under(_STANDARD[0].belief())), _estimates(results)
     sd = reference.belief.sd()
-    if analysis.varies or analysis.assay:
+    if analysis.lot_size:
+        sd = max(analysis.lot(reference.belief).sd(), 1) / analysis.lot_size
+    elif analysis.varies or analysis.assay:
         low, high = reference.belief.central_interval(0.68)
         sd = (high - low) / 2
     lowest, highest = min(estimates, key=estimates.__getitem__), max(estimates, key=estimates.__getitem__)
@@ -121,7 +126,7 @@ def _judged(analysis: Analysis, results: _Results) -> _Judgement:
 
 def _most_swayed_group(analysis: Analysis) -> tuple[str, _Judgement] | None:
     """Groups are compared by their own rates, on which a prior weighs more than on that of them all."""
-    totals = analysis.trials.groups if analysis.group is None else {}
+    totals = analysis.trials.groups if analysis.group is None and not analysis.lot_size else {}
     own = dict(analysis.study.groups.priors)
     # A prior sways most where the rarer outcome has been seen least.
     names = sorted(
@@ -156,12 +161,16 @@ def _finding(analysis: Analysis, results: _Results, figure: Figure) -> Finding:
     return Finding(
         answer,
         basis(analysis, summary_name(analysis), prior=False),
-        Table(("Prior", "Estimate", interval_heading(analysis.study.interval)), tuple(rows)),
+        Table(("Prior", "Estimate", interval_heading(interval_settings(analysis))), tuple(rows)),
         figure,
         headline=Headline(_SHORT_VERDICTS[verdict], "", answer),
         values=lambda: {
             "verdict": verdict,
-            "means": {each.name: summary.belief.mean() for each, summary in results if summary},
+            "means": {
+                each.name: summary.estimate if analysis.lot_size else summary.belief.mean()
+                for each, summary in results
+                if summary
+            },
             "estimates": _estimates(results),
         },
     )

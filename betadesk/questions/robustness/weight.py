@@ -30,10 +30,11 @@ def find(analysis: Analysis) -> Finding:
     powers = np.linspace(_LEAST_POWER, math.ceil(math.log10(counts.trials)) + 2, _POINTS)
     summaries = [under(10**power) for power in powers]
     lows, highs = np.array([(summary.ends[0], summary.ends[-1]) for summary in summaries]).T
+    estimates = np.array([summary.estimate for summary in summaries])
     marks = (
         Band(interval_name(study.interval), "posterior", lambda low, high: (powers, lows, highs)),
         densities.observed_rule(counts, upright=False),
-        line("Estimate", "posterior", powers, np.array([summary.estimate for summary in summaries])),
+        line("Estimate", "posterior", powers, estimates),
         *worth_rule("Your prior", analysis.belief, powers),
     )
     digits = summaries[0].format
@@ -61,7 +62,7 @@ def find(analysis: Analysis) -> Finding:
             ("Prior worth", "Estimate", interval_heading(study.interval)),
             tuple((trials_worth(worth), *summary.cells()) for worth, summary in listed.items()),
         ),
-        Figure(worth_axis(powers), densities.rate_axis_between(study.outcomes, lows.min(), highs.max()), marks),
+        Figure(worth_axis(powers), densities.intervals_axis(study.outcomes, estimates, lows, highs), marks),
         headline=Headline(" to ".join(ends), "from the weakest prior to the firmest", answer),
         values=lambda: {"by_worth": [{"worth": worth, **summary.values()} for worth, summary in listed.items()]},
     )

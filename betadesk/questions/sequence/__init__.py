@@ -2,6 +2,7 @@
 
 from betadesk.questions.common.question import Question, View
 from betadesk.questions.sequence import coin, models, path, steps
+from betadesk.study.observing import LOT
 
 _VIEWS = {
     "path": View(
@@ -12,6 +13,7 @@ _VIEWS = {
         steps.edit,
         steps.result,
         explanation="The estimate and its interval as the trials came in",
+        supports=(LOT,),
         meaning=(
             "The line is the estimate as it stood after each row, and the band is where the true rate probably lay. "
             "Early swings are mostly luck, so they do not show that the true rate changed."

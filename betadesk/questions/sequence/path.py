@@ -12,7 +12,7 @@ from betadesk.findings.figure import Band, Curve, Figure, Mark, Rule
 from betadesk.findings.finding import Finding
 from betadesk.findings.shown_numbers import fraction
 from betadesk.questions.common import densities
-from betadesk.questions.common.question import need_posterior, need_trials
+from betadesk.questions.common.question import need_one_rate, need_posterior, need_trials
 from betadesk.questions.common.rows import MOST_POINTS, row_axis, spread_steps, steps_in_view
 from betadesk.questions.common.summary import interval_name, summarise
 from betadesk.questions.sequence import steps
@@ -28,22 +28,25 @@ _Path = tuple[Floats, Floats, Floats, Floats]
 def find(analysis: Analysis) -> Finding:
     need_trials(analysis)
     need_posterior(analysis)
+    if analysis.lot_size:
+        need_one_rate(analysis)
     study, last, step = analysis.study, analysis.steps, steps.current_step(analysis)
     # A mixture's HDI comes in pieces that appear and vanish from row to row, which no band can show.
-    if not analysis.prior.parts[0].belief().shapes or analysis.prior.is_mixed:
-        study = study.with_settings("interval", kind="central")
+    if not analysis.prior.parts[0].belief().shapes or analysis.prior.is_mixed or analysis.lot_size:
+        study = study.with_settings("interval", kind=study.interval.without_hdi.kind)
     # Moving the slider must not work the whole path out again.
-    steady = replace(analysis, study=Study(table=study.table, roles=study.roles, interval=study.interval))
-    rows, lows, highs, _ = whole = _varying_path(steady) if analysis.varies else _one_rate_path(steady, 0, last)
+    kept = Study(table=study.table, roles=study.roles, interval=study.interval, observing=study.observing)
+    steady, is_sparse = replace(analysis, study=kept), analysis.varies or analysis.lot_size
+    rows, lows, highs, estimates = whole = _sparse_path(steady) if is_sparse else _one_rate_path(steady, 0, last)
 
     def in_view(low: float, high: float) -> _Path:
-        return whole if analysis.varies else _one_rate_path(steady, *steps_in_view(low, high, last))
+        return whole if is_sparse else _one_rate_path(steady, *steps_in_view(low, high, last))
 
     def readout(x: float) -> str:
         if analysis.varies:
             at = int(np.abs(rows - x).argmin())
-            words = summarise(analysis).format.cell
-            return f"Row {rows[at]:,.0f}\n{words(whole[3][at])} ({words(lows[at])} to {words(highs[at])})"
+            then = summarise(analysis)._replace(estimate=estimates[at], pieces=((lows[at], highs[at]),))
+            return "Row {:,.0f}\n{} ({})".format(rows[at], *map(text_of, then.cells()))
         so_far = analysis.after_row(at := min(max(round(x), 0), last))
         return "Row {:,}: {}\n{} ({})".format(at, fraction(so_far.counts), *map(text_of, summarise(so_far).cells()))
 
@@ -56,7 +59,7 @@ def find(analysis: Analysis) -> Finding:
         marks.append(Rule("", "guide", step))
     # The first few intervals are so wide that they would flatten the rest.
     settled = rows >= (last / 10 if last > 50 else 0)
-    y = densities.rate_axis_between(study.outcomes, lows[settled].min(), highs[settled].max())
+    y = densities.intervals_axis(study.outcomes, estimates[settled], lows[settled], highs[settled])
     return steps.finding(analysis, Figure(row_axis(analysis), y, tuple(marks), readout=readout))
 
 
@@ -71,7 +74,7 @@ def _one_by_one(analysis: Analysis, rows: Ints) -> _Path:
 
 
 @lru_cache(maxsize=2)
-def _varying_path(analysis: Analysis) -> _Path:
+def _sparse_path(analysis: Analysis) -> _Path:
     return _one_by_one(analysis, spread_steps(0, analysis.steps, _MOST_ONE_BY_ONE))
 
 
@@ -82,7 +85,8 @@ def _one_rate_path(analysis: Analysis, first: int, last: int) -> _Path:
     successes, trials = (totals[rows] for totals in analysis.series.running_totals())
     if not prior.is_proper:
         rows, successes, trials = np.array([rows, successes, trials])[:, (successes > 0) & (successes < trials)]
-    lows, highs = posterior_intervals(prior, successes, trials, settings.level)
+    central = posterior_intervals(prior, successes, trials, settings.central_level)
+    lows, highs = settings.ends(central, np.zeros(len(rows)), np.ones(len(rows)))
     if settings.kind == "hdi" and len(rows):
         # An HDI has to be searched for. Between those that are, it keeps its place against the central interval.
         at = spread_steps(0, len(rows) - 1, _MOST_ONE_BY_ONE // (2 if analysis.prior.parts[0].bounds else 1))

@@ -56,7 +56,7 @@ def finding(analysis: Analysis, figure: Figure) -> Finding:
         if summaries[step].pieces
         else f"{when}, there is no interval yet: the Haldane prior needs a success and a failure.",
         basis(analysis, summary_name(analysis)),
-        Table(("After", "Trials so far", "Estimate", interval_heading(analysis.study.interval)), rows),
+        Table(("After", "Trials so far", "Estimate", interval_heading(summaries[step].settings)), rows),
         figure,
         headline=estimate_headline(
             listed[step],

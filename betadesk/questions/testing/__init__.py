@@ -16,7 +16,7 @@ _VIEWS = {
             "The shaded part of the curve is the chance that the true rate lies on that side of your value. It does "
             "not say that the gap is large enough to matter."
         ),
-        supports=(observing.TEST,),
+        supports=(observing.LOT, observing.TEST),
     ),
     "equivalence": View(
         "Close enough",
@@ -30,7 +30,7 @@ _VIEWS = {
             "chance that the true rate is in it. “Undecided” means that you need more trials, not that there is no "
             "difference."
         ),
-        supports=(observing.TEST,),
+        supports=(observing.LOT, observing.TEST),
     ),
     "each": View(
         "Each one",

@@ -11,6 +11,7 @@ from betadesk.questions.common.basis import basis, group_name
 from betadesk.questions.common.question import CHOOSE_COLUMNS, Needs, need_posterior, need_trials
 from betadesk.questions.testing import hypotheses
 from betadesk.study.analysis import Analysis
+from betadesk.study.settings import IntervalSettings
 
 _MOST_PLOTTED = 100
 _MOST_NAMED = 4
@@ -23,7 +24,7 @@ def find(analysis: Analysis) -> Finding:
     if study.roles.unit is None and len(analysis.trials.groups) < 2:
         raise Needs("This needs groups, or a column that says who or what gave the trials.", CHOOSE_COLUMNS)
     need_posterior(pooled := analysis.pooled("group" if study.roles.unit is None else "unit"))
-    units, estimates = pooled.sample.units, pooled.unit_estimates()
+    units, estimates = pooled.sample.units, pooled.unit_estimates(IntervalSettings(level))
     names, counts = (
         list(map(group_name, units.names())),
         list(map(Counts, units.successes.tolist(), units.trials.tolist())),

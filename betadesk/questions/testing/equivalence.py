@@ -15,7 +15,7 @@ from betadesk.questions.common.basis import basis, rate_name
 from betadesk.questions.common.chances import span_chances
 from betadesk.questions.common.question import need_posterior, need_trials
 from betadesk.questions.common.summary import Summary, interval_heading
-from betadesk.questions.testing import hypotheses
+from betadesk.questions.testing import hypotheses, lot
 from betadesk.study.analysis import Analysis
 from betadesk.study.study import Study
 
@@ -40,6 +40,8 @@ def _region(study: Study) -> Interval:
 def find(analysis: Analysis) -> Finding:
     need_trials(analysis)
     study = analysis.study
+    if analysis.lot_size:
+        return lot.against_region(analysis, _region(study))
     settings, (low, high) = replace(study.interval, kind="hdi"), _region(study)
     posterior = Summary.of(need_posterior(analysis), settings, analysis.varies).beside({low, high} - {0, 1})
     if all(low <= start and end <= high for start, end in posterior.pieces):

@@ -9,18 +9,20 @@ from betadesk.findings.figure import Figure, Mark, Rule, Style, Whiskers
 from betadesk.findings.finding import Finding, Headline, Row
 from betadesk.findings.inputs import Input, Toggle
 from betadesk.findings.shown_numbers import chance_cell, chance_words, height, percent, sentences
-from betadesk.questions.common import densities
+from betadesk.questions.common import classical, densities
 from betadesk.questions.common.basis import basis, rate_name
 from betadesk.questions.common.chances import span_chances, sureness
 from betadesk.questions.common.evidence import reconciled
 from betadesk.questions.common.question import Needs, need_trials
 from betadesk.questions.common.summary import interval_heading, summarise
-from betadesk.questions.testing import hypotheses
+from betadesk.questions.testing import hypotheses, lot
 from betadesk.study.analysis import Analysis
 
 
 def find(analysis: Analysis) -> Finding:
     need_trials(analysis)
+    if analysis.lot_size:
+        return lot.against_value(analysis)
     study, settings = analysis.study, analysis.study.settings.test
     try:
         null, alternative = hypotheses.null_and_alternative(analysis)
@@ -48,10 +50,10 @@ def find(analysis: Analysis) -> Finding:
     rows += contest.table.rows
     if hypotheses.is_centred(analysis) and abs(under_prior - contest.log_factor) > 1e-9:
         rows.append(("With H₁ as in the prior (JASP)", *hypotheses.factor_cells(under_prior)))
-    rows += (
-        (interval_heading(study.interval), "", estimate.cells()[1]),
-        ("Support interval", "", span(*(Rate(end, estimate.format) for end in support))),
-    )
+    rows.append((interval_heading(study.interval), "", estimate.cells()[1]))
+    if named := classical.named_cell(analysis, estimate.format):
+        rows.append((named[0], "", named[1]))
+    rows.append(("Support interval", "", span(*(Rate(end, estimate.format) for end in support))))
     interval = f"{interval_heading(study.interval)} ({estimate.interval_words().removeprefix('between ')})"
     bridge = reconciled(contest.log_factor, interval, percent(settings.value), estimate.holds(settings.value))
     exact = sentences(contest.words, "" if contest.both_fit_badly else bridge)
@@ -137,6 +139,8 @@ def _figure(analysis: Analysis, alternative: Distribution) -> Figure:
 
 
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
+    if analysis.lot_size:
+        return lot.inputs(analysis)
     value, *others = hypotheses.hypothesis_inputs(analysis)
     tip = "Weighs “exactly that value” against other rates, by the Bayes factor"
     exact = Toggle("exact", "Could it be exactly that?", _weighs_exact(analysis), tip)

@@ -1,0 +1,61 @@
+"""What the answers about a lot of known size share."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from betadesk.core.lots import LotCount
+from betadesk.findings.figure import Axis, Bars, Figure, Mark, Rule, Style
+from betadesk.findings.shown_numbers import chance_words
+from betadesk.questions.common.count_bars import CountBars
+from betadesk.questions.common.question import Needs, need_posterior
+from betadesk.study.analysis import Analysis
+from betadesk.study.observing import LOT
+
+_ALL_DRAWN = 30
+
+
+def need_lot(analysis: Analysis) -> LotCount:
+    if analysis.counts.trials != analysis.lot_size:
+        need_posterior(analysis)
+    return analysis.lot()
+
+
+def need_unseen_items(analysis: Analysis) -> None:
+    if analysis.counts.trials == analysis.lot_size:
+        raise Needs("The whole lot has been inspected, so there is no doubt left, and nothing to plan.", LOT.remedy)
+
+
+def census_words(lot: LotCount) -> str:
+    return "The whole lot was inspected, so there is no doubt." if not lot.unseen else ""
+
+
+def figure(
+    analysis: Analysis, lot: LotCount, label: str, counts: tuple[int, int], rules: Sequence[Rule] = ()
+) -> Figure:
+    """A bar for each count that the lot may hold. Those from the first to the last of `counts` stand out."""
+    bars, (first, last) = CountBars(lot.rest, lot.seen.successes), counts
+    style: Style = "posterior" if lot.seen.trials else "prior"
+    shown = [0, lot.size] if lot.size <= _ALL_DRAWN else [*bars.reach, *(rule.at for rule in rules)]
+    low, high = max(min(shown) - 3, 0) - 0.5, min(max(shown) + 3, lot.size) + 0.5
+    marks: list[Mark] = [
+        Bars(label, style, partial(bars.sample, counts)),
+        Bars("Other counts", style, partial(bars.sample, (0, first - 1)), is_faint=True),
+        Bars("Other counts", style, partial(bars.sample, (last + 1, lot.size)), is_faint=True),
+        *rules,
+    ]
+
+    def readout(x: float) -> str:
+        count = min(max(round(x), 0), lot.size)
+        exactly, up_to = map(chance_words, (lot.between(count, count), lot.between(0, count)))
+        return f"Exactly {count:,}: {exactly}\nAt most {count:,}: {up_to}"
+
+    heights = bars.sample(bars.whole, *bars.reach)[2]
+    # In a large lot, a J shape towers over the rest at its very edge.
+    top = heights.max() if len(heights) < 120 else min(heights.max(), 2 * sorted(heights)[-4])
+    name = f"“{analysis.study.outcomes.success}” in the lot of {lot.size:,}"
+    return Figure(
+        Axis(name, low, high, "count", (-0.5, lot.size + 0.5)),
+        Axis("Chance", 0, float(top), "rate", (0, 1.15)),
+        tuple(marks),
+        readout=readout,
+    )

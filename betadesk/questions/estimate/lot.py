@@ -1,0 +1,119 @@
+"""The estimate for a lot of known size, in items and as a rate."""
+
+from typing import Any
+
+from betadesk.core.lots import LotCount, items_at
+from betadesk.findings.cells import Amount, Cell, Chance, Count, Rate
+from betadesk.findings.figure import Rule
+from betadesk.findings.finding import Finding, Headline, Row, Table
+from betadesk.findings.shown_numbers import amount, chance_words, fixed, percent, sentences
+from betadesk.questions.common import classical, lots
+from betadesk.questions.common.basis import basis, prior_words
+from betadesk.questions.common.bounds import interval_cell, range_words, span_heading
+from betadesk.questions.common.summary import Summary, lot_ends, summarise, summary_name
+from betadesk.questions.estimate.workings import workings
+from betadesk.study.analysis import Analysis
+
+
+def find(analysis: Analysis, caution: str) -> Finding:
+    study, lot = analysis.study, lots.need_lot(analysis)
+    rate, ends, span = summarise(analysis), lot_ends(lot, study.interval), study.settings.estimate.span or ()
+    chances: tuple[float, ...] = ()
+    inside = ""
+    if span:
+        chances = lot.span_chances(*span)
+        inside = f"The chance that its rate is {percent(span[0])} to {percent(span[1])} is {chance_words(chances[1])}."
+    answer, headline = _words(analysis, lot, rate, sentences(inside, caution))
+    rules = [Rule("Your range", "guide", items_at(end, lot.size)) for end in span]
+
+    def values() -> dict[str, Any]:
+        shares = dict(zip(("below", "inside", "above"), chances, strict=False))
+        return {
+            "level": study.interval.level,
+            "interval_kind": rate.settings.kind,
+            "model": "one rate",
+            "log_bf_varying": analysis.sample.log_bf_varying,
+            "population": lot.size,
+            "prior": {"described": prior_words(study, analysis.prior)},
+            "posterior": rate.values() | {"mean": rate.estimate, "sd": lot.sd() / lot.size} | shares,
+            "classical": classical.rates(analysis),
+            "count": {
+                "mean": lot.mean(),
+                "sd": lot.sd(),
+                "interval": ends,
+                "classical": classical.counts(analysis, lot.size),
+            },
+        }
+
+    return Finding(
+        answer,
+        basis(analysis, summary_name(analysis)),
+        _table(analysis, lot, rate, chances),
+        lots.figure(analysis, lot, f"{percent(study.interval.level)} sure to be in here", ends, rules),
+        headline=headline,
+        workings=lambda: _workings(analysis, lot),
+        values=values,
+    )
+
+
+def _words(analysis: Analysis, lot: LotCount, rate: Summary, remarks: str) -> tuple[str, Headline]:
+    settings, (least, most) = analysis.study.interval, lot.bounds()
+    of_the_lot = f"of the {lot.size:,} “{analysis.study.outcomes.success}”"
+    if least == most:
+        remarks = remarks if lot.unseen else ""
+        reason = lots.census_words(lot) or "The prior leaves no other possibility."
+        said = sentences(f"That is {rate.format.words(least / lot.size)} of the lot.", reason, remarks)
+        return f"The lot holds exactly {least:,}. {said}", Headline(f"Exactly {least:,}", of_the_lot, said)
+    items = range_words(settings, *(f"{end:,}" for end in lot_ends(lot, settings)))
+    mean, level = (
+        fixed(lot.mean(), 0) if lot.mean() >= 10 else amount(round(lot.mean(), 1) or lot.mean()),
+        percent(settings.level),
+    )
+    found = f"That counts the {lot.seen.successes:,} found." if lot.seen.successes else ""
+    if not lot.seen.trials:
+        found = "That goes by the prior alone."
+    answer = sentences(
+        f"About {mean} of the {lot.size:,} in the lot are “{analysis.study.outcomes.success}”.",
+        f"With at least {level} probability their number is {items}, and their rate {rate.interval_words()}.",
+        found,
+        remarks,
+    )
+    if settings.is_bound:
+        verdict = f"{level} sure. As a rate it is {rate.interval_words()}. The best estimate is {mean}."
+        return answer, Headline(items.capitalize(), of_the_lot, sentences(verdict, found, remarks))
+    verdict = f"{level} sure: {items}. As a rate it is {rate.interval_words()}."
+    return answer, Headline(f"About {mean}", of_the_lot, sentences(verdict, found, remarks))
+
+
+def _table(analysis: Analysis, lot: LotCount, rate: Summary, chances: tuple[float, ...]) -> Table:
+    settings, seen = analysis.study.interval, lot.seen
+
+    def both(ends: tuple[int, int]) -> tuple[Cell, Cell]:
+        rates = (Rate(end / lot.size, rate.format) for end in ends)
+        return interval_cell(settings, *map(Count, ends)), interval_cell(settings, *rates)
+
+    rows: list[Row] = [
+        ("Average (mean)", Amount(lot.mean()), rate.cells()[0]),
+        ("Spread (SD)", Amount(lot.sd()), Rate(lot.sd() / lot.size, rate.format)),
+        (span_heading(settings), *both(lot_ends(lot, settings))),
+    ]
+    if seen.trials:
+        observed = Rate(seen.successes / seen.trials, rate.format)
+        rows += (
+            (classical.name(analysis), *both(classical.counts(analysis, lot.size))),
+            (f"Found in the {seen.trials:,} inspected", Count(seen.successes), observed),
+            ("Not inspected", Count(lot.unseen), ""),
+        )
+    if span := analysis.study.settings.estimate.span:
+        low, high = map(percent, span)
+        names = f"Chance below {low}", f"Chance of {low} to {high}", f"Chance above {high}"
+        rows += ((name, "", Chance(chance)) for name, chance in zip(names, chances, strict=True))
+    return Table(("", "Items", "Rate"), tuple(rows))
+
+
+def _workings(analysis: Analysis, lot: LotCount) -> Table:
+    table = workings(analysis)
+    found = lot.seen.successes
+    sum_words = f"{found:,} + {amount(lot.mean() - found)} = {amount(lot.mean())}"
+    step = "In the lot", f"found + predicted for the {lot.unseen:,} unseen", sum_words
+    return Table(table.headings, (*table.rows, (*step, *[""] * (len(table.headings) - 3))), table.text_columns)
