@@ -57,8 +57,8 @@ class Difference(Contrast):
             for block in blocks(len(gaps), 9 * (len(first.knots) + len(second.knots))):
                 total[block] = _convolved(first, second, gaps[block, None])
         for known, other, shifts in ((second, first, gaps), (first, second, -gaps)):
-            t = _added(known.places[:, None], shifts)
-            total += known.weights @ (other.density(t) / _stretch(t))
+            t = moved_by(known.places[:, None], shifts)
+            total += known.weights @ (other.density(t) / stretch(t))
         return total.reshape(np.shape(xs))
 
     def _compare(self, x: Fraction, y: Fraction) -> float:
@@ -68,7 +68,7 @@ class Difference(Contrast):
         return np.asarray(expit(t))
 
     def _shifted(self, t: Floats, gap: float) -> Floats:
-        return _added(t, gap)
+        return moved_by(t, gap)
 
     def _to_gap(self, value: float) -> float:
         return value
@@ -134,14 +134,14 @@ def _divided(top: Fraction, bottom: Fraction) -> float:
     return 1.0 if top == bottom else math.inf if top > bottom * 10**308 else float(top / bottom)
 
 
-def _added(t: Floats, gap: float | Floats) -> Floats:
+def moved_by(t: Floats, gap: float | Floats) -> Floats:
     """The log odds of rate + gap, from both the rate and its complement so that either edge keeps its digits."""
     rates, rests = expit(t) + gap, expit(-t) - gap
     logs = np.log(np.maximum(rates, TINY) / np.maximum(rests, TINY))
     return np.where(np.minimum(rates, rests) > 0, logs, logs * _BEYOND)
 
 
-def _stretch(t: Floats) -> Floats:
+def stretch(t: Floats) -> Floats:
     """dx/dt = x·(1 − x), kept from vanishing."""
     odds = np.exp(-np.minimum(np.abs(t), 200.0))
     return np.asarray(odds / (1 + odds) ** 2)
@@ -150,7 +150,7 @@ def _stretch(t: Floats) -> Floats:
 def _losses(first: LogOdds, second: LogOdds) -> tuple[float, float]:
     knots = np.concatenate((EVEN_LADDER, first.knots, first.places, second.knots, second.places))
     t, weights = panel_rule(np.sort(knots[np.abs(knots) < 200]), GAUSS_ORDER)
-    weights = weights * _stretch(t)
+    weights = weights * stretch(t)
     return (
         float(np.vdot(weights * first.beyond(t, upper=False), second.beyond(t, upper=True))),
         float(np.vdot(weights * first.beyond(t, upper=True), second.beyond(t, upper=False))),
@@ -167,12 +167,12 @@ def _convolved(x: LogOdds, y: LogOdds, gaps: Floats) -> Floats:
 
 def _sided(x: LogOdds, y: LogOdds, gaps: Floats, halved: bool) -> Floats:
     """The convolution weighted by X(1 − X) / (X(1 − X) + Y(1 − Y)) if `halved`, which leaves X's poles to the rest."""
-    theirs = np.clip(_added(x.knots, -gaps), y.knots[0], y.knots[-1])
+    theirs = np.clip(moved_by(x.knots, -gaps), y.knots[0], y.knots[-1])
     knots = np.sort(np.hstack((np.clip(y.knots, theirs[:, :1], theirs[:, -1:]), theirs)))
     widths = np.diff(knots)
     rows, panels = np.nonzero(widths)
     nodes, weights = unit_rule(9)
     t = knots[rows, panels, None] + widths[rows, panels, None] * nodes
-    moved = _added(t, gaps[rows])
-    heights = y.density(t) * x.density(moved) / (_stretch(moved) + (_stretch(t) if halved else 0))
+    moved = moved_by(t, gaps[rows])
+    heights = y.density(t) * x.density(moved) / (stretch(moved) + (stretch(t) if halved else 0))
     return np.asarray(np.bincount(rows, heights @ weights * widths[rows, panels], len(gaps)), dtype=float)

@@ -12,3 +12,9 @@ def evenly(first: int, last: int, count: int) -> list[int]:
 def first_true(holds: Callable[[int], bool], low: int, high: int) -> int:
     """The least of low…high − 1 from which a condition holds, or `high` if it never does."""
     return low + bisect_left(range(low, high), True, key=holds)
+
+
+def round_sizes(most: int, digits: int) -> list[int]:
+    """The whole numbers from 1 to `most` that have at most so many significant digits."""
+    leads = range(1, 10**digits)
+    return sorted({lead * 10**power for power in range(len(str(most))) for lead in leads if lead * 10**power <= most})
