@@ -60,6 +60,12 @@ RATE = Quantity(typed_numbers.read_percent, shown_numbers.percent, _step_rate, _
 INNER_RATE = Quantity(typed_numbers.read_inner_percent, RATE.show, RATE.step, _PERCENTS[1:-1])
 SPREAD = Quantity(INNER_RATE.read, RATE.show, RATE.step, tuple(step / 200 for step in range(1, 100)))
 POINTS = Quantity(typed_numbers.read_points, RATE.show, RATE.step, _PERCENTS)
+SIGNED_POINTS = Quantity(
+    typed_numbers.read_signed_points,
+    lambda gap: f"−{RATE.show(-gap)}" if gap < 0 else RATE.show(gap),
+    lambda gap, steps: round(gap + steps / 100, 14),
+    tuple(points / 100 for points in range(-50, 51)),
+)
 SIZE = Quantity(typed_numbers.read_number, shown_numbers.shape, _step_size, _geometric(-1, 3))
 COUNT = Quantity(
     typed_numbers.read_count,

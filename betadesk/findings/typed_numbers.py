@@ -95,6 +95,11 @@ def read_points(text: str) -> float:
     return read_rate(f"{text}%" if text.strip()[-1:].isdigit() else text)
 
 
+def read_signed_points(text: str) -> float:
+    typed = text.strip()
+    return 0.0 - read_points(typed[1:]) if typed.startswith(("-", "−", "–")) else read_points(typed)
+
+
 def _ambiguous(typed: str, mark: str) -> Refusal:
     whole, fraction = typed.replace(mark, ""), float(typed.replace(mark, "."))
     return Refusal(f"{typed} could mean {whole} or {fraction:g}. Type the one that you mean.")

@@ -6,6 +6,7 @@ from typing import Literal, TypeVar
 from msgspec import Struct
 
 from betadesk.core.planning import MAX_MONITORED
+from betadesk.core.planning.two_arms import MAX_ARM
 from betadesk.core.sampling import Assay
 from betadesk.findings.typed_numbers import read_count
 from betadesk.refusal import Refusal
@@ -34,6 +35,11 @@ def check_range(low: float, high: float) -> None:
 def check_inner(rate: float, subject: str) -> None:
     if not 0 < rate < 1:
         raise Refusal(f"{subject} must be above 0% and below 100%.")
+
+
+def check_margin(margin: float) -> None:
+    if not -1 < margin < 1:
+        raise Refusal("The margin must lie between −100 and 100 percentage points.")
 
 
 class IntervalSettings(Settings, frozen=True):
@@ -95,10 +101,12 @@ class ObservingSettings(Settings, frozen=True):
 
 
 class GroupSettings(Settings, frozen=True):
-    """`priors` pairs groups with the ids of their own priors. Without `better`, the outcome's name decides."""
+    """`priors` pairs groups with the ids of their own priors. Without `better`, the outcome's name decides, and
+    without `control`, the groups' names do."""
 
     priors: tuple[tuple[str, int], ...] = ()
     better: Literal["higher", "lower", "neither"] | None = None
+    control: str | None = None
 
 
 class EstimateSettings(Settings, frozen=True):
@@ -178,12 +186,43 @@ class PredictSettings(Settings, frozen=True):
 
 
 class ComparisonSettings(Settings, frozen=True):
+    """A negative `margin` is how much worse a group may be. Without `bearable_loss`, the control's rate sets one."""
+
     pair: tuple[str, str] = ("", "")
     margin: float = 0.0
+    bearable_loss: float | None = None
 
     def __post_init__(self) -> None:
-        if not 0 <= self.margin < 1:
-            raise Refusal("The margin must be below 100%.")
+        check_margin(self.margin)
+        if self.bearable_loss is not None and not 1e-9 <= self.bearable_loss < 1:
+            raise Refusal("The loss that you can bear must be above 0, and below 100 percentage points.")
+
+
+class TwoArmSettings(Settings, frozen=True):
+    """Pairs are (treated, control). Without `sizes`, those with the `power` are found, in the `ratio` of that pair.
+
+    `treated` is a group, and `priors` are ids. What is None follows the study.
+    """
+
+    sizes: tuple[int, int] | None = None
+    power: float = 0.8
+    ratio: float = 1.0
+    true_rates: tuple[float, float] | None = None
+    margin: float = 0.0
+    certainty: float = 0.975
+    treated: str | None = None
+    priors: tuple[int | None, int | None] = (None, None)
+
+    def __post_init__(self) -> None:
+        check_margin(self.margin)
+        if not all(1 <= size <= MAX_ARM for size in self.sizes or ()):
+            raise Refusal(f"An arm has from 1 to {MAX_ARM:,} trials.")
+        if not all(0 <= rate <= 1 for rate in self.true_rates or ()):
+            raise Refusal("A true rate lies between 0% and 100%.")
+        if not all(0.5 <= chance <= 0.999999 for chance in (self.power, self.certainty)):
+            raise Refusal("The power and the certainty lie between 50% and 99.9999%.")
+        if not 0.1 <= self.ratio <= 10:
+            raise Refusal("There can be from 0.1 to 10 treated for each control.")
 
 
 class AccuracySettings(Settings, frozen=True):
@@ -270,6 +309,7 @@ class QuestionSettings(Settings, frozen=True):
     predict: PredictSettings = PredictSettings()
     comparison: ComparisonSettings = ComparisonSettings()
     accuracy: AccuracySettings = AccuracySettings()
+    two_arms: TwoArmSettings = TwoArmSettings()
     precision: PrecisionSettings = PrecisionSettings()
     demonstration: GoalSettings = GoalSettings()
     monitoring: MonitoringSettings = MonitoringSettings()

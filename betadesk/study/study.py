@@ -135,4 +135,5 @@ class Study(Struct, frozen=True, forbid_unknown_fields=True):
             replace(self, priors=priors, active=max(self.active - 1, 0))
             .with_settings("groups", priors=tuple(pair for pair in self.groups.priors if pair[1] != gone))
             .with_settings("test", rivals=tuple(None if id == gone else id for id in self.settings.test.rivals))
+            .with_settings("two_arms", priors=tuple(None if id == gone else id for id in self.settings.two_arms.priors))
         )

@@ -107,4 +107,4 @@ def _partial_areas() -> Floats:
     """Legendre series in s of ∫ from s to 1 of each node's Lagrange polynomial, over that node's weight."""
     nodes, _ = legendre.leggauss(GAUSS_ORDER)
     series = (legendre.legvander(nodes, GAUSS_ORDER - 1) * (np.arange(GAUSS_ORDER) + 0.5)).T
-    return -legendre.legint(series, lbnd=1)
+    return -np.asarray(legendre.legint(series, lbnd=1), float)

@@ -1,0 +1,71 @@
+"""The group that others are held against, and the claim that a margin makes about them."""
+
+import re
+
+from betadesk.findings.inputs import SIGNED_POINTS, Choice, Input, Number, choice
+from betadesk.findings.shown_numbers import PPM_BELOW, plain
+from betadesk.questions.common.grouping import group_options
+from betadesk.study.direction import Direction, direction_of
+from betadesk.study.study import Study
+
+# The plainest signs come first, so that "Drug A" does not win over "Placebo".
+_CONTROL_NAMES = (
+    r"\b(controls?|ctrl|placebo|sham|untreated|no treatment|holdout)\b",
+    r"\b(usual|baseline|standard|reference|original|current|existing|default|old|before)\b",
+    r"\ba$",
+)
+
+
+def group_names(study: Study) -> list[str]:
+    """Rows without a group make one, if they hold any trials."""
+    return [name for name, (_, trials) in study.trials.groups.items() if name or trials]
+
+
+def direction(study: Study) -> Direction:
+    return study.groups.better or direction_of(study.outcomes)
+
+
+def better_input(study: Study) -> Input:
+    labels = {"higher": "Higher is better", "lower": "Lower is better", "neither": "Neither is better"}
+    return choice("better", "", direction(study), labels, "Which rate is better")
+
+
+def named_control(study: Study, names: list[str]) -> str | None:
+    """The user's choice, or else the shortest name that sounds like a control's."""
+    if study.groups.control in names:
+        return study.groups.control
+    for pattern in _CONTROL_NAMES:
+        if found := [name for name in names if re.search(pattern, " ".join(re.findall(r"[^\W\d_]+", name.lower())))]:
+            return min(found, key=len)
+    return None
+
+
+def control_among(study: Study, names: list[str]) -> str:
+    named = named_control(study, names)
+    return next(filter(None, names), "") if named is None else named
+
+
+def control_input(study: Study) -> Input:
+    names, tip = group_names(study), "The group that the others are held against"
+    return Choice("control", "Control", control_among(study, names), tip, options=group_options(tuple(names)))
+
+
+def margin_input(margin: float) -> Input:
+    tip = "In percentage points. 5 asks for a lead of more than 5, and −10 for being no more than 10 worse."
+    return Number("margin", "Margin", margin, tip, quantity=SIGNED_POINTS)
+
+
+def points(gap: float, beside: float | None = None) -> str:
+    """10 points, 1 point or 50 ppm: in the unit of the size that it stands `beside`, if any."""
+    if (beside or gap) < PPM_BELOW / 10:
+        return f"{plain(gap * 1e6, 9)} ppm"
+    number = plain(gap * 100, 9)
+    return f"{number} {'point' if number == '1' else 'points'}"
+
+
+def margin_words(margin: float, way: Direction) -> str:
+    """To go before "than": better, more than 5 points better, or no more than 10 points worse."""
+    ahead, behind = ("higher", "lower") if way == "neither" else ("better", "worse")
+    if margin < 0:
+        return f"no more than {points(-margin)} {behind}"
+    return f"more than {points(margin)} {ahead}" if margin else ahead

@@ -1,0 +1,141 @@
+"""The two arms of a planned comparison: their groups, priors and true rates, and the controls that set them."""
+
+from typing import Any, NamedTuple, TypeVar
+
+from betadesk.core import Counts
+from betadesk.core.planning.two_arms import MAX_ARM
+from betadesk.findings.inputs import COUNT, INNER_RATE, RATE, SIZE, Choice, Input, Number, choice, rounded_rate
+from betadesk.questions.common import control_group
+from betadesk.questions.common.grouping import group_options
+from betadesk.refusal import Refusal
+from betadesk.study.analysis import Analysis
+from betadesk.study.priors.prior import JEFFREYS, Prior
+from betadesk.study.study import Study
+
+_Item = TypeVar("_Item")
+
+ARMS = ("treated", "control")
+_USUAL_RATE = 0.3
+_RAREST = 1e-4
+_FIRST_SIZE = 100
+
+
+class Arms(NamedTuple):
+    """Pairs are (treated, control). `sign` is −1 where a lower rate is better."""
+
+    groups: tuple[str, str] | None
+    seen: tuple[Counts, Counts]
+    priors: tuple[Prior, Prior]
+    rates: tuple[float, float]
+    sign: int
+
+    def ahead_first(self, treated: _Item, control: _Item) -> tuple[_Item, _Item]:
+        """That of the arm whose rate has to be the higher, and the other. Done twice, it restores the order."""
+        return (treated, control) if self.sign > 0 else (control, treated)
+
+
+def arms_of(study: Study) -> Arms:
+    settings, groups = study.settings.two_arms, _groups(study)
+    sign = -1 if control_group.direction(study) == "lower" else 1
+    treated, control = (Counts(*study.trials.groups[name]) for name in groups) if groups else (Counts(0, 0),) * 2
+    priors = _prior(study, groups, 0), _prior(study, groups, 1)
+    rates = settings.true_rates
+    if rates is None:
+        usual = _usual_rate(priors[1], control if groups else study.counts)
+        rates = hoped_rate(usual, settings.margin, sign), usual
+    return Arms(groups, (treated, control), priors, rates, sign)
+
+
+def _groups(study: Study) -> tuple[str, str] | None:
+    if len(names := control_group.group_names(study)) < 2:
+        return None
+    control, chosen = control_group.control_among(study, names), study.settings.two_arms.treated
+    others = [name for name in names if name != control]
+    return chosen if chosen is not None and chosen in others else next(filter(None, others), ""), control
+
+
+def _prior(study: Study, groups: tuple[str, str] | None, arm: int) -> Prior:
+    """The group's own, the one chosen for the arm, or a vague one. Any other, given to both, would count twice."""
+    own = dict(study.groups.priors).get(groups[arm]) if groups else None
+    chosen = study.prior_with(own) or study.prior_with(study.settings.two_arms.priors[arm])
+    return chosen or (study.prior if study.prior.is_vague else JEFFREYS)
+
+
+def _usual_rate(prior: Prior, seen: Counts) -> float:
+    mean, worth = 0.5 if seen.trials else _USUAL_RATE, 1.0
+    if not prior.is_vague:
+        mean, worth = prior.belief().mean(), min(prior.belief().effective_sample_size, 1e12) + 1e-9
+    return rounded_rate(min(max((seen.successes + worth * mean) / (seen.trials + worth), _RAREST), 1 - _RAREST))
+
+
+def hoped_rate(usual: float, margin: float, sign: int) -> float:
+    """The same for a treatment that may be a little worse. Otherwise twice the odds of a rate right on the margin.
+
+    It is never the rate observed so far, whose power would only repeat the result.
+    """
+    if margin < 0:
+        return usual
+    edge, factor = min(max(usual + sign * margin, _RAREST), 1 - _RAREST), 2.0**sign
+    return rounded_rate(factor * edge / (1 - edge + factor * edge))
+
+
+def inputs(analysis: Analysis) -> tuple[Input, ...]:
+    study = analysis.study
+    settings, arms = study.settings.two_arms, arms_of(study)
+    wanted = {"size": "the size", "power": "the power"}
+    own: list[Input] = [choice("wanted", "Find", "power" if settings.sizes else "size", wanted, spoken="What to find")]
+    if settings.sizes:
+        own += (
+            Number("treated_size", "of", settings.sizes[0], spoken="Treated trials", quantity=COUNT),
+            Number("control_size", "treated, against", settings.sizes[1], spoken="Control trials", quantity=COUNT),
+        )
+    else:
+        own += (
+            Number("power", "for a power of", settings.power, "The chance of success", "Power", quantity=INNER_RATE),
+            Number("ratio", "Treated for each control", settings.ratio, quantity=SIZE),
+        )
+    own += (
+        Number("treated_rate", "True rate if treated", arms.rates[0], "The rate that you hope for", quantity=RATE),
+        Number("control_rate", "and if not", arms.rates[1], spoken="True rate of the control", quantity=RATE),
+        control_group.better_input(study),
+        control_group.margin_input(settings.margin),
+        Number("certainty", "Certainty", settings.certainty, "How sure you must be at the end", quantity=INNER_RATE),
+    )
+    if arms.groups:
+        own.append(control_group.control_input(study))
+        if len(others := [name for name in control_group.group_names(study) if name != arms.groups[1]]) > 1:
+            own.append(Choice("treated", "Treated", arms.groups[0], options=group_options(tuple(others))))
+    if len(study.priors) > 1 or not study.prior.is_vague:
+        offered = study.priors if study.prior.is_vague else (JEFFREYS, *study.priors)
+        names = {prior.id: prior.name for prior in offered}
+        own += (
+            choice(f"{arm}_prior", f"Prior for the {arm}", prior.id, names)
+            for arm, prior in zip(ARMS, arms.priors, strict=True)
+        )
+    return tuple(own)
+
+
+def edit(analysis: Analysis, name: str, value: Any) -> Study | None:
+    study = analysis.study
+    settings, arms = study.settings.two_arms, arms_of(study)
+    if name == "control":
+        return study.with_settings("groups", control=value)
+    if name == "treated" and value is not None and value not in control_group.group_names(study):
+        raise Refusal("There is no such group.")
+    if name == "wanted":
+        size = min(max(_FIRST_SIZE, *(2 * each.trials for each in arms.seen)), MAX_ARM)
+        return study.with_settings("two_arms", sizes=(settings.sizes or (size, size)) if value == "power" else None)
+    arm, _, matter = name.partition("_")
+    if arm not in ARMS or not matter:
+        return None
+
+    def changed(pair: tuple[Any, Any], new: Any) -> tuple[Any, Any]:
+        return (new, pair[1]) if arm == ARMS[0] else (pair[0], new)
+
+    if matter == "size":
+        return study.with_settings("two_arms", sizes=changed(settings.sizes or (value, value), value))
+    if matter == "rate":
+        return study.with_settings("two_arms", true_rates=changed(arms.rates, value))
+    id = None if value == JEFFREYS.id else value
+    study = study.with_settings("two_arms", priors=changed(settings.priors, id))
+    return study.with_group_prior(arms.groups[ARMS.index(arm)], id) if arms.groups else study

@@ -1,0 +1,245 @@
+"""A study with two arms: its size for a power, or its power for a size, and its chance of success from here."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from betadesk.core import Distribution, Floats, progress
+from betadesk.core.planning.count_blocks import Arm
+from betadesk.core.planning.two_arms import MAX_ARM, MOST_SCANNED, TwoArms, size_for_power
+from betadesk.findings.cells import Chance, Count
+from betadesk.findings.figure import Axis, Figure, Mark, Rule, line
+from betadesk.findings.finding import Finding, Headline, Row, Table
+from betadesk.findings.inputs import Action
+from betadesk.findings.shown_numbers import chance_words, fraction, off_the_edges, percent, sentences
+from betadesk.questions.common import control_group
+from betadesk.questions.common.basis import asides, filter_words, group_name, joined, model_offers, prior_words
+from betadesk.questions.common.question import Needs, need_one_rate
+from betadesk.questions.plan import goal
+from betadesk.questions.plan.arms import ARMS, Arms, arms_of, hoped_rate
+from betadesk.study.analysis import Analysis
+from betadesk.study.settings import TwoArmSettings
+from betadesk.study.study import Study
+
+_POINTS = 41
+_WIDEST_REACH, _REACH_IN_SDS = 0.25, 20
+# Whole counts alone take the false-positive rate somewhat past what the certainty leaves.
+_INFLATED = 1.6
+_ROUNDING = 1e-12
+
+
+class _Curve(NamedTuple):
+    """The chance of success over the control's true rate, with the treated rate a fixed gap away."""
+
+    rates: Floats
+    chances: Floats
+
+    def at(self, rate: float) -> float | None:
+        return next(iter(self.chances[self.rates == rate].tolist()), None)
+
+
+class _Standing(NamedTuple):
+    """What the trials so far say. They have no `chance` of success where they do not fit the plan."""
+
+    said: str = ""
+    chance: float | None = None
+    is_over: bool = False
+    offers: tuple[Action, ...] = ()
+
+
+def find(analysis: Analysis) -> Finding:
+    study = analysis.study
+    settings, arms = study.settings.two_arms, arms_of(study)
+    members = analysis.groups(list(arms.groups or ()))
+    for member in members:
+        need_one_rate(member)
+    claim = _claim(study, arms)
+    with progress.stage(0, 0.4):
+        plan = _plan(settings, arms, claim)
+    sizes, (treated, usual) = arms.ahead_first(plan.first.size, plan.second.size), arms.rates
+    with progress.stage(0.4, 0.7):
+        rates = _control_rates(usual, sizes[1])
+        powers, errors = (_curve(plan, arms, rates, gap) for gap in (treated - usual, arms.sign * settings.margin))
+    with progress.stage(0.7, 1):
+        standing = _standing(analysis, members, arms, plan, claim)
+
+    power, error = powers.at(usual) or 0.0, errors.at(usual)
+    size = f"{sizes[0]:,} in each arm" if sizes[0] == sizes[1] else f"{sizes[0]:,} treated and {sizes[1]:,} controls"
+    shown = _words(power, beside=() if settings.sizes else (settings.power,))
+    supposing = f"if the true {study.outcomes.rate} is {percent(treated)} against the control's {percent(usual)}"
+    aim = f"{percent(settings.certainty)} sure that {claim}"
+    promise = f"With {size}, the chance of ending {aim} is {shown}, {supposing}."
+    risk = "" if error is None else f"If that claim is just untrue, the chance of a false positive is {_words(error)}."
+    cautions = sentences(_inflation_words(settings, arms, errors), _unused_prior_words(study, arms))
+
+    if settings.sizes and standing.chance is not None:
+        number = ("Success" if standing.chance else "No success") if standing.is_over else _words(standing.chance)
+        words = "at the end of the study" if standing.is_over else "chance of success at the end"
+        headline = Headline(number, words, sentences(standing.said, cautions))
+    elif settings.sizes:
+        said = f"Success is ending {aim}. This holds {supposing}."
+        headline = Headline(shown, f"chance of success (power) with {size}", sentences(said, standing.said, cautions))
+    else:
+        said = f"That gives a chance (power) of {shown} of ending {aim}, {supposing}."
+        headline = Headline(f"{sum(sizes):,} trials", size, sentences(said, standing.said, cautions))
+
+    rows: list[Row] = [("Treated trials", Count(sizes[0])), ("Control trials", Count(sizes[1]))]
+    rows += ("Power", _cell(power)), ("False-positive rate", None if error is None else _cell(error))
+    if len(errors.rates):
+        rows.append(("Highest false-positive rate in the plot", _cell(errors.chances.max())))
+    if standing.chance is not None:
+        rows.append(("Chance of success from here", (Chance if standing.is_over else _cell)(standing.chance)))
+    offers = standing.offers
+    if _unused_prior_words(study, arms):
+        offers += (Action("control_prior", "Use my prior for the control", study.prior.id),)
+    if standing.chance is not None and not settings.sizes:
+        offers += (Action("sizes", "Keep these sizes", sizes, "Otherwise they follow the trials as they come in"),)
+    return Finding(
+        sentences(promise, risk, standing.said, cautions),
+        _basis(analysis, arms, is_rough=not settings.sizes and min(sizes) > MOST_SCANNED),
+        Table(("", "This plan"), tuple(rows)),
+        _figure(study, arms, rates, powers, errors),
+        values=lambda: {
+            "sizes": sizes,
+            "true_rates": arms.rates,
+            "power": power,
+            "false_positive": error,
+            "chance_of_success": standing.chance,
+            "power_by_control_rate": np.column_stack(powers).tolist(),
+            "false_positive_by_control_rate": np.column_stack(errors).tolist(),
+        },
+        offers=offers,
+        headline=headline,
+    )
+
+
+def _words(chance: float, beside: tuple[float, ...] = ()) -> str:
+    return chance_words(off_the_edges(chance), beside=beside)
+
+
+def _cell(chance: float) -> Chance:
+    return Chance(off_the_edges(chance), 1e-6)
+
+
+def _claim(study: Study, arms: Arms) -> str:
+    treated, control = [f"“{group_name(name)}”" for name in arms.groups or ()] or ("the treatment", "the control")
+    words = control_group.margin_words(study.settings.two_arms.margin, control_group.direction(study))
+    return f"{treated} is {words} than {control}"
+
+
+def _plan(settings: TwoArmSettings, arms: Arms, claim: str) -> TwoArms:
+    if improper := [arm for arm, prior in zip(ARMS, arms.priors, strict=True) if not prior.belief().is_proper]:
+        raise Needs(f"Under the Haldane prior, some results of the {improper[0]} arm have no answer. Choose another.")
+    beliefs, rates = arms.ahead_first(*(prior.belief() for prior in arms.priors)), arms.ahead_first(*arms.rates)
+    if settings.sizes:
+        first, second = map(Arm, beliefs, arms.ahead_first(*settings.sizes))
+        return _two_arms(first, second, settings.margin, settings.certainty)
+    if rates[0] - rates[1] <= settings.margin + _ROUNDING:
+        hoped = hoped_rate(arms.rates[1], settings.margin, arms.sign)
+        remedies = [Action("treated_rate", f"Hope for {percent(hoped)}", hoped)] if hoped != arms.rates[0] else []
+        raise Needs(
+            f"At true rates of {percent(arms.rates[0])} and {percent(arms.rates[1])} it is not so that {claim}, and no "
+            "number of trials should show it. Change the rates, the margin, or which is better.",
+            *remedies,
+        )
+    ratio = settings.ratio**arms.sign
+    if plan := _sized(beliefs, rates, settings.margin, settings.certainty, settings.power, ratio):
+        return plan
+    raise Needs(
+        f"Even {MAX_ARM:,} trials in an arm, the most that can be planned, fall short of that power.",
+        Action("sizes", "Show the power that they have", (MAX_ARM, MAX_ARM)),
+    )
+
+
+@lru_cache(maxsize=4)
+def _two_arms(first: Arm, second: Arm, margin: float, certainty: float) -> TwoArms:
+    """It keeps its boundary, so other true rates and further trials cost little."""
+    return TwoArms(first, second, margin, certainty)
+
+
+@lru_cache(maxsize=4)
+def _sized(
+    beliefs: tuple[Distribution, Distribution], rates: tuple[float, float], *goal_and_ratio: float
+) -> TwoArms | None:
+    return size_for_power(beliefs, rates, *goal_and_ratio)
+
+
+def _control_rates(usual: float, size: int) -> Floats:
+    reach = min(_REACH_IN_SDS * np.sqrt((usual * (1 - usual) + 1 / size) / size), _WIDEST_REACH)
+    return np.union1d(np.linspace(max(usual - reach, 0), min(usual + reach, 1), _POINTS), [usual])
+
+
+def _curve(plan: TwoArms, arms: Arms, rates: Floats, gap: float) -> _Curve:
+    rates = rates[np.abs(rates + gap - 0.5) <= 0.5 + _ROUNDING]
+    pairs = np.column_stack((np.clip(rates + gap, 0, 1), rates)).tolist()
+    chances = []
+    for at, pair in enumerate(pairs):
+        with progress.stage(at / len(pairs), (at + 1) / len(pairs)):
+            chances.append(plan.power(*arms.ahead_first(*pair)))
+    return _Curve(rates, np.array(chances))
+
+
+def _standing(analysis: Analysis, members: list[Analysis], arms: Arms, plan: TwoArms, claim: str) -> _Standing:
+    if not members:
+        has_trials = analysis.study.counts.trials
+        return _Standing("The trials in the table are not in two groups, so they do not count." if has_trials else "")
+    if not any(each.trials for each in arms.seen):
+        return _Standing()
+    if strata := analysis.strata(members):
+        return _Standing(
+            f"This plans for two separate arms. Your groups are compared within each {strata.name}, so their trials "
+            "do not count here."
+        )
+    if max(each.trials for each in arms.seen) > MAX_ARM:
+        return _Standing(f"The table has more than {MAX_ARM:,} trials in an arm, which is past what can be planned.")
+    seen, planned = arms.ahead_first(*arms.seen), (plan.first, plan.second)
+    first, second = (Arm(arm.prior, max(arm.size, each.trials)) for arm, each in zip(planned, seen, strict=True))
+    ended = plan if (first, second) == planned else _two_arms(first, second, plan.margin, plan.certainty)
+    chance, left = ended.chance_of_success(*seen), first.size + second.size - seen[0].trials - seen[1].trials
+    aim = f"{percent(plan.certainty)} sure that {claim}"
+    if left:
+        said = f"From the trials so far, with {left:,} to come, the chance of ending {aim} is {_words(chance)}."
+    else:
+        said = f"The table already has that many trials, and you can{'' if chance else 'not'} be {aim}."
+    offers = tuple(dict.fromkeys(offer for member in members for offer in model_offers(member)))
+    return _Standing(said, chance, not left, offers)
+
+
+def _inflation_words(settings: TwoArmSettings, arms: Arms, errors: _Curve) -> str:
+    if not len(errors.rates) or errors.chances.max() <= _INFLATED * (1 - settings.certainty):
+        return ""
+    worst = int(errors.chances.argmax())
+    cause = "Mind the small counts" if all(prior.is_vague for prior in arms.priors) else "The prior has a price"
+    return (
+        f"{cause}: if the control's true rate is {percent(float(errors.rates[worst]), 2)}, the chance of a false "
+        f"positive is {_words(errors.chances[worst])}."
+    )
+
+
+def _unused_prior_words(study: Study, arms: Arms) -> str:
+    is_used = study.prior.is_vague or study.prior in arms.priors
+    return "" if is_used else "Your prior is not used here until you give it to an arm."
+
+
+def _basis(analysis: Analysis, arms: Arms, is_rough: bool) -> str:
+    study, (treated, control) = analysis.study, (prior_words(analysis.study, prior) for prior in arms.priors)
+    seen = (
+        f"{fraction(each)} in “{group_name(name)}”" for each, name in zip(arms.seen, arms.groups or (), strict=False)
+    )
+    return joined(
+        f"Data: {', '.join(seen)}{asides(study.trials)}" if arms.groups else "",
+        filter_words(study),
+        f"Prior for each arm: {control}" if treated == control else f"Priors: treated, {treated}; control, {control}",
+        "One analysis, at the end",
+        "Counts are whole, so a slightly smaller study may have the power too" if is_rough else "",
+    )
+
+
+def _figure(study: Study, arms: Arms, rates: Floats, powers: _Curve, errors: _Curve) -> Figure:
+    ends = float(rates[0]), float(rates[-1])
+    marks: list[Mark] = [Rule("Expected", "guide", arms.rates[1]), line("Power", "posterior", *powers)]
+    if len(errors.rates):
+        marks.append(line("False positives", 1, *errors))
+    x = Axis(f"The control's true {study.outcomes.rate}", *ends, "rate", ends)
+    return Figure(x, goal.chance_axis("Chance that the study ends in success"), tuple(marks))
