@@ -44,7 +44,7 @@ def test_a_size_keeps_the_ratio_of_the_arms(better, rates):
     least = next(size for size in range(1, 50) if exact_power((2 * size, size), (0.7, 0.3)) >= 0.9)
     found = ask(KEY, UNIFORM, ratio=2, power=0.9, better=better, true_rates=rates)
     assert found.values()["sizes"] == (2 * least, least)
-    assert found.headline.words == f"{2 * least} treated and {least} controls"
+    assert found.headline.words == f"in all: {2 * least} treated and {least} controls"
 
 
 def test_borrowing_for_the_control_shows_its_price():
@@ -59,7 +59,8 @@ def test_borrowing_for_the_control_shows_its_price():
 
 def test_an_informative_prior_waits_to_be_given_to_an_arm_and_goes_when_it_is_removed():
     study = set_for(KEY, study_of(prior=(11, 32)), sizes=[30, 30])
-    assert "not used here" in (found := ask(KEY, study)).headline.verdict
+    found = ask(KEY, study)
+    assert "not used here" in found.headline.verdict
     given = pressed(study, found)
     assert "control, Beta(11, 32)" in ask(KEY, given).basis
     removed = replace(given.with_added_prior(Prior()), active=0).without_active_prior()
@@ -85,7 +86,8 @@ def test_the_trials_so_far_count_for_the_right_arms():
 )
 def test_what_cannot_be_planned_says_why_and_has_a_way_out(study, controls, cause):
     study = set_for(KEY, study, **controls)
-    assert cause in (found := ask(KEY, study)).answer
+    found = ask(KEY, study)
+    assert cause in found.answer
     assert ask(KEY, pressed(study, found)).is_answered
 
 

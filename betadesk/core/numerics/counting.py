@@ -14,6 +14,16 @@ def first_true(holds: Callable[[int], bool], low: int, high: int) -> int:
     return low + bisect_left(range(low, high), True, key=holds)
 
 
+def first_true_near(holds: Callable[[int], bool], guess: int, end: int, step: int = 1) -> int:
+    """`first_true` from 0 to `end`, by steps that grow outwards from a guess. It may ask about a number twice."""
+    low = high = guess
+    while high < end and not holds(high):
+        low, high, step = high, min(high + step, end), 3 * step
+    while low and holds(low):
+        low, high, step = max(low - step, 0), low, 3 * step
+    return first_true(holds, low, high)
+
+
 def round_sizes(most: int, digits: int) -> list[int]:
     """The whole numbers from 1 to `most` that have at most so many significant digits."""
     leads = range(1, 10**digits)

@@ -13,7 +13,7 @@ from betadesk.core import progress
 from betadesk.core.counts import Counts
 from betadesk.core.distributions.distribution import Distribution, ImproperError
 from betadesk.core.numerics.arrays import Floats, Ints
-from betadesk.core.numerics.counting import first_true, round_sizes
+from betadesk.core.numerics.counting import first_true_near, round_sizes
 from betadesk.core.planning.count_blocks import Arm, Block, lead_factors
 from betadesk.core.planning.goal import belief_so_far, trials_left
 
@@ -96,10 +96,11 @@ class TwoArms:
             progress.tell(0)
             return _failing(*lead_factors(block_at(at), second, self.margin), self.certainty + _TIE)
 
-        before = self._needed.get(index - 1)
-        at = _block_of(self._firsts, self._guess(second.counts[0]) if before is None else int(before[-1]))
-        while at and not failing(at)[0]:
-            at -= 1
+        if index - 1 in self._needed:
+            at = _block_of(self._firsts, int(self._needed[index - 1][-1]))
+        else:
+            guess = _block_of(self._firsts, self._guess(second.counts[0]))
+            at = max(first_true_near(lambda at: not failing(at)[0], guess, len(self._firsts)) - 1, 0)
         needed = self._firsts[at][0] + failing(at)
         while needed[-1] > self._firsts[at][-1] and at + 1 < len(self._firsts):
             at += 1
@@ -153,15 +154,9 @@ def size_for_power(
 
     variance = sum(rate * (1 - rate) / share for rate, share in zip(rates, shares, strict=True))
     normal = variance * (max(ndtri(certainty) + ndtri(power), 0) / max(rates[0] - rates[1] - margin, 1e-9)) ** 2
-    low = high = min(bisect_left(sizes, normal), len(sizes) - 1)
-    step = 4
-    while not has_power(high):
-        if high == len(sizes) - 1:
-            return None
-        low, high, step = high, min(high + step, len(sizes) - 1), 3 * step
-    while low and has_power(low):
-        low, high, step = max(low - step, 0), low, 3 * step
-    best = first_true(has_power, low, high)
+    best = first_true_near(has_power, min(bisect_left(sizes, normal), len(sizes) - 1), len(sizes), step=4)
+    if best == len(sizes):
+        return None
     if sizes[best] <= MOST_SCANNED:
         for at in reversed(range(best)):
             if has_power(at):

@@ -25,9 +25,11 @@ def direction(study: Study) -> Direction:
     return study.groups.better or direction_of(study.outcomes)
 
 
-def better_input(study: Study) -> Input:
-    labels = {"higher": "Higher is better", "lower": "Lower is better", "neither": "Neither is better"}
-    return choice("better", "", direction(study), labels, "Which rate is better")
+def better_input(way: Direction, may_be_neither: bool = True) -> Input:
+    labels = {"higher": "Higher is better", "lower": "Lower is better"}
+    if may_be_neither:
+        labels["neither"] = "Neither is better"
+    return choice("better", "", way, labels, "Which rate is better")
 
 
 def named_control(study: Study, names: list[str]) -> str | None:

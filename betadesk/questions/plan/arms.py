@@ -9,6 +9,7 @@ from betadesk.questions.common import control_group
 from betadesk.questions.common.grouping import group_options
 from betadesk.refusal import Refusal
 from betadesk.study.analysis import Analysis
+from betadesk.study.direction import Direction
 from betadesk.study.priors.prior import JEFFREYS, Prior
 from betadesk.study.study import Study
 
@@ -28,6 +29,10 @@ class Arms(NamedTuple):
     priors: tuple[Prior, Prior]
     rates: tuple[float, float]
     sign: int
+
+    @property
+    def better(self) -> Direction:
+        return "higher" if self.sign > 0 else "lower"
 
     def ahead_first(self, treated: _Item, control: _Item) -> tuple[_Item, _Item]:
         """That of the arm whose rate has to be the higher, and the other. Done twice, it restores the order."""
@@ -86,31 +91,35 @@ def inputs(analysis: Analysis) -> tuple[Input, ...]:
     own: list[Input] = [choice("wanted", "Find", "power" if settings.sizes else "size", wanted, spoken="What to find")]
     if settings.sizes:
         own += (
-            Number("treated_size", "of", settings.sizes[0], spoken="Treated trials", quantity=COUNT),
-            Number("control_size", "treated, against", settings.sizes[1], spoken="Control trials", quantity=COUNT),
+            Number("treated_size", "Treated", settings.sizes[0], spoken="Treated trials", quantity=COUNT),
+            Number("control_size", "Controls", settings.sizes[1], spoken="Control trials", quantity=COUNT),
         )
     else:
         own += (
             Number("power", "for a power of", settings.power, "The chance of success", "Power", quantity=INNER_RATE),
-            Number("ratio", "Treated for each control", settings.ratio, quantity=SIZE),
+            Number("ratio", "Treated per control", settings.ratio, quantity=SIZE),
         )
     own += (
         Number("treated_rate", "True rate if treated", arms.rates[0], "The rate that you hope for", quantity=RATE),
         Number("control_rate", "and if not", arms.rates[1], spoken="True rate of the control", quantity=RATE),
-        control_group.better_input(study),
+        control_group.better_input(arms.better, may_be_neither=False),
         control_group.margin_input(settings.margin),
         Number("certainty", "Certainty", settings.certainty, "How sure you must be at the end", quantity=INNER_RATE),
     )
     if arms.groups:
         own.append(control_group.control_input(study))
         if len(others := [name for name in control_group.group_names(study) if name != arms.groups[1]]) > 1:
-            own.append(Choice("treated", "Treated", arms.groups[0], options=group_options(tuple(others))))
+            own.append(
+                Choice(
+                    "treated", "against", arms.groups[0], spoken="Treated group", options=group_options(tuple(others))
+                )
+            )
     if len(study.priors) > 1 or not study.prior.is_vague:
         offered = study.priors if study.prior.is_vague else (JEFFREYS, *study.priors)
         names = {prior.id: prior.name for prior in offered}
         own += (
-            choice(f"{arm}_prior", f"Prior for the {arm}", prior.id, names)
-            for arm, prior in zip(ARMS, arms.priors, strict=True)
+            choice(f"{arm}_prior", label, prior.id, names, spoken=f"Prior for the {arm}")
+            for arm, label, prior in zip(ARMS, ("Prior if treated", "and if not"), arms.priors, strict=True)
         )
     return tuple(own)
 

@@ -8,11 +8,19 @@ import numpy as np
 from betadesk.core import Distribution, Floats, progress
 from betadesk.core.planning.count_blocks import Arm
 from betadesk.core.planning.two_arms import MAX_ARM, MOST_SCANNED, TwoArms, size_for_power
-from betadesk.findings.cells import Chance, Count
+from betadesk.findings.cells import Cell, Chance, Count
 from betadesk.findings.figure import Axis, Figure, Mark, Rule, line
-from betadesk.findings.finding import Finding, Headline, Row, Table
+from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import Action
-from betadesk.findings.shown_numbers import chance_words, fraction, off_the_edges, percent, sentences
+from betadesk.findings.shown_numbers import (
+    chance_cell,
+    chance_words,
+    counted,
+    fraction,
+    off_the_edges,
+    percent,
+    sentences,
+)
 from betadesk.questions.common import control_group
 from betadesk.questions.common.basis import asides, filter_words, group_name, joined, model_offers, prior_words
 from betadesk.questions.common.question import Needs, need_one_rate
@@ -52,7 +60,7 @@ def find(analysis: Analysis) -> Finding:
     study = analysis.study
     settings, arms = study.settings.two_arms, arms_of(study)
     members = analysis.groups(list(arms.groups or ()))
-    for member in members:
+    for member in members or [analysis]:
         need_one_rate(member)
     claim = _claim(study, arms)
     with progress.stage(0, 0.4):
@@ -62,43 +70,43 @@ def find(analysis: Analysis) -> Finding:
         rates = _control_rates(usual, sizes[1])
         powers, errors = (_curve(plan, arms, rates, gap) for gap in (treated - usual, arms.sign * settings.margin))
     with progress.stage(0.7, 1):
-        standing = _standing(analysis, members, arms, plan, claim)
+        standing = _standing(analysis, members, arms, plan)
 
     power, error = powers.at(usual) or 0.0, errors.at(usual)
     size = f"{sizes[0]:,} in each arm" if sizes[0] == sizes[1] else f"{sizes[0]:,} treated and {sizes[1]:,} controls"
     shown = _words(power, beside=() if settings.sizes else (settings.power,))
-    supposing = f"if the true {study.outcomes.rate} is {percent(treated)} against the control's {percent(usual)}"
-    aim = f"{percent(settings.certainty)} sure that {claim}"
-    promise = f"With {size}, the chance of ending {aim} is {shown}, {supposing}."
-    risk = "" if error is None else f"If that claim is just untrue, the chance of a false positive is {_words(error)}."
-    cautions = sentences(_inflation_words(settings, arms, errors), _unused_prior_words(study, arms))
+    supposing = f"at true rates of {percent(treated)} if treated and {percent(usual)} if not"
+    aim = f"Success is ending {percent(settings.certainty)} sure that {claim}."
+    promise = f"With {size}, its chance (power) is {shown} {supposing}."
+    risk = "" if error is None else f"That of a false positive is {_words(error)}."
+    remarks = sentences(standing.said, _inflation_words(settings, arms, errors), _unused_prior_words(study, arms))
 
     if settings.sizes and standing.chance is not None:
-        number = ("Success" if standing.chance else "No success") if standing.is_over else _words(standing.chance)
-        words = "at the end of the study" if standing.is_over else "chance of success at the end"
-        headline = Headline(number, words, sentences(standing.said, cautions))
+        number = chance_cell(off_the_edges(standing.chance))
+        headline = Headline(number, f"chance of success at the end, with {size}", sentences(aim, remarks))
+        if standing.is_over:
+            headline = Headline("Success" if standing.chance else "No success", "", headline.verdict)
     elif settings.sizes:
-        said = f"Success is ending {aim}. This holds {supposing}."
-        headline = Headline(shown, f"chance of success (power) with {size}", sentences(said, standing.said, cautions))
+        said = sentences(aim, f"This holds {supposing}.", remarks)
+        headline = Headline(chance_cell(off_the_edges(power)), f"chance of success (power) with {size}", said)
     else:
-        said = f"That gives a chance (power) of {shown} of ending {aim}, {supposing}."
-        headline = Headline(f"{sum(sizes):,} trials", size, sentences(said, standing.said, cautions))
+        said = sentences(aim, f"Its chance (power) is {shown} {supposing}.", remarks)
+        headline = Headline(counted(sum(sizes), "trial"), f"in all: {size}", said)
 
-    rows: list[Row] = [("Treated trials", Count(sizes[0])), ("Control trials", Count(sizes[1]))]
-    rows += ("Power", _cell(power)), ("False-positive rate", None if error is None else _cell(error))
-    if len(errors.rates):
-        rows.append(("Highest false-positive rate in the plot", _cell(errors.chances.max())))
+    cells: dict[str, Cell] = {"Treated": Count(sizes[0]), "Controls": Count(sizes[1]), "Power": _cell(power)}
+    cells["False positive"] = None if error is None else _cell(error)
+    cells["Its highest in the plot"] = _cell(errors.chances.max()) if len(errors.rates) else None
     if standing.chance is not None:
-        rows.append(("Chance of success from here", (Chance if standing.is_over else _cell)(standing.chance)))
+        cells["Success from here"] = Chance(standing.chance) if standing.is_over else _cell(standing.chance)
     offers = standing.offers
     if _unused_prior_words(study, arms):
         offers += (Action("control_prior", "Use my prior for the control", study.prior.id),)
     if standing.chance is not None and not settings.sizes:
         offers += (Action("sizes", "Keep these sizes", sizes, "Otherwise they follow the trials as they come in"),)
     return Finding(
-        sentences(promise, risk, standing.said, cautions),
+        sentences(aim, promise, risk, remarks),
         _basis(analysis, arms, is_rough=not settings.sizes and min(sizes) > MOST_SCANNED),
-        Table(("", "This plan"), tuple(rows)),
+        Table(("", *cells), (("Plan", *cells.values()),)),
         _figure(study, arms, rates, powers, errors),
         values=lambda: {
             "sizes": sizes,
@@ -124,7 +132,7 @@ def _cell(chance: float) -> Chance:
 
 def _claim(study: Study, arms: Arms) -> str:
     treated, control = [f"“{group_name(name)}”" for name in arms.groups or ()] or ("the treatment", "the control")
-    words = control_group.margin_words(study.settings.two_arms.margin, control_group.direction(study))
+    words = control_group.margin_words(study.settings.two_arms.margin, arms.better)
     return f"{treated} is {words} than {control}"
 
 
@@ -180,10 +188,10 @@ def _curve(plan: TwoArms, arms: Arms, rates: Floats, gap: float) -> _Curve:
     return _Curve(rates, np.array(chances))
 
 
-def _standing(analysis: Analysis, members: list[Analysis], arms: Arms, plan: TwoArms, claim: str) -> _Standing:
+def _standing(analysis: Analysis, members: list[Analysis], arms: Arms, plan: TwoArms) -> _Standing:
     if not members:
         has_trials = analysis.study.counts.trials
-        return _Standing("The trials in the table are not in two groups, so they do not count." if has_trials else "")
+        return _Standing("Your trials are not in groups, so they do not count." if has_trials else "")
     if not any(each.trials for each in arms.seen):
         return _Standing()
     if strata := analysis.strata(members):
@@ -197,11 +205,10 @@ def _standing(analysis: Analysis, members: list[Analysis], arms: Arms, plan: Two
     first, second = (Arm(arm.prior, max(arm.size, each.trials)) for arm, each in zip(planned, seen, strict=True))
     ended = plan if (first, second) == planned else _two_arms(first, second, plan.margin, plan.certainty)
     chance, left = ended.chance_of_success(*seen), first.size + second.size - seen[0].trials - seen[1].trials
-    aim = f"{percent(plan.certainty)} sure that {claim}"
     if left:
-        said = f"From the trials so far, with {left:,} to come, the chance of ending {aim} is {_words(chance)}."
+        said = f"From the trials so far, with {left:,} to come, the chance of success is {_words(chance)}."
     else:
-        said = f"The table already has that many trials, and you can{'' if chance else 'not'} be {aim}."
+        said = f"The table already has that many trials, and they {'bring' if chance else 'do not bring'} success."
     offers = tuple(dict.fromkeys(offer for member in members for offer in model_offers(member)))
     return _Standing(said, chance, not left, offers)
 
@@ -242,4 +249,4 @@ def _figure(study: Study, arms: Arms, rates: Floats, powers: _Curve, errors: _Cu
     if len(errors.rates):
         marks.append(line("False positives", 1, *errors))
     x = Axis(f"The control's true {study.outcomes.rate}", *ends, "rate", ends)
-    return Figure(x, goal.chance_axis("Chance that the study ends in success"), tuple(marks))
+    return Figure(x, goal.chance_axis("Chance of success"), tuple(marks))
