@@ -94,6 +94,19 @@ class Quotient(Scalar, frozen=True):
         return shown_numbers.quotient(self.value, self.spread)
 
 
+class Lift(Scalar, frozen=True):
+    """A change as a share of what it started from: +18%. `finest` is the smallest such share that has to show."""
+
+    finest: float
+
+    def text(self) -> str:
+        if self.value > 100:
+            return f"× {shown_numbers.quotient(self.value + 1, 1)}"
+        decimals = min(max(math.ceil(-math.log10(max(100 * self.finest, 1e-9))), 0), 6)
+        number = shown_numbers.fixed(100 * self.value, decimals)
+        return f"+{number}%" if round(100 * self.value, decimals) > 0 else f"{number}%"
+
+
 class Logarithm(Value, frozen=True):
     """An evidence or a Bayes factor, held as its natural logarithm because it may overflow."""
 

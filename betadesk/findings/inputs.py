@@ -9,6 +9,9 @@ from msgspec import Struct
 from betadesk.core import Distribution, Interval
 from betadesk.findings import shown_numbers, typed_numbers
 
+FINEST_POINTS = 1e-4
+"""A smaller difference is shown in ppm."""
+
 
 class Quantity(Struct, frozen=True, eq=False):
     """How one kind of number is typed, shown and stepped, and the stops of its slider."""
@@ -49,6 +52,11 @@ def _step_rate(rate: float, steps: int) -> float:
     return min(max(rounded(rate + steps * unit, 14), 0), 1)
 
 
+def _show_points(gap: float) -> str:
+    number = shown_numbers.plain(abs(gap) * 100, 9) + "%" if abs(gap) >= FINEST_POINTS else RATE.show(abs(gap))
+    return f"−{number}" if gap < 0 else number
+
+
 def _geometric(first_power: int, last_power: int) -> tuple[float, ...]:
     powers = range(first_power * 24, last_power * 24 + 1)
     return tuple(sorted({rounded(10 ** (power / 24), 2) for power in powers}))
@@ -59,10 +67,10 @@ _PERCENTS = tuple(percent / 100 for percent in range(101))
 RATE = Quantity(typed_numbers.read_percent, shown_numbers.percent, _step_rate, _PERCENTS)
 INNER_RATE = Quantity(typed_numbers.read_inner_percent, RATE.show, RATE.step, _PERCENTS[1:-1])
 SPREAD = Quantity(INNER_RATE.read, RATE.show, RATE.step, tuple(step / 200 for step in range(1, 100)))
-POINTS = Quantity(typed_numbers.read_points, RATE.show, RATE.step, _PERCENTS)
+POINTS = Quantity(typed_numbers.read_points, _show_points, RATE.step, _PERCENTS)
 SIGNED_POINTS = Quantity(
     typed_numbers.read_signed_points,
-    lambda gap: f"−{RATE.show(-gap)}" if gap < 0 else RATE.show(gap),
+    _show_points,
     lambda gap, steps: round(gap + steps / 100, 14),
     tuple(points / 100 for points in range(-50, 51)),
 )

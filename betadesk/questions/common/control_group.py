@@ -2,8 +2,8 @@
 
 import re
 
-from betadesk.findings.inputs import SIGNED_POINTS, Choice, Input, Number, choice
-from betadesk.findings.shown_numbers import PPM_BELOW, plain
+from betadesk.findings.inputs import FINEST_POINTS, SIGNED_POINTS, Choice, Input, Number, choice
+from betadesk.findings.shown_numbers import plain
 from betadesk.questions.common.grouping import group_options
 from betadesk.study.direction import Direction, direction_of
 from betadesk.study.study import Study
@@ -25,11 +25,12 @@ def direction(study: Study) -> Direction:
     return study.groups.better or direction_of(study.outcomes)
 
 
-def better_input(way: Direction, may_be_neither: bool = True) -> Input:
+def better_input(study: Study, may_be_neither: bool = True) -> Input:
     labels = {"higher": "Higher is better", "lower": "Lower is better"}
     if may_be_neither:
         labels["neither"] = "Neither is better"
-    return choice("better", "", way, labels, "Which rate is better")
+    way = direction(study)
+    return choice("better", "", way if way in labels else "higher", labels, "Which rate is better")
 
 
 def named_control(study: Study, names: list[str]) -> str | None:
@@ -59,7 +60,7 @@ def margin_input(margin: float) -> Input:
 
 def points(gap: float, beside: float | None = None) -> str:
     """10 points, 1 point or 50 ppm: in the unit of the size that it stands `beside`, if any."""
-    if (beside or gap) < PPM_BELOW / 10:
+    if (beside or gap) < FINEST_POINTS:
         return f"{plain(gap * 1e6, 9)} ppm"
     number = plain(gap * 100, 9)
     return f"{number} {'point' if number == '1' else 'points'}"

@@ -1,7 +1,7 @@
 """Which group is better?"""
 
 from betadesk.questions.common.question import Question, View
-from betadesk.questions.groups import accuracy, difference, many, members, pair, pooled
+from betadesk.questions.groups import accuracy, control, difference, many, members, pair, pooled
 from betadesk.study.study import Study
 
 
@@ -48,6 +48,21 @@ _VIEWS = {
         meaning=(
             "Each dot is a group's estimate, and its line is where its true rate probably lies. Groups whose lines "
             "overlap much could really be in another order."
+        ),
+        has_own_models=True,
+    ),
+    "control": View(
+        "Against a control",
+        control.find,
+        control.inputs,
+        "comparison",
+        control.edit,
+        many.result,
+        explanation="Each group's difference and lift, and whether to stop an A/B/C test",
+        meaning=(
+            "Each line shows how far a group's true rate probably lies from the control's, and its lift is that gap "
+            "as a share of the control's rate. Advice to stop says that choosing the leader now would cost little, "
+            "not that it is proven to be the best."
         ),
         has_own_models=True,
     ),

@@ -4,25 +4,22 @@ from msgspec.structs import replace
 
 from betadesk.core import Distribution, progress
 from betadesk.findings.finding import Headline
-from betadesk.findings.inputs import Action, Choice, Input, Option, choice
+from betadesk.findings.inputs import Action, Choice, Input, Option
 from betadesk.findings.shown_numbers import fraction, listed, sentences
 from betadesk.questions.common.basis import asides, filter_words, group_name, joined, model_offers, prior_words
+from betadesk.questions.common.control_group import better_input as better_input
+from betadesk.questions.common.control_group import direction as direction
+from betadesk.questions.common.control_group import group_names as group_names
 from betadesk.questions.common.grouping import group_options
 from betadesk.questions.common.question import CHOOSE_COLUMNS, NEW_GROUP, Needs
 from betadesk.study import suggestions
 from betadesk.study.analysis import Analysis
-from betadesk.study.direction import Direction, direction_of
 from betadesk.study.roles import TYPED_ROLES
 from betadesk.study.study import MOST_PRIORS, Study
 from betadesk.study.trials import MAX_GROUPS
 
 _MOST_NAMED = 3
 _NO_GROUP = Option(None, "no group")
-
-
-def group_names(study: Study) -> list[str]:
-    """Rows without a group make one, if they hold any trials."""
-    return [name for name, (_, trials) in study.trials.groups.items() if name or trials]
 
 
 def need_groups(study: Study) -> list[str]:
@@ -60,10 +57,6 @@ def posteriors(members: list[Analysis]) -> list[Distribution]:
                 f"Under the Haldane prior, “{name_of(member)}” needs a success and a failure. Choose another prior."
             )
     return found
-
-
-def direction(study: Study) -> Direction:
-    return study.groups.better or direction_of(study.outcomes)
 
 
 def too_small(analysis: Analysis, members: list[Analysis]) -> list[Analysis]:
@@ -137,11 +130,6 @@ def results(members: list[Analysis]) -> dict[str, Distribution]:
             "There are too many groups to carry over. Pick one as the current group, or let them inform each other."
         )
     return {name_of(member): member.predictive_rate for member in members}
-
-
-def better_input(study: Study) -> Input:
-    labels = {"higher": "Higher is better", "lower": "Lower is better", "neither": "Neither is better"}
-    return choice("better", "", direction(study), labels, "Which rate is better")
 
 
 def prior_inputs(study: Study) -> tuple[Input, ...]:

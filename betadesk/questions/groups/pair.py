@@ -7,7 +7,7 @@ from betadesk.core.groups import Difference
 from betadesk.findings.cells import Chance, Gap
 from betadesk.findings.figure import Figure, Mark
 from betadesk.findings.finding import Finding, Headline, Row, Table
-from betadesk.findings.inputs import POINTS, Choice, Input, Number
+from betadesk.findings.inputs import Choice, Input
 from betadesk.findings.shown_numbers import (
     RateFormat,
     chance_cell,
@@ -16,7 +16,7 @@ from betadesk.findings.shown_numbers import (
     percentage_points,
     sentences,
 )
-from betadesk.questions.common import densities
+from betadesk.questions.common import control_group, densities
 from betadesk.questions.common.chances import sureness
 from betadesk.questions.common.grouping import group_options
 from betadesk.questions.common.summary import Summary, interval_heading, interval_name, summarise
@@ -121,8 +121,10 @@ def _ranked(
             chance_ahead(ahead, behind, margin),
             chance_ahead(behind, ahead, margin),
         ]
+        name = f"{word} by the margin" if margin > 0 else control_group.margin_words(margin, direction)
+        rows.append((name.capitalize(), *map(Chance, clearly)))
+    if margin > 0:
         answer += f" That it is {word} by more than {percentage_points(margin)}: {chance_words(clearly[winner])}."
-        rows.append((f"{word.capitalize()} by the margin", *map(Chance, clearly)))
     values["expected_loss"] = losses = gap.expected_losses()
     if direction != "neither":
         formats = [each.format for each in summaries]
@@ -130,6 +132,14 @@ def _ranked(
         shown = (off_the_edges(loss) if rival else 0 for loss, rival in zip(losses, better[::-1], strict=True))
         rows.append(("Average cost of choosing it (expected loss)", *(Gap(loss, digits) for loss in shown)))
     rates = " and ".join(f"{each.estimate_words()} in “{name}”" for name, each in zip(names, summaries, strict=True))
+    if margin < 0:
+        # The doubt is about the group that is not the control, or else about the one that is behind.
+        control = control_group.named_control(study, names)
+        doubted = 1 - (winner if control is None else names.index(control))
+        claim = f"“{names[doubted]}” is {control_group.margin_words(margin, direction)} than “{names[1 - doubted]}”"
+        said = f"{sureness(clearly[doubted])} The {rate} is {rates}."
+        headline = Headline(chance_cell(clearly[doubted]), f"chance that {claim}", said)
+        return f"The chance that {claim} is {chance_words(clearly[doubted])}. {lead}{answer}", headline
     said = f"{sureness(better[winner])} The {rate} is {rates}.{answer}"
     return lead + answer, Headline(chance_cell(better[winner]), f"chance that {first} is {word}", said)
 
@@ -149,10 +159,10 @@ def pickers(study: Study) -> tuple[Input, ...]:
 
 
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
-    study, tip = analysis.study, "A lead that is large enough to matter, in percentage points"
+    study = analysis.study
     if study.roles.within is not None or study.dataset.unit == "row":
         return pickers(study)
-    margin = Number("margin", "Margin", study.settings.comparison.margin, tip, quantity=POINTS)
+    margin = control_group.margin_input(study.settings.comparison.margin)
     return (*own, members.better_input(study), margin, *members.prior_inputs(study)) if (own := pickers(study)) else ()
 
 

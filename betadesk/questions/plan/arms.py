@@ -102,7 +102,7 @@ def inputs(analysis: Analysis) -> tuple[Input, ...]:
     own += (
         Number("treated_rate", "True rate if treated", arms.rates[0], "The rate that you hope for", quantity=RATE),
         Number("control_rate", "and if not", arms.rates[1], spoken="True rate of the control", quantity=RATE),
-        control_group.better_input(arms.better, may_be_neither=False),
+        control_group.better_input(study, may_be_neither=False),
         control_group.margin_input(settings.margin),
         Number("certainty", "Certainty", settings.certainty, "How sure you must be at the end", quantity=INNER_RATE),
     )

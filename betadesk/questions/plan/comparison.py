@@ -95,9 +95,9 @@ def find(analysis: Analysis) -> Finding:
 
     cells: dict[str, Cell] = {"Treated": Count(sizes[0]), "Controls": Count(sizes[1]), "Power": _cell(power)}
     cells["False positive"] = None if error is None else _cell(error)
-    cells["Its highest in the plot"] = _cell(errors.chances.max()) if len(errors.rates) else None
+    cells["At worst, in the plot"] = _cell(errors.chances.max()) if len(errors.rates) else None
     if standing.chance is not None:
-        cells["Success from here"] = Chance(standing.chance) if standing.is_over else _cell(standing.chance)
+        cells["From here"] = Chance(standing.chance) if standing.is_over else _cell(standing.chance)
     offers = standing.offers
     if _unused_prior_words(study, arms):
         offers += (Action("control_prior", "Use my prior for the control", study.prior.id),)

@@ -1,0 +1,82 @@
+"""Whether to stop an A/B/C test: the expected loss of choosing the leader now, against one that can be borne."""
+
+from typing import Any, NamedTuple
+
+from betadesk.core import progress
+from betadesk.core.groups.stopping import expected_losses, further_trials
+from betadesk.findings.inputs import POINTS, Input, Number, rounded
+from betadesk.findings.shown_numbers import PPM_BELOW, counted
+from betadesk.questions.common import control_group
+from betadesk.questions.groups import members
+from betadesk.study.analysis import Analysis
+from betadesk.study.study import Study
+
+_BEARABLE_SHARE = 0.01
+_LEAST_LOSS = 1e-9
+
+
+class Advice(NamedTuple):
+    """`losses` are those of choosing each group, by its name."""
+
+    said: str
+    losses: dict[str, float]
+    values: dict[str, Any]
+
+
+def bearable_loss(study: Study) -> float:
+    """By default a hundredth of the control's rate of the rarer outcome."""
+    if (chosen := study.settings.comparison.bearable_loss) is not None:
+        return chosen
+    successes, trials = study.trials.groups[control_group.control_among(study, control_group.group_names(study))]
+    rarer = (min(successes, trials - successes) + 0.5) / (trials + 1)
+    return max(rounded(_BEARABLE_SHARE * rarer, 1), _LEAST_LOSS)
+
+
+def applies(study: Study) -> bool:
+    """A margin asks another question, and without a better direction nothing is lost."""
+    return not study.settings.comparison.margin and control_group.direction(study) != "neither"
+
+
+def advise(study: Study, ranked: list[Analysis], is_complete: bool) -> Advice:
+    """It never says to stop unless the ranking `is_complete`: a group that is left out could be the best."""
+    beliefs, higher = [each.posterior for each in ranked], control_group.direction(study) == "higher"
+    with progress.stage(0, 0.1):
+        losses = dict(zip(map(members.name_of, ranked), expected_losses(beliefs, higher).tolist(), strict=True))
+    leader, bearable = min(losses, key=losses.__getitem__), bearable_loss(study)
+    loss, further = losses[leader], None
+    may_stop = is_complete and loss <= bearable
+    cost = f"would cost {_loss_words(loss, bearable)} on average (expected loss)"
+    limit = f"the {control_group.points(bearable)} that you can bear"
+    if may_stop:
+        said = f"You can stop and choose “{leader}”: that {cost}, within {limit}."
+    elif loss <= bearable:
+        said = f"Go on: “{leader}” leads, but not every group can be ranked yet."
+    else:
+        said = f"Go on: choosing “{leader}” now {cost}, more than {limit}."
+        if varying := [each for each in ranked if each.varies]:
+            said += f" As rates vary {varying[0].sample.between}, the number of trials cannot tell how long it takes."
+        else:
+            with progress.stage(0.1, 1):
+                further = further_trials(beliefs, bearable, higher)
+            more = f"roughly {counted(further, 'more trial')}" if further else "over a billion more trials"
+            said += f" If the rates stay as they look, it takes {more} in each group."
+    values = {
+        "leader": leader,
+        "expected_loss": loss,
+        "bearable_loss": bearable,
+        "more_trials": 0 if may_stop else further,
+    }
+    return Advice(said, losses, values | {"verdict": "stop" if may_stop else "go on"})
+
+
+def _loss_words(loss: float, bearable: float) -> str:
+    """To two digits, or as many as set it apart from the loss that can be borne."""
+    if loss < min(bearable, PPM_BELOW) / 100:
+        return "next to nothing"
+    shown = next((each for digits in range(2, 7) if (each := rounded(loss, digits)) != bearable), bearable)
+    return control_group.points(shown, beside=bearable)
+
+
+def loss_input(study: Study) -> Input:
+    tip = "How much of the rate, in percentage points, you would give up on average to stop now"
+    return Number("bearable_loss", "Loss I can bear", bearable_loss(study), tip, quantity=POINTS)

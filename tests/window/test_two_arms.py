@@ -1,0 +1,39 @@
+from tests.window.test_groups_and_plans import enter_groups
+
+
+def test_a_non_inferiority_study_is_sized_and_followed(desk):
+    desk.set_shapes(1, 1)
+    desk.show("plan/comparison")
+    desk.type("Margin", "-10")
+    desk.type("True rate of the control", "85")
+    desk.type("True rate if treated", "85")
+    assert "no more than 10 points worse" in desk.tab.finding.answer
+    # The normal approximation gives 200 an arm.
+    assert 195 <= int(desk.number("Plan", "Controls")) <= 200
+
+    desk.choose("What to find", "the power")
+    desk.type("Treated trials", "200")
+    desk.type("Control trials", "200")
+    assert desk.number("Plan", "Power") == "80.3%"
+    desk.type("Control trials", "0")
+    assert "from 1 to" in desk.problem
+    desk.type("Control trials", "200")
+
+    enter_groups(desk, Usual="170 of 200", New="172 of 200")
+    desk.show("plan/comparison")
+    assert desk.tab.finding.headline.number == "Success"
+
+
+def test_an_a_b_c_test_is_decided(desk):
+    enter_groups(desk, B="188 of 4000", A="160 of 4000", C="176 of 4000")
+    desk.show("groups/control")
+    desk.click("Higher is better")
+    assert (desk.number("A", "Difference"), desk.number("B", "Lift")) == ("the control", "+17%")
+    assert "Go on" in desk.answer
+    assert "more trials in each group" in desk.answer
+    desk.type("Loss I can bear", "0.1")
+    assert "stop and choose “B”" in desk.answer
+    desk.choose("Control", "C")
+    assert desk.number("A", "Lift") == "−9%"
+    desk.undo()
+    assert desk.number("A", "Difference") == "the control"
