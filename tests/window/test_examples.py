@@ -14,7 +14,7 @@ EXPECTED = {
     "Eight clinics": ("Groups", "Clinic C", "Observed", "0.480"),
     "When to stop a study": ("Plan", "40", "Success", "28 or more"),
     "An A-B-C test": ("Groups", "B", "Lift", "+17%"),
-    "No worse than the usual treatment": ("Plan", "Plan", "Power", "80.3%"),
+    "No worse than the usual treatment": ("Plan", "Plan", "Power", "0.803"),
 }
 
 

@@ -14,7 +14,7 @@ def test_a_non_inferiority_study_is_sized_and_followed(desk):
     desk.choose("What to find", "the power")
     desk.type("Treated trials", "200")
     desk.type("Control trials", "200")
-    assert desk.number("Plan", "Power") == "80.3%"
+    assert desk.number("Plan", "Power") == "0.803"
     desk.type("Control trials", "0")
     assert "from 1 to" in desk.problem
     desk.type("Control trials", "200")
