@@ -76,6 +76,12 @@ def test_the_trials_so_far_count_for_the_right_arms():
     assert ask(KEY, study, sizes=[5, 5]).headline.number == "No success"
 
 
+def test_among_several_groups_the_trials_count_once_a_control_is_chosen():
+    study = study_of(A=(3, 9), B=(5, 9), C=(8, 9))
+    assert ask(KEY, study, sizes=[9, 9]).values()["chance_of_success"] is None
+    assert ask(KEY, study, sizes=[9, 9], control="A", treated="C").values()["chance_of_success"] == 1
+
+
 @pytest.mark.parametrize(
     ("study", "controls", "cause"),
     [

@@ -77,6 +77,8 @@ def find(analysis: Analysis) -> Finding:
             advice = stopping.advise(study, [control, *(each.member for each in ranked)], is_complete=not small)
     digits = _digits(groups, challengers, sign * study.settings.comparison.margin)
     cautions = sentences(members.too_small_words(analysis, small), members.unused_prior_words(study, groups))
+    if control.group in unranked:
+        cautions = sentences(cautions, "Add trials, or choose another control.")
     said, headline = "", Headline("Too early to say", "", cautions)
     if best:
         said, headline = _told(study, best, members.name_of(control), digits, sentences(advice.said, cautions))

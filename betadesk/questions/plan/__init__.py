@@ -30,6 +30,20 @@ _VIEWS = {
             "the test does not show that the target is missed, only that it has not been shown to be met."
         ),
     ),
+    "comparison": View(
+        "Compare two arms",
+        comparison.find,
+        arms.inputs,
+        "two_arms",
+        arms.edit,
+        explanation="The trials needed to show that a treatment is better than a control, or not much worse",
+        meaning=(
+            "Power is the chance that the study ends in success if the true rates are as you expect, and a false "
+            "positive is a success although the claim is untrue. It does not allow for stopping early, and a "
+            "smaller difference than you expect leaves less power."
+        ),
+        has_own_models=True,
+    ),
     "monitoring": View(
         "Monitor, and stop early",
         monitoring.find,
@@ -45,20 +59,6 @@ _VIEWS = {
         "monitoring",
         monitoring.edit,
         explanation="What that table does at each true rate",
-    ),
-    "comparison": View(
-        "Compare two arms",
-        comparison.find,
-        arms.inputs,
-        "two_arms",
-        arms.edit,
-        explanation="The trials needed to show that a treatment is better than a control, or not much worse",
-        meaning=(
-            "Power is the chance that the study ends in success if the true rates are as you expect, and a false "
-            "positive is a success although the claim is untrue. It does not say what the true rates are: a smaller "
-            "difference than you expect leaves less power."
-        ),
-        has_own_models=True,
     ),
 }
 PLAN = Question("plan", "Plan", "How many trials do I need, and when may I stop?", _VIEWS)

@@ -3,8 +3,7 @@
 from typing import Any, NamedTuple, TypeVar
 
 from betadesk.core import Counts
-from betadesk.core.planning.two_arms import MAX_ARM
-from betadesk.findings.inputs import COUNT, INNER_RATE, RATE, SIZE, Choice, Input, Number, choice, rounded_rate
+from betadesk.findings.inputs import COUNT, INNER_RATE, RATE, SIZE, Choice, Input, Number, Option, choice, rounded_rate
 from betadesk.questions.common import control_group
 from betadesk.questions.common.grouping import group_options
 from betadesk.refusal import Refusal
@@ -18,7 +17,6 @@ _Item = TypeVar("_Item")
 ARMS = ("treated", "control")
 _USUAL_RATE = 0.3
 _RAREST = 1e-4
-_FIRST_SIZE = 100
 
 
 class Arms(NamedTuple):
@@ -52,9 +50,11 @@ def arms_of(study: Study) -> Arms:
 
 
 def _groups(study: Study) -> tuple[str, str] | None:
-    if len(names := control_group.group_names(study)) < 2:
+    """Among more than two, the user has to choose."""
+    names, chosen = control_group.group_names(study), study.settings.two_arms.treated
+    if len(names) < 2 or (len(names) > 2 and study.groups.control not in names and chosen not in names):
         return None
-    control, chosen = control_group.control_among(study, names), study.settings.two_arms.treated
+    control = control_group.control_among(study, names)
     others = [name for name in names if name != control]
     return chosen if chosen is not None and chosen in others else next(filter(None, others), ""), control
 
@@ -87,8 +87,7 @@ def hoped_rate(usual: float, margin: float, sign: int) -> float:
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
     study = analysis.study
     settings, arms = study.settings.two_arms, arms_of(study)
-    wanted = {"size": "the size", "power": "the power"}
-    own: list[Input] = [choice("wanted", "Find", "power" if settings.sizes else "size", wanted, spoken="What to find")]
+    own: list[Input] = []
     if settings.sizes:
         own += (
             Number("treated_size", "Treated", settings.sizes[0], spoken="Treated trials", quantity=COUNT),
@@ -96,8 +95,8 @@ def inputs(analysis: Analysis) -> tuple[Input, ...]:
         )
     else:
         own += (
-            Number("power", "for a power of", settings.power, "The chance of success", "Power", quantity=INNER_RATE),
-            Number("ratio", "Treated per control", settings.ratio, quantity=SIZE),
+            Number("power", "Power", settings.power, "The chance of success that you want", quantity=INNER_RATE),
+            Number("ratio", "Ratio", settings.ratio, "Treated trials for each of the control", quantity=SIZE),
         )
     own += (
         Number("treated_rate", "True rate if treated", arms.rates[0], "The rate that you hope for", quantity=RATE),
@@ -114,6 +113,8 @@ def inputs(analysis: Analysis) -> tuple[Input, ...]:
                     "treated", "against", arms.groups[0], spoken="Treated group", options=group_options(tuple(others))
                 )
             )
+    elif len(groups := tuple(control_group.group_names(study))) > 1:
+        own.append(Choice("control", "Control", None, options=(Option(None, "no group"), *group_options(groups))))
     if len(study.priors) > 1 or not study.prior.is_vague:
         offered = study.priors if study.prior.is_vague else (JEFFREYS, *study.priors)
         names = {prior.id: prior.name for prior in offered}
@@ -131,9 +132,6 @@ def edit(analysis: Analysis, name: str, value: Any) -> Study | None:
         return study.with_settings("groups", control=value)
     if name == "treated" and value is not None and value not in control_group.group_names(study):
         raise Refusal("There is no such group.")
-    if name == "wanted":
-        size = min(max(_FIRST_SIZE, *(2 * each.trials for each in arms.seen)), MAX_ARM)
-        return study.with_settings("two_arms", sizes=(settings.sizes or (size, size)) if value == "power" else None)
     arm, _, matter = name.partition("_")
     if arm not in ARMS or not matter:
         return None

@@ -35,6 +35,8 @@ _WIDEST_REACH, _REACH_IN_SDS = 0.25, 20
 # Whole counts alone take the false-positive rate somewhat past what the certainty leaves.
 _INFLATED = 1.6
 _ROUNDING = 1e-12
+_FIND_SIZES = Action("sizes", "Find the sizes for a power", None)
+_FIXING_TIP = "Keeps these sizes, or others that you type, and gives their power"
 
 
 class _Curve(NamedTuple):
@@ -60,7 +62,7 @@ def find(analysis: Analysis) -> Finding:
     study = analysis.study
     settings, arms = study.settings.two_arms, arms_of(study)
     members = analysis.groups(list(arms.groups or ()))
-    for member in members or [analysis]:
+    for member in members if study.trials.has_groups else [analysis]:
         need_one_rate(member)
     claim = _claim(study, arms)
     with progress.stage(0, 0.4):
@@ -77,8 +79,8 @@ def find(analysis: Analysis) -> Finding:
     shown = _words(power, beside=() if settings.sizes else (settings.power,))
     supposing = f"at true rates of {percent(treated)} if treated and {percent(usual)} if not"
     aim = f"Success is ending {percent(settings.certainty)} sure that {claim}."
-    promise = f"With {size}, its chance (power) is {shown} {supposing}."
-    risk = "" if error is None else f"That of a false positive is {_words(error)}."
+    promise = f"With {size}, power is {shown} at true rates of {percent(treated)} and {percent(usual)}."
+    risk = "" if error is None else f"The false-positive rate is {_words(error)}."
     remarks = sentences(standing.said, _inflation_words(settings, arms, errors), _unused_prior_words(study, arms))
 
     if settings.sizes and standing.chance is not None:
@@ -101,8 +103,7 @@ def find(analysis: Analysis) -> Finding:
     offers = standing.offers
     if _unused_prior_words(study, arms):
         offers += (Action("control_prior", "Use my prior for the control", study.prior.id),)
-    if standing.chance is not None and not settings.sizes:
-        offers += (Action("sizes", "Keep these sizes", sizes, "Otherwise they follow the trials as they come in"),)
+    offers += (_FIND_SIZES if settings.sizes else Action("sizes", "Fix the sizes", sizes, _FIXING_TIP),)
     return Finding(
         sentences(aim, promise, risk, remarks),
         _basis(analysis, arms, is_rough=not settings.sizes and min(sizes) > MOST_SCANNED),
@@ -190,8 +191,9 @@ def _curve(plan: TwoArms, arms: Arms, rates: Floats, gap: float) -> _Curve:
 
 def _standing(analysis: Analysis, members: list[Analysis], arms: Arms, plan: TwoArms) -> _Standing:
     if not members:
-        has_trials = analysis.study.counts.trials
-        return _Standing("Your trials are not in groups, so they do not count." if has_trials else "")
+        if len(control_group.group_names(analysis.study)) > 1:
+            return _Standing("Choose a control to count your trials.")
+        return _Standing("Your trials are not in groups, so they do not count." if analysis.study.counts.trials else "")
     if not any(each.trials for each in arms.seen):
         return _Standing()
     if strata := analysis.strata(members):
@@ -206,7 +208,7 @@ def _standing(analysis: Analysis, members: list[Analysis], arms: Arms, plan: Two
     ended = plan if (first, second) == planned else _two_arms(first, second, plan.margin, plan.certainty)
     chance, left = ended.chance_of_success(*seen), first.size + second.size - seen[0].trials - seen[1].trials
     if left:
-        said = f"From the trials so far, with {left:,} to come, the chance of success is {_words(chance)}."
+        said = f"With {left:,} still to come, the chance of success is now {_words(chance)}."
     else:
         said = f"The table already has that many trials, and they {'bring' if chance else 'do not bring'} success."
     offers = tuple(dict.fromkeys(offer for member in members for offer in model_offers(member)))
@@ -238,7 +240,6 @@ def _basis(analysis: Analysis, arms: Arms, is_rough: bool) -> str:
         f"Data: {', '.join(seen)}{asides(study.trials)}" if arms.groups else "",
         filter_words(study),
         f"Prior for each arm: {control}" if treated == control else f"Priors: treated, {treated}; control, {control}",
-        "One analysis, at the end",
         "Counts are whole, so a slightly smaller study may have the power too" if is_rough else "",
     )
 
