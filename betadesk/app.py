@@ -15,6 +15,7 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from betadesk import __version__
+from betadesk.controllers.appearance import apply_appearance
 from betadesk.controllers.menus import add_menus
 from betadesk.controllers.workbench import Workbench
 from betadesk.paths import RESOURCES
@@ -80,8 +81,8 @@ def make_application() -> QApplication:
     application.setDesktopFileName("betadesk")
     application.setApplicationVersion(__version__)
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "betadesk.svg")))
-    if sys.platform == "win32":
-        # The style that Qt picks on Windows 10 has no dark look.
+    # The systems' own styles do not all take a dark palette.
+    if application is not running or application.style().name() != "fusion":
         application.setStyle("Fusion")
     # Each call from Qt into Python waits this long for a busy worker, and one repaint makes dozens of them.
     sys.setswitchinterval(0.0001)
@@ -89,6 +90,7 @@ def make_application() -> QApplication:
 
 
 def open_window(settings: QSettings, folder: Path) -> Workbench:
+    apply_appearance(settings)
     bench = Workbench(settings, folder)
     add_menus(bench)
     if isinstance(application := QApplication.instance(), QApplication):

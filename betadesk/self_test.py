@@ -16,8 +16,10 @@ from betadesk.controllers.exporting import FIGURE_FORMATS, TRIAL_FORMATS
 from betadesk.controllers.workbench import Workbench
 from betadesk.files import study_file
 from betadesk.files.importing import FILE_TYPES, open_source, read_trials
+from betadesk.findings.finding import Table
 from betadesk.paths import RESOURCES
 from betadesk.questions import QUESTIONS
+from betadesk.questions.sections import Section
 from betadesk.reports.formats import REPORT_FORMATS
 from betadesk.study.study import Study
 
@@ -79,7 +81,7 @@ def _known_answer(bench: Workbench, _: Path) -> None:
     for _trial in range(3):
         bench.window.trials_panel.buttons[1].click()
     _settle(bench)
-    first = bench.questions.tab.numbers.table.texts(precise=True)[0]
+    first = (bench.questions.tab.finding.table or Table((), ((),))).texts(precise=True)[0]
     # Beta(0.5, 3.5) has the mean 0.5/4.
     _expect(first[2] == "0.125", f"Three failures gave {first}.")
     _expect(not bench.window.windowIcon().pixmap(32).isNull(), "The icon is missing.")
@@ -93,7 +95,7 @@ def _every_tab(bench: Workbench, _: Path) -> None:
                 shown = question.turned_to(study, view)
                 if (question.key, view) not in answered:
                     bench.document.reset(shown)
-                    bench.window.tab_bar.setCurrentIndex(QUESTIONS.index(question))
+                    bench.questions.show_section(Section(question, view))
                     _settle(bench)
                     bench.window.grab()
                     answered |= {(question.key, view)} if bench.questions.tab.finding.is_answered else set()

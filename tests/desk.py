@@ -1,5 +1,6 @@
 """Uses the real window as a person would: by its words, the mouse and the keys."""
 
+from contextlib import suppress
 from enum import IntEnum
 
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
@@ -15,12 +16,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from betadesk.questions import pages
 from betadesk.questions.sections import SECTIONS
-from betadesk.views.text import Problem
+from betadesk.views.text import Problem, abridged
 
 LEFT = Qt.MouseButton.LeftButton
 CTRL = Qt.KeyboardModifier.ControlModifier
 Key = Qt.Key
+_FOLDS = "More ways", "Rename the outcomes", "How were these observed?"
 
 
 class Column(IntEnum):
@@ -45,7 +48,7 @@ class Desk:
 
     @property
     def answer(self):
-        return self.tab.answer.text()
+        return abridged(self.tab.answer.accessibleName())
 
     @property
     def banner(self):
@@ -64,7 +67,7 @@ class Desk:
 
     def number(self, row, column, table=None):
         """A cell in the table of numbers as its tooltip gives it, by its row's name and its column's heading."""
-        table = table or self.tab.numbers
+        table = table or self.numbers
         rows = [table.item(index, 0).text().strip() for index in range(table.rowCount())]
         columns = [table.horizontalHeaderItem(index).text() for index in range(table.columnCount())]
         at = [
@@ -74,11 +77,18 @@ class Desk:
         return table.table.texts(precise=True)[at[0]][at[1]]
 
     def find(self, name, within=None):
+        """If it is not on show, the folds are looked into."""
         self.settle()
         for widget in (within or self.window).findChildren(QWidget):
             text = widget.text() if isinstance(widget, QAbstractButton) else ""
             if widget.isVisible() and name in (widget.accessibleName(), text):
                 return widget
+        for fold in () if within else _FOLDS:
+            if not self.find(fold, self.window).isChecked():
+                self.click(fold, self.window)
+                with suppress(AssertionError):
+                    return self.find(name, self.window)
+                self.click(fold, self.window)
         raise AssertionError(f"Nothing on show is called {name!r}.")
 
     def click(self, name, within=None):
@@ -117,17 +127,45 @@ class Desk:
     def undo(self):
         self.press(Key.Key_Z, modifier=CTRL)
 
-    def turn_to(self, title, view=None):
-        bar = self.window.tab_bar
-        index = [bar.tabText(each) for each in range(bar.count())].index(title)
-        QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
-        if view:
-            self.choose("What to show", view)
+    def turn_to(self, title):
+        """A question, by its words in the list."""
+        questions = self.window.question_list
+        if questions.isVisible():
+            (item,) = questions.findItems(title, Qt.MatchFlag.MatchExactly)
+            questions.scrollToItem(item)
+            QTest.mouseClick(questions.viewport(), LEFT, pos=questions.visualItemRect(item).center())
+            self.settle()
+        else:
+            self.command(title)
 
     def show(self, key):
         """Turn to a view by its key, such as "plan/precision"."""
-        question, view = SECTIONS[key]
-        self.turn_to(question.title, question.views[view].title if len(question.views) > 1 else None)
+        section = SECTIONS[key]
+        page = pages.page_of(section)
+        self.turn_to(page.title)
+        if len(page.choices) > 1:
+            self.click_tab("What to show", page.choices.index(SECTIONS[pages.choice_for(key)]))
+        for twin in pages.twin_inputs(section):
+            self.choose("Kind of figure", next(each.label for each in twin.options if each.value == section.view))
+
+    def click_tab(self, name, index):
+        bar = self.find(name)
+        if bar.rect().contains(centre := bar.tabRect(index).center()):
+            QTest.mouseClick(bar, LEFT, pos=centre)
+        while bar.currentIndex() != index:
+            QTest.keyClick(bar, Key.Key_Right if bar.currentIndex() < index else Key.Key_Left)
+        self.settle()
+
+    @property
+    def numbers(self):
+        if not self.tab.numbers.isVisible():
+            self.click_tab("Details", 1)
+        return self.tab.numbers
+
+    @property
+    def workings(self):
+        self.click_tab("Details", 2)
+        return self.tab.details.workings
 
     def click_cell(self, row, column, modifier=Qt.KeyboardModifier.NoModifier):
         index = self.grid.model().index(row, column)

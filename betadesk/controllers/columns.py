@@ -33,7 +33,7 @@ class ColumnsController(QObject):
         )
         self._on_a_column = [action_for(command, panel) for command in commands]
         self._unsort = action_for(Command("Show in the &Original Order", partial(sorting.sort_by, None)), panel)
-        roles, add = Command("&What the Columns Mean…", self._show_roles), Command("&Add a Column…", self._add)
+        roles, add = Command("&What the Columns Mean…", self.show_roles), Command("&Add a Column…", self._add)
         items = roles, None, add, *self._on_a_column[:2], None, *self._on_a_column[2:], self._unsort, None, self._stamp
         self.menu = fill(QMenu("&Columns", panel), items)
         self.menu.aboutToShow.connect(self._enable_actions)
@@ -53,7 +53,7 @@ class ColumnsController(QObject):
         else:
             panel.show_offers(suggestions.offers(study.table, study.roles, study.trials.has_groups))
 
-    def _show_roles(self) -> None:
+    def show_roles(self) -> None:
         if dock := self._panel.parentWidget():
             dock.show()
         self._panel.columns_button.setChecked(True)

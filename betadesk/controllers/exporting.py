@@ -60,8 +60,8 @@ class Exporter:
 
     def copy_table(self) -> None:
         tab = self._questions.tab
-        if not (table := tab.numbers.table if tab.numbers.table.rows else tab.finding.table):
-            self._window.banner.say("This tab has no table yet.", problem=True)
+        if not (table := tab.details.table):
+            self._window.banner.say("This page has no table yet.", problem=True)
             return
         content = QMimeData()
         content.setHtml(web.for_pasting(table))
@@ -106,5 +106,5 @@ class Exporter:
 
     def _figure(self) -> Figure | None:
         if not (figure := self._questions.tab.finding.figure):
-            self._window.banner.say("This tab has no figure yet.", problem=True)
+            self._window.banner.say("This page has no figure yet.", problem=True)
         return figure

@@ -19,7 +19,7 @@ class GroupsController(QObject):
         super().__init__(panel)
         self._document, self._panel = document, panel
         commands = (
-            Command("New &Group…", self._start_group),
+            Command("New &Group…", self.start_group),
             Command("&Move Rows to a Group…", self._move_rows),
             Command("Make Each Row a Gr&oup", partial(self._change, "each_row", None, False)),
         )
@@ -39,7 +39,7 @@ class GroupsController(QObject):
         name, accepted = QInputDialog.getText(self._panel, title, "Name of the group:")
         return name.strip() if accepted else None
 
-    def _start_group(self) -> None:
+    def start_group(self) -> None:
         if (name := self._ask_name("New Group")) is not None:
             self._change("new", name, False)
 

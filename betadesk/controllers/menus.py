@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu
 
 from betadesk.controllers.actions import Command, Keys, MenuItem, action_for, fill
 from betadesk.controllers.rates import RatesMenu
 from betadesk.controllers.text_size import LargerText
+from betadesk.controllers.toolbar import add_toolbar
 from betadesk.controllers.workbench import Workbench
-from betadesk.examples import Example, all_examples
+from betadesk.examples import all_examples
 from betadesk.study.study import Study
 
 
@@ -23,8 +23,11 @@ def add_menus(bench: Workbench) -> None:
         "E&xamples": _examples,
         "&Help": _help,
     }
-    for title, items in menus.items():
-        fill(bench.window.menuBar().addMenu(title), items(bench))
+    filled = [fill(bench.window.menuBar().addMenu(title), items(bench)) for title, items in menus.items()]
+    actions = [action for menu in filled for action in menu.actions()]
+    # Their keys have to work while the menu bar is hidden.
+    bench.window.addActions([action for action in actions if action.shortcuts()])
+    add_toolbar(bench, {action.text(): action for action in actions})
 
 
 def _once_answered(bench: Workbench, command: Callable[[], None]) -> Callable[[], None]:
@@ -33,16 +36,15 @@ def _once_answered(bench: Workbench, command: Callable[[], None]) -> Callable[[]
 
 
 def _on_plots(bench: Workbench, command: Command) -> QAction:
-    return bench.questions.offer_on_plots(action_for(command, bench.window))
+    bench.window.page.plot.addAction(action := action_for(command, bench.window))
+    return action
 
 
 def _file(bench: Workbench) -> list[MenuItem]:
-    open_action = action_for(Command("&Open…", bench.choose_file, (Keys.Open,)), bench.window)
-    bench.window.welcome.offer("Open a file…", open_action)
     return [
         Command("&New", lambda: bench.files.start(Study()), (Keys.New,)),
         Command("New with This Posterior as Pr&ior", bench.start_from_posterior),
-        open_action,
+        Command("&Open…", bench.choose_file, (Keys.Open,)),
         bench.recent,
         None,
         Command("&Save", bench.files.save, (Keys.Save,)),
@@ -109,14 +111,16 @@ def _data(bench: Workbench) -> list[MenuItem]:
 def _view(bench: Workbench) -> list[MenuItem]:
     questions, window = bench.questions, bench.window
     return [
-        Command("&Next Tab", partial(window.turn_by, 1), ("Ctrl+PgDown", "Ctrl+Tab")),
-        Command("Pre&vious Tab", partial(window.turn_by, -1), ("Ctrl+PgUp",)),
+        Command("&Next Question", partial(questions.turn_by, 1), ("Ctrl+PgDown", "Ctrl+Tab")),
+        Command("Pre&vious Question", partial(questions.turn_by, -1), ("Ctrl+PgUp",)),
+        Command("&Present", lambda: window.present(not window.is_presenting), ("F11",)),
         None,
         Command("Zoom &In", lambda: questions.tab.plot.zoom(1), (Keys.ZoomIn, "Ctrl+=")),
         Command("Zoom &Out", lambda: questions.tab.plot.zoom(-1), (Keys.ZoomOut,)),
         Command("Zoom to &Fit", lambda: questions.tab.plot.zoom_to_fit(), ("Ctrl+9",)),
         Command("&Show 0–100%", lambda: questions.tab.plot.show_whole_range(), ("Ctrl+0",)),
         None,
+        bench.appearance,
         LargerText(window, bench.settings),
         *(dock.toggleViewAction() for dock in window.docks),
         Command("&Reset the Layout", window.reset_layout),
@@ -124,12 +128,7 @@ def _view(bench: Workbench) -> list[MenuItem]:
 
 
 def _examples(bench: Workbench) -> list[MenuItem]:
-    def start(example: Example) -> None:
-        bench.files.start(example.load(), example.title)
-
-    window = bench.window
-    actions = [action_for(Command(example.title, partial(start, example)), window) for example in all_examples()]
-    window.welcome.offer("Examples", fill(QMenu(window), actions))
+    actions = [Command(example.title, partial(bench.show_example, example)) for example in all_examples()]
     return [*actions, None, Command("&Bayes' Rule Table…", bench.help.show_bayes_table)]
 
 
@@ -137,7 +136,7 @@ def _help(bench: Workbench) -> list[MenuItem]:
     pages = bench.help
     return [
         Command("&Manual", lambda: pages.show_page("index")),
-        Command("Help for This &Tab", lambda: pages.show_page(bench.questions.question.key), ("F1",)),
+        Command("Help for This &Question", lambda: pages.show_page(bench.questions.page.manual), ("F1",)),
         None,
         Command("&About BetaDesk", pages.show_about),
     ]

@@ -14,15 +14,14 @@ from betadesk.findings.inputs import Action
 from betadesk.models.document import Document
 from betadesk.refusal import Refusal
 from betadesk.study.priors import editing
+from betadesk.study.priors.basic import Standard
 from betadesk.study.priors.prior import Prior
 from betadesk.study.study import Study
 from betadesk.views.forms.form import Form
 from betadesk.views.prior_panel import PriorPanel
 
 _ADOPT = Action("adopt", "Use this prior", None)
-_NOT_IN_USE = (
-    "Not in use yet: the results keep the prior that you had until you change a value here, or press the button."
-)
+_NOT_IN_USE = "Not in use yet. Change a value here, or press the button."
 
 
 class PriorsController(QObject):
@@ -30,10 +29,11 @@ class PriorsController(QObject):
         super().__init__(panel)
         self._document, self._panel = document, panel
         self._part = 0
-        self._shown: tuple[Prior, int, bool] | None = None
+        self._shown: tuple[Prior, int, bool, bool] | None = None
+        self._uses_more = False
         self._draft: tuple[Prior, Prior] | None = None
         """The active prior, and the same in a kind of description that is only being looked at."""
-        for form in (panel.form, panel.further):
+        for form in (panel.form, panel.further, panel.shapes):
             form.change_requested.connect(partial(self._change, form))
         panel.prior_pick_requested.connect(lambda index: self._manage("Pick Prior", partial(replace, active=index)))
         commands = (
@@ -44,25 +44,36 @@ class PriorsController(QObject):
         )
         self.actions = [action_for(command, panel) for command in commands]
         panel.menu.addActions(self.actions)
+        panel.further_button.toggled.connect(self._show)
         document.study_changed.connect(self._show)
+        document.replaced.connect(self._fold)
 
     def drag_to(self, point: tuple[float, float], continues: bool) -> None:
         self._draft = None
         self._change(self._panel.form, "handle", point, continues)
 
+    def _fold(self) -> None:
+        self._uses_more = False
+        self._panel.further_button.setChecked(False)
+
     def _show(self) -> None:
         study, panel = self._document.study, self._panel
         panel.show_names([prior.name for prior in study.priors], study.active)
         self.actions[-1].setEnabled(len(study.priors) > 1)
-        self._part = min(self._part, len(study.prior.parts) - 1)
         if self._draft and self._draft[0] is not study.prior:
             self._draft = None
         prior = self._draft[1] if self._draft else study.prior
-        if (prior, self._part, bool(self._draft)) != self._shown:
-            self._shown = prior, self._part, bool(self._draft)
-            inputs = editing.main_inputs(prior, self._part)
+        self._part = min(self._part, len(prior.parts) - 1)
+        if (uses_more := len(study.priors) > 1 or editing.uses_more_ways(prior)) != self._uses_more:
+            self._uses_more = uses_more
+            panel.further_button.setChecked(uses_more or panel.further_button.isChecked())
+        if (shown := (prior, self._part, bool(self._draft), panel.further_button.isChecked())) != self._shown:
+            self._shown = shown
+            inputs = editing.main_inputs(prior)
             panel.form.show_inputs((*inputs, _ADOPT) if self._draft else inputs)
-            panel.further.show_inputs(editing.further_inputs(prior, self._part))
+            panel.shapes.show_inputs(editing.shape_inputs(prior, self._part))
+            if panel.further_button.isChecked():
+                panel.further.show_inputs(editing.further_inputs(prior, self._part))
             panel.feedback.set_text(_NOT_IN_USE if self._draft else editing.feedback(prior, self._part))
 
     def _change(self, form: Form, name: str, value: Any, continues: bool) -> None:
@@ -72,21 +83,21 @@ class PriorsController(QObject):
 
         if name == "part":
             self._part, self._draft = value, None
-        elif name == "kind":
-            self._browse(form, value)
+        elif name == "kind" or (name == "plain_kind" and value is not Standard):
+            self._browse(form, name, value)
         elif attempt(self._document, "Change Prior", edit, partial(form.refuse, name), continues):
             self._draft = None
             if name == "add_part":
                 self._part = len(self._document.study.prior.parts) - 1
         self._show()
 
-    def _browse(self, form: Form, kind: type) -> None:
+    def _browse(self, form: Form, name: str, kind: type) -> None:
         """Another kind only comes near the belief, so looking at it changes nothing until something is entered."""
         prior = self._document.study.prior
         try:
-            draft = editing.edited(prior, self._part, "kind", kind)
+            draft = editing.edited(prior, self._part, name, kind)
         except Refusal as refusal:
-            form.refuse("kind", str(refusal))
+            form.refuse(name, str(refusal))
         else:
             self._draft = None if draft == prior else (prior, draft)
 

@@ -1,92 +1,111 @@
-"""Wiring for the tabs. Only the visible one is built, and only it computes."""
+"""Wiring for the list of questions and their page. Only the view on show computes."""
 
 import time
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QAction
 
 from betadesk.controllers.editing import attempt
 from betadesk.controllers.worker import PATIENCE, Worker
 from betadesk.findings.finding import Finding
+from betadesk.findings.inputs import Action, Option
 from betadesk.models.document import Document
-from betadesk.questions import QUESTIONS
-from betadesk.questions.common.question import Question
+from betadesk.questions import QUESTIONS, pages
+from betadesk.questions.common.question import CHOOSE_COLUMNS, NEW_GROUP
+from betadesk.questions.pages import PAGES, Page
+from betadesk.questions.sections import Section
 from betadesk.questions.sequence import coin
 from betadesk.questions.sequence.steps import table_row
 from betadesk.study.study import Study
-from betadesk.views.question_tab import QuestionTab
 from betadesk.views.window import MainWindow
+
+EXAMPLE = Action("example", "Show an example", None)
+_COMMANDS = {each.name for each in (EXAMPLE, NEW_GROUP, CHOOSE_COLUMNS, coin.START)}
+_EMPTY = Study()
+
+
+def _is_blank(study: Study) -> bool:
+    """Whether there is nothing to show yet."""
+    return not (len(study.table) or study.notes) and (study.priors, study.settings) == (_EMPTY.priors, _EMPTY.settings)
 
 
 class QuestionsController(QObject):
     prior_drag_requested = Signal(object, bool)
-    coin_study_requested = Signal()
+    command_requested = Signal(str)
+    """The name of a button that asks for more than an edit."""
 
     def __init__(self, document: Document, window: MainWindow) -> None:
         super().__init__(window)
-        self._document, self._window = document, window
-        self.tabs: dict[str, QuestionTab] = {}
+        self._document, self._window, self.tab = document, window, window.page
         self.question = QUESTIONS[0]
         self.visited: set[str] = set()
-        """The tabs that have answered for the open study."""
-        self._plot_actions: list[QAction] = []
+        """The questions that have been answered for the open study."""
+        self._last_seen: dict[Page, Section] = {}
+        self._on_show: Section | None = None
+        self._has_begun = False
         self.worker = Worker(self)
-        self.worker.progress_changed.connect(lambda fraction: self.tab.show_progress(fraction))
-        window.tab_bar.currentChanged.connect(self._turn_to)
+        self.worker.progress_changed.connect(self.tab.show_progress)
+        for source in (self.tab.form, self.tab.offers):
+            source.change_requested.connect(self._change)
+        self.tab.plot.span_end_requested.connect(self._change)
+        self.tab.plot.handle_move_requested.connect(self.prior_drag_requested)
+        self.tab.plot.row_requested.connect(self._select)
+        self.tab.view_requested.connect(lambda index: self.show_section(self.page.choices[index]))
+        window.question_list.question_requested.connect(lambda index: self.show_page(PAGES[index]))
         document.study_changed.connect(self._show)
         document.replaced.connect(self._open_as_saved)
 
     @property
-    def tab(self) -> QuestionTab:
-        if self.question.key not in self.tabs:
-            tab = self.tabs[self.question.key] = QuestionTab()
-            change = partial(self._change, self.question, tab)
-            tab.form.change_requested.connect(change)
-            tab.offers.change_requested.connect(change)
-            tab.plot.span_end_requested.connect(change)
-            tab.plot.handle_move_requested.connect(self.prior_drag_requested)
-            tab.plot.row_requested.connect(self._select)
-            tab.plot.addActions(self._plot_actions)
-            self._window.show_page(tab)
-        return self.tabs[self.question.key]
+    def section(self) -> Section:
+        return Section(self.question, self.question.view_key(self._document.study))
 
-    def offer_on_plots(self, action: QAction) -> QAction:
-        """In the menu that a right click opens."""
-        self._plot_actions.append(action)
-        for tab in self.tabs.values():
-            tab.plot.addAction(action)
-        return action
+    @property
+    def page(self) -> Page:
+        return pages.page_of(self.section)
 
-    def show_view(self, question: Question, view: str) -> None:
-        self._window.tab_bar.setCurrentIndex(QUESTIONS.index(question))
-        self._change(question, self.tab, "view", view, False)
+    def show_page(self, page: Page) -> None:
+        self._has_begun = True
+        self.show_section(self._last_seen.get(page) or page.first_section(self._document.study))
 
-    def as_shown(self, study: Study) -> Study:
-        """For saving. Turning to another tab is not a change to the study."""
-        return study.with_settings("viewpoint", question=self.question.key)
+    def turn_by(self, steps: int) -> None:
+        self.show_page(PAGES[(PAGES.index(self.page) + steps) % len(PAGES)])
 
-    def _turn_to(self, index: int) -> None:
-        if QUESTIONS[index] is not self.question:
-            self._bring_up(QUESTIONS[index])
+    def show_section(self, section: Section) -> None:
+        study, self.question = self._document.study, section.question
+        self._window.narrow_the_table()
+        if section.view != self.question.view_key(study):
+            self._document.change(self.question.turned_to(study, section.view), "")
+        elif section != self._on_show or self._window.start_page.isVisible():
             self._show()
 
-    def _bring_up(self, question: Question) -> None:
-        self.tab.show_progress(None)
-        self.question = question
-        self._window.show_page(self.tab)
+    def as_shown(self, study: Study) -> Study:
+        """For saving. Turning to another question is not a change to the study."""
+        return study.with_settings("viewpoint", question=self.question.key)
+
+    def _bring_up(self, section: Section) -> None:
+        page, view = pages.page_of(section), section.question.views[section.view]
+        self._on_show = self._last_seen[page] = section
+        keys = [each.key for each in page.choices]
+        views = [Option(None, own.title, own.explanation) for own in (q.views[key] for q, key in page.choices)]
+        self._window.question_list.show_question(PAGES.index(page))
+        self.tab.show_question(page.title, views, keys.index(pages.choice_for(section.key)), view.meaning)
 
     def _show(self) -> None:
         def show(finding: Finding) -> None:
-            tab.show_finding(finding, subject=(question.view_key(study), study.viewpoint.group, self._document.opened))
             if finding.is_answered:
                 self.visited.add(question.key)
+            elif not study.counts.trials or NEW_GROUP in finding.offers or not finding.offers:
+                finding = replace(finding, offers=(*finding.offers, EXAMPLE))
+            self.tab.show_finding(finding, subject=(section.key, study.viewpoint.group, self._document.opened))
 
         began = time.perf_counter()
-        study, question, tab = self._document.study, self.question, self.tab
-        self._window.welcome.setVisible(not len(study.table) and not study.notes and question is QUESTIONS[0])
-        tab.form.show_inputs(question.inputs(study))
+        study, question, section = self._document.study, self.question, self.section
+        if is_new := section != self._on_show:
+            self._bring_up(section)
+        self._window.show_start(question is QUESTIONS[0] and not self._has_begun and _is_blank(study))
+        self.tab.form.show_inputs((*pages.twin_inputs(section), *question.inputs(study)))
         if question.is_quick_for(study):
             self.worker.cancel()
             show(question.ask(study))
@@ -97,13 +116,16 @@ class QuestionsController(QObject):
         self.worker.run(
             partial(question.ask, study), show, lambda refusal: show(Finding(str(refusal), is_answered=False)), patience
         )
+        if is_new and self.worker.is_busy:
+            # The answer to another question must not stand under this one's title.
+            self.tab.show_finding(Finding("", is_answered=False), None)
 
-    def _change(self, question: Question, tab: QuestionTab, name: str, value: Any, continues: bool) -> None:
-        if name == coin.START.name:
-            self.coin_study_requested.emit()
+    def _change(self, name: str, value: Any, continues: bool) -> None:
+        if name in _COMMANDS:
+            self.command_requested.emit(name)
             return
-        edit = partial(question.edited, name=name, value=value)
-        attempt(self._document, f"Change {question.title}", edit, partial(tab.form.refuse, name), continues)
+        edit = partial(self.question.edited, name=name, value=value)
+        attempt(self._document, f"Change {self.question.title}", edit, partial(self.tab.form.refuse, name), continues)
         if name == "step" and (row := table_row(self._document.study)) >= 0:
             self._select(row)
 
@@ -114,7 +136,6 @@ class QuestionsController(QObject):
 
     def _open_as_saved(self) -> None:
         self.visited.clear()
-        self._bring_up(
-            next((each for each in QUESTIONS if each.key == self._document.study.viewpoint.question), QUESTIONS[0])
-        )
-        self._window.tab_bar.setCurrentIndex(QUESTIONS.index(self.question))
+        self._last_seen, self._on_show, self._has_begun = {}, None, False
+        saved = self._document.study.viewpoint.question
+        self.question = next((each for each in QUESTIONS if each.key == saved), QUESTIONS[0])

@@ -2,7 +2,6 @@ from PySide6.QtCore import QSettings
 from PySide6.QtGui import QAction, QFont
 from PySide6.QtWidgets import QApplication
 
-from betadesk.views.tight_tabs import set_tight
 from betadesk.views.window import MainWindow
 
 _KEY = "larger_text"
@@ -24,7 +23,6 @@ class LargerText(QAction):
         font.setPointSizeF(font.pointSizeF() * (_FACTOR if larger else 1))
         QApplication.setFont(font)
         self._window.setFont(font)
-        set_tight(self._window.tab_bar, larger)
         # A dock whose font equals the application's draws its title in the font that it was made with.
         font.setPointSizeF(font.pointSizeF() + (0.01 if larger else 0))
         for dock in self._window.docks:

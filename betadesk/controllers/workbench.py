@@ -6,6 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtWidgets import QApplication
 
+from betadesk import examples
+from betadesk.controllers.appearance import AppearanceMenu
 from betadesk.controllers.background import Background
 from betadesk.controllers.cell_clipboard import CellClipboard
 from betadesk.controllers.closing import Closing
@@ -16,24 +18,30 @@ from betadesk.controllers.exporting import Exporter
 from betadesk.controllers.groups import GroupsController
 from betadesk.controllers.help import Help
 from betadesk.controllers.importing import Importer
+from betadesk.controllers.observing import ObservingController
 from betadesk.controllers.priors import PriorsController
-from betadesk.controllers.questions import QuestionsController
+from betadesk.controllers.questions import EXAMPLE, QuestionsController
 from betadesk.controllers.recent_files import RecentFiles
 from betadesk.controllers.recovery import Recovery
 from betadesk.controllers.refreshing import Refresher
 from betadesk.controllers.reporting import Reporter
+from betadesk.controllers.start import StartController
 from betadesk.controllers.study_files import STUDY_TYPE, StudyFiles
 from betadesk.controllers.trials import TrialsController
 from betadesk.files.importing import FILE_TYPES
 from betadesk.models.document import Document
 from betadesk.models.trials_model import TrialsModel
-from betadesk.questions import QUESTIONS
+from betadesk.questions import pages
 from betadesk.questions.carrying import next_study
-from betadesk.questions.sequence import SEQUENCE, coin
+from betadesk.questions.common.question import CHOOSE_COLUMNS, NEW_GROUP
+from betadesk.questions.sections import SECTIONS
+from betadesk.questions.sequence import coin
 from betadesk.study.study import Study
 from betadesk.views import dialogs
 from betadesk.views.focus import commit_typing
 from betadesk.views.window import MainWindow
+
+_LAYOUT = "docks"
 
 
 class Workbench:
@@ -42,7 +50,9 @@ class Workbench:
     def __init__(self, settings: QSettings, folder: Path) -> None:
         self.settings = settings
         self._model = TrialsModel()
-        self.window = window = MainWindow(self._model, {each.title: each.asks for each in QUESTIONS})
+        self.window = window = MainWindow(
+            self._model, {heading: [page.title for page in own] for heading, own in pages.HEADINGS.items()}
+        )
         self.document = document = Document(window)
         self.background = Background(window)
         self.recent = RecentFiles(settings, window)
@@ -60,6 +70,9 @@ class Workbench:
         self.groups = GroupsController(document, window.trials_panel)
         self.exporter = Exporter(document, window, self.files, self.background, self.questions)
         self.reporter = Reporter(document, window, self.files, self.background, self.questions)
+        self.start = StartController(document, window.start_page, self.recent)
+        self.observing = ObservingController(document, window.trials_panel)
+        self.appearance = AppearanceMenu(window, settings)
         self.help = Help(window)
         self.closing = Closing(document, window, self.files, self.background, self.recovery, self.stop)
         self._workers = (
@@ -74,7 +87,16 @@ class Workbench:
         self.report_error = ErrorReporter(window.banner, folder / "errors.log")
 
         self.questions.prior_drag_requested.connect(self.priors.drag_to)
-        self.questions.coin_study_requested.connect(self.show_coin)
+        commands = {
+            coin.START.name: self.show_coin,
+            NEW_GROUP.name: self.groups.start_group,
+            CHOOSE_COLUMNS.name: self.columns.show_roles,
+            EXAMPLE.name: self._show_this_in_an_example,
+        }
+        self.questions.command_requested.connect(lambda name: commands[name]())
+        window.start_page.file_requested.connect(self.choose_file)
+        window.start_page.open_requested.connect(self.open)
+        window.start_page.example_requested.connect(self.show_example)
         self.recent.open_requested.connect(self.open)
         window.open_requested.connect(lambda paths: self.open(*paths))
         document.reset(Study())
@@ -85,7 +107,7 @@ class Workbench:
 
     def show(self) -> None:
         window = self.window
-        for key, restore in (("geometry", window.restoreGeometry), ("layout", window.restoreState)):
+        for key, restore in (("geometry", window.restoreGeometry), (_LAYOUT, window.restoreState)):
             if isinstance(saved := self.settings.value(key), QByteArray):
                 restore(saved)
         window.show()
@@ -124,18 +146,28 @@ class Workbench:
         work = partial(next_study, self.questions.question, self.document.study)
         self.files.reader.run(work, partial(self.files.start, saved=False), self.files.refuse)
 
+    def show_example(self, example: examples.Example) -> None:
+        self.files.start(example.load(), example.title)
+
+    def _show_this_in_an_example(self) -> None:
+        question, view = section = self.questions.section
+        example = examples.by_title()[pages.example_for(section)]
+        study = question.turned_to(example.load(), view).with_settings("viewpoint", question=question.key)
+        self.files.start(study, example.title)
+
     def show_coin(self) -> None:
         """In a study of its own, unless this one has no trials to mix its flips with."""
         if self.document.study.has_real_rows:
             self.files.start(coin.own_study(), "Hidden coin")
         else:
-            self.questions.show_view(SEQUENCE, "coin")
+            self.questions.show_section(SECTIONS["sequence/coin"])
 
     def stop(self) -> None:
         """Remember the window's layout, and end all background work."""
+        self.window.present(False)
         self.window.narrow_the_table()
         self.settings.setValue("geometry", self.window.saveGeometry())
-        self.settings.setValue("layout", self.window.saveState())
+        self.settings.setValue(_LAYOUT, self.window.saveState())
         self.settings.sync()
         for part in (*self._workers, self.background, self.recovery):
             part.stop()

@@ -135,8 +135,16 @@ class OpenChoice(Choice, frozen=True):
     """A choice with every option and its explanation in view."""
 
 
+class BriefChoice(Choice, frozen=True):
+    """A few short options in view, of which none need be chosen."""
+
+
+class LongText(Input, frozen=True):
+    """A field as wide as its dock."""
+
+
 class ColumnChoice(Choice, frozen=True):
-    """One of the table's columns, beside its label however long their names are."""
+    """One of the table's columns or groups, beside its label however long their names are."""
 
 
 class Ticks(Input, frozen=True, kw_only=True):

@@ -1,21 +1,23 @@
 """What typing or pasting into cells does to the table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
 from msgspec.structs import replace
 
 from betadesk.core import MAX_TRIALS, Ints
-from betadesk.findings.typed_numbers import read_count, read_number, read_ratio
+from betadesk.findings.typed_numbers import read_count, read_ratio
 from betadesk.refusal import Refusal
 from betadesk.study.entering import new_rows, trial_cells, with_trials
 from betadesk.study.outcomes import LONGEST_NAME
 from betadesk.study.roles import Arm
 from betadesk.study.rows import BLANK
+from betadesk.study.sentence import with_words_of
 from betadesk.study.study import Study
 from betadesk.study.table.cells import Cells, Dictionary, Kind
 from betadesk.study.table.piece import Piece
+from betadesk.study.table.typed_values import READERS
 
 TICK, ENTRY = -2, -1
 """Stand for the two columns that the table does not hold: the ticks, and the outcome of a row of counts."""
@@ -29,6 +31,8 @@ def typed(study: Study, row: int, column: int, text: str) -> Study:
     if is_new and not text:
         return study
     arm = _arm_of(study, column)
+    if column == ENTRY and not len(study.table):
+        study = with_words_of(study, text)
     try:
         grown = _grown(study, row + 1)
         if arm and column not in (ENTRY, arm.outcome):
@@ -121,22 +125,6 @@ def _fitted(study: Study, column: int, texts: list[str]) -> tuple[Kind, list[str
             if is_bound:
                 raise
     return "text", texts
-
-
-def _as_number(text: str) -> str:
-    if text[0] == "0" and text[1:2].isdigit():
-        raise Refusal(f"“{text}” starts with a 0, like a code and not like a number.")
-    return text if text.isascii() and text.isdecimal() else repr(read_number(text)).removesuffix(".0")
-
-
-def _as_date(text: str) -> str:
-    if np.isnan(Dictionary([text]).seconds()[0]):
-        raise Refusal("Type a date like 2027-01-31, or 2027-01-31 14:30.")
-    return text
-
-
-READERS: dict[Kind, Callable[[str], str]] = {"number": _as_number, "date": _as_date, "text": str}
-"""From what is typed to what the table holds."""
 
 
 def _read_count(text: str) -> int:

@@ -88,7 +88,7 @@ def outcomes_for(table: Table, roles: Roles) -> Outcomes:
     heading = "" if roles.is_wide else table.column(arm.columns[0]).name
     if arm.outcome is None:
         if arm.successes is None:
-            return _named(_opposite(heading), heading) if _is_telling(heading) else Outcomes()
+            return _named(opposite(heading), heading) if _is_telling(heading) else Outcomes()
         other = "" if arm.failures is None else table.column(arm.failures).name
         return _named(heading, other if _is_telling(other) else "") if _is_telling(heading) else Outcomes()
     if threshold := meaning.threshold:
@@ -110,7 +110,7 @@ def outcomes_for(table: Table, roles: Roles) -> Outcomes:
             return Outcomes(second, first)
     prefix = f"{heading[:30]} " if heading and all(word.isdecimal() for word in success + failure) else ""
     named = [prefix + _either(words) if words else "" for words in (meaning.success, meaning.failure)]
-    return _named(named[0] or _opposite(named[1]), named[1] if len(meaning.failure) == 1 else "")
+    return _named(named[0] or opposite(named[1]), named[1] if len(meaning.failure) == 1 else "")
 
 
 def _is_telling(heading: str) -> bool:
@@ -127,12 +127,12 @@ def _either(words: Sequence[str]) -> str:
     return " or ".join(words[:3]) + (" …" if len(words) > 3 else "")
 
 
-def _opposite(name: str) -> str:
+def opposite(name: str) -> str:
     return f"Not {name[0].lower()}{name[1:]}" if name[:1].isupper() and name[1:].islower() else f"not {name}"
 
 
 def _named(success: str, failure: str) -> Outcomes:
     try:
-        return Outcomes(success[:LONGEST_NAME], (failure or _opposite(success))[:LONGEST_NAME])
+        return Outcomes(success[:LONGEST_NAME], (failure or opposite(success))[:LONGEST_NAME])
     except Refusal:
         return Outcomes()

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from betadesk.findings.inputs import rounded
 from betadesk.findings.typed_numbers import read_number
 from betadesk.refusal import Refusal
-from betadesk.study.cell_edits import READERS
 from betadesk.study.outcome_words import MISSING, family_of, outcomes_for
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.roles import Arm, Filter, Meaning, Roles, Threshold
 from betadesk.study.study import Study
 from betadesk.study.table.table import Table
+from betadesk.study.table.typed_values import READERS
 from betadesk.study.trials import MAX_GROUPS
 
 MOST_VALUES = 30

@@ -1,10 +1,10 @@
-"""A strip across the top of the window, for news that needs no modal box."""
+"""Strips for news that needs no modal box."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLayout, QPushButton, QVBoxLayout, QWidget
 
 from betadesk.views import speech, theme
 from betadesk.views.text import Note, abridged, tab_stop, tool_button
@@ -23,7 +23,7 @@ class Banner(QWidget):
         self.buttons = QPushButton(), QPushButton()
         self._offers: dict[str, Callable[[], object]] = {}
         row = QHBoxLayout(self)
-        row.setContentsMargins(12, 4, 4, 4)
+        row.setContentsMargins(14, 3, 4, 3)
         row.addWidget(self.label, 1)
         for button in self.buttons:
             button.clicked.connect(lambda _, button=button: self._offers[button.text()]())
@@ -61,5 +61,30 @@ class Banner(QWidget):
             theme.problem_text(self.palette()) if self.is_problem else theme.pen("posterior", self.palette()).color()
         )
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), theme.tint(colour, 36))
+            painter.fillRect(self.rect(), theme.mixed(self.palette().base().color(), colour, 0.14))
             painter.fillRect(0, 0, 4, self.height(), colour)
+
+
+class Notices(QWidget):
+    """Banners that float over the top of a page, and so move nothing."""
+
+    def __init__(self, page: QWidget, banners: Sequence[Banner]) -> None:
+        super().__init__(page)
+        self._page, self._column = page, QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(1)
+        self._column.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        for banner in banners:
+            self._column.addWidget(banner)
+            banner.said.connect(self.place)
+        self.resize(0, 0)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.place()
+        return super().event(event)
+
+    def place(self) -> None:
+        width = self._page.width()
+        self.setGeometry(0, 0, width, max(self._column.totalHeightForWidth(width), 0))
+        self.raise_()

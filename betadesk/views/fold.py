@@ -12,5 +12,12 @@ class FoldButton(QToolButton):
         self.toggled.connect(self._point)
         self._point(unfolded)
 
+    def show_summary(self, summary: str) -> None:
+        """It stands in place of the title."""
+        if summary != self.accessibleDescription():
+            self.setAccessibleDescription(summary)
+            self._point(self.isChecked())
+
     def _point(self, unfolded: bool) -> None:
-        self.setText(f"{'▾' if unfolded else '▸'} {self.accessibleName()}")
+        title = self.accessibleDescription() or self.accessibleName()
+        self.setText(f"{'▾' if unfolded else '▸'} {title}")

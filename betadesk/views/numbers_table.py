@@ -129,6 +129,9 @@ class NumbersTable(QTableWidget):
         bar = self.horizontalScrollBar().sizeHint().height() if too_wide else 0
         return QSize(200, self.horizontalHeader().sizeHint().height() + rows + bar)
 
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, 0)
+
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:

@@ -1,21 +1,20 @@
 """The content of the Prior dock."""
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QScrollArea, QToolButton, QVBoxLayout, QWidget
 
+from betadesk.views import theme
 from betadesk.views.fold import FoldButton
 from betadesk.views.forms.fields import DropDown
 from betadesk.views.forms.form import Form
 from betadesk.views.text import LiveText, Problem, tool_button
 
 
-class PriorPanel(QScrollArea):
+class PriorPanel(QWidget):
     prior_pick_requested = Signal(int)
 
     def __init__(self) -> None:
-        super().__init__(widgetResizable=True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        super().__init__()
         self.names = DropDown("Active prior")
         self.names.setSizeAdjustPolicy(DropDown.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.names.activated.connect(self.prior_pick_requested)
@@ -25,29 +24,35 @@ class PriorPanel(QScrollArea):
         manage.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         manage.setMenu(self.menu)
 
-        self.form, self.further = Form(stacked=True), Form(stacked=True)
+        self.form, self.further, self.shapes = Form(stacked=True), Form(stacked=True), Form(stacked=False)
         self.problem = Problem()
-        self.feedback = LiveText(lines=3)
-        self.further_button = FoldButton("More options")
-        self.further_button.toggled.connect(self.further.setVisible)
-        self.further.hide()
+        self.feedback = LiveText(lines=2, colour=theme.quiet_text)
+        self.further_button, more = FoldButton("More ways"), QWidget()
+        self.further_button.toggled.connect(more.setVisible)
+        more.hide()
 
         top = QHBoxLayout()
         top.addWidget(self.names, 1)
         top.addWidget(manage)
+        folded = QVBoxLayout(more)
+        folded.setContentsMargins(0, 0, 0, 0)
+        folded.addLayout(top)
+        folded.addWidget(self.further)
         content = QWidget()
         column = QVBoxLayout(content)
-        column.addLayout(top)
-        for widget in (self.problem, self.form, self.feedback, self.further_button, self.further):
+        column.setContentsMargins(0, 0, 2, 0)
+        for widget in (self.form, self.problem, self.feedback, self.further_button, more):
             column.addWidget(widget)
         column.addStretch()
-        self.setWidget(content)
-
-    def viewportEvent(self, event: QEvent) -> bool:
-        # The dock widens rather than scroll sideways.
-        if event.type() == QEvent.Type.LayoutRequest and (content := self.widget()):
-            self.setMinimumWidth(content.minimumSizeHint().width() + self.verticalScrollBar().sizeHint().width())
-        return super().viewportEvent(event)
+        self._scrolling = QScrollArea(widgetResizable=True)
+        self._scrolling.setFrameShape(QFrame.Shape.NoFrame)
+        self._scrolling.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scrolling.setMinimumHeight(1)
+        self._scrolling.setWidget(content)
+        whole = QVBoxLayout(self)
+        whole.setContentsMargins(6, 4, 6, 6)
+        whole.addWidget(self._scrolling, 1)
+        whole.addWidget(self.shapes)
 
     def show_names(self, names: list[str], active: int) -> None:
         self.problem.say("")

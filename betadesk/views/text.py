@@ -147,7 +147,7 @@ class LiveText(QLabel):
     ) -> None:
         super().__init__()
         self._lines, self._scale, self._announced = lines, scale, announced
-        self._is_a_stop = False
+        self._is_a_stop, self._texts = False, ("", "")
         self.label = Note(colour=colour, parent=self)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(0)
@@ -156,24 +156,22 @@ class LiveText(QLabel):
     def text(self) -> str:
         return self.label.text()
 
-    def set_text(self, text: str) -> None:
-        if text != self.accessibleName():
+    def set_text(self, text: str, spoken: str = "") -> None:
+        """A screen reader gets what is `spoken`, if that says more."""
+        if (text, spoken) != self._texts:
+            self._texts = text, spoken
             self.label.setText(text)
-            self.setAccessibleName(text)
+            self.setAccessibleName(spoken or text)
             if bool(text) != self._is_a_stop:
                 self._is_a_stop = bool(text)
                 self.setFocusPolicy(Qt.FocusPolicy.TabFocus if text else Qt.FocusPolicy.NoFocus)
                 order_by_layout(self.window())
             self._fit()
             if self._announced:
-                speech.announce_after_pause(self, text)
-
-    def set_scale(self, scale: float) -> None:
-        self._scale = scale
-        self._scale_font()
+                speech.announce_after_pause(self, spoken or text)
 
     def enterEvent(self, _: QEnterEvent) -> None:
-        self.setToolTip(terms_in(self.text()))
+        self.setToolTip(terms_in(self.accessibleName()))
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self._fit()

@@ -3,11 +3,29 @@
 from functools import cache
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPalette, QPen
+from PySide6.QtGui import QColor, QFont, QPalette, QPen
 
 from betadesk.findings.figure import Style
 
 LINE_WIDTH = 2
+MEDIUM, LARGE = 1.18, 2.3
+"""With that of the system, these are the three sizes of type."""
+PRESENTING = 1.8
+PAGE = QPalette.ColorRole.Base
+
+_Role = QPalette.ColorRole
+# On light and on dark.
+_SURFACES = {
+    (_Role.Window,): ("#f2f3f5", "#2b2d31"),
+    (_Role.Base, _Role.ToolTipBase): ("#ffffff", "#1e1f22"),
+    (_Role.AlternateBase,): ("#f5f6f8", "#27292d"),
+    (_Role.Button,): ("#f6f7f9", "#3d4046"),
+    (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.ToolTipText): ("#15181c", "#eceef1"),
+    (_Role.PlaceholderText,): ("#767b83", "#92979f"),
+    (_Role.Highlight, _Role.Accent): ("#0067a5", "#2a72a8"),
+    (_Role.HighlightedText,): ("#ffffff", "#ffffff"),
+    (_Role.Link,): ("#0067a5", "#63baf0"),
+}
 
 # Colours on light and on dark, after Okabe and Ito's set for colour-blind readers, and the dash pattern.
 _ROLES: dict[Style, tuple[str, str, list[float]]] = {
@@ -27,6 +45,30 @@ _SERIES: tuple[tuple[str, str, list[float]], ...] = (
     ("#4a7000", "#a5d65a", [3, 5]),
     ("#b0203a", "#ff8fa0", [1.2, 1.2, 1.2, 6]),
 )
+
+
+def palette(dark: bool) -> QPalette:
+    made = QPalette(QColor(_SURFACES[_Role.Button,][dark]), QColor(_SURFACES[_Role.Window,][dark]))
+    for roles, colours in _SURFACES.items():
+        for role in roles:
+            made.setColor(role, QColor(colours[dark]))
+    for role in (_Role.WindowText, _Role.Text, _Role.ButtonText):
+        made.setColor(QPalette.ColorGroup.Disabled, role, mixed(made.text().color(), made.window().color(), 0.55))
+    return made
+
+
+def for_ticks(usual: QPalette) -> QPalette:
+    """Qt outlines a box in a shade of the window's colour, and on dark that leaves an unticked one invisible."""
+    made = QPalette(usual)
+    made.setColor(_Role.Window, QColor("#b4b8be") if is_dark(usual) else usual.window().color().darker(112))
+    return made
+
+
+def sized(font: QFont, scale: float, bold: bool = False) -> QFont:
+    made = QFont(font)
+    made.setPointSizeF(font.pointSizeF() * scale)
+    made.setBold(bold)
+    return made
 
 
 def is_dark(palette: QPalette) -> bool:

@@ -1,76 +1,105 @@
-"""The main window: two docks around the tabs."""
+"""The main window: the list of questions, the page, and the docks for the trials and the prior."""
+
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QAbstractItemModel, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedLayout, QStyle, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QFont, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QMainWindow, QStackedLayout, QToolBar, QVBoxLayout, QWidget
 
-from betadesk.views.banner import Banner
+from betadesk.examples import by_job
+from betadesk.views import theme
+from betadesk.views.banner import Banner, Notices
 from betadesk.views.dialogs import path_on_disk
 from betadesk.views.focus import order_by_layout
 from betadesk.views.focus_ring import FocusRing
 from betadesk.views.prior_panel import PriorPanel
-from betadesk.views.question_tab import QuestionTab
-from betadesk.views.text import named
+from betadesk.views.question_list import QuestionList
+from betadesk.views.question_page import QuestionPage
+from betadesk.views.start_page import StartPage
 from betadesk.views.toast import Toast
 from betadesk.views.trials.panel import TrialsPanel
-from betadesk.views.welcome import Welcome
 
 _FIRST_SIZE = QSize(1280, 800)
-_CENTRE_SHARE = 0.46
+# In lines of text.
+_WIDTH_FOR_THE_LIST, _PRIOR_HEIGHT = 68, 15
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
+
+
+class _Sheet(QWidget):
+    resized = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(autoFillBackground=True)
+        self.setBackgroundRole(theme.PAGE)
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self.resized.emit()
 
 
 class MainWindow(QMainWindow):
     open_requested = Signal(list)
     close_requested = Signal(QCloseEvent)
 
-    def __init__(self, trials_model: QAbstractItemModel, tabs: dict[str, str]) -> None:
-        """`tabs` gives each tab's title, and what it asks."""
+    def __init__(self, trials_model: QAbstractItemModel, questions: Mapping[str, Sequence[str]]) -> None:
+        """`questions` has their titles under their headings."""
         super().__init__()
         self.setAcceptDrops(True)
         self.focus_ring = FocusRing(self)
+        self.is_presenting = False
         self.banner, self.recovery_banner, self.notes_banner = Banner(), Banner(), Banner()
         self.progress_banner, self.export_banner = Banner(can_be_dismissed=False), Banner(can_be_dismissed=False)
-        self.welcome = Welcome()
         self.prior_panel, self.trials_panel = PriorPanel(), TrialsPanel(trials_model)
-        self.tab_bar = named(QTabBar(expanding=False, documentMode=True), "Questions")
-        for title, asks in tabs.items():
-            self.tab_bar.setTabToolTip(self.tab_bar.addTab(title), asks)
-        self._pages = QStackedLayout()
+        self.question_list, self.page, self.start_page = QuestionList(questions), QuestionPage(), StartPage(by_job())
+        self.toolbar = QToolBar("Toolbar", self, movable=False, iconSize=QSize(18, 18))
+        self.toolbar.setObjectName("Toolbar")
+        self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.addToolBar(self.toolbar)
+        self.questions_button = QAction("Questions", self)
+        """Stands in for the list in a narrow window."""
 
-        centre = self._centre = QWidget()
-        column = QVBoxLayout(centre)
+        self._sheet, self._pages = _Sheet(), QStackedLayout()
+        self._pages.addWidget(self.start_page)
+        self._pages.addWidget(self.page)
+        column = QVBoxLayout(self._sheet)
         column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(2)
-        for widget in (
-            self.recovery_banner,
-            self.progress_banner,
-            self.export_banner,
-            self.banner,
-            self.notes_banner,
-            self.welcome,
-            self.tab_bar,
-        ):
-            column.addWidget(widget)
         column.addLayout(self._pages, 1)
-        self.setCentralWidget(centre)
-        self.toast = Toast(centre)
-        self.docks = self._dock("Prior", self.prior_panel), self._dock("Trials", self.trials_panel)
+        column.addWidget(self.notes_banner)
+        banners = self.recovery_banner, self.progress_banner, self.export_banner, self.banner
+        self.notices, self.toast = Notices(self._sheet, banners), Toast(self._sheet)
+        self._sheet.resized.connect(self.notices.place)
+        self._centre = QWidget()
+        row = QHBoxLayout(self._centre)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(0)
+        row.addWidget(self.question_list)
+        row.addWidget(self._sheet, 1)
+        self.setCentralWidget(self._centre)
+        self.docks = self._dock("Trials", self.trials_panel), self._dock("Prior", self.prior_panel)
         self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 30)))
         self.reset_layout()
-        self.trials_panel.group_column_changed.connect(self.reset_widths)
-        self.trials_panel.widen_button.toggled.connect(self._widen_the_table)
-        trials_dock = self.docks[1]
-        banners = (banner.said for banner in centre.findChildren(Banner))
-        for news in (*banners, self.tab_bar.currentChanged, trials_dock.topLevelChanged):
+        order_by_layout(self)
+
+        panel, dock = self.trials_panel, self.docks[0]
+        panel.group_column_changed.connect(self.reset_widths)
+        panel.widen_button.toggled.connect(self._widen_the_table)
+        for fold in (panel.columns_button, self.prior_panel.further_button):
+            fold.toggled.connect(self._share_the_height)
+        for news in (*(banner.said for banner in banners), dock.topLevelChanged, dock.toggleViewAction().toggled):
             news.connect(self.narrow_the_table)
-        trials_dock.toggleViewAction().toggled.connect(self.narrow_the_table)
+
+    def show_start(self, is_start: bool) -> None:
+        page = self.start_page if is_start else self.page
+        if (leaving := self._pages.currentWidget()) is not page:
+            # Qt would pass the focus on to whatever comes next, which may be a field that the next key overwrites.
+            if leaving and leaving.isAncestorOf(self.focusWidget()):
+                self.trials_panel.buttons[0].setFocus()
+            self._pages.setCurrentWidget(page)
 
     def narrow_the_table(self) -> None:
         self.trials_panel.widen_button.setChecked(False)
 
     def _widen_the_table(self, is_wide: bool) -> None:
-        if is_wide and self.docks[1].isFloating():
+        if is_wide and self.docks[0].isFloating():
             self.narrow_the_table()
             return
         self._centre.setVisible(not is_wide)
@@ -78,43 +107,62 @@ class MainWindow(QMainWindow):
 
     def reset_layout(self) -> None:
         self.narrow_the_table()
-        for dock, side in zip(self.docks, (_LEFT, _RIGHT), strict=True):
+        for dock in self.docks:
             dock.setFloating(False)
-            self.addDockWidget(side, dock)
+            self.addDockWidget(_RIGHT, dock)
             dock.show()
         self.reset_widths()
 
     def reset_widths(self) -> None:
         letter = max(self.fontMetrics().horizontalAdvance("0"), 8)
-        separators = 2 * self.style().pixelMetric(QStyle.PixelMetric.PM_DockWidgetSeparatorExtent)
-        most = self.width() - separators - self.tab_bar.sizeHint().width()
-        usual = min(most, round(self.width() * (1 - _CENTRE_SHARE)) - separators)
-        table = self.trials_panel.least_width()
-        # A wide window has more for the notes. In a narrow one they give way first, then the prior, then the centre.
-        notes = (4 if self.trials_panel.group_form.isHidden() else 8) * letter
-        notes += min(max(self.width() // letter - 170, 0) // 4, 14) * letter
-        prior = max(min(32 * letter, usual - table), min(26 * letter, most - table), 22 * letter)
-        trials = max(min(table + notes, usual - prior), min(table, most - prior), 22 * letter)
-        if self.trials_panel.widen_button.isChecked():
-            trials = self.width() - prior - separators // 2
-        self.resizeDocks(self.docks, [prior, trials], Qt.Orientation.Horizontal)
+        # A wide window has more for the notes.
+        width = self.trials_panel.least_width() + min(max(self.width() // letter - 170, 0) // 4, 14) * letter
+        width = self.width() if self.trials_panel.widen_button.isChecked() else min(width, round(0.38 * self.width()))
+        self.resizeDocks([self.docks[0]], [width], Qt.Orientation.Horizontal)
+        self._share_the_height()
+        self._fold_the_list()
 
-    def show_page(self, page: QuestionTab) -> None:
-        if self._pages.indexOf(page) < 0:
-            self._pages.addWidget(page)
-            order_by_layout(self)
-        # Qt would pass the focus on to whatever comes next, which may be a field that the next key overwrites.
-        if (leaving := self._pages.currentWidget()) and leaving.isAncestorOf(self.focusWidget()):
-            self.tab_bar.setFocus()
-        self._pages.setCurrentWidget(page)
+    def _share_the_height(self) -> None:
+        """Whichever dock has something unfolded gets more."""
+        whole, line = self.height() - self.menuBar().height() - self.toolbar.height(), self.fontMetrics().height()
+        prior = min(max(_PRIOR_HEIGHT * line, 0.36 * whole), 0.45 * whole)
+        if self.trials_panel.columns_button.isChecked() or self.trials_panel.widen_button.isChecked():
+            prior = 0.15 * whole
+        elif self.prior_panel.further_button.isChecked():
+            prior = 0.58 * whole
+        self.resizeDocks(self.docks, [round(whole - prior), round(prior)], Qt.Orientation.Vertical)
 
-    def turn_by(self, tabs: int) -> None:
-        self.tab_bar.setCurrentIndex((self.tab_bar.currentIndex() + tabs) % self.tab_bar.count())
+    def _fold_the_list(self) -> None:
+        has_room = self.width() >= _WIDTH_FOR_THE_LIST * self.fontMetrics().height()
+        self.question_list.setVisible(has_room and not self.is_presenting)
+        self.questions_button.setVisible(not has_room)
+
+    def present(self, is_on: bool) -> None:
+        """The answer and the plot on the whole screen."""
+        if is_on == self.is_presenting:
+            return
+        self.narrow_the_table()
+        self.is_presenting = is_on
+        if is_on:
+            self._before = self.saveState(), self.windowState()
+            for part in (*self.docks, self.toolbar):
+                part.hide()
+        self.menuBar().setVisible(not is_on)
+        self.notes_banner.setMaximumHeight(0 if is_on else self.maximumHeight())
+        self._sheet.setFont(theme.sized(self.font(), theme.PRESENTING) if is_on else QFont())
+        self.page.present(is_on)
+        self._fold_the_list()
+        self.setWindowState(Qt.WindowState.WindowFullScreen if is_on else self._before[1])
+        if is_on:
+            self.page.plot.setFocus()
+            self.toast.say("Press Esc to go back. The keys for the trials still work.")
+        else:
+            self.restoreState(self._before[0])
 
     def panes(self) -> list[QWidget]:
-        """From left to right, which is the order for Tab. A floating dock is a window with an order of its own."""
-        panes = self.prior_panel, self.centralWidget(), self.trials_panel
-        return [pane for pane in panes if pane and pane.window() is self]
+        """In the order for Tab. A floating dock is a window with an order of its own."""
+        panes = self.question_list, self.notices, self._sheet, self.trials_panel, self.prior_panel
+        return [pane for pane in panes if pane.window() is self]
 
     def _dock(self, title: str, content: QWidget) -> QDockWidget:
         dock = QDockWidget(title, self)
@@ -125,8 +173,14 @@ class MainWindow(QMainWindow):
         FocusRing(dock)
         return dock
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fold_the_list()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not self.trials_panel.grid.start_a_batch(event):
+        if event.key() == Qt.Key.Key_Escape and self.is_presenting:
+            self.present(False)
+        elif not self.trials_panel.grid.start_a_batch(event):
             super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -4,7 +4,6 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from betadesk.core.planning import MAX_MONITORED
-from betadesk.questions import QUESTIONS
 from betadesk.questions.sections import SECTIONS
 from tests.benchmarks.frames import FEW_TRIALS, PRIORS, alpha_of, press, study_with, window
 from tests.benchmarks.measuring import Line, forget_the_peak, megabytes, random_table
@@ -34,7 +33,7 @@ def every_tab():
                         .with_group_prior("0", 0)
                     )
                     bench.document.reset(section.question.turned_to(study, section.view))
-                    bench.window.tab_bar.setCurrentIndex(QUESTIONS.index(section.question))
+                    bench.questions.show_section(section)
                     times.append(press(alpha_of(bench), STEPS, bench))
                 cells.append(
                     " / ".join(f"{each:.0f}" for each in times)

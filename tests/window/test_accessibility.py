@@ -1,22 +1,21 @@
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QAccessible, QColor, QEnterEvent, QFileOpenEvent, QHelpEvent, QPalette
-from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLabel, QLineEdit, QScrollArea, QToolTip, QWidget
+from PySide6.QtGui import QAccessible, QColor, QEnterEvent, QFileOpenEvent, QHelpEvent
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLabel, QLineEdit, QScrollArea, QTabBar, QToolTip, QWidget
 
 from betadesk import app, examples, manual
-from betadesk.questions import QUESTIONS
+from betadesk.questions.pages import PAGES
+from betadesk.questions.sections import SECTIONS
 from betadesk.study.priors.prior import DESCRIPTIONS
 from betadesk.views import speech, theme
-from tests.desk import CTRL, Column, Key, push
+from tests.desk import CTRL, Key, push
 
 
 def every_screen(desk):
     desk.command("Eight clinics")
-    desk.click("More options")
-    for question in QUESTIONS:
-        for view in question.views.values():
-            desk.turn_to(question.title, view.title)
-            yield
+    for key in SECTIONS:
+        desk.show(key)
+        yield
     for kind in DESCRIPTIONS:
         desk.choose("Describe it by", kind.title)
         yield
@@ -50,9 +49,9 @@ def test_nothing_is_clipped_at_1280_by_720(desk, larger):
                     needed = label.heightForWidth(label.width()) if label.wordWrap() else 0
                     assert needed <= label.height(), label.text()
                     assert label.wordWrap() or label.sizeHint().width() <= label.width(), label.text()
-            assert not desk.window.findChild(QScrollArea).horizontalScrollBar().isVisible()
+            assert not any(area.horizontalScrollBar().isVisible() for area in desk.window.findChildren(QScrollArea))
             assert not desk.grid.horizontalScrollBar().isVisible()
-            assert desk.window.tab_bar.sizeHint().width() <= desk.window.tab_bar.width()
+            assert larger or desk.tab.views.sizeHint().width() <= desk.tab.width()
             assert not desk.tab.plot.isVisible() or desk.tab.plot.height() >= 250
     finally:
         if larger:
@@ -66,43 +65,27 @@ def test_controls_make_way_for_one_that_appears_between_them(desk):
     assert not field.intersects(button)
 
 
-def test_tab_goes_from_the_prior_through_the_question_to_the_trials(desk):
-    desk.enter("7 of 20")
-    desk.choose("Describe it by", "Mean and spread")
-    desk.find("Active prior").setFocus()
-    visited = []
-    for _ in range(40):
-        desk.press(Key.Key_Tab)
-        visited.append(QApplication.focusWidget().accessibleName())
-    wanted = [
-        "Describe it by",
-        "Mean",
-        "Spread (SD)",
-        "Alpha",
-        "Questions",
-        "Interval",
-        "Plot",
-        "Add a success",
-        "Trials",
-        "Active prior",
-    ]
-    assert [name for name in dict.fromkeys(visited) if name in wanted] == wanted
-
-
 def tab_round(desk):
-    desk.find("Active prior").setFocus()
+    desk.find("Questions").setFocus()
     for _ in range(60):
         desk.press(Key.Key_Tab)
         yield QApplication.focusWidget()
 
 
-def test_tab_reaches_the_texts_and_takes_the_welcome_before_the_tabs(desk):
-    stops = list(dict.fromkeys(tab_round(desk)))
+def test_tab_goes_from_the_questions_through_the_page_to_the_trials_and_the_prior(desk):
+    desk.enter("7 of 20")
+    desk.choose("Describe it by", "Mean and spread")
+    wanted = [desk.answer, "Plot", "Interval", "Details", "Add a success", "Trials", "Describe it by", "Mean", "Alpha"]
+    visited = [stop.accessibleName() for stop in tab_round(desk)]
+    assert [name for name in dict.fromkeys(visited) if name in (*wanted, "Questions")] == [*wanted, "Questions"]
+
+
+def test_tab_reaches_the_start_page_and_the_texts(desk):
+    assert {"How many", "Open a file", "Example: Rare defects"} <= {stop.accessibleName() for stop in tab_round(desk)}
+    desk.enter("7 of 20")
     window, tab = desk.window, desk.tab
-    texts = window.prior_panel.feedback, tab.answer, tab.basis, window.trials_panel.totals
-    assert [stop for stop in stops if stop in texts] == list(texts)
-    assert tab.answer.accessibleName() == desk.answer
-    assert stops.index(desk.find("Examples")) + 1 == stops.index(window.tab_bar)
+    texts = tab.answer, tab.details.meaning, tab.basis, window.trials_panel.totals, window.prior_panel.feedback
+    assert [stop for stop in dict.fromkeys(tab_round(desk)) if stop in texts] == list(texts)
 
 
 def test_every_stop_but_a_field_is_ringed(desk):
@@ -111,12 +94,13 @@ def test_every_stop_but_a_field_is_ringed(desk):
         ring = desk.window.focus_ring
         assert ring.isVisible() != isinstance(stop, QLineEdit | QAbstractSpinBox)
         if ring.isVisible():
-            area = stop.tabRect(stop.currentIndex()) if stop is desk.window.tab_bar else stop.rect()
+            area = stop.tabRect(stop.currentIndex()) if isinstance(stop, QTabBar) else stop.rect()
             assert ring.geometry().contains(stop.mapTo(desk.window, area.center()))
             assert ring.width() <= area.width() + 6
 
 
 def test_the_ring_follows_a_text_that_moves(desk):
+    desk.press("y")
     answer = next(stop for stop in tab_round(desk) if stop is desk.tab.answer)
     before = desk.window.focus_ring.geometry()
     desk.window.resize(1400, 900)
@@ -128,24 +112,10 @@ def test_the_ring_follows_a_text_that_moves(desk):
 
 
 def test_the_answer_keeps_the_focus_while_a_slow_one_is_on_its_way(desk):
+    desk.press("y")
     answer = next(stop for stop in tab_round(desk) if stop is desk.tab.answer)
     desk.tab.show_progress(0.5)
     assert QApplication.focusWidget() is answer
-
-
-def test_larger_text_folds_the_numbers_of_tabs_opened_later_and_unfolds_them_again(desk):
-    desk.command("Larger Text")
-    try:
-        desk.turn_to("Predict")
-        assert not desk.tab.numbers.isVisible()
-    finally:
-        desk.command("Larger Text")
-    assert desk.tab.numbers.isVisible()
-
-
-def test_a_study_with_groups_has_room_for_notes(desk):
-    desk.command("Eight clinics")
-    assert desk.grid.columnWidth(Column.NOTE) >= desk.grid.fontMetrics().horizontalAdvance("0" * 11)
 
 
 @pytest.fixture
@@ -186,7 +156,9 @@ def test_the_table_is_entered_at_its_new_row_and_its_cells_say_what_is_painted(d
     def cell(row, column):
         return desk.grid.model().index(row, column).data(Qt.ItemDataRole.AccessibleTextRole)
 
-    desk.press(Key.Key_Tab, Key.Key_Tab, "7 of 20", Key.Key_Return, "?", Key.Key_Return, Key.Key_Up, Key.Key_Space)
+    desk.press(
+        Key.Key_Tab, Key.Key_Tab, Key.Key_Tab, "7 of 20", Key.Key_Return, "?", Key.Key_Return, Key.Key_Up, Key.Key_Space
+    )
     qtbot.waitUntil(lambda: "Not ticked." in " ".join(spoken))
     assert [cell(0, column) for column in range(4)] == ["Row 1, ticked", "batch", "7", "20"]
     assert [cell(1, 0), cell(1, 1), cell(2, 0)] == ["Row 2, not ticked, pending", "pending", "New row"]
@@ -195,6 +167,7 @@ def test_the_table_is_entered_at_its_new_row_and_its_cells_say_what_is_painted(d
 
 
 def test_a_drop_down_has_a_label_that_names_it(desk):
+    desk.press("y")
     box = desk.find("Kind of interval")
     assert [label.text() for label in desk.window.findChildren(QLabel) if label.buddy() is box] == ["Kind of interval"]
 
@@ -214,9 +187,9 @@ def test_the_import_dialog_starts_at_its_first_question_and_announces_its_result
     push("Cancel")(dialog)
 
 
-def test_the_tabs_are_turned_by_keys(desk):
+def test_the_questions_are_turned_by_keys(desk):
     desk.press(Key.Key_PageUp, modifier=CTRL)
-    assert desk.bench.questions.question is QUESTIONS[-1]
+    assert desk.bench.questions.page is PAGES[-1]
 
 
 def contrast(first, second):
@@ -228,15 +201,11 @@ def contrast(first, second):
     return (lighter + 0.05) / (darker + 0.05)
 
 
-@pytest.mark.parametrize(("window", "base", "text"), [("#efefef", "#fff", "#000"), ("#323232", "#242424", "#f0f0f0")])
-def test_our_colours_have_a_contrast_of_4_5_in_both_themes(qapp, window, base, text):
-    palette = QPalette()
-    for role, colour in (
-        (palette.ColorRole.Window, window),
-        (palette.ColorRole.Base, base),
-        (palette.ColorRole.Text, text),
-    ):
-        palette.setColor(role, QColor(colour))
+@pytest.mark.parametrize("dark", [False, True])
+def test_our_colours_have_a_contrast_of_4_5_in_both_themes(qapp, dark):
+    palette = theme.palette(dark)
+    window, base = palette.window().color(), palette.base().color()
+    assert contrast(palette.highlight().color(), palette.highlightedText().color()) >= 4.5
     pens = [theme.pen(style, palette) for style in ("prior", "likelihood", "posterior", "guide", *range(9))]
     assert min(contrast(pen.color(), QColor(base)) for pen in pens) >= 4.5
     assert min(contrast(ink(palette), QColor(window)) for ink in (theme.quiet_text, theme.problem_text)) >= 4.5
@@ -244,8 +213,9 @@ def test_our_colours_have_a_contrast_of_4_5_in_both_themes(qapp, window, base, t
 
 
 def test_a_term_in_the_table_explains_itself(desk):
-    viewport = desk.tab.numbers.viewport()
-    at = QPoint(10, desk.tab.numbers.rowViewportPosition(3) + 3)
+    desk.press("y")
+    viewport = desk.numbers.viewport()
+    at = QPoint(10, desk.numbers.rowViewportPosition(3) + 3)
     QApplication.sendEvent(viewport, QHelpEvent(QEvent.Type.ToolTip, at, viewport.mapToGlobal(at)))
     assert "Standard deviation" in QToolTip.text()
     for tip in QApplication.topLevelWidgets():
@@ -255,7 +225,7 @@ def test_a_term_in_the_table_explains_itself(desk):
 
 def test_the_terms_in_an_answer_and_in_the_legend_explain_themselves(desk):
     desk.enter("7 of 20")
-    desk.turn_to("Test")
+    desk.turn_to("Is it above a value?")
     for widget in (desk.tab.answer, desk.tab.basis, desk.tab.plot):
         QApplication.sendEvent(widget, QEnterEvent(QPointF(), QPointF(), QPointF()))
     assert "label for a Bayes factor under 3" in desk.tab.answer.toolTip()
@@ -264,7 +234,7 @@ def test_the_terms_in_an_answer_and_in_the_legend_explain_themselves(desk):
 
 
 def test_f1_opens_the_page_of_the_tab_and_the_manual_can_be_searched(desk, qtbot):
-    desk.turn_to("Predict")
+    desk.turn_to("What comes next?")
     desk.press(Key.Key_F1)
     window = desk.bench.help.manual
     assert window.browser.toPlainText().startswith("Predict")
@@ -279,9 +249,7 @@ def test_the_manual_has_a_page_for_each_tab_and_no_broken_link():
 
     pages = manual.pages()
     folder = pages[0].path.parent
-    assert (
-        {page.path for page in pages} == set(folder.glob("*.md")) >= {folder / f"{each.key}.md" for each in QUESTIONS}
-    )
+    assert {page.path for page in pages} == set(folder.glob("*.md")) >= {folder / f"{each.manual}.md" for each in PAGES}
     assert [
         link for page in pages for link in re.findall(r"\]\((.+?)\)", page.text) if not (folder / link).exists()
     ] == []

@@ -9,9 +9,9 @@ from tests.desk import Key, point_of
 
 
 def test_the_empty_window_says_what_to_do_first(desk):
-    assert desk.window.welcome.isVisible()
+    assert desk.window.start_page.isVisible()
     desk.press("y")
-    assert not desk.window.welcome.isVisible()
+    assert not desk.window.start_page.isVisible()
 
 
 def test_a_slightly_biased_coin_is_learnt_batch_by_batch(desk):
@@ -38,9 +38,8 @@ def test_a_typed_range_has_its_probability(desk, alpha, beta, inside):
 def test_three_noes_under_jeffreys(desk):
     desk.press("nnn")
     assert desk.number("Mean", "Posterior") == "0.125"
-    desk.click("How this was worked out")
-    assert desk.number("Posterior", "Here").startswith("Beta(0.5, 3.5)")
-    assert desk.number("Evidence", "Here") in ("0.312", "0.313")  # ½ · ¾ · ⅚ = 0.3125
+    assert desk.number("Posterior", "Here", desk.workings).startswith("Beta(0.5, 3.5)")
+    assert desk.number("Evidence", "Here", desk.workings) in ("0.312", "0.313")  # ½ · ¾ · ⅚ = 0.3125
 
 
 @pytest.mark.parametrize(("prior", "mean"), [("Uniform", "0.917"), ("Jeffreys", "0.955"), ("Haldane", "1")])

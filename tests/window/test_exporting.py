@@ -68,7 +68,7 @@ def test_a_figure_and_a_table_can_be_copied_and_a_name_stays_text(peaked):
     assert QApplication.clipboard().image().width() > 1500
     assert peaked.window.toast.isVisible()
     peaked.command("Rename This Prior", write("=1+1<b>"))
-    peaked.turn_to("Robustness")
+    peaked.turn_to("Does my prior matter?")
     peaked.command("Copy the Table")
     content = QApplication.clipboard().mimeData()
     assert "=1+1&lt;b&gt;" in content.html()
@@ -92,7 +92,7 @@ def test_the_paragraph_has_the_bayes_factor_once_a_test_was_made(desk):
     desk.command("Copy a Paragraph", push())
     assert "32 of 48 trials" in QApplication.clipboard().text()
     assert "Bayes factor" not in QApplication.clipboard().text()
-    desk.turn_to("Test")
+    desk.turn_to("Is it above a value?")
     desk.command("Copy a Paragraph", push())
     assert "0.660 (95% central credible interval: 0.525 to 0.783)" in QApplication.clipboard().text()
     assert "BF₁₀ = 2.55" in QApplication.clipboard().text()
@@ -193,7 +193,7 @@ def test_a_very_long_name_leaves_the_window_its_size_and_the_answer_its_number(d
     rows = table_of(Row(5, 20, group=f"{name}1"), Row(5, 20, group=f"{name}2"))
     (tmp_path / "long.csv").write_bytes(as_csv(Study(table=rows)))
     desk.open(tmp_path / "long.csv")
-    desk.turn_to("Groups")
+    desk.turn_to("Which is better?")
     desk.command("Title and Notes", lambda dialog: (dialog.notes.setPlainText(name), push()(dialog)))
     for part in ("1”", "2”", "50"):
         assert part in desk.answer

@@ -10,14 +10,14 @@ def enter_groups(desk, **batches):
 
 
 def test_without_groups_the_tab_says_what_it_needs(desk):
-    desk.turn_to("Groups")
+    desk.turn_to("Which is better?")
     assert "not in groups yet" in desk.answer
 
 
 def test_two_groups_are_compared_either_way_round(desk):
     desk.click("Uniform")
     enter_groups(desk, Drug="32 of 48", Placebo="24 of 48")
-    desk.turn_to("Groups")
+    desk.turn_to("Which is better?")
     assert desk.number("Chance that it is higher", "Drug") == "0.950"
     desk.choose("Which rate is better", "Lower")
     assert "“Placebo” is better than “Drug”, with a lower" in desk.answer
@@ -29,7 +29,7 @@ def test_two_groups_are_compared_either_way_round(desk):
 def test_a_margin_and_the_losses_have_closed_forms(desk):
     desk.click("Uniform")
     enter_groups(desk, A="1 of 2", B="1 of 2")
-    desk.turn_to("Groups")
+    desk.turn_to("Which is better?")
     desk.choose("Which rate is better", "Higher")
     desk.type("Margin", "20")
     # The difference of two Beta(2, 2) has the density 6(1 − d)³(1 + 3d + d²)/5, and a mean size of 9/35.
@@ -40,7 +40,7 @@ def test_a_margin_and_the_losses_have_closed_forms(desk):
 def test_a_large_experiment(desk):
     # Cookie Cats, retention after seven days.
     enter_groups(desk, gate_30="8502 of 44700", gate_40="8279 of 45489")
-    desk.turn_to("Groups")
+    desk.turn_to("Which is better?")
     assert desk.number("Chance that it is higher", "gate_30").startswith("0.9992")
 
 
@@ -51,18 +51,18 @@ def test_a_group_can_have_a_prior_of_its_own(desk):
     enter_groups(desk, A="5 of 10", B="5 of 10")
     desk.choose("Its prior", "Prior 2")
     assert desk.number("Mean", "Posterior") == f"{95 / 110:.3f}"
-    desk.turn_to("Groups")
+    desk.turn_to("Which is better?")
     assert (desk.number("Estimate", "A"), desk.number("Estimate", "B")) == ("0.500", "0.864")
 
 
 def test_an_informative_prior_is_given_to_one_group(desk):
     desk.set_shapes(90, 10)
     enter_groups(desk, A="5 of 10", B="5 of 10")
-    desk.turn_to("Groups")
+    desk.turn_to("Which is better?")
     assert (desk.number("Estimate", "A"), desk.number("Estimate", "B")) == ("0.500", "0.500")
     desk.choose("My prior describes", "A")
     assert (desk.number("Estimate", "A"), desk.number("Estimate", "B")) == ("0.864", "0.500")
-    desk.turn_to("Estimate")
+    desk.turn_to("What is the rate?")
     desk.click("Use my prior for this group")
     assert desk.number("Mean", "Posterior") == "0.864"
 
@@ -70,15 +70,15 @@ def test_an_informative_prior_is_given_to_one_group(desk):
 def test_each_row_can_be_made_a_group(desk):
     desk.enter("0 of 20", "4 of 14", "2 of 9")
     desk.command("Make Each Row a Group")
-    desk.turn_to("Groups")
+    desk.turn_to("Which is better?")
     assert desk.number("Row 2", "Estimate") == "0.300"
 
 
 def test_many_groups_are_sorted_and_pooled(desk):
     enter_groups(desk, Low="0 of 10", High="10 of 10", Middle="5 of 10")
-    desk.turn_to("Groups")
+    desk.turn_to("Which is better?")
     desk.choose("Sort", "highest first")
-    assert [row[0] for row in desk.tab.numbers.table.rows] == ["High", "Middle", "Low"]
+    assert [row[0] for row in desk.numbers.table.rows] == ["High", "Middle", "Low"]
     assert desk.tab.finding.figure.y.names == ("Low", "Middle", "High")
     desk.show("groups/pooled")
     # By symmetry.
@@ -114,7 +114,7 @@ def test_monitoring(desk):
     assert "Stop for futility: the look at 30" in desk.answer
     desk.show("plan/operating")
     desk.type("If the true rate is", "0.8")
-    assert desk.tab.numbers.table.texts(precise=True)[:2] == (
+    assert desk.numbers.table.texts(precise=True)[:2] == (
         ("60%", "0.111", "0.744", "23.9"),
         ("80%", "0.927", "0.052", "38.8"),
     )
@@ -131,7 +131,7 @@ def test_precision_is_planned(desk):
     from scipy import stats
 
     desk.click("Uniform")
-    desk.turn_to("Plan")
+    desk.turn_to("How many trials?")
     trials = int(desk.number("Stays there", "Further"))
 
     def chance(n):

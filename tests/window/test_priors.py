@@ -33,7 +33,7 @@ def test_browsing_the_ways_to_describe_a_prior_leaves_it_as_it_was(desk):
     desk.choose("Describe it by", "Mean and spread")
     desk.set_shapes(3.3, 17.1)
     before = desk.study
-    for kind in ("Chips", "One exact value", "A standard prior", "An earlier study", "Mean and spread"):
+    for kind in ("Chips", "One exact value", "A standard prior", "Earlier studies", "Mean and spread"):
         desk.choose("Describe it by", kind)
         assert desk.study is before
 
@@ -123,9 +123,8 @@ def test_a_third_quantile_shows_its_misfit(desk):
 
 
 def test_an_earlier_study_counts_at_its_weight(desk):
-    desk.choose("Describe it by", "An earlier study")
-    desk.type("Its trials", "40")
-    desk.type("Its successes", "30")
+    desk.choose("Describe it by", "Earlier studies")
+    desk.type("Their results", "30 of 40")
     desk.type("Count it at a weight of", "50%")
     assert shapes(desk) == ("15.5", "5.5")
 
@@ -142,7 +141,6 @@ def test_chips_are_placed_by_mouse_and_by_keys(desk):
 
 def test_a_bounded_prior_far_from_the_data_plots_properly(desk):
     desk.click("Uniform")
-    desk.click("More options")
     desk.click("Only a range is possible")
     desk.type("Lowest possible rate", "0.7")
     desk.enter("1130 of 2130")
@@ -160,8 +158,7 @@ def test_a_list_of_values_is_drawn_as_probabilities_and_reweighted(desk):
     assert desk.number("Chance of exactly 30%", "Posterior") == f"{0.09 / 0.37:.3f}"
     kinds = {mark.label: type(mark) for mark in desk.tab.finding.figure.marks}
     assert (kinds[POSTERIOR], kinds[LIKELIHOOD]) == (Stems, Curve)
-    desk.click("How this was worked out")
-    assert desk.number("Rate 30%", "= Product") == "0.09"
+    assert desk.number("Rate 30%", "= Product", desk.workings) == "0.09"
 
 
 def test_a_value_that_the_data_all_but_rule_out_is_not_called_impossible(desk):
@@ -175,7 +172,6 @@ def test_a_value_that_the_data_all_but_rule_out_is_not_called_impossible(desk):
 def test_allowing_for_being_wrong_lets_the_data_win(desk):
     desk.set_shapes(500, 500)
     desk.enter("90 of 100")
-    desk.click("More options")
     desk.click("Allow that I may be wrong")
     assert desk.number("Weight of “I may be wrong”", "Prior") == "0.100"
     assert desk.number("Mean", "Posterior") == f"{91 / 102:.3f}"
@@ -183,7 +179,6 @@ def test_allowing_for_being_wrong_lets_the_data_win(desk):
 
 def test_parts_are_mixed_in_edited_and_removed(desk):
     desk.set_shapes(20, 80)
-    desk.click("More options")
     desk.click("Mix in another belief")
     desk.set_shapes(80, 20)
     desk.type("Weight of this part", "25%")

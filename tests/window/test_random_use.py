@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QToolButton, QWidget
 
 from betadesk.files import study_file
-from betadesk.questions import QUESTIONS
+from betadesk.questions.sections import SECTIONS
 from betadesk.views.forms.fields import NumberField
 from betadesk.views.forms.form import Form
-from tests.desk import CTRL, LEFT, Key
+from tests.desk import CTRL, Key
 from tests.strategies import check_shown
 
 SEEDS = int(os.environ.get("BETADESK_SEEDS", "3"))
@@ -19,10 +19,17 @@ NUMBERS = ["0", "1", "2", "7", "40", "0.5", "0.03", "99.9%", "1e-6", "1e10", "-1
 CELLS = ["yes", "no", "7 of 20", "0 of 50", "3 of 3", "3 of 100000", "5", "A", "B", "9 of 2"]
 
 
+ELSEWHERE = ("Play", "Show an example", "Start a group…", "Choose a column…", "Start a study for the coin")
+
+
+def _name(widget):
+    return widget.accessibleName() or (widget.text() if isinstance(widget, QAbstractButton) else "")
+
+
 def controls(desk, kind):
     found = (each for form in desk.window.findChildren(Form) for each in form.findChildren(QWidget))
-    # A replay goes on changing the study by itself.
-    return [each for each in found if isinstance(each, kind) and each.isVisible() and each.accessibleName() != "Play"]
+    # A replay goes on changing the study by itself, and the others lead out of it.
+    return [each for each in found if isinstance(each, kind) and each.isVisible() and _name(each) not in ELSEWHERE]
 
 
 def act(desk, chance, qtbot):
@@ -47,7 +54,7 @@ def act(desk, chance, qtbot):
         case "trial":
             desk.press(chance.choice([Key.Key_1, Key.Key_2]), modifier=CTRL)
         case "tab":
-            desk.turn_to(chance.choice(QUESTIONS).title)
+            desk.show(chance.choice(list(SECTIONS)))
         case "undo":
             desk.undo()
         case "redo":
@@ -62,16 +69,17 @@ def act(desk, chance, qtbot):
 def test_whatever_is_done_the_screen_is_current_and_all_can_be_undone(desk, qtbot, tmp_path, seed):
     chance, first, path = random.Random(seed), desk.study, tmp_path / "study.betadesk"
     desk.bench.document.mark_saved(first, path)
-    qtbot.mouseClick(desk.find("More options"), LEFT)
+    desk.click("More ways")
+    desk.window.resize(1920, 1080)
     for step in range(120):
         act(desk, chance, qtbot)
         tab, fresh = desk.tab, desk.bench.questions.question.ask(desk.study)
         check_shown(fresh)
-        assert (tab.answer.text(), tab.basis.text()) == (fresh.answer, fresh.basis)
+        assert (tab.answer.accessibleName(), tab.basis.accessibleName()) == (fresh.answer, fresh.basis)
+        assert not fresh.headline or tab.headline.number == fresh.headline.number
         if fresh.table:
-            assert [tab.numbers.item(0, column).text() for column in range(tab.numbers.columnCount())] == [
-                *fresh.table.texts()[0]
-            ]
+            top, last = tab.numbers.verticalScrollBar().value(), tab.numbers.columnCount() - 1
+            assert tab.numbers.item(top, last).text() == fresh.table.texts()[top][-1]
         if step % 30 == 29:
             desk.command("Save")
             reopened = replace(study_file.load(path), viewpoint=desk.study.viewpoint)

@@ -21,7 +21,7 @@ def saved(desk, tmp_path):
 def test_a_saved_study_opens_whole_on_its_tab(desk, saved):
     desk.choose("Describe it by", "Mean and spread")
     desk.click("Use this prior")
-    desk.turn_to("Test")
+    desk.turn_to("Is it above a value?")
     assert desk.window.isWindowModified()
     desk.command("Save")
     assert not desk.window.isWindowModified()
@@ -97,7 +97,7 @@ def test_a_save_that_fails_keeps_the_work_open(desk, tmp_path):
 
 
 def test_recent_files_and_the_layout_outlast_the_window(desk, saved, launch):
-    desk.window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, desk.window.docks[1])
+    desk.window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, desk.window.docks[0])
     desk.window.close()
     later = launch()
     trials = later.window.findChild(QDockWidget, "Trials")

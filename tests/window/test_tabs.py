@@ -11,7 +11,7 @@ from tests.desk import LEFT, Key, push, write
 def test_bayes_factors_for_32_of_48(desk):
     desk.click("Uniform")
     desk.enter("32 of 48")
-    desk.turn_to("Test")
+    desk.turn_to("Is it above a value?")
     assert desk.number("Bayes factor", "H₁") == "BF₁₀ = 2.55"
     assert "anecdotal evidence for a different rate" in desk.answer
     desk.click("Could it be exactly that?")
@@ -27,7 +27,7 @@ def test_bayes_factors_for_32_of_48(desk):
 def test_a_huge_bayes_factor_does_not_overflow(desk):
     desk.click("Uniform")
     desk.enter("9000 of 10000")
-    desk.turn_to("Test")
+    desk.turn_to("Is it above a value?")
     assert "2.28 × 10¹⁵⁹⁶ times" in desk.answer
     assert desk.number("Probability after", "H₁") == "> 0.999999"
 
@@ -36,7 +36,7 @@ def test_a_huge_bayes_factor_does_not_overflow(desk):
 def test_an_improper_prior_gets_an_explanation_and_a_remedy(desk, prior):
     desk.click(prior)
     desk.enter("32 of 48")
-    desk.turn_to("Test")
+    desk.turn_to("Is it above a value?")
     assert "means nothing" in desk.answer
     desk.click("Use a uniform prior")
     assert "2.55 times" in desk.answer
@@ -71,7 +71,7 @@ def test_the_bayes_factor_as_the_prior_varies_passes_through_jeffreys(desk):
 def test_prediction_under_a_point_prior_is_binomial_up_to_a_million(desk):
     desk.choose("Describe it by", "One exact value")
     desk.click("Use this prior")
-    desk.turn_to("Predict")
+    desk.turn_to("What comes next?")
     assert desk.number("Chance of exactly 5", "Before") == "0.246"
     desk.type("Trials to come", "1,000,000")
     assert desk.number("95% prediction interval", "Before") == "499,020 to 500,980"
@@ -82,7 +82,7 @@ def test_prediction_under_a_point_prior_is_binomial_up_to_a_million(desk):
 def test_the_next_trial_follows_the_rule_of_succession(desk):
     desk.click("Uniform")
     desk.enter("3 of 3")
-    desk.turn_to("Predict")
+    desk.turn_to("What comes next?")
     assert "next trial is “Yes” is 80.0%" in desk.answer
 
 
@@ -137,7 +137,7 @@ def test_looking_is_no_edit(desk):
     desk.click("Add a success")
     desk.show("sequence/path")
     desk.undo()
-    assert desk.find("What to show").currentText() == "The estimate"
+    assert desk.bench.questions.section.key == "sequence/path"
     assert not desk.window.isWindowModified()
 
 
@@ -147,7 +147,7 @@ def test_one_click_goes_back_to_one_rate_and_another_returns(desk):
     desk.click("Assume one rate")
     assert desk.number("Mean", "Posterior") == f"{112.5 / 2001:.4f}"
     desk.click("Let rates vary")
-    desk.turn_to("Plan")
+    desk.turn_to("How many trials?")
     assert "for one steady rate" in desk.answer
     desk.command("One Rate for All")
     assert "more trials" in desk.answer
@@ -171,7 +171,7 @@ def test_the_order_of_trials_is_questioned(desk, keys, words):
 def test_robustness_sets_the_standard_priors_beside_the_studys(desk):
     desk.set_shapes(12, 12)
     desk.enter("10 of 10")
-    desk.turn_to("Robustness")
+    desk.turn_to("Does my prior matter?")
     estimates = [desk.number(name, "Estimate") for name in ("My prior", "Jeffreys", "Uniform", "Haldane")]
     assert estimates == ["0.647", "0.955", "0.917", "1"]
 
@@ -180,14 +180,14 @@ def test_a_prior_named_like_a_standard_one_is_not_mistaken_for_it(desk):
     desk.set_shapes(90, 10)
     desk.command("Rename This Prior", write("Uniform"))
     desk.enter("3 of 10")
-    desk.turn_to("Robustness")
+    desk.turn_to("Does my prior matter?")
     assert "the choice matters" in desk.answer
 
 
 def test_a_prior_that_only_narrows_the_interval_still_matters(desk):
     desk.set_shapes(5000, 5000)
     desk.enter("50 of 100")
-    desk.turn_to("Robustness")
+    desk.turn_to("Does my prior matter?")
     assert "the intervals differ" in desk.answer
 
 

@@ -34,9 +34,9 @@ def test_a_paper(desk, tmp_path):
     rows = (f'"{int(trial < score)}","{name}"\n' for name, score in scores.items() for trial in range(10))
     (tmp_path / "touch.csv").write_text('"y","s"\n' + "".join(rows))
     desk.open(tmp_path / "touch.csv")
-    desk.turn_to("Test")
+    desk.turn_to("Is it above a value?")
     assert "evidence for a rate of exactly 50%" in desk.answer
-    desk.turn_to("Robustness")
+    desk.turn_to("Does my prior matter?")
     assert "hardly matters" in desk.answer
     desk.click("Change…")
     desk.choose("Group", "s", desk.bench.importer.dialog)
@@ -67,7 +67,7 @@ def test_a_clinical_study_across_two_launches(launch, tmp_path):
     desk.click_cell(3, Column.NOTE)
     desk.press("patient 4, scan due", Key.Key_Return)
     desk.command("Save", name_file(tmp_path / "trial"))
-    table = desk.tab.numbers.table.rows
+    table = desk.numbers.table.rows
     desk.window.close()
 
     later = launch()
@@ -77,7 +77,7 @@ def test_a_clinical_study_across_two_launches(launch, tmp_path):
     later.click_cell(3, Column.OUTCOME)
     later.press("y", Key.Key_Return)
     assert "At 3 of 4" in later.answer
-    assert later.tab.numbers.table.rows == table
+    assert later.numbers.table.rows == table
 
     def to_a_file(dialog):
         dialog.printer().setOutputFileName(str(tmp_path / "printed.pdf"))

@@ -170,7 +170,10 @@ def bayes_figure(analysis: Analysis, posterior: Summary) -> Figure:
         return _beside_the_apparent_rate(analysis, posterior, marks)
     if has_trials:
         beliefs |= {"Likelihood": analysis.likelihood, "Posterior": posterior.belief}
-        marks += belief_marks(LIKELIHOOD, "likelihood", analysis.likelihood)
+        counts = analysis.counts
+        # Otherwise it would only double the posterior's line.
+        if not analysis.prior.is_vague or min(counts.successes, counts.failures) < 10 or analysis.varies:
+            marks += belief_marks(LIKELIHOOD, "likelihood", analysis.likelihood)
         if posterior.belief.is_proper:
             marks += belief_marks(POSTERIOR, "posterior", posterior.belief, *shade)
     drawn = {name: belief for name, belief in beliefs.items() if belief.is_proper}

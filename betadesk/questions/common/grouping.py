@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-from betadesk.findings.inputs import Choice, Input, Option, choice
+from betadesk.findings.inputs import ColumnChoice, Input, Option
 from betadesk.questions.common.basis import group_name
 from betadesk.study import table_edits
 from betadesk.study.entering import with_group_column
@@ -24,13 +24,14 @@ def inputs(study: Study) -> tuple[Input, ...]:
         return ()
     names = (*groups, shown) if shown is not None and shown not in groups else tuple(groups)
     tip = "The tabs show this group, and new trials join it. With all together, they join the last row's group."
-    picker = Choice("shown", "Current group", shown, tip, options=(_POOLED, *group_options(names)))
+    picker = ColumnChoice("shown", "Current group", shown, tip, options=(_POOLED, *group_options(names)))
     if shown is None or (len(study.priors) < 2 and study.prior.is_vague):
         return (picker,)
     priors: dict[int | None, str] = {None: "The active prior" if study.prior.is_vague else "Jeffreys, by default"}
     priors |= {prior.id: prior.name for prior in study.priors}
     own = dict(study.groups.priors).get(shown)
-    return picker, choice("prior", "Its prior", own if own in priors else None, priors)
+    options = tuple(Option(*each) for each in priors.items())
+    return picker, ColumnChoice("prior", "Its prior", own if own in priors else None, options=options)
 
 
 def edited(study: Study, name: str, value: Any) -> Study:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from betadesk.core import ContradictionError, Distribution
 from betadesk.findings.finding import Finding
-from betadesk.findings.inputs import Action, Choice, Input, Option
+from betadesk.findings.inputs import Action, Input
 from betadesk.questions.common.basis import ASSUME_ONE_RATE, basis, offers
 from betadesk.questions.common.defaults import as_chosen, with_defaults
 from betadesk.study import observing, role_edits
@@ -68,7 +68,7 @@ class View(Struct, frozen=True):
 
 
 class Question(Struct, frozen=True):
-    """A tab. `key` also names its page of the manual. The views see only the group that is shown, unless the question
+    """A family of views, whose keys begin with its own. The views see only the group that is shown, unless the question
     `compares_groups`."""
 
     key: str
@@ -116,11 +116,7 @@ class Question(Struct, frozen=True):
         )
 
     def inputs(self, study: Study) -> tuple[Input, ...]:
-        own = self.view(study).inputs(self.analysis(study))
-        if len(self.views) < 2:
-            return own
-        options = tuple(Option(name, view.title, view.explanation) for name, view in self.views.items())
-        return Choice("view", "", self.view_key(study), "What to show", options=options), *own
+        return self.view(study).inputs(self.analysis(study))
 
     def edited(self, study: Study, name: str, value: Any) -> Study:
         if name == "view":
@@ -189,7 +185,7 @@ def need_assay_alone(analysis: Analysis) -> None:
 
 def need_trials(analysis: Analysis) -> None:
     if not analysis.counts.trials:
-        raise Needs("This needs some trials. Enter them on the right, or open a file.")
+        raise Needs("This needs some trials. Enter them on the right, or drop a file here.")
 
 
 def need_posterior(analysis: Analysis) -> Distribution:

@@ -57,8 +57,10 @@ class Shapes(Description, frozen=True, tag="shapes"):
         return Beta(max(self.alpha, 1e-300), max(self.beta, 1e-300))
 
     def inputs(self) -> tuple[Input, ...]:
-        # Alpha and Beta are on show for every description.
-        return ()
+        return (
+            Number("alpha", "Successes' shape", self.alpha, "Alpha", quantity=SIZE, slider=True),
+            Number("beta", "Failures' shape", self.beta, "Beta", quantity=SIZE, slider=True),
+        )
 
     def words(self) -> str:
         return ""

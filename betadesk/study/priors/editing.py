@@ -13,6 +13,7 @@ from betadesk.findings.inputs import (
     RATE,
     SIZE,
     Action,
+    BriefChoice,
     Choice,
     Input,
     Number,
@@ -23,16 +24,67 @@ from betadesk.findings.inputs import (
 )
 from betadesk.findings.shown_numbers import sentences, trials_worth
 from betadesk.refusal import Refusal
-from betadesk.study.priors.basic import GuessAndWorth, MeanAndSpread, Shapes
+from betadesk.study.priors.basic import GuessAndWorth, MeanAndSpread, Shapes, Standard
+from betadesk.study.priors.earlier import EarlierStudy
 from betadesk.study.priors.prior import DESCRIPTIONS, AnyDescription, Part, Prior
+from betadesk.study.priors.statements import SureRange
 
 _KINDS = tuple(Option(kind, kind.title, kind.example) for kind in DESCRIPTIONS)
+_PLAIN: dict[type[AnyDescription], str] = {
+    Standard: "Next to nothing",
+    GuessAndWorth: "A best guess",
+    SureRange: "A range",
+    EarlierStudy: "Earlier studies",
+}
 _FIRST_DOUBT = 0.1
 _TRIALS_IN_FEEDBACK = 20
 
 
-def main_inputs(prior: Prior, index: int) -> tuple[Input, ...]:
+def _is_plain(prior: Prior) -> bool:
+    """Whether one of the four plain answers says all of it."""
+    description = prior.parts[0].description
+    if len(prior.parts) > 1:
+        return False
+    return (
+        description.name in ("jeffreys", "uniform")
+        if isinstance(description, Standard)
+        else type(description) in _PLAIN
+    )
+
+
+def uses_more_ways(prior: Prior) -> bool:
+    """Alpha and Beta are always in view, so they do not count."""
+    is_in_view = _is_plain(prior) or isinstance(prior.parts[0].description, Shapes)
+    return prior.is_mixed or bool(prior.parts[0].bounds) or not is_in_view
+
+
+def main_inputs(prior: Prior) -> tuple[Input, ...]:
+    description = prior.parts[0].description
+    options = tuple(Option(kind, label, kind.example) for kind, label in _PLAIN.items())
+    kind = BriefChoice(
+        "plain_kind", "What did you know before?", type(description) if _is_plain(prior) else None, options=options
+    )
+    if not _is_plain(prior):
+        return (kind,)
+    if isinstance(description, Standard):
+        tip = "The uniform prior. Without this tick it is Jeffreys' prior, which leaves a little more to the data."
+        return kind, Toggle("flat", "Every rate equally likely", description.name == "uniform", tip)
+    return kind, *description.inputs()
+
+
+def shape_inputs(prior: Prior, index: int) -> tuple[Input, ...]:
+    if not isinstance(belief := prior.parts[index].untruncated(), Beta):
+        return ()
+    tip = "The prior is a Beta distribution. {} acts like a number of {} that you have already seen."
+    return (
+        Number("alpha", "Alpha", belief.alpha, tip.format("Alpha", "successes"), quantity=SIZE),
+        Number("beta", "Beta", belief.beta, tip.format("Beta", "failures"), quantity=SIZE),
+    )
+
+
+def further_inputs(prior: Prior, index: int) -> tuple[Input, ...]:
     part = prior.parts[index]
+    tip = "Mixes in a uniform part, which takes over if the data contradict you."
     inputs: list[Input] = []
     if len(prior.parts) > 1:
         options = tuple(Option(at, f"Part {at + 1}", each.words()) for at, each in enumerate(prior.parts))
@@ -40,21 +92,10 @@ def main_inputs(prior: Prior, index: int) -> tuple[Input, ...]:
             Choice("part", "You are editing", index, "The part of the mixture that you are editing.", options=options),
             Number("part_weight", "Weight of this part", part.weight, quantity=INNER_RATE, slider=True),
         )
-    inputs += (Choice("kind", "Describe it by", type(part.description), options=_KINDS), *part.description.inputs())
-    if isinstance(belief := part.untruncated(), Beta):
-        slider = isinstance(part.description, Shapes)
-        tip = "The prior is a Beta distribution. {} acts like a number of {} that you have already seen."
-        inputs += (
-            Number("alpha", "Alpha", belief.alpha, tip.format("Alpha", "successes"), quantity=SIZE, slider=slider),
-            Number("beta", "Beta", belief.beta, tip.format("Beta", "failures"), quantity=SIZE, slider=slider),
-        )
-    return tuple(inputs)
-
-
-def further_inputs(prior: Prior, index: int) -> tuple[Input, ...]:
-    part = prior.parts[index]
-    tip = "Mixes in a uniform part, which takes over if the data contradict you."
-    inputs: list[Input] = [Toggle("doubting", "Allow that I may be wrong", prior.doubt > 0, tip)]
+    inputs.append(Choice("kind", "Describe it by", type(part.description), options=_KINDS))
+    if isinstance(part.description, Standard) or not _is_plain(prior):
+        inputs += part.description.inputs()
+    inputs.append(Toggle("doubting", "Allow that I may be wrong", prior.doubt > 0, tip))
     if prior.doubt:
         inputs.append(Number("doubt", "Chance that I am wrong", prior.doubt, quantity=INNER_RATE, slider=True))
     if isinstance(part.untruncated(), Beta):
@@ -75,6 +116,8 @@ def feedback(prior: Prior, index: int) -> str:
     belief = prior.belief()
     if not belief.is_proper:
         return "Worth 0 trials. This prior is improper: it cannot be drawn, and it predicts nothing."
+    if prior.is_vague and prior.parts[0].description in (Standard(), Standard("uniform")):
+        return "The answer rests on your trials alone, or very nearly."
     worth = (
         "No data can change it"
         if math.isinf(belief.effective_sample_size)
@@ -109,6 +152,14 @@ def edited(prior: Prior, index: int, name: str, value: Any) -> Prior:
             return _reweighted(prior, index, value)
         case "kind":
             part = _described_as(part, value)
+        case "plain_kind":
+            return replace(
+                prior,
+                parts=(Part() if value is Standard else _described_as(replace(part, weight=1.0), value),),
+                doubt=0.0 if value is Standard else prior.doubt,
+            )
+        case "flat":
+            part = replace(part, description=Standard("uniform" if value else "jeffreys"))
         case "alpha" | "beta":
             part = _reshaped(part, name, value)
         case "handle":

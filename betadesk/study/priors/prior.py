@@ -12,7 +12,8 @@ from betadesk.refusal import Refusal
 from betadesk.study.outcomes import check_name
 from betadesk.study.priors.basic import GuessAndWorth, MeanAndSpread, Shapes, Standard
 from betadesk.study.priors.description import Description, check_rates, within_limits
-from betadesk.study.priors.statements import ChipsInBins, EarlierStudy, LikeliestAndBound, Quantiles, SureRange
+from betadesk.study.priors.earlier import EarlierStudy
+from betadesk.study.priors.statements import ChipsInBins, LikeliestAndBound, Quantiles, SureRange
 from betadesk.study.priors.values import ListOfValues, OneValue
 
 AnyDescription = (

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from betadesk.core import Beta, elicitation
 from betadesk.findings.inputs import (
-    COUNT,
     INNER_RATE,
     RATE,
     Chips,
@@ -160,44 +159,6 @@ class Quantiles(Description, frozen=True, tag="quantiles"):
     @classmethod
     def like(cls, belief: Beta) -> Self:
         return cls(tuple((chance, rounded_rate(belief.quantile(chance), 3)) for chance in (0.25, 0.75)))
-
-
-class EarlierStudy(Description, frozen=True, tag="earlier-study"):
-    """A power prior: Jeffreys, updated with the earlier counts times the weight."""
-
-    title: ClassVar[str] = "An earlier study"
-    example: ClassVar[str] = "“Another study found 5 of 10, and I half trust it”"
-
-    successes: int = 5
-    trials: int = 10
-    weight: float = 1.0
-
-    def belief(self) -> Beta:
-        check_rates(self.weight)
-        if not 0 <= self.successes <= self.trials:
-            raise Refusal(f"{self.successes:,} of {self.trials:,} is more successes than trials.")
-        return Beta(0.5 + self.weight * self.successes, 0.5 + self.weight * (self.trials - self.successes))
-
-    def inputs(self) -> tuple[Input, ...]:
-        weight = "100% treats those trials like your own. 0% ignores them, and leaves the Jeffreys prior."
-        return (
-            Number("trials", "Out of this many trials", self.trials, spoken="Its trials", quantity=COUNT),
-            Number("successes", "it had this many successes", self.successes, spoken="Its successes", quantity=COUNT),
-            Number("weight", "Count it at a weight of", self.weight, weight, quantity=RATE, slider=True),
-        )
-
-    def changed(self, name: str, value: Any) -> Self:
-        if name == "trials":
-            return replace(self, trials=value, successes=min(self.successes, value))
-        return replace(self, **{name: value})
-
-    def words(self) -> str:
-        return f"an earlier {self.successes:,} of {self.trials:,} at a weight of {percent(self.weight)}"
-
-    @classmethod
-    def like(cls, belief: Beta) -> Self:
-        successes, failures = (max(round(shape - 0.5), 0) for shape in (belief.alpha, belief.beta))
-        return cls(successes, successes + failures) if successes + failures else cls()
 
 
 class ChipsInBins(Description, frozen=True, tag="chips"):

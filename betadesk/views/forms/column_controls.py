@@ -2,9 +2,10 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QComboBox, QCompleter, QListWidget
+from PySide6.QtWidgets import QComboBox, QCompleter, QListWidget, QStyleOptionViewItem
 
 from betadesk.findings.inputs import ColumnChoice, Option, Ticks
+from betadesk.views import theme
 from betadesk.views.forms.controls import Control, spoken_name
 from betadesk.views.forms.fields import DropDown
 from betadesk.views.text import named, tool_button
@@ -60,6 +61,10 @@ class _TickList(QListWidget):
         self.setUniformItemSizes(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.clicked.connect(lambda index: self.toggle_requested.emit(index.row()))
+
+    def initViewItemOption(self, option: QStyleOptionViewItem) -> None:
+        super().initViewItemOption(option)
+        option.palette = theme.for_ticks(option.palette)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and self.currentRow() >= 0:

@@ -19,6 +19,7 @@ from betadesk.findings.inputs import (
     INNER_RATE,
     RATE,
     Action,
+    BriefChoice,
     Choice,
     Input,
     Number,
@@ -87,7 +88,9 @@ class NumberControl(Control):
         if described.slider and not self.slider:
             self.slider = StopSlider(described.quantity.stops, f"{spoken_name(described)} slider")
             self.slider.value_requested.connect(self.value_requested)
-            self.grid.addWidget(self.slider, *((1, 0, 1, 2) if self.stacked else (0, 2, 1, 1)))
+            self.grid.addWidget(self.slider, 0, 2)
+            for column, share in ((0, 5), (2, 4)) if self.stacked else ():
+                self.grid.setColumnStretch(column, share)
         if self.slider:
             self.slider.setVisible(described.slider)
             self.slider.show_value(described.value)
@@ -103,6 +106,14 @@ class TextControl(Control):
 
     def show_input(self, described: Text) -> None:
         self.field.show_text(described.value)
+
+
+class LongTextControl(TextControl):
+    def build(self, described: Text) -> None:
+        self.add_label(described)
+        self.field = TextField(spoken_name(described))
+        self.field.text_requested.connect(self.request)
+        self.grid.addWidget(self.field, 1, 0)
 
 
 class ToggleControl(Control):
@@ -167,6 +178,26 @@ class OpenChoiceControl(Control):
 
     def show_input(self, described: OpenChoice) -> None:
         self.buttons.button([option.value for option in described.options].index(described.value)).setChecked(True)
+
+
+class BriefChoiceControl(Control):
+    def build(self, described: BriefChoice) -> None:
+        self.add_label(described, span=2)
+        self.buttons = QButtonGroup(self)
+        self.buttons.idClicked.connect(lambda index: self.request(self.shown.options[index].value))
+        self.grid.setVerticalSpacing(3)
+        for index, option in enumerate(described.options):
+            button = QRadioButton(option.label)
+            button.setToolTip(as_tooltip(option.explanation))
+            button.setAccessibleDescription(option.explanation)
+            self.buttons.addButton(button, index)
+            self.grid.addWidget(button, 1 + index // 2, index % 2)
+
+    def show_input(self, described: BriefChoice) -> None:
+        self.buttons.setExclusive(False)
+        for index, option in enumerate(described.options):
+            self.buttons.button(index).setChecked(option.value == described.value)
+        self.buttons.setExclusive(True)
 
 
 class PairsControl(Control):

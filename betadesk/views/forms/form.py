@@ -22,6 +22,8 @@ _CONTROLS: dict[type[inputs.Input], type[controls.Control]] = {
     inputs.OpenChoice: controls.OpenChoiceControl,
     inputs.ColumnChoice: ColumnChoiceControl,
     inputs.Ticks: TicksControl,
+    inputs.BriefChoice: controls.BriefChoiceControl,
+    inputs.LongText: controls.LongTextControl,
     inputs.Pairs: controls.PairsControl,
     inputs.Chips: ChipsControl,
     inputs.Steps: StepsControl,

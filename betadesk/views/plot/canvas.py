@@ -11,6 +11,7 @@ from betadesk.core import Floats
 from betadesk.findings.figure import Band, Bars, Curve, Dots, Figure, Mark, Rule, Stems, Whiskers
 from betadesk.findings.shown_numbers import rough_chance
 from betadesk.views import theme
+from betadesk.views.plot.labels import COLUMNS, Labels, labelled_curves
 
 HANDLE_RADIUS = 6
 _OVERSHOOT = 20
@@ -78,12 +79,42 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
         ):
             self._paint_lines(painter, mark)
         self._paint_stems(painter, [mark for mark in self.figure.marks if isinstance(mark, Stems)])
+        self._paint_labels(painter, self.figure)
         if handle := self.handle_pixel():
             paint_handle(painter, handle, self.colours)
         if self.pointer_x is not None:
             painter.setPen(theme.tint(self.colours.text().color(), 90))
             painter.drawLine(QLineF(self.pointer_x, 0, self.pointer_x, self.height()))
         painter.restore()
+
+    def _paint_labels(self, painter: QPainter, figure: Figure) -> None:
+        curves = [mark for mark in figure.marks if isinstance(mark, Curve)]
+        named, flagged = labelled_curves(figure), [curve for curve in curves if curve.flags]
+        if not (named or flagged):
+            return
+        low, high = self.state["viewRange"][0]
+        places = np.linspace(low, high, COLUMNS)
+        courses = [np.nan_to_num(self._course(curve, places), nan=2 * self.height()) for curve in curves]
+        labels = Labels(painter, self.size(), self.colours, courses)
+        if handle := self.handle_pixel():
+            labels.keep_clear(QRectF(handle.x() - 8, handle.y() - 8, 16, 16))
+        for rule in figure.marks:
+            if isinstance(rule, Rule) and rule.upright:
+                labels.keep_clear(QRectF(self._near_x(rule.at), 0, 1, self.height()), firmly=False)
+        for curve in flagged:
+            values = np.array([value for value, _ in curve.flags])
+            tops, colour = np.nan_to_num(self._course(curve, values)), theme.pen(curve.style, self.colours).color()
+            for (value, text), top, side in zip(curve.flags, tops.tolist(), (0, -1, 1), strict=False):
+                labels.flag(text, self.pixel_x(value), top, side, colour)
+        for curve in named:
+            index = next(at for at, each in enumerate(curves) if each is curve)
+            labels.name(curve.label, index, theme.pen(curve.style, self.colours).color())
+
+    def _course(self, curve: Curve, places: Floats) -> Floats:
+        """Its height in pixels, or NaN where it does not run."""
+        x, y = self.samples(curve)
+        heights = np.interp(places, x, y, np.nan, np.nan) if len(x) else np.full(len(places), np.nan)
+        return np.asarray(np.clip(self.pixel_y(heights), -self.height(), 2 * self.height()))
 
     def _forget_samples(self, *_: Any) -> None:
         self._samples.clear()

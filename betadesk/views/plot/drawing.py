@@ -2,7 +2,7 @@
 
 import pyqtgraph as pg
 from msgspec.structs import replace
-from PySide6.QtGui import QFont, QPalette
+from PySide6.QtGui import QFont, QFontMetrics, QPalette
 from PySide6.QtWidgets import QGraphicsItem
 
 from betadesk.findings.figure import Curve, Figure
@@ -28,6 +28,8 @@ class Drawing(pg.GraphicsLayout):  # type: ignore[misc]
         self.setSpacing(0)
         self.setContentsMargins(8, 8, 30, 4)
         self.zoomed_by_user = False
+        self.first_name: int | None = None
+        """The topmost on show, counted from the top, if a list of names is to scroll rather than lose labels."""
         self._units: tuple[str, ...] = ()
 
     def cache_the_frame(self) -> None:
@@ -51,6 +53,12 @@ class Drawing(pg.GraphicsLayout):  # type: ignore[misc]
             self.layout.invalidate()
             self.layout.activate()
 
+    def hidden_names(self) -> int:
+        """How many have no room for their label."""
+        names = self.canvas.figure.y.names if self.canvas.figure else ()
+        room = int(self.canvas.height() / (QFontMetrics(self.canvas.typeface).height() + 1))
+        return max(len(names) - max(room, 1), 0)
+
     def frame(self, hold: bool = True) -> None:
         """Bring the figure into view, apart from a stretch of x that the user has chosen."""
         figure = self.canvas.figure
@@ -70,7 +78,11 @@ class Drawing(pg.GraphicsLayout):  # type: ignore[misc]
         if self.zoomed_by_user and y_axis.scale in ("plain", "bare") and y_axis.low == 0:
             heights = [self.canvas.samples(mark)[1].max(initial=0) for mark in figure.marks if isinstance(mark, Curve)]
             y_axis = replace(y_axis, high=min(y_axis.high, max([*heights, y_axis.high * 1e-30])))
-        if (y := framed(y_axis, shown_y if hold else None)) != shown_y:
+        y = framed(y_axis, shown_y if hold else None)
+        if self.first_name is not None and (hidden := self.hidden_names()):
+            below = hidden - min(self.first_name, hidden)
+            y = below - 0.5, below + len(y_axis.names) - hidden - 0.5
+        if y != shown_y:
             self.canvas.setYRange(*y)
         (left, right), handle = self.canvas.state["viewRange"][0], figure.handle
         self.legend.show_entries(

@@ -4,15 +4,15 @@ from typing import Any, Literal
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QEnterEvent, QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QLayout, QWidget
+from PySide6.QtGui import QEnterEvent, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QHBoxLayout, QLayout, QScrollBar, QWidget
 
 from betadesk.core import Interval
 from betadesk.findings.figure import Figure
 from betadesk.findings.inputs import rounded_to_step
 from betadesk.views.plot.canvas import HANDLE_RADIUS
 from betadesk.views.plot.drawing import Drawing
-from betadesk.views.text import Overlay, terms_in, tool_button
+from betadesk.views.text import Overlay, named, terms_in, tool_button
 
 _Grip = Literal["handle", "from", "to"]
 _REACH = HANDLE_RADIUS + 4
@@ -36,7 +36,7 @@ class FigurePlot(pg.GraphicsView):  # type: ignore[misc]
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.setMinimumHeight(200)
+        self.setMinimumHeight(140)
         self.drawing = self._drawing = Drawing()
         self._drawing.cache_the_frame()
         self.setCentralItem(self._drawing)
@@ -45,6 +45,11 @@ class FigurePlot(pg.GraphicsView):  # type: ignore[misc]
         self._grip: _Grip | None = None
         self._moved = False
 
+        self._drawing.first_name = 0
+        self.scroll_bar = named(QScrollBar(self), "Further names")
+        self.scroll_bar.hide()
+        self.scroll_bar.valueChanged.connect(self._scroll_to)
+        self.canvas.sigResized.connect(self._refit_names)
         self.readout = Overlay(self, margin=4)
 
         self._buttons = QWidget(self)
@@ -66,6 +71,7 @@ class FigurePlot(pg.GraphicsView):  # type: ignore[misc]
 
     def zoom_to_fit(self) -> None:
         self._drawing.zoomed_by_user = False
+        self.scroll_bar.setValue(0)
         self._frame(hold=False)
 
     def show_whole_range(self) -> None:
@@ -90,6 +96,9 @@ class FigurePlot(pg.GraphicsView):  # type: ignore[misc]
 
     def _frame(self, hold: bool = True) -> None:
         self._drawing.frame(hold)
+        if (hidden := self._drawing.hidden_names()) or not self.scroll_bar.isHidden():
+            self.scroll_bar.setMaximum(hidden)
+            self.scroll_bar.setVisible(hidden > 0)
         x = self.canvas.figure.x if self.canvas.figure else None
         partial = bool(x and x.scale == "rate" and x.limits == (0, 1) and self.canvas.state["viewRange"][0] != [0, 1])
         wanted = partial, self._drawing.zoomed_by_user
@@ -98,7 +107,17 @@ class FigurePlot(pg.GraphicsView):  # type: ignore[misc]
             self.fit_button.setVisible(wanted[1])
             self._place_buttons()
 
+    def _scroll_to(self, first: int) -> None:
+        self._drawing.first_name = first
+        self._drawing.frame()
+
+    def _refit_names(self) -> None:
+        if self.canvas.figure and self.canvas.figure.y.names:
+            self._frame(hold=False)
+
     def _place_buttons(self) -> None:
+        width = self.scroll_bar.sizeHint().width()
+        self.scroll_bar.setGeometry(self.width() - width, 0, width, self.height() - 2 * self.fontMetrics().height())
         self._buttons.adjustSize()
         self._buttons.move(self.width() - self._buttons.width(), self.height() - self._buttons.height())
 
@@ -180,13 +199,26 @@ class FigurePlot(pg.GraphicsView):  # type: ignore[misc]
         else:
             super().mouseReleaseEvent(event)
 
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """A long list scrolls, unless Ctrl asks to zoom."""
+        if self.scroll_bar.isVisible() and not event.modifiers():
+            self.scroll_bar.setValue(self.scroll_bar.value() - round(event.angleDelta().y() / 40))
+        else:
+            super().wheelEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.scroll_bar.isVisible():
+            self.scroll_bar.keyPressEvent(event)
+        else:
+            event.ignore()
+
     def mouseDoubleClickEvent(self, _: QMouseEvent) -> None:
         self.zoom_to_fit()
 
     def enterEvent(self, _: QEnterEvent) -> None:
         if figure := self.canvas.figure:
             drawing = self._drawing
-            drawing.legend.setToolTip(terms_in("\n".join(entry.label for entry in drawing.legend.entries)))
+            drawing.legend.setToolTip(terms_in("\n".join(dict.fromkeys(mark.label for mark in figure.marks[:20]))))
             drawing.x_axis.setToolTip(terms_in(figure.x.label))
             drawing.y_axis.setToolTip(terms_in(figure.y.label))
 

@@ -9,12 +9,13 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPalette
 from betadesk.findings.figure import Band, Bars, Curve, Dots, Figure, Mark, Stems, Style, Whiskers
 from betadesk.views import theme
 from betadesk.views.plot.canvas import paint_dot, paint_handle
+from betadesk.views.plot.labels import labelled_curves
 from betadesk.views.text import short_name
 
 _SAMPLE_WIDTH = 26
 _GAP = 12
 
-_Sample = Literal["line", "area", "whisker", "dot", "ring", "handle"]
+_Sample = Literal["line", "area", "bar", "whisker", "dot", "ring", "handle"]
 
 
 class Entry(NamedTuple):
@@ -26,6 +27,8 @@ class Entry(NamedTuple):
 def _sample_of(mark: Mark) -> _Sample:
     if isinstance(mark, Whiskers):
         return "ring" if mark.hollow else "whisker" if mark.pieces else "dot"
+    if isinstance(mark, Bars) and not mark.is_faint:
+        return "bar"
     if isinstance(mark, Dots):
         return "ring" if mark.hollow else "dot"
     return "area" if isinstance(mark, Band | Bars) else "whisker" if isinstance(mark, Stems) else "line"
@@ -33,12 +36,13 @@ def _sample_of(mark: Mark) -> _Sample:
 
 def entries_of(figure: Figure) -> list[Entry]:
     """Marks that look alike and have the same label share one."""
-    entries = []
+    entries, in_the_plot = [], set(map(id, labelled_curves(figure)))
     for mark in figure.marks:
-        entries.append(Entry(mark.label, mark.style, _sample_of(mark)))
+        if id(mark) not in in_the_plot:
+            entries.append(Entry(mark.label, mark.style, _sample_of(mark)))
         if isinstance(mark, Curve):
             entries.append(Entry(mark.shade_label, mark.style, "area"))
-    entries += [Entry("Drag the prior", "prior", "handle")] if figure.handle else []
+    entries += [Entry("Drag to change the prior", "prior", "handle")] if figure.handle else []
     return [entry for entry in dict.fromkeys(entries) if entry.label]
 
 
@@ -83,8 +87,9 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
             if entry.sample == "line":
                 painter.setPen(pen)
                 painter.drawLine(QLineF(box.left(), y, box.left() + _SAMPLE_WIDTH, y))
-            elif entry.sample == "area":
-                painter.fillRect(QRectF(box.left() + 8, y - 6, _SAMPLE_WIDTH - 8, 12), theme.tint(pen.color(), 80))
+            elif entry.sample in ("area", "bar"):
+                colour = theme.tint(pen.color(), 80 if entry.sample == "area" else 220)
+                painter.fillRect(QRectF(box.left() + 8, y - 6, _SAMPLE_WIDTH - 8, 12), colour)
             elif entry.sample == "handle":
                 paint_handle(painter, near_label, self._palette)
             else:

@@ -73,7 +73,7 @@ class PaintedTable(QTableView):
         return max(self.fontMetrics().horizontalAdvance(text[:_WIDEST]) for text in texts) + 2 * _PADDING + 1
 
     def least_width(self, has_groups: bool) -> int:
-        """For the columns of a new study, with a scroll bar."""
+        """For the columns of a new study, or a little more, with a scroll bar."""
         texts = (
             "0" * _ENTRY_WIDTH,
             "Successes",
@@ -82,7 +82,9 @@ class PaintedTable(QTableView):
             *(["0" * _LEAST_WIDTHS["text"]] if has_groups else []),
         )
         edges = self.verticalHeader().maximumWidth() + self.verticalScrollBar().sizeHint().width()
-        return _TICK_WIDTH + sum(map(self._width, texts)) + edges + 2 * self.frameWidth()
+        usual = _TICK_WIDTH + sum(map(self._width, texts))
+        own = sum(map(self.columnWidth, range(len(self.sheet.columns) - 1))) + self._width("Note")
+        return min(max(own, usual), round(1.2 * usual)) + edges + 2 * self.frameWidth()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -120,6 +122,7 @@ class PaintedTable(QTableView):
         baseline = (height - metrics.height()) // 2 + metrics.ascent()
         tick, flags = QStyleOptionViewItem(), QStyle.StateFlag
         tick.initFrom(self)
+        tick.palette = theme.for_ticks(self.palette())
         states = flags.State_Enabled | flags.State_Off, flags.State_Enabled | flags.State_On
         draw_tick = partial(self.style().drawPrimitive, QStyle.PrimitiveElement.PE_IndicatorItemViewItemCheck)
         fitted: dict[tuple[int, str], tuple[int, str]] = {}

@@ -1,19 +1,38 @@
 """The content of the Trials dock."""
 
 from PySide6.QtCore import QAbstractItemModel, Qt, Signal
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QPushButton, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from betadesk.findings.inputs import Input
+from betadesk.study import observing
 from betadesk.study.outcomes import Outcomes
 from betadesk.views.fold import FoldButton
 from betadesk.views.forms.fields import TextField
 from betadesk.views.forms.form import Form
-from betadesk.views.text import LiveText, Problem, as_tooltip, caption, named, tool_button, without_mnemonics
+from betadesk.views.icons import set_icon
+from betadesk.views.text import LiveText, Problem, as_tooltip, named, tool_button, without_mnemonics
 from betadesk.views.trials.grid import TrialsGrid
 
 _MARGIN = 5
 _SIDES = ("success", "failure")
-_LONGEST_ON_A_BUTTON = 16
+_LONGEST_ON_A_BUTTON = 15
+
+
+def _icon_toggle(icon: str, name: str, tip: str) -> QToolButton:
+    button = tool_button("", name, tip, flat=True)
+    button.setCheckable(True)
+    set_icon(button, icon)
+    return button
 
 
 class TrialsPanel(QWidget):
@@ -33,47 +52,65 @@ class TrialsPanel(QWidget):
         self.group_form = Form(stacked=True)
         self.group_form.hide()
         self.grid = TrialsGrid(model)
-        self.totals = LiveText(scale=1.1, announced=True)
+        self.totals = LiveText(announced=True)
         self.offers, self.roles_form = Form(stacked=True), Form(stacked=True)
         self.offers.hide()
         self.columns_button = FoldButton("Columns")
         self.columns_button.setToolTip("Which column is the outcome, who gave the trials, and which rows count")
-        self.widen_button = tool_button("↔", "Widen the table", "Widen the table, or narrow it again", flat=True)
-        self.widen_button.setCheckable(True)
+        self.observing_button, self.observing_form = FoldButton(observing.TITLE), Form(stacked=True)
+        self.observing_button.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.observing_button.setMinimumWidth(1)
+        self.widen_button = _icon_toggle("maximize-2", "Widen the table", "Widen the table, or narrow it again")
+        self.rename_button = _icon_toggle("pencil", "Rename the outcomes", "Give the two outcomes your own words")
         roles = QScrollArea(widgetResizable=True)
         roles.setFrameShape(QFrame.Shape.NoFrame)
         roles.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         roles.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         roles.setWidget(self.roles_form)
-        roles.hide()
-        self.columns_button.toggled.connect(roles.setVisible)
         foot = QHBoxLayout()
         foot.setSpacing(0)
         foot.addWidget(self.totals, 1)
-        for tool in (self.columns_button, self.widen_button):
-            foot.addWidget(tool, alignment=Qt.AlignmentFlag.AlignTop)
+        foot.addWidget(self.columns_button)
+        foot.addWidget(self.widen_button)
+        self.grid.setMinimumHeight(4 * self.fontMetrics().height())
 
-        layout = QGridLayout(self)
-        layout.setContentsMargins(_MARGIN, _MARGIN, _MARGIN, _MARGIN)
-        for column, side in enumerate(_SIDES):
-            layout.addWidget(caption(QLabel(f"Word for a {side}"), self), 0, column)
-            layout.addWidget(self.names[column], 1, column)
-            layout.setColumnStretch(column, 1)
-            self.names[column].text_requested.connect(lambda name, side=side: self.rename_requested.emit(side, name))
-        layout.addWidget(self.problem, 2, 0, 1, 2)
-        layout.addWidget(self.group_form, 3, 0, 1, 2)
-        for column, button in enumerate(self.buttons):
-            button.setMinimumHeight(3 * self.fontMetrics().height() + 8)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(_MARGIN, 2, _MARGIN, 0)
+        column.setSpacing(4)
+        column.addLayout(self._entry_rows())
+        for widget in (self.problem, self.group_form):
+            column.addWidget(widget)
+        column.addWidget(self.grid, 2)
+        column.addLayout(foot)
+        column.addWidget(self.offers)
+        column.addWidget(roles, 3)
+        column.addWidget(self.observing_button)
+        column.addWidget(self.observing_form)
+        folds = (self.columns_button, roles), (self.observing_button, self.observing_form)
+        for button, content in (*folds, *((self.rename_button, name) for name in self.names)):
+            content.hide()
+            button.toggled.connect(content.setVisible)
+        self.rename_button.clicked.connect(self._start_renaming)
+
+    def _entry_rows(self) -> QGridLayout:
+        rows = QGridLayout()
+        for column, (side, button, name) in enumerate(zip(_SIDES, self.buttons, self.names, strict=True)):
+            button.setMinimumHeight(2 * self.fontMetrics().height() + 2)
             button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             button.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             button.clicked.connect(lambda _, success=column == 0: self.trial_requested.emit(success))
-            layout.addWidget(button, 4, column)
-        layout.addWidget(self.grid, 5, 0, 1, 2)
-        layout.setRowStretch(5, 2)
-        layout.addLayout(foot, 6, 0, 1, 2)
-        layout.addWidget(self.offers, 7, 0, 1, 2)
-        layout.addWidget(roles, 8, 0, 1, 2)
-        self.columns_button.toggled.connect(lambda is_open: layout.setRowStretch(8, 3 if is_open else 0))
+            name.text_requested.connect(lambda text, side=side: self.rename_requested.emit(side, text))
+            rows.addWidget(button, 0, column)
+            rows.setColumnStretch(column, 1)
+        rows.addWidget(self.rename_button, 0, 2)
+        for column, name in enumerate(self.names):
+            rows.addWidget(name, 1, column)
+        return rows
+
+    def _start_renaming(self, is_on: bool) -> None:
+        if is_on:
+            self.names[0].setFocus()
+            self.names[0].selectAll()
 
     def least_width(self) -> int:
         """At which the table need not scroll sideways."""
@@ -96,6 +133,6 @@ class TrialsPanel(QWidget):
         for field, button, name, key in zip(self.names, self.buttons, names, outcomes.keys(), strict=True):
             field.show_text(name)
             short = name if len(name) <= _LONGEST_ON_A_BUTTON else name[: _LONGEST_ON_A_BUTTON - 1] + "…"
-            button.setText(f"+ {without_mnemonics(short)}\n(key {key})")
-            button.setToolTip(as_tooltip(f"Add one trial with the outcome “{name}”"))
+            button.setText(f"+ {without_mnemonics(short)}  ({key})")
+            button.setToolTip(as_tooltip(f"Add one trial with the outcome “{name}”, or press {key}"))
             button.setAccessibleDescription(f"{name}, key {key}")

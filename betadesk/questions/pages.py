@@ -1,0 +1,88 @@
+"""The list of questions, in the user's words. Each page holds one or more views, by their keys."""
+
+from typing import NamedTuple
+
+from betadesk.findings.inputs import Choice, Input, Option
+from betadesk.questions.sections import SECTIONS, Section
+from betadesk.study.study import Study
+
+# Views that differ only in their figure share a place in the row of choices. The first stands for both.
+_TWINS = {"robustness/posteriors": "As curves", "robustness/intervals": "As intervals"}
+_OTHER_EXAMPLES = {
+    "test/each": "Eight clinics",
+    "groups/all": "Eight clinics",
+    "test/rivals": "Nine heads in ten",
+    "robustness/average": "Nine heads in ten",
+}
+
+
+class Page(NamedTuple):
+    """`manual` names its page of the manual, and `example` a study in which it has an answer."""
+
+    title: str
+    keys: tuple[str, ...]
+    manual: str
+    example: str
+
+    @property
+    def choices(self) -> list[Section]:
+        return [SECTIONS[key] for key in self.keys if key == choice_for(key)]
+
+    def first_section(self, study: Study) -> Section:
+        """The view that the study is turned to, or that suits it, if that is on this page."""
+        first = SECTIONS[self.keys[0]]
+        own = Section(first.question, first.question.view_key(study))
+        return own if own.key in self.keys else first
+
+
+def _page(title: str, keys: str, manual: str, example: str) -> Page:
+    return Page(title, tuple(key for key in keys.split() if key in SECTIONS), manual, example)
+
+
+_TESTS = "test/value test/equivalence test/each test/sequence test/width test/rivals"
+_PRIORS = f"{' '.join(_TWINS)} robustness/weight robustness/tipping robustness/average robustness/information"
+HEADINGS = {
+    "Answer": (
+        _page("What is the rate?", "estimate", "estimate", "Three people say no"),
+        _page("Is it above a value?", _TESTS, "test", "A slightly biased coin"),
+        _page("What comes next?", "predict", "predict", "A slightly biased coin"),
+    ),
+    "Compare": (
+        _page(
+            "Which is better?", "groups/pair groups/difference groups/all groups/control", "groups", "Two fertilisers"
+        ),
+        _page("How do they differ?", "groups/pooled groups/funnel", "groups", "Eight clinics"),
+        _page("How good is a test?", "groups/accuracy", "groups", "How good is a screening test"),
+    ),
+    "Check": (
+        _page("How did it develop?", "sequence/path sequence/replay", "sequence", "A slightly biased coin"),
+        _page("Is it steady?", "sequence/models", "sequence", "When to stop a study"),
+        _page("Does my prior matter?", _PRIORS, "robustness", "Ten heads in a row"),
+    ),
+    "Plan": (
+        _page("How many trials?", "plan/precision plan/demonstration", "plan", "Rare defects"),
+        _page("How many per group?", "plan/comparison", "plan", "Two fertilisers"),
+        _page("Accept this lot?", "plan/acceptance", "plan", "Accept or reject a lot"),
+        _page("When can I stop?", "plan/design plan/monitoring plan/operating", "plan", "When to stop a study"),
+    ),
+    "Learn": (_page("Can I guess a coin?", "sequence/coin", "sequence", "A slightly biased coin"),),
+}
+HEADINGS = {heading: tuple(page for page in pages if page.keys) for heading, pages in HEADINGS.items()}
+PAGES = tuple(page for pages in HEADINGS.values() for page in pages)
+
+
+def page_of(section: Section) -> Page:
+    return next(page for page in PAGES if section.key in page.keys)
+
+
+def example_for(section: Section) -> str:
+    return _OTHER_EXAMPLES.get(section.key) or page_of(section).example
+
+
+def choice_for(key: str) -> str:
+    return next(iter(_TWINS)) if key in _TWINS else key
+
+
+def twin_inputs(section: Section) -> tuple[Input, ...]:
+    options = tuple(Option(SECTIONS[key].view, label) for key, label in _TWINS.items())
+    return (Choice("view", "", section.view, "Kind of figure", options=options),) if section.key in _TWINS else ()

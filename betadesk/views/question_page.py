@@ -1,0 +1,145 @@
+"""The form that every question has: the answer, the plot, a few controls, and the details."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QProgressBar, QSizePolicy, QTabBar, QVBoxLayout, QWidget
+
+from betadesk.findings.finding import Finding
+from betadesk.findings.inputs import Option
+from betadesk.views import theme
+from betadesk.views.details import MEANING, Details
+from betadesk.views.forms.form import Form
+from betadesk.views.headline import HeadlineView
+from betadesk.views.plot.figure_plot import FigurePlot
+from betadesk.views.text import LiveText, Note, as_tooltip, named
+
+# In lines of text.
+_WIDTH_FOR_TWO, _DETAILS_WIDTH = 66, 27
+_MEANING_HEIGHT = 6.4
+_MOST_FOR_A_TABLE = 0.28
+_UNLIMITED = 2**24 - 1
+
+
+class QuestionPage(QWidget):
+    view_requested = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.finding = Finding("")
+        self._subject: object = None
+        self._is_beside = self._is_presenting = False
+        self.title = Note()
+        self.title.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        self.views = named(QTabBar(expanding=False, documentMode=True), "What to show")
+        self.views.currentChanged.connect(self.view_requested)
+        self.headline = HeadlineView()
+        self.answer = LiveText(lines=2, scale=theme.MEDIUM, announced=True)
+        self.form, self.offers = Form(stacked=False), Form(stacked=False)
+        self.plot, self.details = FigurePlot(), Details()
+        self.basis, self.numbers = self.details.basis, self.details.numbers
+        self.details.tabs.currentChanged.connect(self._arrange)
+        self.progress = named(QProgressBar(self, textVisible=False), "Working it out")
+        self.progress.hide()
+
+        figure = QVBoxLayout()
+        figure.addWidget(self.plot, 1000)
+        figure.addWidget(self.form)
+        figure.addStretch(1)
+        self._body = QBoxLayout(QBoxLayout.Direction.TopToBottom)
+        self._body.addLayout(figure, 1)
+        self._body.addWidget(self.details)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(16, 4, 12, 4)
+        column.setSpacing(4)
+        for widget in (self.title, self.views, self.headline, self.answer, self.offers):
+            column.addWidget(widget)
+        column.addLayout(self._body, 1)
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._follow_the_font()
+
+    def show_question(self, title: str, views: Sequence[Option], chosen: int, meaning: str) -> None:
+        self.title.setText(title)
+        self.details.meaning.set_text(meaning)
+        self.views.blockSignals(True)
+        if [self.views.tabText(at) for at in range(self.views.count())] != [each.label for each in views]:
+            while self.views.count():
+                self.views.removeTab(0)
+            for each in views:
+                self.views.setTabToolTip(self.views.addTab(each.label), as_tooltip(each.explanation))
+        self.views.setCurrentIndex(chosen)
+        self.views.blockSignals(False)
+        self._arrange()
+
+    def show_finding(self, finding: Finding, subject: object) -> None:
+        """The user's zoom lasts for as long as the `subject` stays the same."""
+        self.finding, headline = finding, finding.headline
+        if headline:
+            self.headline.show_headline(headline.number, headline.words)
+        self.answer.set_text(headline.verdict if headline else finding.answer, spoken=finding.answer)
+        if finding.offers or not self.offers.isHidden():
+            self.offers.show_inputs(finding.offers)
+        self.details.show_finding(finding)
+        for widget, content in ((self.headline, headline), (self.offers, finding.offers), (self.plot, finding.figure)):
+            if widget.isHidden() == bool(content):
+                widget.setVisible(bool(content))
+        if finding.figure:
+            self.plot.show_figure(finding.figure)
+            self.plot.setAccessibleDescription(finding.answer)
+            if subject != self._subject:
+                self._subject = subject
+                self.plot.zoom_to_fit()
+
+    def show_progress(self, fraction: float | None) -> None:
+        """While this shows, the finding is out of date, and is greyed."""
+        for widget in (self.headline, self.answer, self.numbers):
+            # Disabling would pass the focus on, perhaps to a field that the next key overwrites.
+            widget.setEnabled(fraction is None or widget.isAncestorOf(self.window().focusWidget()))
+        self.progress.setVisible(fraction is not None)
+        if fraction is not None:
+            self.progress.setGeometry(0, 0, self.width(), 6)
+            self.progress.setMaximum(100 if fraction else 0)
+            self.progress.setValue(round(100 * fraction))
+            self.progress.raise_()
+
+    def present(self, is_on: bool) -> None:
+        """With the answer and the plot alone."""
+        self._is_presenting = is_on
+        self.form.setVisible(not is_on)
+        self.details.setVisible(not is_on)
+        self._arrange()
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        is_beside = self.width() >= _WIDTH_FOR_TWO * self.fontMetrics().height()
+        if is_beside != self._is_beside:
+            self._is_beside = is_beside
+            self.details.stand_beside(is_beside)
+        self._arrange()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._follow_the_font()
+
+    def _follow_the_font(self) -> None:
+        self.title.setFont(theme.sized(self.font(), theme.MEDIUM, bold=True))
+        # Notices float over this line.
+        self.title.setFixedHeight(round(2.1 * self.fontMetrics().height()))
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """The plot gets the most room. The details can scroll."""
+        line, details = self.fontMetrics().height(), self.details
+        self.views.setVisible(self.views.count() > 1 and not self._is_presenting)
+        self._body.setDirection(
+            QBoxLayout.Direction.LeftToRight if self._is_beside else QBoxLayout.Direction.TopToBottom
+        )
+        if self._is_beside:
+            details.setMinimumSize(_DETAILS_WIDTH * line, 0)
+            details.setMaximumSize(_DETAILS_WIDTH * line, _UNLIMITED)
+        else:
+            whole = self.window().height()
+            is_short = details.tabs.currentIndex() == MEANING
+            height = round(min(_MEANING_HEIGHT * line, 0.14 * whole) if is_short else _MOST_FOR_A_TABLE * whole)
+            details.setMinimumSize(0, height)
+            details.setMaximumSize(_UNLIMITED, height)
