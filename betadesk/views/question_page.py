@@ -17,7 +17,7 @@ from betadesk.views.text import LiveText, Note, as_tooltip, named
 
 # In lines of text.
 _WIDTH_FOR_TWO, _DETAILS_WIDTH = 66, 27
-_MEANING_HEIGHT = 6.4
+_MEANING_HEIGHT, _ROOMY_HEIGHT = 6.2, 40
 _MOST_FOR_A_TABLE = 0.28
 _UNLIMITED = 2**24 - 1
 
@@ -139,7 +139,8 @@ class QuestionPage(QWidget):
             details.setMaximumSize(_DETAILS_WIDTH * line, _UNLIMITED)
         else:
             whole = self.window().height()
+            lines = _MEANING_HEIGHT if whole >= _ROOMY_HEIGHT * line else _MEANING_HEIGHT / 2
             is_short = details.tabs.currentIndex() == MEANING
-            height = round(min(_MEANING_HEIGHT * line, 0.14 * whole) if is_short else _MOST_FOR_A_TABLE * whole)
+            height = round(lines * line if is_short else _MOST_FOR_A_TABLE * whole)
             details.setMinimumSize(0, height)
             details.setMaximumSize(_UNLIMITED, height)

@@ -52,7 +52,7 @@ def test_nothing_is_clipped_at_1280_by_720(desk, larger):
             assert not any(area.horizontalScrollBar().isVisible() for area in desk.window.findChildren(QScrollArea))
             assert not desk.grid.horizontalScrollBar().isVisible()
             assert larger or desk.tab.views.sizeHint().width() <= desk.tab.width()
-            assert not desk.tab.plot.isVisible() or desk.tab.plot.height() >= 250
+            assert not desk.tab.plot.isVisible() or desk.tab.plot.height() >= 250, desk.bench.questions.section.key
     finally:
         if larger:
             desk.command("Larger Text")

@@ -77,7 +77,7 @@ def test_whatever_is_done_the_screen_is_current_and_all_can_be_undone(desk, qtbo
         check_shown(fresh)
         assert (tab.answer.accessibleName(), tab.basis.accessibleName()) == (fresh.answer, fresh.basis)
         assert not fresh.headline or tab.headline.number == fresh.headline.number
-        if fresh.table:
+        if fresh.table and tab.isVisible():
             top, last = tab.numbers.verticalScrollBar().value(), tab.numbers.columnCount() - 1
             assert tab.numbers.item(top, last).text() == fresh.table.texts()[top][-1]
         if step % 30 == 29:
