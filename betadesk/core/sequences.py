@@ -83,6 +83,17 @@ def changing_rate(prior: Distribution, outcomes: Ints) -> tuple[Model, Floats]:
     return Model(top + math.log(whole / len(places)), float(np.einsum("i,i", places, nexts))), places
 
 
+def log_change_factors(prior: Distribution, successes: Amounts, trials: Amounts) -> Floats:
+    """For batches: the log Bayes factor of a change after each but the last, against one steady rate."""
+    k, f = successes.cumsum(), (trials - successes).cumsum()
+    logs = np.empty(len(k) - 1)
+    for steps in progress.blocks(len(logs), _STEP_COST):
+        early = k[:-1][steps], f[:-1][steps]
+        with progress.stage(steps.start / len(logs), steps.start / len(logs)):
+            logs[steps] = prior.log_evidences(*early) + prior.log_evidences(k[-1] - early[0], f[-1] - early[1])
+    return np.asarray(logs - prior.log_evidences(k[-1:], f[-1:]))
+
+
 def dependent_outcomes(prior: Distribution, outcomes: Ints) -> Model:
     """A Markov chain: independent rates for the first trial, after a failure, and after a success."""
     after_success = int(outcomes[:-1].sum())

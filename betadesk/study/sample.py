@@ -1,6 +1,5 @@
 """Trials split into units, and the choice of the sampling model that fits them."""
 
-import math
 from collections.abc import Callable
 from functools import lru_cache, partial
 
@@ -8,12 +7,9 @@ import numpy as np
 
 from betadesk.core import Counts, Ints
 from betadesk.core.sampling import Assay, Binomial, ImperfectTest, SamplingModel, VaryingRates
+from betadesk.core.sampling.varying_rates import LEAST_UNITS, LOG_FACTOR_TO_VARY
 from betadesk.study.dataset import By, Dataset, Split
 from betadesk.study.settings import Rates, SamplingSettings
-
-LEAST_UNITS = 3
-# Rates vary once the Bayes factor for that exceeds 2. The manual gives the coverage that this rule achieves.
-_LOG_FACTOR_TO_VARY = math.log(2)
 
 
 class Sample:
@@ -69,7 +65,7 @@ class Sample:
     @property
     def looks_uneven(self) -> bool:
         """Whether the units differ by more than chance explains."""
-        return (self.log_bf_varying or 0) > _LOG_FACTOR_TO_VARY and self._has_units(LEAST_UNITS)
+        return (self.log_bf_varying or 0) > LOG_FACTOR_TO_VARY and self._has_units(LEAST_UNITS)
 
     @property
     def should_vary(self) -> bool:

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from betadesk.core.sampling.varying_rates import LEAST_UNITS
 from betadesk.findings.inputs import Action
 from betadesk.study.roles import Roles
-from betadesk.study.sample import LEAST_UNITS
 from betadesk.study.table.cells import Cells
 from betadesk.study.table.table import Column, Table
 

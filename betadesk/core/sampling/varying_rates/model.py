@@ -15,6 +15,10 @@ from betadesk.core.sampling.varying_rates.midpoint import log_integrals
 from betadesk.core.sampling.varying_rates.population import Population, population
 from betadesk.core.sampling.varying_rates.units import UnitEstimate, means_and_quantiles
 
+LEAST_UNITS = 3
+# Rates vary once the Bayes factor for that exceeds 2. The manual gives the coverage that this rule achieves.
+LOG_FACTOR_TO_VARY = math.log(2)
+
 
 class VaryingRates(SamplingModel):
     """Each unit has a rate from Beta(a, b), and binomial trials at that rate (Skellam, 1948).
