@@ -13,6 +13,7 @@ from betadesk.refusal import Refusal
 from betadesk.study.accuracy import assay_of
 
 LARGEST_LOT = 1_000_000_000
+LARGEST_SAMPLE = 100_000_000
 MOST_PINS = 6
 MOST_LOOKS = 1000
 MOST_FLIPS = 100_000
@@ -297,6 +298,34 @@ class MonitoringSettings(GoalSettings, frozen=True):
         return tuple(point for point in points if point < self.maximum)
 
 
+class AcceptanceSettings(Settings, frozen=True):
+    """The plan is found from the risks unless its `trials` are given. Without `defect`, the outcomes' names decide."""
+
+    good: float = 0.01
+    bad: float = 0.05
+    producer_risk: float = 0.05
+    consumer_risk: float = 0.1
+    trials: int | None = None
+    allowed: int = 0
+    defect: Literal["success", "failure"] | None = None
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.good <= 1 and 0 <= self.bad <= 1):
+            raise Refusal("A lot's rate lies from 0% to 100%.")
+        if not (1e-6 <= self.producer_risk <= 0.5 and 1e-6 <= self.consumer_risk <= 0.5):
+            raise Refusal("A risk is at least one in a million, and at most 50%.")
+        if not (1 <= (1 if self.trials is None else self.trials) <= LARGEST_SAMPLE and self.allowed >= 0):
+            raise Refusal(f"A plan inspects from 1 to {LARGEST_SAMPLE:,} items, and allows 0 or more defects.")
+
+
+class ChartSettings(Settings, frozen=True):
+    """The baseline's ends are dates or numbers as typed. Single trials may be charted `as_batches`."""
+
+    baseline_from: str = ""
+    baseline_to: str = ""
+    as_batches: bool = False
+
+
 class QuestionSettings(Settings, frozen=True):
     """What is set for one question never changes another. Those that are not `chosen` may follow the data."""
 
@@ -304,6 +333,7 @@ class QuestionSettings(Settings, frozen=True):
     estimate: EstimateSettings = EstimateSettings()
     steps: StepSettings = StepSettings()
     coin: CoinSettings = CoinSettings()
+    chart: ChartSettings = ChartSettings()
     test: HypothesisSettings = HypothesisSettings()
     tipping: TippingSettings = TippingSettings()
     predict: PredictSettings = PredictSettings()
@@ -311,6 +341,7 @@ class QuestionSettings(Settings, frozen=True):
     accuracy: AccuracySettings = AccuracySettings()
     two_arms: TwoArmSettings = TwoArmSettings()
     precision: PrecisionSettings = PrecisionSettings()
+    acceptance: AcceptanceSettings = AcceptanceSettings()
     demonstration: GoalSettings = GoalSettings()
     monitoring: MonitoringSettings = MonitoringSettings()
 

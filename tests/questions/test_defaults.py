@@ -54,7 +54,7 @@ def test_a_tally_is_not_taken_for_batches():
     assert ask("estimate", tally).values()["model"] == "one rate"
 
 
-@pytest.mark.parametrize("key", [key for key in SECTIONS if not key.startswith("groups")])
+@pytest.mark.parametrize("key", [key for key in SECTIONS if not key.startswith(("groups", "sequence/models"))])
 def test_no_page_falls_back_to_one_rate(key):
     study = LOTS.with_added_prior(study_of(prior=(2, 60)).prior).with_settings("tipping", threshold=0.005)
     finding, merged = ask(key, study), ask(key, study, rates="one")

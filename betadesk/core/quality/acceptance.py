@@ -2,19 +2,16 @@
 
 import math
 from collections.abc import Callable
-from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
 from betadesk.core import progress
+from betadesk.core.distributions.beta_binomial import TIE, hypergeometric_below
+from betadesk.core.lots import items_at
 from betadesk.core.numerics.counting import first_true
 from betadesk.core.numerics.incomplete import lower_tail
 
 MOST_ALLOWED = 10_000
-# A risk that is met exactly must not be missed by rounding.
-_SLACK = 1 + 1e-9
 
 
 class Plan(NamedTuple):
@@ -40,15 +37,17 @@ class Quality(NamedTuple):
             return float(count >= 0)
         if self.lot is None:
             return lower_tail(trials - count, count + 1, 1 - rate)
-        return _hypergeometric_at_most(count, trials, round(rate * self.lot), self.lot)
+        marked = round(rate * self.lot)
+        if not trials + marked - self.lot <= count < marked:
+            return float(count >= marked)
+        return float(hypergeometric_below(count + 1, trials, marked, self.lot)[0])
 
 
 def qualities(good: float, bad: float, lot: int | None) -> tuple[Quality, Quality]:
     """In a lot, the most defects that are still good and the fewest that are already bad."""
     if lot is None:
         return Quality(good), Quality(bad)
-    most, fewest = (Fraction(repr(rate)) * lot for rate in (good, bad))
-    return Quality(math.floor(most) / lot, lot), Quality(math.ceil(fewest) / lot, lot)
+    return Quality(math.floor(items_at(good, lot)) / lot, lot), Quality(math.ceil(items_at(bad, lot)) / lot, lot)
 
 
 @lru_cache(maxsize=8)
@@ -61,10 +60,10 @@ def smallest_plan(good: Quality, bad: Quality, producer_risk: float, consumer_ri
 
     def next_plan(plan: Plan) -> Plan | None:
         def protects_consumer(trials: int) -> bool:
-            return bad.accepted(Plan(trials, plan.allowed)) <= consumer_risk * _SLACK
+            return bad.accepted(Plan(trials, plan.allowed)) <= consumer_risk * TIE
 
         def protects_producer(allowed: int) -> bool:
-            return good.rejected(Plan(trials, allowed)) <= producer_risk * _SLACK
+            return good.rejected(Plan(trials, allowed)) <= producer_risk * TIE
 
         if (trials := _first_from(protects_consumer, plan.trials, most + 1)) > most:
             return None
@@ -81,7 +80,7 @@ def smallest_plan(good: Quality, bad: Quality, producer_risk: float, consumer_ri
 
 def stretched(plan: Plan, trials: int, bad: Quality) -> Plan:
     """For more trials than were planned: the most defects that keep the consumer's risk where the plan had it."""
-    risk = bad.accepted(plan) * _SLACK
+    risk = bad.accepted(plan) * TIE
     if trials <= plan.trials or not 0 < risk < 1:
         return Plan(trials, plan.allowed)
     return Plan(trials, _first_from(lambda each: bad.accepted(Plan(trials, each)) > risk, plan.allowed + 1, trials) - 1)
@@ -93,17 +92,3 @@ def _first_from(holds: Callable[[int], bool], low: int, high: int) -> int:
     while low + step <= high and not holds(low + step - 1):
         low, step = low + step, 2 * step
     return first_true(holds, low, min(low + step - 1, high))
-
-
-def _hypergeometric_at_most(count: int, drawn: int, marked: int, lot: int) -> float:
-    """From the ratio of each chance to the next, over the counts that have any."""
-    least, greatest = max(drawn + marked - lot, 0), min(drawn, marked)
-    if not least <= count < greatest:
-        return float(count >= greatest)
-    mean = drawn * marked / lot
-    reach = 20 + 12 * math.sqrt(mean * (1 - marked / lot) * (1 - drawn / lot))
-    first, last = max(least, int(mean - reach)), min(greatest, int(mean + reach))
-    k = np.arange(float(first), last)
-    logs = np.append(0, np.log((marked - k) * (drawn - k) / ((k + 1) * (lot - marked - drawn + k + 1))).cumsum())
-    chances = np.exp(logs - logs.max())
-    return float(chances[: max(count - first + 1, 0)].sum() / chances.sum())

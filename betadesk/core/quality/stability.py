@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import logsumexp
+from scipy.special import logsumexp, ndtr, stdtrit
 
 from betadesk.core import sequences
 from betadesk.core.distributions.beta import Beta
@@ -23,6 +23,7 @@ SHORTEST_STRETCH = 3
 # The chance, on each side, that any batch at all of a steady process stands out.
 _FALSE_ALARM = 0.005
 _LOG_FACTOR_TO_SHIFT = math.log(5)
+_LEAST_TAIL = 1e-9
 _NEIGHBOURS = 10
 _MOST_SHIFTS = 8
 _MOST_ROUNDS = 4
@@ -60,13 +61,14 @@ def diagnose(successes: Ints, trials: Ints) -> Diagnosis:
     for _ in range(_MOST_ROUNDS):
         kept = np.flatnonzero(~_isolated(aside))
         shifts = [
-            Shift(*kept[list(each[:3])].tolist(), each.log_factor) for each in _shifts(successes[kept], trials[kept])
+            Shift(kept.item(each.start), kept.item(each.earliest), kept.item(each.latest), each.log_factor)
+            for each in _shifts(successes[kept], trials[kept])
         ]
         found, scores = Diagnosis(shifts, [], np.zeros(size, np.int64)), np.empty(size)
         for span in found.spans:
             own = kept[slice(*kept.searchsorted((span.start, span.stop)))]
             found.stretches.append(expected := Expectation.of(successes[own], trials[own]))
-            found.odd[span] = expected.sides(successes[span], trials[span], tail)
+            found.odd[span] = _far_out(expected, len(own), successes[span], trials[span], tail)
             scores[span] = expected.scores(successes[span], trials[span])
         aside, before = _few_worst(found.odd, scores), aside
         if (aside == before).all():
@@ -85,10 +87,19 @@ def funnel(successes: Ints, trials: Ints) -> tuple[Expectation, Ints]:
     aside = _few_worst(*_against(successes, trials, *others, tail))
     for _ in range(_MOST_ROUNDS):
         expected = Expectation.of(successes[aside == 0], trials[aside == 0])
-        aside, before = _few_worst(expected.sides(successes, trials, tail), expected.scores(successes, trials)), aside
+        far = _far_out(expected, int((aside == 0).sum()), successes, trials, tail)
+        aside, before = _few_worst(far, expected.scores(successes, trials)), aside
         if (aside == before).all():
             break
     return expected, expected.sides(successes, trials)
+
+
+def _far_out(expected: Expectation, sources: int, k: Ints, n: Ints, tail: float) -> Ints:
+    """A spread that comes from few batches is itself in doubt, which gives it the long tails of Student's t."""
+    if expected.varies:
+        freedom = max(sources - 1, 3)
+        tail = max(float(ndtr(stdtrit(freedom, tail) * math.sqrt(1 - 2 / freedom))), _LEAST_TAIL)
+    return expected.sides(k, n, tail)
 
 
 def _against(k: Ints, n: Ints, other_k: Ints, other_n: Ints, tail: float) -> tuple[Ints, Floats]:

@@ -1,7 +1,7 @@
 """Which group is better?"""
 
 from betadesk.questions.common.question import Question, View
-from betadesk.questions.groups import accuracy, control, difference, many, members, pair, pooled
+from betadesk.questions.groups import accuracy, control, difference, funnel, many, members, pair, pooled
 from betadesk.study.study import Study
 
 
@@ -63,6 +63,18 @@ _VIEWS = {
             "Each line shows how far a group's true rate probably lies from the control's, and its lift is that gap "
             "as a share of the control's rate. Advice to stop says that choosing the leader now would cost little, "
             "not that it is proven to be the best."
+        ),
+        has_own_models=True,
+    ),
+    "funnel": View(
+        "Which stand out",
+        funnel.find,
+        funnel.inputs,
+        result=many.result,
+        explanation="A funnel plot: the groups that are further from the rest than their size explains",
+        meaning=(
+            "Each dot is a group, and the funnel shows how far one of its size can stray from the rest in the "
+            "ordinary way. A dot outside it is worth asking about, but may only have had harder cases."
         ),
         has_own_models=True,
     ),

@@ -1,7 +1,7 @@
 """How many trials do I need, and when may I stop?"""
 
 from betadesk.questions.common.question import Question, View
-from betadesk.questions.plan import arms, comparison, demonstration, monitoring, operating, precision
+from betadesk.questions.plan import acceptance, arms, comparison, demonstration, monitoring, operating, precision
 from betadesk.study import observing
 
 _VIEWS = {
@@ -43,6 +43,20 @@ _VIEWS = {
             "smaller difference than you expect leaves less power."
         ),
         has_own_models=True,
+    ),
+    "acceptance": View(
+        "Accept or reject a lot",
+        acceptance.find,
+        acceptance.inputs,
+        "acceptance",
+        acceptance.edit,
+        explanation="An acceptance sampling plan: how many to inspect, and how many defects to allow",
+        meaning=(
+            "The plan passes nearly all good lots and few bad ones, and the curve shows how often a lot of each "
+            "quality gets through. Accepting a lot does not show that it is good, only that it is unlikely to be bad."
+        ),
+        has_own_models=True,
+        supports=(observing.LOT,),
     ),
     "monitoring": View(
         "Monitor, and stop early",

@@ -1,7 +1,7 @@
 """How did the belief grow, trial by trial, and was the rate steady?"""
 
 from betadesk.questions.common.question import Question, View
-from betadesk.questions.sequence import coin, models, path, steps
+from betadesk.questions.sequence import baseline, coin, models, path, steps
 from betadesk.study.observing import LOT
 
 _VIEWS = {
@@ -35,7 +35,15 @@ _VIEWS = {
     "models": View(
         "Is the rate steady?",
         models.find,
-        explanation="Whether the rate changed, or each outcome depends on the last",
+        baseline.inputs,
+        "chart",
+        baseline.edit,
+        explanation="A control chart: whether the rate shifted, and which batches stand out",
+        meaning=(
+            "Even a steady rate gives uneven results, so this asks whether yours are more uneven than chance "
+            "explains: a batch outside its limits, or a lasting shift. It shows where to look for a cause, not what "
+            "the cause was, and a steady rate need not be a good one."
+        ),
         has_own_models=True,
     ),
     "coin": View(

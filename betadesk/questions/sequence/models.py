@@ -1,4 +1,4 @@
-"""Questioning the likelihood: one steady rate, a change at some point, or dependence on the last outcome."""
+"""Is it steady? Batches get a control chart. Single trials have one rate, or a change, or depend on the last."""
 
 import math
 from functools import lru_cache
@@ -8,22 +8,26 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import logsumexp
 
-from betadesk.core import Distribution, Floats, Ints, progress, sequences
+from betadesk.core import Counts, Distribution, Floats, Ints, progress, sequences
 from betadesk.findings.cells import Chance, Logarithm, Rate
 from betadesk.findings.figure import Axis, Curve, Figure
-from betadesk.findings.finding import Finding, Table
+from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.shown_numbers import RateFormat, chance_words, fraction, sentences
 from betadesk.questions.common.basis import asides, filter_words, group_name, joined, prior_words, scope
 from betadesk.questions.common.chances import honest, shares
 from betadesk.questions.common.evidence import need_prior_with_evidence
 from betadesk.questions.common.question import Needs, need_posterior, need_trials
 from betadesk.questions.common.rows import row_axis
+from betadesk.questions.sequence import baseline, chart
+from betadesk.questions.sequence.batches import Timeline
 from betadesk.study.analysis import Analysis
 from betadesk.study.dataset import Dataset
 
 _NAMES = ("One steady rate", "The rate changed at some point", "Each outcome depends on the last")
 _VERDICTS = ("one steady rate", "a change in the rate", "each outcome depending on the last")
+_BRIEFLY = ("that the rate is steady", "that the rate changed", "that each outcome depends on the last")
 _LEAST_TRIALS = 3
+_SETTLED = 0.75
 _MOST_BARS = 300
 
 
@@ -50,8 +54,6 @@ def _series(dataset: Dataset, group: str | None) -> tuple[list[_Series], bool]:
     in_order, positions = dataset.series(group)
     rows = in_order.rows()
     successes, trials = rows.counts()
-    if trials.max() > 1:
-        raise Needs("This needs single trials, in order. A batch does not record its order.")
     steps, units = np.flatnonzero(trials), dataset.labels(dataset.roles.unit) if dataset.unit else None
     codes = rows.group_codes + (units.codes[positions] * len(rows.group_names) if units else 0)
     steps = steps[np.argsort(codes[steps], kind="stable")]
@@ -92,6 +94,10 @@ def _combined(logs: Floats) -> tuple[Floats, Floats]:
 
 def find(analysis: Analysis) -> Finding:
     need_trials(analysis)
+    return chart.find(analysis) if baseline.is_charted(analysis) else _of_single_trials(analysis)
+
+
+def _of_single_trials(analysis: Analysis) -> Finding:
     series, looks_sorted = _series(analysis.study.dataset, analysis.group)
     are_several, names = len(series) > 1, list({each.group for each in series})
     has_groups = analysis.group is None and len(analysis.trials.groups) > 1
@@ -120,11 +126,23 @@ def find(analysis: Analysis) -> Finding:
     table = zip(
         _NAMES, map(Logarithm, evidences), map(Chance, weights), (Rate(each, digits) for each in nexts), strict=True
     )
+    when = Timeline.of(analysis.study.dataset).when(row - 1)
+    place = f"after row {row:,} ({when}){where}" if when else f"after row {row:,}{where}"
+    k, cut = changed.outcomes, int(changed.steps.searchsorted(step)) + 1
+    before, after = (fraction(Counts(int(each.sum()), len(each))) for each in (k[:cut], k[cut:]))
+    verdicts = (
+        "One steady rate explains the order of your trials best, though a small change could go unseen.",
+        f"It most likely changed {place}: {before} were “{success}” before, and {after} after.",
+        "The outcomes come in streaks, or alternate, more than one steady rate explains.",
+    )
+    caution = "These trials cannot settle it." if weights[best] < _SETTLED else ""
+    if looks_sorted:
+        caution = "That holds only if the rows are in the order in which they happened: they look sorted by outcome."
     return Finding(
         sentences(
             f"{opening} three explanations{within}, {_VERDICTS[best]} is the most probable "
             f"({chance_words(weights[best])}).",
-            f"If the rate changed, it most likely did so after row {row:,}{where}.",
+            f"If the rate changed, it most likely did so {place}.",
             "A table that was sorted by outcome would look the same, and says nothing about time."
             if looks_sorted
             else f"Averaged over all three, the chance that the next trial{whose} is “{success}” is "
@@ -137,7 +155,7 @@ def find(analysis: Analysis) -> Finding:
             "The three are equally likely beforehand",
         ),
         Table(
-            ("Explanation", "Evidence", "Probability", "Next trial"),
+            ("Explanation", "Chance of these trials", "Probability", "Next trial"),
             (*table, ("Average", "", "", Rate(averaged, digits))),
         ),
         _figure(analysis, steps[order], places[order]),
@@ -145,8 +163,10 @@ def find(analysis: Analysis) -> Finding:
             "probabilities": weights,
             "next": averaged,
             "change_after_row": row,
+            "log_bf_change": float(evidences[1] - evidences[0]),
             "looks_sorted": looks_sorted,
         },
+        headline=Headline(chance_words(weights[best]), f"chance {_BRIEFLY[best]}", sentences(verdicts[best], caution)),
     )
 
 

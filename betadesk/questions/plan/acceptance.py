@@ -1,0 +1,235 @@
+"""An acceptance plan, its operating curve, and its verdict on the lot."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from betadesk.core.distributions.beta_binomial import TIE
+from betadesk.core.quality.acceptance import MOST_ALLOWED, Plan, Quality, qualities, smallest_plan
+from betadesk.findings.cells import Chance, Rate
+from betadesk.findings.figure import Axis, Dots, Figure, Mark, Rule, line
+from betadesk.findings.finding import Finding, Headline, Row, Table
+from betadesk.findings.inputs import COUNT, INNER_RATE, RATE, Action, Input, Number, choice
+from betadesk.findings.shown_numbers import RateFormat, chance_words, counted, off_the_edges, percent, sentences
+from betadesk.questions.common.basis import asides, filter_words, joined, model_offers, model_words, scope
+from betadesk.questions.common.question import Needs
+from betadesk.questions.plan import goal
+from betadesk.questions.plan.lot_verdict import Verdict, judge
+from betadesk.study import observing
+from betadesk.study.analysis import Analysis
+from betadesk.study.direction import direction_of
+from betadesk.study.settings import LARGEST_SAMPLE
+from betadesk.study.study import Study
+
+_POINTS = 80
+_FIND = Action("trials", "Find the plan for me", None, "The fewest items that meet both risks")
+_TYPE = Action("type_plan", "Type in a plan", True, "Such as one from a standard or a contract")
+
+
+class _Terms(NamedTuple):
+    """The good and the bad lot, by their rates of defects."""
+
+    good: Quality
+    bad: Quality
+    counts_failures: bool
+    defect: str
+
+
+def _counts_failures(study: Study) -> bool:
+    """As the user says, or else the outcomes' names, or else a good rate above the bad one."""
+    settings, direction = study.settings.acceptance, study.groups.better or direction_of(study.outcomes)
+    if settings.defect:
+        return settings.defect == "failure"
+    return settings.good > settings.bad if direction == "neither" else direction == "higher"
+
+
+def _terms(study: Study) -> _Terms:
+    """A good rate above the bad one is that of the sound items."""
+    settings, counts_failures = study.settings.acceptance, _counts_failures(study)
+    rates = settings.good, settings.bad
+    if settings.good == settings.bad or (0.5 > settings.good > settings.bad and not counts_failures):
+        raise Needs("A good lot must have fewer defects than a bad one. Change either rate.")
+    good, bad = rates if settings.good < settings.bad else (round(1 - rate, 14) for rate in rates)
+    defect = study.outcomes.failure if counts_failures else study.outcomes.success
+    return _Terms(*qualities(good, bad, study.observing.population), counts_failures, f"“{defect}”")
+
+
+def _plan(study: Study, terms: _Terms) -> Plan:
+    settings, lot = study.settings.acceptance, study.observing.population
+    if settings.trials is not None:
+        if lot and settings.trials > lot:
+            raise Needs(f"The plan inspects {settings.trials:,} items, but the lot has only {lot:,}.", _FIND)
+        if settings.allowed >= settings.trials:
+            raise Needs("That plan would accept every lot. Allow fewer defects than there are items.", _FIND)
+        return Plan(settings.trials, settings.allowed)
+    risks = settings.producer_risk, settings.consumer_risk
+    if plan := smallest_plan(terms.good, terms.bad, *risks, lot or LARGEST_SAMPLE):
+        return plan
+    raise Needs(
+        f"Those rates are too close: a plan would inspect over {LARGEST_SAMPLE:,} items, or allow over "
+        f"{MOST_ALLOWED:,} defects. Set them further apart, or take greater risks."
+    )
+
+
+def _why_not_judged(analysis: Analysis) -> str:
+    if analysis.group is None and sum(trials > 0 for _, trials in analysis.trials.groups.values()) > 1:
+        return "Your trials come from several groups. To judge one, make it the current group."
+    if analysis.varies:
+        return f"Your trials are not judged as one lot, since their rate varies {analysis.sample.between}."
+    return ""
+
+
+def find(analysis: Analysis) -> Finding:
+    study, counts, lot = analysis.study, analysis.counts, analysis.study.observing.population
+    settings, terms = study.settings.acceptance, _terms(study)
+    good, bad, defect, plan = terms.good, terms.bad, terms.defect, _plan(study, terms)
+    if lot and counts.trials > lot:
+        raise Needs(observing.overdrawn_words(counts.trials, lot), observing.LOT.remedy)
+    risks = good.rejected(plan), bad.accepted(plan)
+    if not lot:
+        risks = off_the_edges(risks[0]) if good.rate else 0.0, off_the_edges(risks[1]) if bad.rate < 1 else 0.0
+    wanted = settings.producer_risk, settings.consumer_risk
+    rejects, accepts = (chance_words(risk, beside=[most]) for risk, most in zip(risks, wanted, strict=True))
+    missed = [
+        f"The plan {does} more often than the {percent(most)} that you allow."
+        for does, risk, most in zip(("rejects a good lot", "accepts a bad lot"), risks, wanted, strict=True)
+        if risk > most * TIE
+    ]
+
+    def described(quality: Quality) -> str:
+        return f"{round(quality.rate * lot):,} {defect} in {lot:,}" if lot else f"{percent(quality.rate)} {defect}"
+
+    allowed = f"at most {plan.allowed:,} {'is' if plan.allowed == 1 else 'are'}" if plan.allowed else "none is"
+    rule = f"accept the lot if {allowed} {defect}"
+    unjudged = _why_not_judged(analysis) if counts.trials else ""
+    verdict = judge(analysis, plan, bad, terms.counts_failures) if counts.trials and not unjudged else None
+    defects = counts.failures if terms.counts_failures else counts.successes
+    doubts, offers = "", [_TYPE if settings.trials is None else _FIND]
+    if verdict and not settings.defect and bad.rate < 0.5 < defects / counts.trials:
+        doubts, other = f"This takes {defect} to be the defect.", "success" if terms.counts_failures else "failure"
+        offers.append(Action("defect", f"The defect is “{getattr(study.outcomes, other)}”", other))
+    opening = (
+        {"accept": "Accept the lot.", "reject": "Reject the lot.", "go on": ""}[verdict.decision] if verdict else ""
+    )
+    rates, chances = _curve(plan, terms)
+    digits = RateFormat.around(bad.rate, (bad.rate - good.rate) / 4)
+    return Finding(
+        sentences(
+            opening,
+            verdict.words if verdict else "",
+            doubts,
+            f"The plan is to inspect {counted(plan.trials, 'item')} at random, and {rule}.",
+            f"It rejects a good lot ({described(good)}) {rejects} of the time, and accepts a bad one "
+            f"({described(bad)}) {accepts} of the time.",
+            *missed,
+            unjudged,
+        ),
+        joined(
+            f"Data: {defects:,} {defect} of {counts.trials:,}{scope(analysis)}{asides(analysis.trials)}"
+            if counts.trials
+            else "",
+            filter_words(study),
+            model_words(analysis),
+            f"From a lot of {lot:,} (hypergeometric)" if lot else "From a large lot (binomial)",
+            "No prior enters",
+        ),
+        _table(plan, terms, rates, digits),
+        _figure(terms, rates, chances, defects / counts.trials if verdict else None, digits),
+        values=lambda: {
+            "trials": plan.trials,
+            "allowed": plan.allowed,
+            "producer_risk": risks[0],
+            "consumer_risk": risks[1],
+            "defect": "failure" if terms.counts_failures else "success",
+            "verdict": verdict.decision if verdict else None,
+            "further": verdict.further if verdict else None,
+        },
+        offers=(*offers, *model_offers(analysis)),
+        headline=_headline(plan, rule, verdict, sentences(doubts, *missed, unjudged)),
+    )
+
+
+def _headline(plan: Plan, rule: str, verdict: Verdict | None, cautions: str) -> Headline:
+    if not verdict:
+        return Headline(f"{plan.trials:,}", "to inspect", sentences(f"Pick them at random, and {rule}.", cautions))
+    if verdict.decision == "go on":
+        return Headline(f"{verdict.further:,} more", "to inspect", sentences(verdict.words, cautions))
+    return Headline(verdict.decision.capitalize(), "the lot", sentences(verdict.words, cautions))
+
+
+def _curve(plan: Plan, terms: _Terms) -> tuple[list[float], list[float]]:
+    """From no defects to where next to no lot is accepted. In a lot, only whole numbers of defects."""
+    middle, lot = (plan.allowed + 1) / plan.trials, terms.bad.lot
+    reach = 4 * middle / (plan.allowed + 1) ** 0.5
+    rates = np.append(np.linspace(0, max(middle + reach, 1.2 * terms.bad.rate), _POINTS // 2), terms.good.rate)
+    rates = np.clip([*rates, terms.bad.rate, *np.linspace(middle - reach, middle + reach, _POINTS // 2)], 0, 1)
+    listed: list[float] = np.unique((rates * lot).round() / lot if lot else rates).tolist()
+    return listed, [Quality(rate, lot).accepted(plan) for rate in listed]
+
+
+def _table(plan: Plan, terms: _Terms, rates: list[float], digits: RateFormat) -> Table:
+    good, bad, lot = terms.good.rate, terms.bad.rate, terms.bad.lot
+    others = [rate for rate in (good / 2, (good + bad) / 2, 1.5 * bad, 2 * bad) if rate <= 1]
+    names = {round(rate * lot) / lot if lot else rate: "" for rate in others} | {good: "Good lot", bad: "Bad lot"}
+    rows: list[Row] = []
+    for rate, name in sorted(names.items()):
+        chances = Quality(rate, lot).accepted(plan), Quality(rate, lot).rejected(plan)
+        honest = chances if lot or rate in (0, 1) else map(off_the_edges, chances)
+        rows.append((name, Rate(rate, digits), *map(Chance, honest)))
+    return Table(("Lot", f"Rate of {terms.defect}", "Accepted", "Rejected"), tuple(rows))
+
+
+def _figure(terms: _Terms, rates: list[float], chances: list[float], seen: float | None, digits: RateFormat) -> Figure:
+    marks: list[Mark] = [line("Operating curve", "posterior", np.array(rates), np.array(chances))]
+    for label, style, quality in (("Good lot", 7, terms.good), ("Bad lot", 8, terms.bad)):
+        marks.append(Dots(label, style, np.array([quality.rate]), np.interp([quality.rate], rates, chances)))
+    if seen is not None and seen <= rates[-1]:
+        marks.append(Rule("Your sample", "guide", seen))
+
+    def readout(rate: float) -> str:
+        at = int(abs(np.array(rates) - rate).argmin())
+        return (
+            f"A lot with {digits.words(rates[at])} {terms.defect} is accepted {chance_words(chances[at])} of the time"
+        )
+
+    x = Axis(f"True rate of {terms.defect} in the lot", 0, rates[-1], "rate", (0, rates[-1]))
+    return Figure(x, goal.chance_axis("Chance of accepting it"), tuple(marks), readout=readout)
+
+
+def inputs(analysis: Analysis) -> tuple[Input, ...]:
+    study, settings = analysis.study, analysis.study.settings.acceptance
+    names = {"success": study.outcomes.success, "failure": study.outcomes.failure}
+    found: tuple[Input, ...] = (
+        choice("defect", "A defect is", "failure" if _counts_failures(study) else "success", names),
+        Number("good", "Good lot", settings.good, "The rate in a lot that should pass (AQL)", quantity=RATE),
+        Number("bad", "Bad lot", settings.bad, "The rate in a lot that should fail (LTPD)", quantity=RATE),
+    )
+    if settings.trials is not None:
+        return (
+            *found,
+            Number("trials", "Inspect", settings.trials, "The sample size", quantity=COUNT),
+            Number(
+                "allowed", "Allow", settings.allowed, "The most defects that pass (acceptance number)", quantity=COUNT
+            ),
+        )
+    tip = "The most often that this may happen (the {}'s risk)"
+    return (
+        *found,
+        Number(
+            "producer_risk", "Reject a good one", settings.producer_risk, tip.format("producer"), quantity=INNER_RATE
+        ),
+        Number(
+            "consumer_risk", "Accept a bad one", settings.consumer_risk, tip.format("consumer"), quantity=INNER_RATE
+        ),
+    )
+
+
+def edit(analysis: Analysis, name: str, value: Any) -> Study | None:
+    """A typed plan starts as the one that was found."""
+    if name != _TYPE.name:
+        return None
+    try:
+        plan = _plan(analysis.study, _terms(analysis.study))
+    except Needs:
+        return analysis.study
+    return analysis.study.with_settings("acceptance", trials=plan.trials, allowed=plan.allowed)

@@ -1,0 +1,118 @@
+"""A control chart (p-chart) of batches, for each group."""
+
+import math
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+from scipy.special import logsumexp
+
+from betadesk.core import Distribution, sequences
+from betadesk.findings.finding import Finding
+from betadesk.findings.inputs import Action
+from betadesk.findings.shown_numbers import RateFormat, counted, fraction
+from betadesk.questions.common.basis import asides, filter_words, group_name, joined, scope
+from betadesk.questions.common.evidence import has_no_evidence
+from betadesk.questions.sequence import baseline
+from betadesk.questions.sequence.baseline import Chart
+from betadesk.questions.sequence.batches import Batches, Timeline, batches_of
+from betadesk.questions.sequence.chart_figure import MOST_DOTS, MOST_STRIPS, figure
+from betadesk.questions.sequence.chart_words import Telling, by_concern, state
+from betadesk.study import suggestions
+from betadesk.study.analysis import Analysis
+
+
+def find(analysis: Analysis) -> Finding:
+    study, timeline = analysis.study, Timeline.of(analysis.study.dataset)
+    batched, span = batches_of(analysis), baseline.span_of(study)
+    charts = baseline.charts_of(tuple(batched.groups), span)
+    rate, size = (analysis.counts.successes + 0.5) / (analysis.counts.trials + 1), np.mean(charts[0].batches.trials)
+    digits = RateFormat.around(rate, math.sqrt(rate * (1 - rate) / size) / 2)
+    telling = Telling(charts, timeline, study.outcomes, digits)
+    foremost = {each.batches for each in by_concern(charts)[:MOST_STRIPS]}
+    drawn = [each for each in charts if each.batches in foremost]
+    is_thinned = any(len(each.batches.trials) > MOST_DOTS // len(drawn) for each in drawn)
+    where = f" in {len(charts):,} groups" if len(charts) > 1 else scope(analysis)
+    return Finding(
+        telling.answer(),
+        joined(
+            f"Data: {fraction(analysis.counts)}{where}{asides(analysis.trials)}",
+            filter_words(study),
+            f"In the order of “{timeline.order.name}”" if timeline.order else "In the order of the rows",
+            f"{counted(batched.undated, 'row')} without one put last" if batched.undated else "",
+            f"Exact three-sigma limits, from {'the baseline' if span else 'all batches'}",
+            "A stretch's rate leaves out the batches that stand out" if any(_odd_rows(each) for each in charts) else "",
+            f"{counted(batched.too_short, 'group')} with too few batches left out" if batched.too_short else "",
+            f"The plot shows {MOST_STRIPS} groups, those with most to report" if len(drawn) < len(charts) else "",
+            "The plot shows the highest and the lowest of neighbouring batches" if is_thinned else "",
+        ),
+        telling.table(),
+        figure(drawn, timeline, study.outcomes.rate, digits, span),
+        values=lambda: _values(analysis, charts, timeline),
+        offers=_offers(analysis, charts, timeline, has_baseline=span is not None),
+        headline=telling.headline(),
+    )
+
+
+def _offers(analysis: Analysis, charts: list[Chart], timeline: Timeline, has_baseline: bool) -> tuple[Action, ...]:
+    study = analysis.study
+    offered = suggestions.offers(study.table, study.roles, study.trials.has_groups)
+    grouping = [replace(each, name="role group") for each in offered if each.name == "group"]
+    if has_baseline:
+        return *grouping, baseline.CLEAR
+    ends = [each.batches.x[shift.start - 1] for each in charts for shift in each.batches.diagnosis.shifts]
+    if not ends or any(each.batches.x[0] > min(ends) for each in charts):
+        return tuple(grouping)
+    before = "", baseline.text_of(timeline, float(min(ends)))
+    return *grouping, Action("baseline", "Set the limits from before the shift", before, "Marks that as the baseline")
+
+
+def _odd_rows(chart: Chart) -> list[int]:
+    return sorted((chart.batches.rows[chart.batches.diagnosis.odd != 0] + 1).tolist())
+
+
+def _one_change(prior: Distribution, batches: Batches) -> dict[str, Any]:
+    """Of all the batches, none set aside, under the user's prior."""
+    if not has_no_evidence(prior):
+        with np.errstate(invalid="ignore"):
+            logs = sequences.log_change_factors(prior, batches.successes, batches.trials)
+        if np.isfinite(logs.max()):
+            log_factor = float(logsumexp(logs)) - math.log(len(logs))
+            return {"change_after_row": int(batches.rows[logs.argmax()]) + 1, "log_bf_change": log_factor}
+    return {"change_after_row": None, "log_bf_change": None}
+
+
+def _values(analysis: Analysis, charts: list[Chart], timeline: Timeline) -> dict[str, Any]:
+    def of(chart: Chart, prior: Distribution) -> dict[str, Any]:
+        batches, diagnosis = chart.batches, chart.batches.diagnosis
+        shifts = zip(diagnosis.shifts, diagnosis.stretches, diagnosis.stretches[1:], strict=False)
+        return {
+            "verdict": state(batches),
+            "centre": chart.centre,
+            "outside": sorted((batches.rows[chart.sides != 0] + 1).tolist()),
+            "stand_out": _odd_rows(chart),
+            "shifts": [
+                {
+                    "after_row": int(batches.rows[shift.start - 1]) + 1,
+                    "starts": timeline.label(int(batches.rows[shift.start])),
+                    "from": before.rate,
+                    "to": after.rate,
+                }
+                for shift, before, after in shifts
+            ],
+            **_one_change(prior, batches),
+        }
+
+    if len(charts) == 1:
+        return of(charts[0], analysis.belief)
+    names = [each.batches.group or "" for each in charts]
+    found = [of(chart, member.belief) for chart, member in zip(charts, analysis.groups(names), strict=True)]
+    likeliest = max(found, key=lambda each: -math.inf if each["log_bf_change"] is None else each["log_bf_change"])
+    return {
+        "verdict": next(
+            each for each in ("shifted", "varies", "steady") if any(own["verdict"] == each for own in found)
+        ),
+        **{key: sorted(row for each in found for row in each[key]) for key in ("outside", "stand_out")},
+        **{key: likeliest[key] for key in ("change_after_row", "log_bf_change")},
+        "groups": dict(zip(map(group_name, names), found, strict=True)),
+    }
