@@ -20,6 +20,7 @@ from betadesk.study.analysis import Analysis
 from betadesk.study.dataset import Split
 from betadesk.study.trials import MAX_GROUPS
 
+_FEW = 8
 _MOST_NAMED = 3
 _SIZES_DRAWN = 40
 # For each direction, the words for a high rate and for a low one.
@@ -69,6 +70,9 @@ def find(analysis: Analysis) -> Finding:
         spread = "The groups differ by more than chance, so the limits are widened to allow for the usual difference."
     else:
         spread = f"The {'other ' if outside else ''}groups differ no more than chance explains."
+    caution = ""
+    if expected.varies and len(n) < _FEW:
+        caution = "The groups do differ, but they are too few to show what difference is usual, so the limits are wide."
     low, high = (each / n for each in expected.limits(n))
     rows = tuple(
         (
@@ -100,7 +104,7 @@ def find(analysis: Analysis) -> Finding:
             f"{count} from the typical {study.outcomes.rate}, {typical}.",
             told(lead, _MOST_NAMED),
             told(-lead, _MOST_NAMED),
-            spread,
+            caution or spread,
             "This does not allow for the column that you compare within." if study.roles.within is not None else "",
         ),
         joined(
@@ -123,7 +127,9 @@ def find(analysis: Analysis) -> Finding:
             _EXTREME[words[lead]]: names[ranked[0]],
             _EXTREME[words[-lead]]: names[ranked[-1]],
         },
-        headline=Headline(f"{outside:,} of {len(n):,}", stand, sentences(told(lead, 1), told(-lead, 1)) or spread),
+        headline=Headline(
+            f"{outside:,} of {len(n):,}", stand, sentences(told(lead, 1), told(-lead, 1), caution) or spread
+        ),
     )
 
 
