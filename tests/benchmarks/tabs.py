@@ -72,6 +72,8 @@ def hard_questions():
         "Pool 1,000 groups of ten million": (thousand_groups(10**7), "groups/pooled", {}),
         "Plan about 170 trials for precision": (FEW_TRIALS, "plan/precision", {"width": 0.135}),
         "Plan about 5,000 trials for precision": (FEW_TRIALS, "plan/precision", {"width": 0.028}),
+        "Chart a million batches": (lots(10**6), "sequence/models", {}),
+        "Funnel of 1,000 groups": (thousand_groups(50), "groups/funnel", {}),
         "Monitor 5,000 trials, with its performance": (FEW_TRIALS, "plan/operating", long_plan),
     }
     with window() as bench:

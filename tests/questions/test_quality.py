@@ -69,7 +69,7 @@ def test_one_change_is_weighed_over_every_place_under_the_users_prior():
 
 def test_two_bad_lots_are_no_shift():
     values = ask(CHART, study_of(UNEVEN_LOTS)).values()
-    assert (values["stand_out"], values["shifts"]) == ([6, 9], [])
+    assert (values["verdict"], values["stand_out"], values["shifts"]) == ("varies", [6, 9], [])
 
 
 def test_varying_batches_get_wider_limits():

@@ -118,7 +118,7 @@ def test_a_monitored_plan_without_looks_is_one_binomial_test():
 @pytest.mark.parametrize("key", SECTIONS)
 def test_a_table_holds_typed_values(key):
     study = TWO if key.startswith(("groups", "test/each")) else study_of() if key == "sequence/coin" else STUDY
-    table = ask(key, study).table
+    table = ask(key, study_of(A=(3, 9), B=(5, 9), C=(4, 9)) if key == "groups/funnel" else study).table
     assert any(isinstance(cell, Value) for row in table.rows for cell in row)
     assert not [cell for row in table.rows for cell in row[1:] if isinstance(cell, str) and cell[:1].isdigit()]
 

@@ -15,6 +15,8 @@ EXPECTED = {
     "When to stop a study": ("Plan", "40", "Success", "28 or more"),
     "An A-B-C test": ("Groups", "B", "Lift", "+17%"),
     "No worse than the usual treatment": ("Plan", "Plan", "Power", "0.803"),
+    "A year of three lines": ("Trial by trial", "Line A", "Data", "444 of 20,740"),
+    "Accept or reject a lot": ("Plan", "Bad lot", "Accepted", "0.098"),
 }
 
 

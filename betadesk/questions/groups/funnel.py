@@ -49,7 +49,9 @@ def find(analysis: Analysis) -> Finding:
     expected, sides = funnel(k, n)
     words = dict(zip((1, -1), _COMPARED[members.direction(study)], strict=True))
     lead = -1 if words[-1] == "worse" else 1
-    ranked = np.lexsort((-lead * expected.scores(k, n), -lead * sides))
+    # Each rate is drawn towards the typical one, so that 3 of 3 is not the best.
+    worth = expected.a + expected.b if expected.varies else np.median(n)
+    ranked = np.lexsort((-lead * (k - n * expected.rate) / (n + worth), -lead * sides))
     middle = (expected.counts.successes + 0.5) / (expected.counts.trials + 1)
     digits = RateFormat.around(middle, math.sqrt(middle * (1 - middle) / np.median(n)) / 2)
 
@@ -61,7 +63,7 @@ def find(analysis: Analysis) -> Finding:
         if not (out := [at for at in order if sides[at] == side]):
             if np.ptp(k / n) == 0:
                 return ""
-            return f"The {_EXTREME[words[side]]} for its size, {named(order[0])}, is within the limits."
+            return f"The {_EXTREME[words[side]]} after allowing for size, {named(order[0])}, is within the limits."
         more = [f"{len(out) - most:,} more"] if len(out) > most else []
         return f"Clearly {words[side]} than the rest: {listed([*map(named, out[:most]), *more])}."
 

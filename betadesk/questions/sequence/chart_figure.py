@@ -15,7 +15,8 @@ from betadesk.questions.sequence.batches import Timeline
 
 MOST_STRIPS = 6
 MOST_DOTS = 1500
-_STRIP_HEIGHT = 0.86
+_MOST_STALKS = 20
+_STRIP_HEIGHT = 0.7
 
 
 class _Shown:
@@ -39,10 +40,11 @@ class _Shown:
         ends = 1.5 * self.x[[0, -1]] - 0.5 * self.x[[1, -2]]
         self.edges = np.concatenate([ends[:1], (self.x[1:] + self.x[:-1]) / 2, ends[1:]])
 
-    def extent(self) -> Interval:
+    def extent(self, with_odd: bool) -> Interval:
         """A few tiny batches, whose rates and limits are wild, do not set the scale."""
         telling = (self.trials >= np.median(self.trials) / 4) | (self.chart.sides[self.at] != 0)
-        values = np.concatenate([each[telling] for each in (self.rates, self.lower, self.upper)])
+        plotted = telling if with_odd else telling & (self.chart.batches.diagnosis.odd[self.at] == 0)
+        values = np.concatenate([self.rates[plotted], self.lower[telling], self.upper[telling]])
         return float(values.min()), float(values.max())
 
     def marks(self, height: Callable[[Floats], Floats]) -> Iterator[Mark]:
@@ -60,6 +62,8 @@ class _Shown:
             levels = np.repeat([each.rate for each in diagnosis.stretches], 2)
             yield line("Rate before and after", "posterior", _steps(self.edges[starts]), height(levels))
         is_odd, is_outside = diagnosis.odd[self.at] != 0, self.chart.sides[self.at] != 0
+        for at in np.flatnonzero(is_odd)[:_MOST_STALKS]:
+            yield line("", "guide", np.full(2, self.x[at]), height(np.array([self.chart.centre, self.rates[at]])))
         kinds: tuple[tuple[str, Style, Ints], ...] = (
             ("Batch", "posterior", np.flatnonzero(~is_outside & ~is_odd)),
             ("Outside the limits", "prior", np.flatnonzero(is_outside & ~is_odd)),
@@ -79,7 +83,8 @@ def _steps(edges: Floats) -> Floats:
 def figure(charts: list[Chart], timeline: Timeline, rate: str, digits: RateFormat, span: Interval | None) -> Figure:
     shown = [_Shown(each, MOST_DOTS // len(charts), DAY if timeline.is_dated else np.inf) for each in charts]
     first, last = min(each.edges[0] for each in shown), max(each.edges[-1] for each in shown)
-    extents = [each.extent() for each in shown]
+    # One wild batch would flatten every strip, so there it is drawn just beyond its own.
+    extents = [each.extent(with_odd=len(shown) == 1) for each in shown]
     low, high = min(each[0] for each in extents), max(each[1] for each in extents)
     if high == low:
         low, high = max(low - 0.01, 0), min(high + 0.01, 1)
@@ -88,7 +93,7 @@ def figure(charts: list[Chart], timeline: Timeline, rate: str, digits: RateForma
     x = Axis(label, first, last, "date" if timeline.is_dated else "count", (first - room, last + room))
 
     def in_strip(strip: int) -> Callable[[Floats], Floats]:
-        return lambda rates: strip + _STRIP_HEIGHT * (np.clip((rates - low) / (high - low), 0, 1) - 0.5)
+        return lambda rates: strip + _STRIP_HEIGHT * (np.clip((rates - low) / (high - low), -0.12, 1.12) - 0.5)
 
     if len(shown) == 1:
         y, marks = Axis(rate[0].upper() + rate[1:], low, high, "rate", (0, 1)), [*shown[0].marks(lambda rates: rates)]
