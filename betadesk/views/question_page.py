@@ -16,7 +16,7 @@ from betadesk.views.plot.figure_plot import FigurePlot
 from betadesk.views.text import LiveText, Note, as_tooltip, named
 
 # In lines of text.
-_WIDTH_FOR_TWO, _DETAILS_WIDTH = 66, 27
+_WIDTH_FOR_TWO, _DETAILS_WIDTH = 85, 37
 _MEANING_HEIGHT, _ROOMY_HEIGHT = 6.2, 40
 _MOST_FOR_A_TABLE = 0.28
 _UNLIMITED = 2**24 - 1
@@ -36,6 +36,8 @@ class QuestionPage(QWidget):
         self.views.currentChanged.connect(self.view_requested)
         self.headline = HeadlineView()
         self.answer = LiveText(lines=2, scale=theme.MEDIUM, announced=True)
+        self._data = LiveText(colour=theme.quiet_text)
+        self._data.hide()
         self.form, self.offers = Form(stacked=False), Form(stacked=False)
         self.plot, self.details = FigurePlot(), Details()
         self.basis, self.numbers = self.details.basis, self.details.numbers
@@ -46,6 +48,7 @@ class QuestionPage(QWidget):
         figure = QVBoxLayout()
         figure.addWidget(self.plot, 1000)
         figure.addWidget(self.form)
+        figure.addWidget(self._data)
         figure.addStretch(1)
         self._body = QBoxLayout(QBoxLayout.Direction.TopToBottom)
         self._body.addLayout(figure, 1)
@@ -81,6 +84,8 @@ class QuestionPage(QWidget):
         if finding.offers or not self.offers.isHidden():
             self.offers.show_inputs(finding.offers)
         self.details.show_finding(finding)
+        if self._is_presenting:
+            self._data.set_text(finding.basis)
         for widget, content in ((self.headline, headline), (self.offers, finding.offers), (self.plot, finding.figure)):
             if widget.isHidden() == bool(content):
                 widget.setVisible(bool(content))
@@ -108,6 +113,8 @@ class QuestionPage(QWidget):
         self._is_presenting = is_on
         self.form.setVisible(not is_on)
         self.details.setVisible(not is_on)
+        self._data.set_text(self.finding.basis)
+        self._data.setVisible(is_on)
         self._arrange()
 
     def resizeEvent(self, _: QResizeEvent) -> None:

@@ -19,7 +19,7 @@ class Toast(Overlay):
     def say(self, text: str) -> None:
         self.setText(text)
         self.adjustSize()
-        self.move((self._room.width() - self.width()) // 2, self._room.height() // 3)
+        self.move((self._room.width() - self.width()) // 2, self._room.height() * 3 // 4)
         self.show()
         self.raise_()
         self._timer.start()

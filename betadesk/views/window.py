@@ -21,7 +21,7 @@ from betadesk.views.trials.panel import TrialsPanel
 
 _FIRST_SIZE = QSize(1280, 800)
 # In lines of text.
-_WIDTH_FOR_THE_LIST, _PRIOR_HEIGHT = 68, 15
+_WIDTH_FOR_THE_LIST, _PRIOR_HEIGHT = 80, 17
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 
 

@@ -55,7 +55,9 @@ def belief_marks(
     """A curve for the density, and stems for any single values."""
     parts = belief.continuous_components()
     sample = partial(_sample, belief, tuple(shaded))
-    marks: list[Mark] = [Curve(label, style, sample, tuple(shaded), shade_label, flags)] if parts else []
+    marks: list[Mark] = (
+        [Curve(label, style, sample, tuple(shaded), shade_label, () if belief.atoms() else flags)] if parts else []
+    )
     if chances := belief.atoms():
         marks.append(
             Stems(f"{label}: exact values" if parts else label, style, tuple(chances), tuple(chances.values()))

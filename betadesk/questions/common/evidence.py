@@ -59,7 +59,7 @@ def factor_headline(log_factor: float, null: str, alternative: str, remark: str 
         return None
     winner, loser = (alternative, null) if log_factor > 0 else (null, alternative)
     strength = "too weak to go by" if label(log_factor) == "anecdotal" else f"{label(log_factor)} evidence"
-    said = f"The data fit that so many times better than {loser} (the Bayes factor). That is {strength}."
+    said = f"That is {strength}. It says how many times better your trials fit this than {loser} (the Bayes factor)."
     return Headline(f"{from_log(abs(log_factor))} to 1", f"for {winner}", sentences(said, remark))
 
 

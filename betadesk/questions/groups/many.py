@@ -77,10 +77,10 @@ def find(analysis: Analysis) -> Finding:
             + ("." if direction == "neither" else f", and {direction} is better."),
         )
 
-        last = (max if direction == "lower" else min)(ranked, key=lambda at: summaries[at].estimate or 0)
+        last = min(ranked, key=lambda at: -summaries[at].ends[0] if direction == "lower" else summaries[at].ends[-1])
         ends = (f"“{members.name_of(groups[at])}”, {summaries[at].estimate_words()}" for at in (leader, last))
         said = "No group is clearly ahead." if round(best[leader], 3) <= _CLEAR_LEAD else sureness(best[leader])
-        said = sentences(said, "In front is {}, and last is {}.".format(*ends) if last != leader else "")
+        said = sentences(said, "In front is {}, and most clearly behind is {}.".format(*ends) if last != leader else "")
         said = sentences(said, members.too_small_words(analysis, small), members.unused_prior_words(study, groups))
         headline = Headline(chance_cell(off_the_edges(best[leader])), f"chance that “{name}” is the {top}", said)
     names = list(map(members.name_of, groups))

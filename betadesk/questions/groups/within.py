@@ -72,17 +72,16 @@ def gap_headline(
     """Of the first minus the second, told from the side of the one that is ahead."""
     ahead, behind = names if estimate >= 0 else names[::-1]
     low, high = interval if estimate >= 0 else (-interval[1], -interval[0])
-    least, most = (Gap(abs(end), digits).text() for end in (low, high))
-    said = f"between {least} and {most} higher." if low > 0 else f"between {least} lower and {most} higher."
-    doubt = "" if low > 0 else "They may not differ at all."
+    least, most, number = (digits.points(abs(each), unit=False) for each in (low, high, estimate))
+    unit = "ppm" if digits.in_ppm else "percentage points"
+    said = f"between {least} and {most} {unit} higher." if low > 0 else f"between {least} lower and {most} higher."
     if settings.is_bound:
         end, is_upper = (high, True) if low == -1 else (low, False)
-        extent = f"{'at most' if is_upper == (end >= 0) else 'at least'} {Gap(abs(end), digits).text()}"
+        extent = f"{'at most' if is_upper == (end >= 0) else 'at least'} {digits.points(abs(end))}"
         said = f"{extent} {'higher' if end >= 0 else 'lower'}."
-    number = Gap(abs(estimate), digits).text()
-    return Headline(
-        number, f"higher in {ahead} than in {behind}", sentences(f"{percent(settings.level)} sure: {said}", doubt)
-    )
+    doubt = "" if low > 0 else "So it could still be the other way round."
+    words = sentences(f"{percent(settings.level)} sure: {said}", doubt)
+    return Headline(number, f"{unit} higher in {ahead} than in {behind}", words)
 
 
 def _leader(pair: list[Analysis], odds: CommonOddsRatio) -> tuple[int, str]:

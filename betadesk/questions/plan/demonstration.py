@@ -96,7 +96,7 @@ def find(analysis: Analysis) -> Finding:
         headline = Headline(
             f"{least - seen:,}",
             words,
-            sentences(f"That would show {claim}. {luck} would pass by luck {risk} of the time.", *said[3:]),
+            sentences(f"That would show {claim}. {luck} would pass by luck {risk} of the time.", *said[2:]),
         )
     rows: list[Row] = [
         (

@@ -81,7 +81,8 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
     def boundingRect(self) -> QRectF:
         # pyqtgraph drops a tick label that overhangs this, and allows too little for "100%".
         bounds: QRectF = super().boundingRect()
-        return bounds.adjusted(-15, 0, 15, 0) if self.orientation == "bottom" else bounds
+        room = max(15, self._metrics.height())
+        return bounds.adjusted(-room, 0, room, 0) if self.orientation == "bottom" else bounds
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         """One level of round ticks, as close together as their labels allow."""

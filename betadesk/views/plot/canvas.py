@@ -98,6 +98,8 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
         labels = Labels(painter, self.size(), self.colours, courses)
         if handle := self.handle_pixel():
             labels.keep_clear(QRectF(handle.x() - 8, handle.y() - 8, 16, 16))
+        for edge in figure.span or ():
+            labels.keep_clear(QRectF(self._near_x(edge), 0, 1, self.height()), firmly=False)
         for rule in figure.marks:
             if isinstance(rule, Rule) and rule.upright:
                 labels.keep_clear(QRectF(self._near_x(rule.at), 0, 1, self.height()), firmly=False)

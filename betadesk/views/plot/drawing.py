@@ -26,7 +26,6 @@ class Drawing(pg.GraphicsLayout):  # type: ignore[misc]
         self.x_axis.linkToView(self.canvas)
         self.y_axis.linkToView(self.canvas)
         self.setSpacing(0)
-        self.setContentsMargins(8, 8, 30, 4)
         self.zoomed_by_user = False
         self.first_name: int | None = None
         """The topmost on show, counted from the top, if a list of names is to scroll rather than lose labels."""
@@ -39,6 +38,7 @@ class Drawing(pg.GraphicsLayout):  # type: ignore[misc]
 
     def set_look(self, palette: QPalette, font: QFont) -> None:
         self.canvas.colours, self.canvas.typeface = palette, font
+        self.setContentsMargins(8, 8, max(30, 2 * QFontMetrics(font).height()), 4)
         for item in (self.legend, self.x_axis, self.y_axis):
             item.set_look(palette, font)
 

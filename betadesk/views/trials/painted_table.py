@@ -75,7 +75,7 @@ class PaintedTable(QTableView):
     def least_width(self, has_groups: bool) -> int:
         """For the columns of a new study, or a little more, with a scroll bar."""
         texts = (
-            "0" * _ENTRY_WIDTH,
+            "0" * (_ENTRY_WIDTH + 2),
             "Successes",
             "Out of",
             "Note",
