@@ -1,4 +1,4 @@
-"""`betadesk --self-test`: drives the real window through the program's own lists of tabs and formats."""
+"""`betadesk --self-test`: drives the real window through the program's own lists of views and formats."""
 
 import struct
 import sys

@@ -1,4 +1,4 @@
-"""Wiring for the current group: the one that the tabs show and that new trials join."""
+"""Wiring for the current group: the one that the questions are about and that new trials join."""
 
 from functools import partial
 from typing import Any

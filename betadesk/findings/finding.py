@@ -1,4 +1,4 @@
-"""What a question gives back. The tabs, the clipboard and the command line all show these."""
+"""What a question gives back. The window, the clipboard and the command line all show these."""
 
 from collections.abc import Callable
 from typing import Any

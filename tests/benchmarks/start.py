@@ -1,4 +1,4 @@
-"""From launch to the first painted plot, in fresh processes."""
+"""From launch to the first painted page, in fresh processes."""
 
 import compileall
 import os
@@ -10,7 +10,6 @@ import time
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtGui import QPalette
 
 import betadesk
 from betadesk import app
@@ -19,16 +18,15 @@ from tests.benchmarks.measuring import Line
 
 RUNS = 11
 
-# Both scripts end at the same point: when pyqtgraph's view has painted for the first time.
+# Both scripts end when they have first painted: the one its plot, the other its start page or its plot.
 STOP_AT_FIRST_PAINT = """
 import os, pathlib, pyqtgraph
 paint = pyqtgraph.GraphicsView.paintEvent
-def stop(view, event):
-    paint(view, event)
+def end():
     status = pathlib.Path("/proc/self/status")
     print(status.read_text().split("VmHWM:")[1].split()[0] if status.exists() else 0, flush=True)
     os._exit(0)
-pyqtgraph.GraphicsView.paintEvent = stop
+pyqtgraph.GraphicsView.paintEvent = lambda view, event: (paint(view, event), end())
 """
 BARE = f"""{STOP_AT_FIRST_PAINT}
 import scipy.special
@@ -41,6 +39,9 @@ application.exec()
 # The program turns the collector off before it imports anything, and the hook must not come before that.
 OURS = f"""import gc; gc.disable()
 {STOP_AT_FIRST_PAINT}
+from PySide6.QtCore import QTimer
+from betadesk.views.start_page import StartPage
+StartPage.paintEvent = lambda *_: QTimer.singleShot(0, end)
 import betadesk.__main__
 """
 
@@ -63,15 +64,15 @@ def measure():
     yield Line("Start: BetaDesk", ours[0], f"{ours[0] / bare[0]:.2f}× the bare window", ours[1])
 
 
-def until_the_prior_is_on_screen(command, folder):
-    """A frozen program takes no hook, so this watches the screen for the prior's colour."""
+def until_on_screen(command, folder):
+    """A frozen program takes no hook, so this watches the screen for the colour of the examples' curves."""
     environment = os.environ | {"XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder}
     screen = app.make_application().primaryScreen()
-    colour = theme.pen("prior", QPalette()).color().rgb()
+    colour = theme.pen(1, theme.palette(dark=False)).color().rgb()
 
     def is_on_screen():
         middle = screen.geometry().center()
-        strip = screen.grabWindow(0, 0, middle.y() - 40, screen.geometry().width(), 160).toImage()
+        strip = screen.grabWindow(0, 0, middle.y() - 300, screen.geometry().width(), 400).toImage()
         return (np.frombuffer(strip.constBits(), np.uint32) | 0xFF000000 == colour).any()
 
     while is_on_screen():
@@ -91,6 +92,6 @@ def frozen():
         return
     commands = [sys.executable, "-m", "betadesk"], [program]
     with tempfile.TemporaryDirectory() as folder:
-        runs = [[until_the_prior_is_on_screen(command, folder) for command in commands] for _ in range(RUNS)]
+        runs = [[until_on_screen(command, folder) for command in commands] for _ in range(RUNS)]
     source, built = map(statistics.median, zip(*runs, strict=True))
     yield Line("Start: frozen program, until seen on screen", built, f"{built / source:.2f}× the same from source")
