@@ -11,6 +11,7 @@ _TWINS = {"robustness/posteriors": "As curves", "robustness/intervals": "As inte
 _OTHER_EXAMPLES = {
     "test/each": "Eight clinics",
     "groups/all": "Eight clinics",
+    "groups/control": "An A-B-C test",
     "test/rivals": "Nine heads in ten",
     "robustness/average": "Nine heads in ten",
 }
@@ -61,7 +62,7 @@ HEADINGS = {
     ),
     "Plan": (
         _page("How many trials?", "plan/precision plan/demonstration", "plan", "Rare defects"),
-        _page("How many per group?", "plan/comparison", "plan", "Two fertilisers"),
+        _page("How many per group?", "plan/comparison", "two-arms", "No worse than the usual treatment"),
         _page("Accept this lot?", "plan/acceptance", "plan", "Accept or reject a lot"),
         _page("When can I stop?", "plan/design plan/monitoring plan/operating", "plan", "When to stop a study"),
     ),

@@ -24,6 +24,14 @@ def test_a_non_inferiority_study_is_sized_and_followed(desk):
     assert desk.tab.finding.headline.number == "Success"
 
 
+def test_the_example_needs_four_times_the_patients_for_half_the_margin(desk):
+    desk.command("No worse than")
+    desk.click("Find the sizes for a power")
+    before = int(desk.number("Plan", "Controls"))
+    desk.type("Margin", "-5")
+    assert 3.8 < int(desk.number("Plan", "Controls")) / before < 4.2
+
+
 def test_an_a_b_c_test_is_decided(desk):
     enter_groups(desk, B="188 of 4000", A="160 of 4000", C="176 of 4000")
     desk.show("groups/control")

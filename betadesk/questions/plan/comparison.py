@@ -22,10 +22,11 @@ from betadesk.findings.shown_numbers import (
     sentences,
 )
 from betadesk.questions.common import control_group
-from betadesk.questions.common.basis import asides, filter_words, group_name, joined, model_offers, prior_words
+from betadesk.questions.common.basis import asides, filter_words, group_name, joined, prior_words
 from betadesk.questions.common.question import Needs, need_one_rate
 from betadesk.questions.plan import goal
 from betadesk.questions.plan.arms import ARMS, Arms, arms_of, hoped_rate
+from betadesk.questions.plan.arms_so_far import standing_of
 from betadesk.study.analysis import Analysis
 from betadesk.study.settings import TwoArmSettings
 from betadesk.study.study import Study
@@ -49,15 +50,6 @@ class _Curve(NamedTuple):
         return next(iter(self.chances[self.rates == rate].tolist()), None)
 
 
-class _Standing(NamedTuple):
-    """What the trials so far say. They have no `chance` of success where they do not fit the plan."""
-
-    said: str = ""
-    chance: float | None = None
-    is_over: bool = False
-    offers: tuple[Action, ...] = ()
-
-
 def find(analysis: Analysis) -> Finding:
     study = analysis.study
     settings, arms = study.settings.two_arms, arms_of(study)
@@ -72,7 +64,7 @@ def find(analysis: Analysis) -> Finding:
         rates = _control_rates(usual, sizes[1])
         powers, errors = (_curve(plan, arms, rates, gap) for gap in (treated - usual, arms.sign * settings.margin))
     with progress.stage(0.7, 1):
-        standing = _standing(analysis, members, arms, plan)
+        standing = standing_of(analysis, members, arms, plan)
 
     power, error = powers.at(usual) or 0.0, errors.at(usual)
     size = f"{sizes[0]:,} in each arm" if sizes[0] == sizes[1] else f"{sizes[0]:,} treated and {sizes[1]:,} controls"
@@ -85,9 +77,10 @@ def find(analysis: Analysis) -> Finding:
 
     if settings.sizes and standing.chance is not None:
         number = chance_cell(off_the_edges(standing.chance))
-        headline = Headline(number, f"chance of success at the end, with {size}", sentences(aim, remarks))
+        said = sentences(aim, f"Before any trials, its chance (power) was {shown}.", remarks)
+        headline = Headline(number, f"chance of success at the end, with {size}", said)
         if standing.is_over:
-            headline = Headline("Success" if standing.chance else "No success", "", headline.verdict)
+            headline = Headline("Success" if standing.chance else "No success", "", sentences(aim, remarks))
     elif settings.sizes:
         said = sentences(aim, f"This holds {supposing}.", remarks)
         headline = Headline(chance_cell(off_the_edges(power)), f"chance of success (power) with {size}", said)
@@ -187,32 +180,6 @@ def _curve(plan: TwoArms, arms: Arms, rates: Floats, gap: float) -> _Curve:
         with progress.stage(at / len(pairs), (at + 1) / len(pairs)):
             chances.append(plan.power(*arms.ahead_first(*pair)))
     return _Curve(rates, np.array(chances))
-
-
-def _standing(analysis: Analysis, members: list[Analysis], arms: Arms, plan: TwoArms) -> _Standing:
-    if not members:
-        if len(control_group.group_names(analysis.study)) > 1:
-            return _Standing("Choose a control to count your trials.")
-        return _Standing("Your trials are not in groups, so they do not count." if analysis.study.counts.trials else "")
-    if not any(each.trials for each in arms.seen):
-        return _Standing()
-    if strata := analysis.strata(members):
-        return _Standing(
-            f"This plans for two separate arms. Your groups are compared within each {strata.name}, so their trials "
-            "do not count here."
-        )
-    if max(each.trials for each in arms.seen) > MAX_ARM:
-        return _Standing(f"The table has more than {MAX_ARM:,} trials in an arm, which is past what can be planned.")
-    seen, planned = arms.ahead_first(*arms.seen), (plan.first, plan.second)
-    first, second = (Arm(arm.prior, max(arm.size, each.trials)) for arm, each in zip(planned, seen, strict=True))
-    ended = plan if (first, second) == planned else _two_arms(first, second, plan.margin, plan.certainty)
-    chance, left = ended.chance_of_success(*seen), first.size + second.size - seen[0].trials - seen[1].trials
-    if left:
-        said = f"With {left:,} still to come, the chance of success is now {_words(chance)}."
-    else:
-        said = f"The table already has that many trials, and they {'bring' if chance else 'do not bring'} success."
-    offers = tuple(dict.fromkeys(offer for member in members for offer in model_offers(member)))
-    return _Standing(said, chance, not left, offers)
 
 
 def _inflation_words(settings: TwoArmSettings, arms: Arms, errors: _Curve) -> str:
