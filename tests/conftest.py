@@ -2,6 +2,8 @@ import os
 
 from hypothesis import settings
 
+# As the program sets it. On a busy machine, threads make small matrix products several times slower.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 if os.name == "nt":
     # Offscreen, Qt on Windows finds no fonts by itself.
