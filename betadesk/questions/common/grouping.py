@@ -23,7 +23,7 @@ def inputs(study: Study) -> tuple[Input, ...]:
     if not groups and shown is None:
         return ()
     names = (*groups, shown) if shown is not None and shown not in groups else tuple(groups)
-    tip = "The questions are about this group, and new trials join it. With all together, they join the last row's group."
+    tip = "The answers are for this group, and new trials join it. With all together, they join the last row's."
     picker = ColumnChoice("shown", "Current group", shown, tip, options=(_POOLED, *group_options(names)))
     if shown is None or (len(study.priors) < 2 and study.prior.is_vague):
         return (picker,)
