@@ -54,7 +54,9 @@ def test_groups_and_their_difference_are_bounded():
 
 
 @pytest.mark.parametrize("kind", ["upper", "lower"])
-@pytest.mark.parametrize("key", ["sequence/path", "groups/all", "groups/difference", "test/value", "robustness/weight"])
+@pytest.mark.parametrize(
+    "key", ["sequence/path", "groups/all", "groups/accuracy", "groups/difference", "test/value", "robustness/weight"]
+)
 def test_no_view_calls_a_bound_an_interval_between_two_ends(key, kind):
     finding = ask(key, study_of(A=(3, 20), B=(9, 20)), kind=kind)
     check_shown(finding)

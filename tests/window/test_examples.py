@@ -17,6 +17,7 @@ EXPECTED = {
     "No worse than the usual treatment": ("Plan", "Plan", "Power", "0.803"),
     "A year of three lines": ("Trial by trial", "Line A", "Data", "444 of 20,740"),
     "Accept or reject a lot": ("Plan", "Bad lot", "Accepted", "0.098"),
+    "An audit of 500 entries": ("Estimate", "95% bound", "Items", "at most 37"),
 }
 
 

@@ -9,16 +9,19 @@ from scipy.special import expit
 
 from betadesk.core import Counts, Floats
 from betadesk.core.groups.accuracy import DiagnosticAccuracy, Spread, chances_after
-from betadesk.findings.cells import Cell, Count, Quotient, Rate, span
+from betadesk.findings.cells import Count, Quotient, Rate, Value
 from betadesk.findings.figure import Axis, Band, Figure, Mark, Rule, Style, Whiskers, line
 from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import INNER_RATE, Action, Input, Number, rounded_rate
 from betadesk.findings.shown_numbers import RateFormat, fraction, off_the_edges, percent, sentences
 from betadesk.questions.common.basis import asides, filter_words, joined
+from betadesk.questions.common.bounds import interval_cell, span_heading
 from betadesk.questions.common.question import Needs, View
+from betadesk.questions.common.summary import interval_name
 from betadesk.questions.groups import members, two_by_two
 from betadesk.study.analysis import Analysis
 from betadesk.study.priors.prior import JEFFREYS
+from betadesk.study.settings import IntervalSettings
 from betadesk.study.study import Study
 
 _LEAST_CASES = 5
@@ -40,18 +43,18 @@ def find(analysis: Analysis) -> Finding:
     if not (cases.trials and others.trials):
         raise Needs("This needs results both for some who have the condition and for some who do not.")
     pair = _pair(analysis, table)
-    level, prevalence = study.interval.level, _prevalence(study)
+    settings, prevalence = study.interval.without_hdi, _prevalence(study)
     beliefs = members.posteriors(pair)
-    accuracy = _accuracy(beliefs[0], beliefs[1], level, table.is_turned or table.success_first)
+    accuracy = _accuracy(beliefs[0], beliefs[1], settings.central_level, table.is_turned or table.success_first)
     ppv, npv, people = accuracy.ppv(prevalence), accuracy.npv(prevalence), _people(accuracy, prevalence)
     measures = accuracy._asdict() | {"ppv": ppv, "npv": npv}
     se, sp = accuracy.sensitivity, accuracy.specificity
     caution = _caution(study, accuracy)
     return Finding(
         sentences(
-            f"The test finds {_words(se)} of those with the condition (sensitivity), and clears {_words(sp)} of "
-            f"the others (specificity). Where {percent(prevalence)} have it, {_words(ppv)} of positive results and "
-            f"{_words(npv)} of negative results are right.",
+            f"The test finds {_words(se, settings)} of those with the condition (sensitivity), and clears "
+            f"{_words(sp, settings)} of the others (specificity). Where {percent(prevalence)} have it, "
+            f"{_words(ppv, settings)} of positive results and {_words(npv, settings)} of negative results are right.",
             _people_words(people),
             caution,
             "" if table.is_turned else members.unused_prior_words(study, pair),
@@ -62,12 +65,14 @@ def find(analysis: Analysis) -> Finding:
             filter_words(study),
             members.models_words(pair),
             members.priors_words(study, pair),
-            f"Medians and {percent(level)} central intervals",
+            f"Medians and {interval_name(settings)}s",
         ),
-        _table(measures, level, prevalence),
-        _figure(accuracy, prevalence, level),
+        _table(measures, settings, prevalence),
+        _figure(accuracy, prevalence, settings),
         workings=lambda: _people_table(people),
-        values=lambda: _values(measures) | {"condition": condition, "prevalence": prevalence, "people": people},
+        values=lambda: (
+            _values(measures, settings) | {"condition": condition, "prevalence": prevalence, "people": people}
+        ),
         offers=members.offers(pair),
         headline=Headline(
             _median_words(ppv),
@@ -124,9 +129,16 @@ def _median_words(spread: Spread) -> str:
     return _format(spread).words(off_the_edges(spread.median))
 
 
-def _words(spread: Spread) -> str:
-    low, median, high = map(_format(spread).words, map(off_the_edges, spread))
-    return f"{median} ({low} to {high})"
+def _words(spread: Spread, settings: IntervalSettings) -> str:
+    return f"{_median_words(spread)} ({_cells(spread, settings)[1].text()})"
+
+
+def _cells(spread: Spread, settings: IntervalSettings, is_ratio: bool = False) -> tuple[Value, Value]:
+    width = 1 - spread.low / spread.high if 0 < spread.high < np.inf else 1
+    low, median, high = (
+        Quotient(each, width) if is_ratio else Rate(off_the_edges(each), _format(spread)) for each in spread
+    )
+    return median, interval_cell(settings, *settings.ends((low, high), low, high))
 
 
 def _people(accuracy: DiagnosticAccuracy, prevalence: float) -> dict[str, int]:
@@ -165,7 +177,7 @@ def _people_table(people: dict[str, int]) -> Table:
     )
 
 
-def _table(measures: dict[str, Spread], level: float, prevalence: float) -> Table:
+def _table(measures: dict[str, Spread], settings: IntervalSettings, prevalence: float) -> Table:
     names = {
         "sensitivity": "Cases found (sensitivity)",
         "specificity": "Others cleared (specificity)",
@@ -175,21 +187,18 @@ def _table(measures: dict[str, Spread], level: float, prevalence: float) -> Tabl
         "lr_negative": "A negative multiplies the odds by (LR−)",
     }
 
-    def cells(key: str) -> tuple[Cell, Cell]:
-        spread = measures[key]
-        width = 1 - spread.low / spread.high if 0 < spread.high < np.inf else 1
-        low, median, high = (
-            Quotient(each, width) if key.startswith("lr") else Rate(off_the_edges(each), _format(spread))
-            for each in spread
-        )
-        return median, span(low, high)
-
-    rows = tuple((name, *cells(key)) for key, name in names.items())
-    return Table(("", "Median", f"{percent(level)} interval"), rows)
+    rows = tuple((name, *_cells(measures[key], settings, key.startswith("lr"))) for key, name in names.items())
+    return Table(("", "Median", span_heading(settings)), rows)
 
 
-def _values(measures: dict[str, Spread]) -> dict[str, Any]:
-    return {key: {"median": each.median, "interval": (each.low, each.high)} for key, each in measures.items()}
+def _values(measures: dict[str, Spread], settings: IntervalSettings) -> dict[str, Any]:
+    return {
+        key: {
+            "median": each.median,
+            "interval": settings.ends((each.low, each.high), 0.0, np.inf if key.startswith("lr") else 1.0),
+        }
+        for key, each in measures.items()
+    }
 
 
 def _curve_marks(label: str, style: Style, rows: Floats, at: float, height: float) -> list[Mark]:
@@ -201,9 +210,11 @@ def _curve_marks(label: str, style: Style, rows: Floats, at: float, height: floa
     ]
 
 
-def _figure(accuracy: DiagnosticAccuracy, prevalence: float, level: float) -> Figure:
+def _figure(accuracy: DiagnosticAccuracy, prevalence: float, settings: IntervalSettings) -> Figure:
     positives = chances_after(accuracy.lr_positive, _PREVALENCES)
     negatives = 1 - chances_after(accuracy.lr_negative, _PREVALENCES)[::-1]
+    for rows in (positives, negatives):
+        rows[::2] = settings.ends((rows[0], rows[2]), np.zeros(len(_PREVALENCES)), np.ones(len(_PREVALENCES)))
     marks = (
         Rule(f"Prevalence: {percent(prevalence)}", "guide", prevalence),
         *_curve_marks("A positive is right (PPV)", "posterior", positives, prevalence, accuracy.ppv(prevalence).median),
@@ -213,8 +224,9 @@ def _figure(accuracy: DiagnosticAccuracy, prevalence: float, level: float) -> Fi
     def readout(x: float) -> str:
         at = min(max(x, 1e-9), 1 - 1e-9)
         return (
-            f"Where {percent(at, 3)} have it, with {percent(level)} intervals\n"
-            f"A positive is right: {_words(accuracy.ppv(at))}\nA negative is right: {_words(accuracy.npv(at))}"
+            f"Where {percent(at, 3)} have it, with {span_heading(settings)}s\n"
+            f"A positive is right: {_words(accuracy.ppv(at), settings)}\n"
+            f"A negative is right: {_words(accuracy.npv(at), settings)}"
         )
 
     x = Axis("How many have the condition (prevalence)", 0, min(20 * prevalence, 1), "rate", (0, 1))

@@ -1,0 +1,31 @@
+"""An auditor's job, from the sample to the bound, the test and the plan."""
+
+import numpy as np
+from scipy import stats
+
+
+def test_a_bound_stands_beside_the_classical_one(desk):
+    desk.enter("1 of 58")
+    desk.choose("Kind of interval", "At most")
+    assert "at most 6.5%" in desk.tab.finding.answer
+    assert desk.number("Classical", "After") == "at most 7.9%"
+
+
+def test_an_audit(desk):
+    desk.command("An audit of 500 entries")
+    assert desk.tab.finding.headline.number == "At most 37"
+    desk.show("test/value")
+    desk.type("Tested rate", "7%")
+    assert desk.number("Below 7%", "Chance") == f"{stats.betabinom.cdf(33, 442, 2, 58):.1%}"
+    desk.show("plan/demonstration")
+    assert desk.number("1", "Trials in all") == str(np.argmax(stats.hypergeom.cdf(1, 500, 25, np.arange(200)) <= 0.05))
+
+    desk.enter("0 of 442")
+    desk.show("estimate")
+    assert desk.tab.finding.headline.number == "Exactly 1"
+    desk.enter("0 of 1")
+    assert "cannot have given 501 trials" in desk.tab.finding.answer
+    desk.click("Clear the lot size")
+    assert desk.tab.finding.is_answered
+    desk.undo()
+    assert desk.study.observing.population == 500
