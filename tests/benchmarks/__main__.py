@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from tests.benchmarks import files, frames, roles, start, tabs, two_arms
+from tests.benchmarks import files, frames, lots, roles, start, tabs, two_arms
 
 # As the program sets it before it loads numpy. The plain windows get the same.
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
@@ -17,6 +17,7 @@ PARTS = {
     "roles": roles.measure,
     "large": tabs.hard_questions,
     "two-arms": two_arms.measure,
+    "lots": lots.known_lots,
     "tabs": tabs.every_tab,
     "memory": frames.many_edits,
 }

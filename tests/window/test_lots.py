@@ -8,7 +8,7 @@ def test_a_bound_stands_beside_the_classical_one(desk):
     desk.enter("1 of 58")
     desk.choose("Kind of interval", "At most")
     assert "at most 6.5%" in desk.tab.finding.answer
-    assert desk.number("Classical", "After") == "at most 7.9%"
+    assert desk.number("Classical", "After") == "at most 0.079"
 
 
 def test_an_audit(desk):
@@ -16,7 +16,7 @@ def test_an_audit(desk):
     assert desk.tab.finding.headline.number == "At most 37"
     desk.show("test/value")
     desk.type("Tested rate", "7%")
-    assert desk.number("Below 7%", "Chance") == f"{stats.betabinom.cdf(33, 442, 2, 58):.1%}"
+    assert desk.number("Below 7%", "Chance") == f"{stats.betabinom.cdf(33, 442, 2, 58):.3f}"
     desk.show("plan/demonstration")
     assert desk.number("1", "Trials in all") == str(np.argmax(stats.hypergeom.cdf(1, 500, 25, np.arange(200)) <= 0.05))
 

@@ -97,9 +97,12 @@ class Question(Struct, frozen=True):
         return analysis if settled is study else analyse(settled, analysis.group)
 
     def is_quick_for(self, study: Study) -> bool:
-        if observing.circumstances(study):
+        if not self.is_quick or study.observing.assay:
             return False
-        return self.is_quick and (sample := self.analysis(study).sample).is_resolved and not sample.varies
+        analysis = self.analysis(study)
+        if analysis.lot_size and not analysis.belief.plain_shapes:
+            return False
+        return analysis.sample.is_resolved and not analysis.sample.varies
 
     def ask(self, study: Study) -> Finding:
         analysis = self.analysis(study)

@@ -6,7 +6,8 @@ from betadesk.core.lots import LotCount, items_at
 from betadesk.findings.cells import Amount, Cell, Chance, Count, Rate
 from betadesk.findings.figure import Rule
 from betadesk.findings.finding import Finding, Headline, Row, Table
-from betadesk.findings.shown_numbers import amount, chance_words, fixed, percent, sentences
+from betadesk.findings.inputs import rounded_to_step
+from betadesk.findings.shown_numbers import amount, chance_words, percent, sentences
 from betadesk.questions.common import classical, lots
 from betadesk.questions.common.basis import basis, prior_words
 from betadesk.questions.common.bounds import interval_cell, range_words, span_heading
@@ -65,10 +66,8 @@ def _words(analysis: Analysis, lot: LotCount, rate: Summary, remarks: str) -> tu
         said = sentences(f"That is {rate.format.words(least / lot.size)} of the lot.", reason, remarks)
         return f"The lot holds exactly {least:,}. {said}", Headline(f"Exactly {least:,}", of_the_lot, said)
     items = range_words(settings, *(f"{end:,}" for end in lot_ends(lot, settings)))
-    mean, level = (
-        fixed(lot.mean(), 0) if lot.mean() >= 10 else amount(round(lot.mean(), 1) or lot.mean()),
-        percent(settings.level),
-    )
+    # Digits follow the uncertainty.
+    mean, level = amount(rounded_to_step(lot.mean(), max(lot.sd() / 10, 0.01))), percent(settings.level)
     found = f"That counts the {lot.seen.successes:,} found." if lot.seen.successes else ""
     if not lot.seen.trials:
         found = "That goes by the prior alone."
@@ -78,6 +77,9 @@ def _words(analysis: Analysis, lot: LotCount, rate: Summary, remarks: str) -> tu
         found,
         remarks,
     )
+    if analysis.prior.is_vague and not lot.seen.trials:
+        said = sentences(f"Any number of the {lot.size:,} is still possible. Add what you find.", remarks)
+        return answer, Headline("No trials yet", "", said)
     if settings.is_bound:
         verdict = f"{level} sure. As a rate it is {rate.interval_words()}. The best estimate is {mean}."
         return answer, Headline(items.capitalize(), of_the_lot, sentences(verdict, found, remarks))

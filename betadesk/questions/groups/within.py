@@ -79,7 +79,7 @@ def gap_headline(
         end, is_upper = (high, True) if low == -1 else (low, False)
         extent = f"{'at most' if is_upper == (end >= 0) else 'at least'} {digits.points(abs(end))}"
         said = f"{extent} {'higher' if end >= 0 else 'lower'}."
-    doubt = "" if low > 0 else "So it could still be the other way round."
+    doubt = "" if low > 0 or (settings.is_bound and low == -1) else "So it could still be the other way round."
     words = sentences(f"{percent(settings.level)} sure: {said}", doubt)
     return Headline(number, f"{unit} higher in {ahead} than in {behind}", words)
 

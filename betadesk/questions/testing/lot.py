@@ -50,7 +50,7 @@ def against_region(analysis: Analysis, region: Interval) -> Finding:
     if first > last or high < first or low > last:
         verdict = "different"
     said = sentences(
-        f"That means {first:,} to {last:,} of the {lot.size:,}." if first <= last else "No whole count lies in there.",
+        f"The range means {first:,} to {last:,} of the {lot.size:,}." if first <= last else "No count lies in there.",
         f"By the {percent(level)} interval, {low:,} to {high:,}, it is "
         f"{'undecided' if verdict == 'undecided' else f'practically {verdict}'}.",
         lots.census_words(lot),
