@@ -6,7 +6,7 @@ import numpy as np
 
 from betadesk.core import Floats, Ints, PosteriorPredictive
 
-_MOST_BARS = 120
+MOST_BARS = 120
 _CURVE_POINTS = 240
 _AROUND_A_SPIKE = np.linspace(-4, 4, 17)
 
@@ -25,7 +25,7 @@ class CountBars:
         last = min(math.ceil(high), within[1], self.whole[1])
         counts = (
             np.arange(first, last + 1)
-            if high - low <= _MOST_BARS or last < first
+            if high - low <= MOST_BARS or last < first
             else self._spread(first, last, low, high)
         )
         edges = np.concatenate([counts[:1] - 0.5, (counts[1:] + counts[:-1]) / 2, counts[-1:] + 0.5])

@@ -6,7 +6,8 @@ from functools import partial
 from betadesk.core.lots import LotCount
 from betadesk.findings.figure import Axis, Bars, Figure, Mark, Rule, Style
 from betadesk.findings.shown_numbers import chance_words
-from betadesk.questions.common.count_bars import CountBars
+from betadesk.questions.common.count_bars import MOST_BARS, CountBars
+from betadesk.questions.common.densities import density_axis
 from betadesk.questions.common.question import Needs, need_posterior
 from betadesk.study.analysis import Analysis
 from betadesk.study.observing import LOT
@@ -50,12 +51,14 @@ def figure(
         return f"Exactly {count:,}: {exactly}\nAt most {count:,}: {up_to}"
 
     heights = bars.sample(bars.whole, *bars.reach)[2]
-    # In a large lot, a J shape towers over the rest at its very edge.
-    top = heights.max() if len(heights) < 120 else min(heights.max(), 2 * sorted(heights)[-4])
+    y = Axis("Chance", 0, float(heights.max()), "rate", (0, 1.15))
+    if len(heights) > MOST_BARS:
+        # No one count's chance is worth reading, and a J shape would tower over the rest at its very edge.
+        y = density_axis(float(min(heights.max(), 2 * sorted(heights)[-4])) or y.high)
     name = f"“{analysis.study.outcomes.success}” in the lot of {lot.size:,}"
     return Figure(
         Axis(name, low, high, "count", (-0.5, lot.size + 0.5)),
-        Axis("Chance", 0, float(top), "rate", (0, 1.15)),
+        y,
         tuple(marks),
         readout=readout,
     )

@@ -25,6 +25,7 @@ def find(analysis: Analysis, caution: str) -> Finding:
         chances = lot.span_chances(*span)
         inside = f"The chance that its rate is {percent(span[0])} to {percent(span[1])} is {chance_words(chances[1])}."
     answer, headline = _words(analysis, lot, rate, sentences(inside, caution))
+    label = f"{percent(study.interval.level)} sure to be in here" if lot.unseen else "Certain"
     rules = [Rule("Your range", "guide", items_at(end, lot.size)) for end in span]
 
     def values() -> dict[str, Any]:
@@ -50,7 +51,7 @@ def find(analysis: Analysis, caution: str) -> Finding:
         answer,
         basis(analysis, summary_name(analysis)),
         _table(analysis, lot, rate, chances),
-        lots.figure(analysis, lot, f"{percent(study.interval.level)} sure to be in here", ends, rules),
+        lots.figure(analysis, lot, label, ends, rules),
         headline=headline,
         workings=lambda: _workings(analysis, lot),
         values=values,
