@@ -55,13 +55,29 @@ def test_groups_and_their_difference_are_bounded():
 
 @pytest.mark.parametrize("kind", ["upper", "lower"])
 @pytest.mark.parametrize(
-    "key", ["sequence/path", "groups/all", "groups/accuracy", "groups/difference", "test/value", "robustness/weight"]
+    "key",
+    [
+        "sequence/path",
+        "groups/all",
+        "groups/control",
+        "groups/accuracy",
+        "groups/difference",
+        "test/value",
+        "robustness/weight",
+    ],
 )
 def test_no_view_calls_a_bound_an_interval_between_two_ends(key, kind):
     finding = ask(key, study_of(A=(3, 20), B=(9, 20)), kind=kind)
     check_shown(finding)
     assert ("at most" if kind == "upper" else "at least") in finding.table.as_text()
     assert "central" not in finding.as_text()
+
+
+@pytest.mark.parametrize("kind", ["upper", "lower"])
+def test_the_group_that_is_behind_does_not_depend_on_the_bound(kind):
+    study = study_of(A=(50, 100), B=(90, 100), C=(10, 100))
+    assert "behind is “C”" in ask("groups/all", study, kind=kind, better="higher").headline.verdict
+    assert "behind is “B”" in ask("groups/all", study, kind=kind, better="lower").headline.verdict
 
 
 def test_the_estimate_is_in_items():

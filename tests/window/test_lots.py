@@ -10,6 +10,12 @@ def test_a_bound_stands_beside_the_classical_one(desk):
     assert "at most 6.5%" in desk.tab.finding.answer
     assert desk.number("Classical", "After") == "at most 0.079"
 
+    desk.click("How were these observed?")
+    desk.type("Lot size", "50")
+    assert "cannot have given 58 trials" in desk.problem
+    desk.type("Lot size", "500")
+    assert desk.number("95% bound", "Items") == f"at most {1 + stats.betabinom.ppf(0.95, 442, 1.5, 57.5):.0f}"
+
 
 def test_an_audit(desk):
     desk.command("An audit of 500 entries")

@@ -5,16 +5,18 @@ from typing import Any, NamedTuple
 
 from betadesk.core import Interval, progress
 from betadesk.core.groups import Difference, Ratio
-from betadesk.findings.cells import Cell, Chance, Fraction, Gap, Lift, span
+from betadesk.findings.cells import Cell, Chance, Fraction, Gap, Lift, Value
 from betadesk.findings.figure import Axis, Figure, Mark, Rule, Whiskers, names_axis
 from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.inputs import Action, Input
 from betadesk.findings.shown_numbers import RateFormat, chance_cell, chance_words, off_the_edges, percent, sentences
 from betadesk.questions.common import control_group
+from betadesk.questions.common.bounds import interval_cell, span_heading
 from betadesk.questions.common.question import Needs
-from betadesk.questions.common.summary import summarise
+from betadesk.questions.common.summary import interval_name, summarise
 from betadesk.questions.groups import many, members, pair, stopping, within
 from betadesk.study.analysis import Analysis
+from betadesk.study.settings import IntervalSettings
 from betadesk.study.study import Study
 
 MOST_GROUPS = 100
@@ -39,13 +41,25 @@ class _Challenger(NamedTuple):
     def name(self) -> str:
         return members.name_of(self.member)
 
+    @property
+    def settings(self) -> IntervalSettings:
+        return self.member.study.interval
+
     def lift_cells(self) -> tuple[Cell, Cell]:
         if not self.lifts:
             return None, None
         # An end must not be rounded to 0, which would hide on which side it lies.
-        finest = min([(self.lifts[2] - self.lifts[1]) / 10, *(abs(end) for end in self.lifts[1:] if end)])
+        width = (
+            min(abs(end - self.lifts[0]) for end in self.lifts[1:]) or 1
+            if self.settings.is_bound
+            else self.lifts[2] - self.lifts[1]
+        )
+        finest = min([width / 10, *(abs(end) for end in self.lifts[1:] if end)])
         median, low, high = (Lift(each, finest) for each in self.lifts)
-        return median, span(low, high)
+        return median, interval_cell(self.settings, low, high)
+
+    def gap_cell(self, digits: RateFormat) -> Value:
+        return interval_cell(self.settings, *(Gap(end, digits) for end in self.interval))
 
     def values(self) -> dict[str, Any]:
         return {
@@ -57,7 +71,7 @@ class _Challenger(NamedTuple):
 
 
 def find(analysis: Analysis) -> Finding:
-    study, level = analysis.study, analysis.study.interval.level
+    study = analysis.study
     control, *others = groups = _groups(analysis)
     members.posteriors(groups)
     small = members.too_small(analysis, groups)
@@ -92,7 +106,7 @@ def find(analysis: Analysis) -> Finding:
             len(groups),
             members.models_words(groups),
             members.priors_words(study, groups),
-            f"{percent(level)} central intervals; a lift is a median",
+            f"{interval_name(study.interval.without_hdi)}s; a lift is a median",
         ),
         _table(study, control, challengers, digits, advice.losses),
         _figure(study, members.name_of(control), challengers, sign),
@@ -129,17 +143,20 @@ def _groups(analysis: Analysis) -> list[Analysis]:
 
 
 def _against(member: Analysis, control: Analysis, is_ranked: bool) -> _Challenger:
-    study, level, beliefs = member.study, member.study.interval.level, (member.posterior, control.posterior)
+    study, settings, beliefs = member.study, member.study.interval, (member.posterior, control.posterior)
     gap, lifts, chance = Difference(*beliefs), None, None
     if is_ranked:
         ahead, behind = beliefs[::-1] if members.direction(study) == "lower" else beliefs
         chance = pair.chance_ahead(ahead, behind, study.settings.comparison.margin)
     if is_ranked and 0 not in control.posterior.atoms():
         ratio = Ratio(*beliefs)
-        low, high = ratio.central_interval(level)
-        lifts = (ratio.median() - 1, low - 1, high - 1) if math.isfinite(high) else None
+        central = ratio.central_interval(settings.central_level)
+        low, high = settings.ends(central, 0.0, math.inf)
+        lifts = (ratio.median() - 1, low - 1, high - 1) if math.isfinite(central[1]) else None
     centre = gap.median() if member.varies or control.varies else gap.mean()
-    return _Challenger(member, centre, gap.central_interval(level), lifts, chance)
+    return _Challenger(
+        member, centre, settings.ends(gap.central_interval(settings.central_level), -1.0, 1.0), lifts, chance
+    )
 
 
 def _digits(groups: list[Analysis], challengers: list[_Challenger], margin: float) -> RateFormat:
@@ -152,9 +169,8 @@ def _digits(groups: list[Analysis], challengers: list[_Challenger], margin: floa
 def _told(study: Study, best: _Challenger, control: str, digits: RateFormat, remarks: str) -> tuple[str, Headline]:
     margin, level, chance = study.settings.comparison.margin, percent(study.interval.level), best.chance or 0.0
     claim = f"“{best.name}” is {control_group.margin_words(margin, members.direction(study))} than “{control}”"
-    low, high = (Gap(end, digits).text() for end in best.interval)
     gap = f"{Gap(abs(best.difference), digits).text()} {'lower' if best.difference < 0 else 'higher'}"
-    size = f"Its {study.outcomes.rate} is about {gap} ({level} sure: {low} to {high})."
+    size = f"Its {study.outcomes.rate} is about {gap} ({level} sure: {best.gap_cell(digits).text()})."
     said, (lift, lifts) = f"The chance that {claim} is {chance_words(chance)}. {size}", best.lift_cells()
     if isinstance(lift, Lift) and lifts and not isinstance(lifts, str):
         said += f" That is a lift of {lift.text()} ({lifts.text()})."
@@ -167,7 +183,7 @@ def _told(study: Study, best: _Challenger, control: str, digits: RateFormat, rem
 def _table(
     study: Study, control: Analysis, challengers: list[_Challenger], digits: RateFormat, losses: dict[str, float]
 ) -> Table:
-    interval, finer = f"{percent(study.interval.level)} interval", digits._replace(decimals=digits.decimals + 1)
+    interval, finer = span_heading(study.interval), digits._replace(decimals=digits.decimals + 1)
     claim = control_group.margin_words(study.settings.comparison.margin, members.direction(study))
     headings = "Group", "Data", "Difference", interval, "Lift", interval, claim.capitalize()
     rows: list[Row] = [(members.name_of(control), Fraction(control.counts), "the control", "", "", "", "")]
@@ -176,7 +192,7 @@ def _table(
             each.name,
             Fraction(each.member.counts),
             Gap(each.difference, digits),
-            span(*(Gap(end, digits) for end in each.interval)),
+            each.gap_cell(digits),
             *each.lift_cells(),
             "not ranked" if each.chance is None else Chance(each.chance),
         )
@@ -199,7 +215,7 @@ def _figure(study: Study, control: str, challengers: list[_Challenger], sign: in
         for row, each in enumerate(reversed(challengers))
     )
     shown = [each for each in challengers if each.chance is not None] or challengers
-    ends = [0, margin, *(end for each in shown for end in each.interval)]
+    ends = [0, margin, *(end for each in shown for end in (each.difference, *each.interval) if abs(end) < 1)]
     x = Axis(f"Its {study.outcomes.rate} minus that of “{control}”", min(ends), max(ends), "rate", (-1, 1))
     return Figure(x, names_axis([each.name for each in reversed(challengers)]), tuple(marks))
 

@@ -77,7 +77,11 @@ def find(analysis: Analysis) -> Finding:
             + ("." if direction == "neither" else f", and {direction} is better."),
         )
 
-        last = min(ranked, key=lambda at: -summaries[at].ends[0] if direction == "lower" else summaries[at].ends[-1])
+        # A bound may be open at the very end that shows who is behind.
+        reaches = {
+            at: beliefs[at].central_interval(0.95) if study.interval.is_bound else summaries[at].ends for at in ranked
+        }
+        last = min(ranked, key=lambda at: -reaches[at][0] if direction == "lower" else reaches[at][-1])
         ends = (f"“{members.name_of(groups[at])}”, {summaries[at].estimate_words()}" for at in (leader, last))
         said = "No group is clearly ahead." if round(best[leader], 3) <= _CLEAR_LEAD else sureness(best[leader])
         said = sentences(said, "In front is {}, and most clearly behind is {}.".format(*ends) if last != leader else "")
