@@ -6,10 +6,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from betadesk.files.importing import Imported
+from betadesk.files.importing.coder import MOST_SPELLINGS
 from betadesk.files.importing.counting import Mask
 from betadesk.files.importing.kinds import spelling_key
 from betadesk.files.importing.mapping import quoted
-from betadesk.files.importing.source import MOST_SPELLINGS
 from betadesk.refusal import Refusal
 from betadesk.study.entering import current_arm, new_rows, trial_cells, with_group_column
 from betadesk.study.reading import piece_rows

@@ -1,5 +1,6 @@
 """What the table holds after an import."""
 
+import numpy as np
 import pytest
 
 from betadesk.files.import_attempt import attempted
@@ -47,6 +48,17 @@ def test_cells_are_typed_and_spelled_in_one_way(cells, kind, held):
 def test_many_different_cells_are_typed_like_a_few():
     kind, held = column([f"{row},5" for row in range(70_000)])
     assert (kind, held) == ("number", [f"{row}.5" for row in range(70_000)])
+
+
+def test_regular_rows_are_split_as_the_csv_module_splits_them():
+    random = np.random.default_rng(3)
+    names = ["".join(random.choice(list("abé字1"), length)) + "x" for length in random.integers(0, 15, 3000)]
+    # The cells get longer down the file, and the last are too long to be packed.
+    cells = [*sorted(random.choice(names, 60_000).tolist(), key=len), *names, "z" * 70]
+    text = "\n".join(["name,serial,y", *(f"{cell},é{row},1" for row, cell in enumerate(cells))]) + "\n"
+    scan = text_source(text).scan(["name", "serial"])
+    read = [column.texts[column.codes].tolist() for column in scan.columns.values()]
+    assert read == [cells, [f"é{row}" for row in range(len(cells))]]
 
 
 def test_the_order_of_day_and_month_is_never_guessed_silently():

@@ -6,6 +6,9 @@ from operator import itemgetter
 from types import MappingProxyType
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from betadesk.files.importing.mapping import quoted
 from betadesk.files.importing.merged_cells import Merges
 from betadesk.files.importing.words import is_total
@@ -15,12 +18,16 @@ from betadesk.study.table.table import MAX_ROWS
 
 MAX_BYTES = 500_000_000
 HEAD_ROWS = 1000
+WORD = np.dtype("<u8")
+
+BlockCells = list[str] | NDArray[np.bytes_]
+"""In an array they are packed: in UTF-8, and padded with zeros to a whole number of words."""
 
 
 class Block(NamedTuple):
     """The wanted columns of some consecutive rows. `ignored` and `totals` are positions within the block."""
 
-    columns: Sequence[list[str]]
+    columns: Sequence[BlockCells]
     ignored: Sequence[int] = ()
     totals: Mapping[int, str] = MappingProxyType({})
     last_row: Sequence[str] = ()

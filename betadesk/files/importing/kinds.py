@@ -10,8 +10,9 @@ import numpy as np
 
 from betadesk.core import progress
 from betadesk.files.importing import dates
+from betadesk.files.importing.coder import MOST_SPELLINGS
 from betadesk.files.importing.mapping import Mapping
-from betadesk.files.importing.source import MOST_SPELLINGS, Column, usual
+from betadesk.files.importing.source import Column, usual
 from betadesk.files.importing.words import tidy
 from betadesk.findings.typed_numbers import DECIMAL_MARKS, exact_number, readings
 from betadesk.study.outcome_words import MISSING

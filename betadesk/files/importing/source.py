@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from betadesk.files.importing.coder import MOST_SPELLINGS, Coder
 from betadesk.files.importing.grid import Grid, check_rows, is_ignored
 from betadesk.files.importing.layout import Layout, find_layout
 from betadesk.files.importing.mapping import quoted
@@ -16,11 +17,9 @@ from betadesk.files.importing.merged_cells import filled
 from betadesk.files.importing.words import is_derived, key, tidy
 from betadesk.refusal import Refusal
 from betadesk.study.table.cells import TEXT, Texts
-from betadesk.study.table.table import MAX_CELLS, MAX_ROWS
+from betadesk.study.table.table import MAX_CELLS
 from betadesk.study.trials import MAX_GROUPS
 
-# Room for every group in several spellings.
-MOST_SPELLINGS = 5 * MAX_GROUPS
 _DITTO_MARKS = frozenset(('"', "”", "“", "''", "〃"))
 
 
@@ -88,34 +87,6 @@ class Scan(NamedTuple):
     """The rows with a label such as "Total" or "Average". Far down, only that first word and the last row are seen."""
 
 
-class _Coder(dict[str, int]):
-    """Numbers a column's different cells. Once they are many it stores each, as looking up would save nothing."""
-
-    def __init__(self) -> None:
-        self._codes = [np.empty(0, np.int32)]
-        self._texts: Texts = np.empty(0, TEXT)
-        self._stored = 0
-
-    def __missing__(self, cell: str) -> int:
-        self[cell] = code = len(self)
-        return code
-
-    def add(self, cells: list[str], likely_rows: int) -> None:
-        if len(self) <= MOST_SPELLINGS:
-            self._codes.append(np.fromiter(map(self.__getitem__, cells), np.int32, len(cells)))
-            return
-        start = self._stored or len(self)
-        if (end := start + len(cells)) > len(self._texts):
-            grown = np.empty(max(2 * end, min(likely_rows, MAX_ROWS)), TEXT)
-            grown[:start] = self._texts[:start] if self._stored else list(self)
-            self._texts = grown
-        self._texts[start:end], self._stored = cells, end
-
-    def column(self, name: str) -> Column:
-        texts = self._texts[: self._stored] if self._stored else np.array(list(self), TEXT)
-        return Column(name, texts, np.concatenate([*self._codes, np.arange(len(self), self._stored, dtype=np.int32)]))
-
-
 class Source:
     """Only the first rows are read on opening. Columns are read in full when asked for, and the latest are kept."""
 
@@ -176,14 +147,14 @@ class Source:
 
     def read(self, names: Iterable[str]) -> Scan:
         """Like `scan`, but keeps nothing."""
-        coders = {name: _Coder() for name in names}
+        coders = {name: Coder(self.grid.likely_rows) for name in names}
         wanted = [self.columns.index(name) for name in coders]
         count, last_row = 0, list[str]()
         ignored: list[int] = []
         totals: dict[int, str] = {}
         for block in self.grid.blocks(self.layout.start, len(self.columns), wanted):
             for coder, cells in zip(coders.values(), block.columns, strict=True):
-                coder.add(cells, int(1.1 * self.grid.likely_rows))
+                coder.add(cells)
             ignored += (count + position for position in block.ignored)
             totals |= {count + position: label for position, label in block.totals.items()}
             last_row = list(block.last_row) or last_row
@@ -199,5 +170,5 @@ class Source:
             seen[count - 1 - int(np.argmax(is_data[::-1]))] = last_row
         labels = set(filter(is_derived, set().union(*seen.values())))
         totals = {row: cell for row, cells in seen.items() for cell in reversed(cells) if cell in labels} | totals
-        columns = {name: coder.column(name) for name, coder in coders.items()}
+        columns = {name: Column(name, *coder.result()) for name, coder in coders.items()}
         return Scan(columns, is_data, dict(sorted(totals.items())))

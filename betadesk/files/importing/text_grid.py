@@ -11,8 +11,8 @@ from typing import TextIO
 
 import numpy as np
 
-from betadesk.core import progress
-from betadesk.files.importing.grid import HEAD_ROWS, Block, Grid, block_of, is_ignored, needs_care
+from betadesk.core import Ints, progress
+from betadesk.files.importing.grid import HEAD_ROWS, WORD, Block, BlockCells, Grid, block_of, is_ignored, needs_care
 from betadesk.files.importing.numerals import is_count
 from betadesk.files.importing.quoting import Records
 from betadesk.files.importing.runs import run_of
@@ -22,8 +22,10 @@ from betadesk.refusal import Refusal
 
 _LONGEST_LINE = 1_000_000
 _HEAD_SIZE = 300_000
-# Small blocks stay in the processor's cache, and let other threads run in between.
-_BLOCK_SIZE = 16_384
+# A block stays in the processor's cache, and lets other threads run soon.
+_BLOCK_SIZE = 262_144
+_LONGEST_PACKED = 48
+_LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], WORD)
 _UNIT_SEPARATOR = "\x1f"
 
 _NAMED_VALUE = re.compile(r'"?([^\W\d][^\t,;|:="]{0,60})"?(:(?!\S)|=)\s*([^\t,;|]*),?')
@@ -57,7 +59,9 @@ class TextGrid(Grid):
             further_lines = iter(lambda: _line(stream), "")
             _leniently(further_lines, self.separator, start)
             done = 0
-            while text := stream.read(_BLOCK_SIZE) + _line(stream):
+            # Each column of a block has a fixed cost, so a wide table goes in larger ones.
+            size = _BLOCK_SIZE * min(width // 50 + 1, 4)
+            while text := stream.read(size) + _line(stream):
                 careful = needs_care(text)
                 block = None if careful else self._plain_block(text, width, wanted)
                 block = block or block_of(_rows(records, text, further_lines, start), start, width, wanted, careful)
@@ -75,15 +79,34 @@ class TextGrid(Grid):
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         if '"' in text and _UNIT_SEPARATOR not in text:
             text, separator = _unquoted(text, separator), _UNIT_SEPARATOR
-        if '"' in text or not text.endswith("\n") or f"\n{separator * (width - 1)}\n" in f"\n{text}":
+        if '"' in text or "\0" in text or not text.endswith("\n"):
             return None
-        # Each line end becomes a cell, so a row of the wrong length shows as a line end out of step.
-        marked = text.replace("\n", f"{separator}\n{separator}")
-        cells, step, count = marked.split(separator), width + 1, (len(marked) - len(text)) // 2
-        cells.pop()
-        if len(cells) != count * step or cells[width::step].count("\n") != count:
+        data = text.encode() + bytes(_LONGEST_PACKED + WORD.itemsize)
+        codes = np.frombuffer(data, np.uint8)
+        is_line_end = codes == ord("\n")
+        borders, count = np.flatnonzero(is_line_end | (codes == ord(separator))), np.count_nonzero(is_line_end)
+        # A row of the wrong length shows as a line end out of step.
+        if len(borders) != count * width or not is_line_end[borders[width - 1 :: width]].all():
             return None
-        return Block([cells[column::step] for column in wanted], last_row=cells[-step:-1])
+        ends = borders.reshape(count, width).T
+        line_starts = np.append(0, ends[-1, :-1] + 1)
+        if (ends[-1] - line_starts < width).any():
+            return None
+        columns = [_cells(data, ends[at - 1] + 1 if at else line_starts, ends[at]) for at in wanted]
+        return Block(columns, last_row=data[line_starts[-1] : ends[-1, -1]].decode().split(separator))
+
+
+def _cells(data: bytes, starts: Ints, ends: Ints) -> BlockCells:
+    """Short ones are copied a word at a time, which makes no Python object for each."""
+    lengths = ends - starts
+    if (longest := int(lengths.max())) > _LONGEST_PACKED:
+        return [data[start:end].decode() for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+    size = WORD.itemsize
+    word_at = np.ndarray(len(data) - size, WORD, data, strides=(1,))
+    words = np.empty((len(starts), max(-(-longest // size), 1)), WORD)
+    for place in range(words.shape[1]):
+        words[:, place] = word_at[starts + size * place] & _LOW_BYTES.take(lengths - size * place, mode="clip")
+    return words.view(f"S{size * words.shape[1]}").ravel()
 
 
 def _rows(records: Records, text: str, further_lines: Iterator[str], start: int) -> list[list[str]]:
