@@ -145,7 +145,7 @@ def _merged(study: Study, source: SourceFile, attempt: Attempt) -> tuple[Study, 
     note = joining.note_of(fit.study.table)
     if not (compared := [id for id in earlier if id != note]):
         raise Refusal("None of its columns is left in the table.")
-    in_table = {id: digests_of(held.column(id)[own]) for id in ids}
+    in_table = {id: digests_of(held.column(id))[own] for id in ids}
     now = {id: digests_of(fit.rows.column(id)) for id in ids}
     then = {id: np.frombuffer(each, STORED) for id, each in earlier.items()} if all(earlier.values()) else in_table
 

@@ -35,20 +35,27 @@ def encode(study: Study, folder: Path | None = None) -> bytes:
     study = source_files.with_relative_paths(study, folder) if folder else study
     fields = {name: value for name, value in msgspec.structs.asdict(study).items() if name != "table"}
     readable = msgspec.json.format(msgspec.json.encode(fields | {"columns": study.table.columns}), indent=1)
-    return (
-        msgspec.json.encode(_Envelope(_FORMAT, VERSION, msgspec.Raw(readable), study_rows.encoded(study.table))) + b"\n"
-    )
+    start = b'{"format":"%s","version":%d,"study":%s,"rows":[' % (_FORMAT.encode(), VERSION, readable)
+    # Unlike the encoder, `join` lets other threads run while it copies.
+    blocks = [part for block in study_rows.encoded(study.table) for part in (b",", block)]
+    return b"".join([start, *blocks[1:], b"]}\n"])
 
 
 def decode(content: bytes, name: str) -> Study:
     """Decodes it, takes it through the migrations to today's format, and validates that."""
     content = content.removeprefix(codecs.BOM_UTF8)
     try:
-        label = msgspec.json.decode(content, type=_Label)
+        label: _Label
+        try:
+            label = msgspec.json.decode(content, type=_Envelope)
+        except msgspec.ValidationError:
+            label = msgspec.json.decode(content, type=_Label)
+            if label.format == _FORMAT and label.version <= VERSION:
+                raise
         if label.format != _FORMAT or label.version < 1:
             raise ValueError("it is not a BetaDesk study")
         if label.version <= VERSION:
-            envelope = msgspec.structs.asdict(msgspec.json.decode(content, type=_Envelope))
+            envelope = msgspec.structs.asdict(label)
             for version in range(label.version, VERSION):
                 envelope = MIGRATIONS[version](envelope)
             return _validated(msgspec.convert(envelope["study"], dict[str, Any]), envelope["rows"])

@@ -70,6 +70,12 @@ def bare_pass(path):
             pass
 
 
+def processor_time(action):
+    began = time.process_time()
+    action()
+    return (time.process_time() - began) * 1000
+
+
 def watched(bench, what, action):
     settle(bench)
     forget_the_peak()
@@ -83,10 +89,7 @@ def watched(bench, what, action):
 
 def mixed_columns(bench, folder):
     write_mixed_csv(data := folder / "mixed.csv")
-    bare = min(timed(lambda: bare_pass(data)) for _ in range(3))
-    ours = min(timed(lambda: read_trials(open_source(data))) for _ in range(3))
-    yield Line("Read a million rows of ten mixed columns", ours, f"{ours / bare:.2f}× a bare csv.reader pass")
-    yield watched(bench, "Open them in the window", lambda: bench.open(data))
+    yield watched(bench, "Open a million rows of ten mixed columns", lambda: bench.open(data))
     assert len(bench.document.study.table) == ROWS
     bench.document.mark_saved(None, saved := folder / "mixed.betadesk")
     yield watched(bench, "Save that study", bench.files.save)
@@ -96,6 +99,9 @@ def mixed_columns(bench, folder):
         file.write(f"{ROWS},P0001,2027-01-01 00:00:00,01.01.2027,Site 1,drug,40,512.5,,yes\n")
     yield watched(bench, "Refresh it, with one more row in the file", bench.refresher.refresh)
     assert len(bench.document.study.table) == ROWS + 1
+    passes = lambda: bare_pass(data), lambda: read_trials(open_source(data))
+    bare, ours = np.min([[processor_time(each) for each in passes] for _ in range(3)], axis=0)
+    yield Line("Read those rows alone, in processor time", ours, f"{ours / bare:.2f}× a bare csv.reader pass")
 
 
 def measure():

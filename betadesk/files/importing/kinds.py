@@ -22,6 +22,7 @@ _SAMPLE, _BLOCK = 1000, 20_000
 _CODE = re.compile(r"0\d+|\d{16,}|\+\d{7,}")
 # These go by a whole block of cells, each on a line.
 _PLAIN_NUMBERS = {mark: re.compile(rf"(?:-?+(?:[1-9][0-9]{{0,14}}+|0)(?:[{mark}][0-9]++)?+\n|\n)*+") for mark in ".,"}
+_IN_ASCII = str.maketrans("−\xa0\u202f０１２３４５６７８９．，－", "-  0123456789.,-")
 _ZEROED = bytes.maketrans(b"123456789T", b"000000000 ")
 _ISO_SHAPES = b"0000-00-00 00:00:00\n", b"0000-00-00 00:00\n", b"0000-00-00\n"
 
@@ -41,7 +42,7 @@ def typed(column: Column, separator: str, mapping: Mapping, as_numbers: bool = F
     """A few odd cells among numbers or dates stay as they are. `column` has no texts that are not in use."""
     spread = column.texts[:: len(column.texts) // _SAMPLE + 1].tolist()
     sample = [text for cell in spread if (text := cell.strip()).casefold() not in MISSING]
-    numbers = [text for text in map(_signed, sample) if readings(text)]
+    numbers = [text for text in map(_in_ascii, sample) if readings(text)]
     is_numeric = as_numbers or len(numbers) >= 0.9 * len(sample) > 0
     if is_numeric and (mark := _decimal_mark(numbers, separator, mapping)):
         try:
@@ -93,8 +94,8 @@ def _converted(column: Column, convert: Callable[[list[str]], list[str]]) -> Cel
     return Cells(Dictionary(column.texts if texts is None else texts), column.codes)
 
 
-def _signed(text: str) -> str:
-    return text.replace("−", "-").replace("\xa0", " ").replace("\u202f", " ")
+def _in_ascii(text: str) -> str:
+    return text if text.isascii() else text.translate(_IN_ASCII)
 
 
 def _decimal_mark(numbers: list[str], separator: str, mapping: Mapping) -> str | None:
@@ -118,7 +119,7 @@ def _numbers(texts: list[str], mark: str, codes_too: bool) -> list[str]:
         return texts if mark == "." else lines.replace(",", ".").split("\n")[:-1]
 
     def number(cell: str) -> str:
-        text = _signed(cell.strip())
+        text = _in_ascii(cell.strip())
         if _CODE.fullmatch(text) and not codes_too:
             raise _HasCodes
         if (value := exact_number(text, mark)) is None:

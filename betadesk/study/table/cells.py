@@ -19,6 +19,9 @@ Texts = NDArray[Any]
 TEXT = np.dtypes.StringDType()
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?)?")
 
+MOST_SHARED_TEXTS = 300_000
+"""Among more than these, looking for the same text twice costs more than it saves."""
+
 _Meaning = TypeVar("_Meaning")
 _MEANINGS_KEPT = 6
 # Numpy holds the interpreter's lock while it reads text, so it gets a few milliseconds' worth at a time.
@@ -126,7 +129,16 @@ class Cells:
     def join(cls, pieces: Sequence["Cells"]) -> "Cells":
         if len({piece.dictionary for piece in pieces}) == 1:
             return cls(pieces[0].dictionary, np.concatenate([piece.codes for piece in pieces]))
-        shared = cls.sharing([piece.compacted() for piece in pieces])
+        pieces = [piece.compacted() for piece in pieces]
+        starts = np.cumsum([0, *(len(piece.dictionary.texts) for piece in pieces)]).tolist()
+        if starts[-1] > MOST_SHARED_TEXTS:
+            texts = np.empty(starts[-1], TEXT)
+            for piece, start in zip(pieces, starts, strict=False):
+                for at, block in enumerate(piece.dictionary.blocks()):
+                    texts[start + at * _BLOCK :][: len(block)] = block
+            codes = [piece.codes + start for piece, start in zip(pieces, starts, strict=False)]
+            return cls(Dictionary(texts), np.concatenate(codes))
+        shared = cls.sharing(pieces)
         return cls(shared[0].dictionary, np.concatenate([piece.codes for piece in shared]))
 
     @classmethod
@@ -157,6 +169,8 @@ class Cells:
     def compacted(self) -> "Cells":
         """With only the texts that are in use."""
         used, codes = np.unique(self.codes, return_inverse=True)
+        if len(used) == len(self.dictionary.texts):
+            return self
         return Cells(Dictionary(self.dictionary.texts[used]), codes.astype(np.int32))
 
 
