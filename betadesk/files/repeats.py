@@ -48,7 +48,8 @@ def repeats_of(fit: Fitted, same_file: Collection[int], is_file: bool) -> Repeat
         return None
     earlier = [(np.flatnonzero(held.source == id), id) for id in np.unique(held.source)[::-1].tolist()]
     for own, id in [*earlier, (np.arange(len(held)), TYPED)]:
-        least = 1 if id in same_file or (is_file and id != TYPED) else _TELLING_RUN
+        # A file may also be an export of the rows that were typed.
+        least = _TELLING_RUN if not is_file else 3 if id == TYPED else 1
         if (found := _run_again(old_keys[own], new_keys, least, bool(labels), id in same_file)) is not None:
             is_telling = id in same_file or len(np.unique(old_keys[own])) > 1 or len(own) == len(new_keys) == 1
             return Repeats(np.where(found == NONE, NONE, own[found]), is_telling)

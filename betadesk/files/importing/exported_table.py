@@ -1,4 +1,4 @@
-"""A table that BetaDesk exported under its own headings, with its roles."""
+"""The tables that BetaDesk exported, with their ticks and roles."""
 
 from contextlib import suppress
 
@@ -7,12 +7,14 @@ import numpy as np
 from msgspec.structs import replace
 
 from betadesk.files.importing import exported_rows, summary
+from betadesk.files.importing.counting import Batches, Mask
 from betadesk.files.importing.exported import Settings, marks_position
 from betadesk.files.importing.kinds import typed
 from betadesk.files.importing.mapping import Imported, Mapping
 from betadesk.files.importing.source import Column, Source
-from betadesk.files.importing.tabling import free_name
+from betadesk.files.importing.tabling import Tabling, free_name
 from betadesk.study.dataset import dataset_of
+from betadesk.study.roles import TYPED_ROLES, Roles
 from betadesk.study.table import table as tables
 from betadesk.study.table.cells import Cells
 from betadesk.study.table.piece import Piece
@@ -20,7 +22,7 @@ from betadesk.study.table.table import LONGEST_HEADING, Table
 
 
 def own_table(source: Source, given: Mapping) -> Imported | None:
-    """None if it is no such table, if it has lost what its roles need, or if the user has chosen other trials."""
+    """One under its own headings, unless it has lost what its roles need or the user has chosen other trials."""
     header = source.layout.header or []
     if not (at := marks_position(header)) or given.trial_columns or given.success or given.failure:
         return None
@@ -55,6 +57,31 @@ def own_table(source: Source, given: Mapping) -> Imported | None:
     remarks = [f"{trials.tally.unreadable:,} unreadable"] if trials.tally.unreadable else []
     line = summary.summary_line(source, given, trials, settings.outcomes, remarks)
     return Imported(table, settings.outcomes, given, line, roles)
+
+
+def without_marks(
+    source: Source, columns: dict[str, Column], rows: Mask, mapping: Mapping
+) -> tuple[dict[str, Column], dict[str, Mask]]:
+    """The user's columns, and the marks, of such a table that is read like any other."""
+    if not (at := marks_position(source.layout.header or ())) or mapping.counts:
+        return columns, {}
+    own = source.columns[at : at + 3]
+    included, simulated = (source.scan(own).columns[name] for name in own[:2])
+    others = {name: each for name, each in columns.items() if name not in own or name in mapping.columns}
+    return others, exported_rows.marks(source, included, simulated, rows)
+
+
+def typed_table(
+    source: Source, columns: dict[str, Column], rows: Mask, mapping: Mapping, batches: Batches
+) -> tuple[Tabling, Table, Roles]:
+    """One that has the columns of a new study, and any that were added to the file since."""
+    own, others = source.columns[: exported_rows.OWN_COLUMNS], source.columns[exported_rows.OWN_COLUMNS :]
+    tabling = Tabling(source, {name: columns[name] for name in others if name in columns}, rows, mapping)
+    columns = source.scan(own).columns
+    tabling.columns = exported_rows.in_typed_columns(source, columns, rows, batches) | tabling.columns
+    table = tabling.table(**exported_rows.marks(source, columns[own[3]], columns[own[6]], rows))
+    group = mapping.group if mapping.group in tabling.columns else None
+    return tabling, table, replace(TYPED_ROLES, group=tabling.id(group))
 
 
 def _settings(column: Column) -> Settings | None:

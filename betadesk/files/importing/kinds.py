@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from betadesk.study.table.cells import TEXT, Cells, Dictionary, Kind, Texts
 
 _SAMPLE, _BLOCK = 1000, 20_000
 _CODE = re.compile(r"0\d+|\d{16,}|\+\d{7,}")
+_EMPTY_DECIMALS = re.compile(r"(?<=\d)\.00?$")
 # These go by a whole block of cells, each on a line.
 _PLAIN_NUMBERS = {mark: re.compile(rf"(?:-?+(?:[1-9][0-9]{{0,14}}+|0)(?:[{mark}][0-9]++)?+\n|\n)*+") for mark in ".,"}
 _IN_ASCII = str.maketrans("−\xa0\u202f０１２３４５６７８９．，－", "-  0123456789.,-")
@@ -46,7 +48,8 @@ def typed(column: Column, separator: str, mapping: Mapping, as_numbers: bool = F
     is_numeric = as_numbers or len(numbers) >= 0.9 * len(sample) > 0
     if is_numeric and (mark := _decimal_mark(numbers, separator, mapping)):
         try:
-            return Typed("number", _converted(column, lambda texts: _numbers(texts, mark, as_numbers)))
+            cells = _converted(column, partial(_numbers, mark=mark, codes_too=as_numbers))
+            return Typed("number", _without_empty_decimals(cells))
         except _HasCodes:
             pass
     orders = dates.possible_orders(sample) if sample and not is_numeric else []
@@ -55,7 +58,8 @@ def typed(column: Column, separator: str, mapping: Mapping, as_numbers: bool = F
     if len(orders) == 1 or (orders and mapping.day_first is not None):
         read = dates.reader(orders[0] if len(orders) == 1 else bool(mapping.day_first))
         return Typed("date", _converted(column, lambda texts: _dates(texts, read)))
-    return Typed("text", as_text(column), sample[0] if orders else "")
+    doubtful = (text for text in sample if dates.reader(True)(text) != dates.reader(False)(text))
+    return Typed("text", as_text(column), next(doubtful, sample[0]) if orders else "")
 
 
 def spelling_key(cell: str) -> str:
@@ -128,6 +132,13 @@ def _numbers(texts: list[str], mark: str, codes_too: bool) -> list[str]:
 
     is_plain = _PLAIN_NUMBERS[mark].fullmatch
     return [text.replace(",", ".") if is_plain(text + "\n") else number(text) for text in texts]
+
+
+def _without_empty_decimals(cells: Cells) -> Cells:
+    """Scripts write the codes 1 and 0 as 1.0 and 0.0. Among very many measurements that does not matter."""
+    texts = cells.dictionary.texts.tolist() if len(cells.dictionary.texts) <= MOST_SPELLINGS else []
+    whole = [_EMPTY_DECIMALS.sub("", text) for text in texts]
+    return cells if whole == texts else Cells(Dictionary(whole), cells.codes)
 
 
 def _dates(texts: list[str], read: Callable[[str], str | None]) -> list[str]:

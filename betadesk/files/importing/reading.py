@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from betadesk.files.importing import counting, exported_rows, names, percentages, running_totals, summary
 from betadesk.files.importing.column_choice import with_columns
-from betadesk.files.importing.counting import Batches, Integers, Mask
-from betadesk.files.importing.exported import exported_outcomes, marks_position
-from betadesk.files.importing.exported_table import own_table
+from betadesk.files.importing.counting import Batches, Integers
+from betadesk.files.importing.exported import exported_outcomes
+from betadesk.files.importing.exported_table import own_table, typed_table, without_marks
 from betadesk.files.importing.kinds import spelling_key
 from betadesk.files.importing.mapping import Imported, Mapping, Undecided, quoted
 from betadesk.files.importing.row_choice import CALCULATE_FIRST, KeptRows
@@ -25,10 +25,8 @@ from betadesk.findings.shown_numbers import counted
 from betadesk.refusal import Refusal
 from betadesk.study.dataset import dataset_of
 from betadesk.study.outcomes import Outcomes
-from betadesk.study.roles import TYPED_ROLES, Roles
 from betadesk.study.rows import BLANK
 from betadesk.study.suggestions import with_plain_roles
-from betadesk.study.table.table import Table
 from betadesk.study.trials import MAX_GROUPS
 
 _NOTHING_SAID = Mapping()
@@ -97,11 +95,11 @@ class _Reading:
             parts = [self._without_running_totals(parts[0], codes)]
         source, mapping = self.source, self.mapping
         if self.exported:
-            tabling, table, roles = self._own_table(parts[0])
+            tabling, table, roles = typed_table(source, self.columns, self.kept.mask, mapping, parts[0])
             outcomes: Outcomes | None = self.exported
         else:
-            marks = self._take_marks()
-            tabling = Tabling(source, self.columns, self.kept.mask, mapping)
+            columns, marks = without_marks(source, self.columns, self.kept.mask, mapping)
+            tabling = Tabling(source, columns, self.kept.mask, mapping)
             roles = tabling.melted(tabling.roles()) if mapping.counts else tabling.roles()
             as_given, roles = roles, tabling.worked_out(roles, parts) if self.is_worked_out else roles
             table = tabling.table(**marks)
@@ -115,26 +113,6 @@ class _Reading:
         told = replace(mapping, group=None) if self.exported else mapping
         line = summary.summary_line(source, told, dataset_of(table, roles).trials, outcomes, remarks)
         return Imported(table, outcomes, mapping, line, roles, tuple(remarks), doubtful)
-
-    def _take_marks(self) -> dict[str, Mask]:
-        """The ticks of an exported table that is read like any other."""
-        if not (at := marks_position(self.source.layout.header or ())) or self.mapping.counts:
-            return {}
-        own = self.source.columns[at : at + 3]
-        columns = self.source.scan(own).columns
-        self.columns = {
-            name: each for name, each in self.columns.items() if name not in own or name in self.scan.columns
-        }
-        return exported_rows.marks(self.source, columns[own[0]], columns[own[1]], self.kept.mask)
-
-    def _own_table(self, batches: Batches) -> tuple[Tabling, Table, Roles]:
-        source, columns, rows, mapping = self.source, self.columns, self.kept.mask, self.mapping
-        own, others = source.columns[: exported_rows.OWN_COLUMNS], source.columns[exported_rows.OWN_COLUMNS :]
-        tabling = Tabling(source, {name: columns[name] for name in others if name in columns}, rows, mapping)
-        tabling.columns = exported_rows.in_typed_columns(source, columns, rows, batches) | tabling.columns
-        table = tabling.table(**exported_rows.marks(source, columns[own[3]], columns[own[6]], rows))
-        group = mapping.group if mapping.group in tabling.columns else None
-        return tabling, table, replace(TYPED_ROLES, group=tabling.id(group))
 
     def _fill_in_cells(self) -> None:
         mapping, columns = self.mapping, self.columns
