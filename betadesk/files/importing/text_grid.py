@@ -23,7 +23,9 @@ from betadesk.refusal import Refusal
 _LONGEST_LINE = 1_000_000
 _HEAD_SIZE = 300_000
 # A block stays in the processor's cache, and lets other threads run soon.
-_BLOCK_SIZE = 262_144
+_BLOCK_SIZE, _SMALLEST_BLOCK = 262_144, 16_384
+# So that progress shows, and one odd row slows only its own neighbourhood.
+_LEAST_BLOCKS = 50
 _LONGEST_PACKED = 48
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], WORD)
 _UNIT_SEPARATOR = "\x1f"
@@ -60,7 +62,7 @@ class TextGrid(Grid):
             _leniently(further_lines, self.separator, start)
             done = 0
             # Each column of a block has a fixed cost, so a wide table goes in larger ones.
-            size = _BLOCK_SIZE * min(width // 50 + 1, 4)
+            size = min(_BLOCK_SIZE * min(width // 50 + 1, 4), max(self._size // _LEAST_BLOCKS, _SMALLEST_BLOCK))
             while text := stream.read(size) + _line(stream):
                 careful = needs_care(text)
                 block = None if careful else self._plain_block(text, width, wanted)
