@@ -76,6 +76,17 @@ def test_fewer_positives_than_false_alarms_are_explained():
     assert "false alarms alone would give about 5%" in ask("estimate", study_of([(2, 500)]), **KNOWN).answer
 
 
+def test_the_poles_of_jeffreys_prior_do_not_pass_for_results():
+    herd = set_for("estimate", study_of([(40, 150)]), sensitivity="30 of 40", specificity="392 of 400")
+    assert len(ask("estimate", herd, kind="hdi").values()["posterior"]["interval"]) == 1
+    assert " and " not in ask("estimate", herd).table.texts()[2][2]
+
+
+def test_pools_that_may_all_hold_a_case_are_pointed_out():
+    assert "smaller pools" in ask("estimate", study_of([(10, 20)]), pool=10, sensitivity="8 of 10").headline.verdict
+    assert "smaller pools" not in ask("estimate", study_of([(10, 20)]), pool=10).headline.verdict
+
+
 def test_a_faultless_test_changes_nothing_and_what_was_typed_is_kept(tmp_path):
     assert ask("groups/pair", study_of(A=(3, 20), B=(9, 20)), sensitivity="100%", pool=1).is_answered
     study = observing.edited(SURVEY, "sensitivity", "Most likely 90%, 95% sure above 80%")

@@ -18,6 +18,8 @@ EXPECTED = {
     "A year of three lines": ("Trial by trial", "Line A", "Data", "444 of 20,740"),
     "Accept or reject a lot": ("Plan", "Bad lot", "Accepted", "0.098"),
     "An audit of 500 entries": ("Estimate", "95% bound", "Items", "at most 37"),
+    "A herd with an imperfect test": ("Estimate", "Average", "Observed", "0.240"),
+    "How good is a screening test": ("Groups", "Cases found", "Median", "0.8987"),
 }
 
 

@@ -5,6 +5,7 @@ from betadesk.findings.shown_numbers import percent
 from betadesk.study.analysis import Analysis
 
 APPARENT = "Apparent rate (as tested)"
+_HARDLY_ANY = 0.001
 
 
 def apparent_belief(analysis: Analysis) -> Distribution:
@@ -12,21 +13,28 @@ def apparent_belief(analysis: Analysis) -> Distribution:
     return Beta(0.5, 0.5).update(analysis.counts)
 
 
+def main_modes(belief: Distribution) -> list[float]:
+    """False results leave a prior's poles in the posterior, though they may hold next to no probability."""
+    (low, high), modes = belief.central_interval(0.9), belief.modes()
+    inner = [mode for mode in modes if low < mode < high]
+    return inner or sorted(modes, key=lambda mode: abs(mode - (low + high) / 2))[:1]
+
+
 def apparent_words(analysis: Analysis) -> str:
     """Why the estimate is not the share of positive results."""
     assay, counts = analysis.assay, analysis.counts
     if not assay or not counts.trials:
         return ""
-    tested = f" of the pools of {assay.pool:,}" if assay.pool > 1 else ""
-    seen = f"{percent(counts.successes / counts.trials, 3)}{tested} tested “{analysis.study.outcomes.success}”"
+    tested = f"pools of {assay.pool:,}" if assay.pool > 1 else "samples"
+    seen = f"Of the {tested}, {percent(counts.successes / counts.trials, 2)} tested “{analysis.study.outcomes.success}”"
     alarms, found = 1 - assay.specificity.mean(), assay.sensitivity.mean()
     if alarms and counts.successes <= alarms * counts.trials:
         return (
             f"{seen}, and false alarms alone would give about {percent(alarms, 2)}. "
             "There may be no true cases at all, or the test may be more specific than you said."
         )
-    if counts.successes >= found * counts.trials and assay.pool > 1:
-        return f"{seen}, so every pool may hold a case. The upper end rests on the prior: use smaller pools."
+    if assay.pool > 1 and (1 - analysis.posterior.quantile(0.975)) ** assay.pool < _HARDLY_ANY:
+        return f"{seen}, and every pool may hold a case. So this rests largely on the prior: use smaller pools."
     if found < 1 and counts.successes >= found * counts.trials:
         return (
             f"{seen}, and the test finds only about {percent(found, 2)} of true cases. "

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from betadesk.core import ABOVE_ZERO, BELOW_ONE, Counts, Distribution, Floats, Interval
 from betadesk.findings.figure import Axis, Curve, Figure, Mark, Rule, Stems, Style, Whiskers, names_axis
 from betadesk.findings.shown_numbers import RateFormat, chance_words, height, percent
-from betadesk.questions.common.assays import APPARENT, apparent_belief
+from betadesk.questions.common.assays import APPARENT, apparent_belief, main_modes
 from betadesk.questions.common.chances import honest_chance
 from betadesk.questions.common.summary import Summary
 from betadesk.study.analysis import Analysis
@@ -91,19 +91,13 @@ def peak(belief: Distribution) -> float:
     heights = [0.0]
     for weight, component in belief.continuous_components():
         centre = _bulk(component)[0]
-        if component.has_pole and not component.shapes and (inner := _inner_modes(component)):
-            heights += (density_at(belief, rate) for rate in (centre, *inner))
-        elif component.has_pole:
-            heights.append(_POLE_HEIGHT * weight * density_at(component, centre))
-        else:
+        if not component.has_pole:
             heights += (density_at(belief, mode) for mode in component.modes() or (centre,))
+        elif not component.shapes and (inner := [mode for mode in main_modes(component) if 0 < mode < 1]):
+            heights += (density_at(belief, rate) for rate in (centre, *inner))
+        else:
+            heights.append(_POLE_HEIGHT * weight * density_at(component, centre))
     return max(heights)
-
-
-def _inner_modes(belief: Distribution) -> list[float]:
-    """False alarms leave a prior's pole in the posterior, though it may hold next to no probability."""
-    low, high = belief.central_interval(0.9)
-    return [mode for mode in belief.modes() if low < mode < high]
 
 
 def rate_axis(outcomes: Outcomes, *beliefs: Distribution) -> Axis:
@@ -194,7 +188,7 @@ def bayes_figure(analysis: Analysis, posterior: Summary) -> Figure:
 def _beside_the_apparent_rate(analysis: Analysis, posterior: Summary, marks: list[Mark]) -> Figure:
     """For an imperfect test, the apparent rate stands in the likelihood's place."""
     study, apparent, true = analysis.study, apparent_belief(analysis), posterior.belief
-    beside = belief_marks("Pools that tested positive" if study.observing.pool > 1 else APPARENT, 1, apparent)
+    beside = belief_marks("Pools that tested positive" if study.observing.pool > 1 else APPARENT, 2, apparent)
     x, drawn = rate_axis(study.outcomes, true), {"Apparent rate": apparent, "True rate": true}
     low, high = apparent.central_interval(0.999)
     return Figure(

@@ -16,6 +16,8 @@ from betadesk.questions.common.chances import honest
 from betadesk.study.analysis import Analysis
 from betadesk.study.settings import IntervalSettings
 
+_SLIVER = 0.02
+
 
 class Summary(NamedTuple):
     """`estimate` is None, and there are no `pieces` of an interval, where an improper belief has none."""
@@ -112,6 +114,10 @@ def _by_tails(belief: Distribution, settings: IntervalSettings) -> tuple[Interva
 def _hdi(belief: Distribution, level: float) -> tuple[Interval, ...]:
     # An exact value takes no room, so the HDI has it however far the data have ruled it out.
     pieces = [piece for piece in belief.hdi(level) if not _is_ruled_out(belief, *piece)]
+    # So it has a sliver beside any pole that a test's false results have left in a posterior without a closed form.
+    if not any(component.shapes for _, component in belief.flattened()):
+        least = _SLIVER * min(level, 1 - level)
+        pieces = [piece for piece in pieces if piece[0] in belief.atoms() or belief.mass_between(*piece) > least]
     # Only an end that is a peak truly lies on an edge.
     peaks = {0, 1}.intersection(belief.modes()) if pieces[0][0] == 0 or pieces[-1][1] == 1 else set()
     low, high = ([end if end in peaks else honest(belief, end) for end in ends] for ends in zip(*pieces, strict=True))

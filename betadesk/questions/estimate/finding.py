@@ -9,7 +9,7 @@ from betadesk.findings.cells import Cell, Chance, Logarithm, Rate
 from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.shown_numbers import chance_words, listed, percent, sentences
 from betadesk.questions.common import classical, densities
-from betadesk.questions.common.assays import apparent_belief, apparent_words
+from betadesk.questions.common.assays import apparent_belief, apparent_words, main_modes
 from betadesk.questions.common.basis import basis, prior_words, rate_name
 from betadesk.questions.common.chances import honest, honest_chance, shares, span_chances
 from betadesk.questions.common.summary import (
@@ -154,7 +154,8 @@ def _column(analysis: Analysis, summary: Summary) -> list[Cell]:
     estimate, interval = summary.cells()
     if not belief.is_proper:
         return [estimate, *[None] * (7 if span else 4)]
-    modes = [Rate(mode, digits) for mode in belief.modes()]
+    is_corrected = analysis.assay and belief is not analysis.belief and not belief.atoms()
+    modes = [Rate(mode, digits) for mode in (main_modes(belief) if is_corrected else belief.modes())]
     return [
         Rate(honest(belief, belief.mean()), digits),
         Rate(honest(belief, belief.median()), digits),

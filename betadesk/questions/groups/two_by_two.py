@@ -22,10 +22,10 @@ from betadesk.study.table.piece import Piece
 from betadesk.study.table.table import Table
 
 _CELLS = {
-    "true_positives": ("With the condition: positive", "True positives"),
-    "false_negatives": ("negative", "False negatives"),
-    "false_positives": ("Without it: positive", "False positives"),
-    "true_negatives": ("negative", "True negatives"),
+    "true_positives": ("Has it, tests positive", "True positives"),
+    "false_negatives": ("Has it, tests negative", "False negatives"),
+    "false_positives": ("Does not, tests positive", "False positives"),
+    "true_negatives": ("Does not, tests negative", "True negatives"),
 }
 _TYPED_GROUPS = "With the condition", "Without it"
 _MOST_OFFERED = 3
@@ -84,7 +84,7 @@ def need_table(study: Study) -> TwoByTwo:
     if table := read(study):
         return table
     if not len(study.table):
-        raise Needs("Type the four counts below. Or paste a 2×2 table, or open a file with the truth and the results.")
+        raise Needs("Type the four counts. Or paste a 2×2 table, or open a file with the truth and the results.")
     free = [each for each in study.table.columns if each.id not in study.roles.columns and not study.roles.is_wide]
     columns = [each for each in free if study.table.variety(each.id) in (2, 3)][:_MOST_OFFERED]
     raise Needs(
