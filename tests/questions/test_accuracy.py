@@ -67,6 +67,12 @@ def test_two_columns_are_read_either_way_round(tmp_path, outcome, group):
     assert not differences(measures(study), measures(SCREENING))
 
 
+def test_a_bound_is_one_sided():
+    finding = ask(KEY, SCREENING, kind="lower")
+    assert finding.values()["specificity"]["interval"] == pytest.approx((stats.beta.ppf(0.05, 45.5, 5.5), 1))
+    assert "(at least " in finding.answer
+
+
 def test_natural_frequencies_add_up_and_grow_for_a_rare_condition():
     assert list(ask(KEY, SCREENING, prevalence=0.1).values()["people"].values()) == [89, 11, 92, 808]
     assert "Of 100,000 people, 10 have it" in ask(KEY, SCREENING, prevalence=1e-4).answer

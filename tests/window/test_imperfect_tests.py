@@ -9,7 +9,7 @@ def test_a_survey_is_corrected_for_its_test_and_other_views_say_that_they_are_no
     study = observing.edited(study_of(prior=(1, 1)), "sensitivity", "103 of 122")
     desk.bench.document.reset(observing.edited(study, "specificity", "399 of 401"))
     desk.enter("50 of 3330")
-    assert "between 0.13% and 1.89%" in desk.tab.finding.answer
+    assert desk.number("95% interval", "After") == "0.0013 to 0.0189"
     desk.show("plan/demonstration")
     assert "does not allow for an imperfect test" in desk.tab.finding.answer
     desk.click("Take the results at face value")

@@ -21,6 +21,7 @@ _ACROSS_THE_VIEW = np.linspace(0, 1, 49)
 _AROUND_THE_MEAN = np.sinh(np.linspace(-1.7, 1.7, 85)) * 2.4
 _NEXT_TO_AN_EDGE = np.array([-1e-9, 1e-9, 1e-5, 2e-4, 1e-3, 2.5e-3, 5e-3, 9e-3, 0.014, 0.03])
 _INVISIBLE = 5e-4
+_NEEDLE_WIDTH = 0.002
 _ZOOM_BELOW_WIDTH = 0.15
 # An infinite peak is cut off at this many times the height at the mean.
 _POLE_HEIGHT = 3.5
@@ -79,6 +80,11 @@ def _sample(belief: Distribution, shaded: tuple[Interval, ...], low: float, high
     rates = np.sort(np.concatenate(places))
     rates = rates[(rates >= low) & (rates <= high)]
     heights = density(belief, rates)
+    if not belief.shapes and len(belief.flattened()) == 1 and belief.has_pole:
+        # A pole that holds next to no probability would stand there as a second peak.
+        start, end = belief.central_interval(1 - _INVISIBLE)
+        is_needle = (np.minimum(rates, 1 - rates) < _NEEDLE_WIDTH * width) & ((rates < start) | (rates > end))
+        heights[is_needle] = 0
     # Tails that lie flat on the axis would only clutter it, and take as long to draw as the rest.
     seen = np.flatnonzero(heights >= _INVISIBLE * min(heights.max(), peak(belief)))
     kept = slice(max(seen[0] - 1, 0), seen[-1] + 2)

@@ -1,16 +1,13 @@
 """How good is a test? Its sensitivity and specificity, and what a result means at a given prevalence."""
 
+import math
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
-from scipy.special import expit
-
-from betadesk.core import Counts, Floats
-from betadesk.core.groups.accuracy import DiagnosticAccuracy, Spread, chances_after
-from betadesk.findings.cells import Count, Quotient, Rate, Value
-from betadesk.findings.figure import Axis, Band, Figure, Mark, Rule, Style, Whiskers, line
+from betadesk.core import Counts, Interval
+from betadesk.core.groups.accuracy import DiagnosticAccuracy, Spread
+from betadesk.findings.cells import Cell, Quotient, Rate, text_of
 from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import INNER_RATE, Action, Input, Number, rounded_rate
 from betadesk.findings.shown_numbers import RateFormat, fraction, off_the_edges, percent, sentences
@@ -19,14 +16,44 @@ from betadesk.questions.common.bounds import interval_cell, span_heading
 from betadesk.questions.common.question import Needs, View
 from betadesk.questions.common.summary import interval_name
 from betadesk.questions.groups import members, two_by_two
+from betadesk.questions.groups.predictive_values import figure, frequency_table, frequency_words, natural_frequencies
 from betadesk.study.analysis import Analysis
 from betadesk.study.priors.prior import JEFFREYS
 from betadesk.study.settings import IntervalSettings
 from betadesk.study.study import Study
 
-_LEAST_CASES = 5
-_PREVALENCES = np.unique(np.append(np.linspace(0, 1, 101), expit(np.linspace(-21, 12, 300))))
+_MOST_DECIMALS = 6
 _accuracy = lru_cache(maxsize=4)(DiagnosticAccuracy.of)
+
+
+class _Shown(NamedTuple):
+    """The page's kind of interval, and its one precision."""
+
+    settings: IntervalSettings
+    digits: RateFormat
+
+    @classmethod
+    def of(cls, settings: IntervalSettings, *spreads: Spread) -> "_Shown":
+        formats = (RateFormat.around(each.median, (each.high - each.low) / 4) for each in spreads)
+        return cls(settings, RateFormat(min(max(each.decimals for each in formats), _MOST_DECIMALS)))
+
+    def ends(self, spread: Spread, most: float = 1.0) -> Interval:
+        return self.settings.ends((spread.low, spread.high), 0.0, most)
+
+    def median(self, spread: Spread) -> str:
+        return self.digits.words(off_the_edges(spread.median))
+
+    def words(self, spread: Spread) -> str:
+        return f"{self.median(spread)} ({text_of(self.cells(spread)[1])})"
+
+    def cells(self, spread: Spread) -> tuple[Cell, Cell]:
+        median, *ends = (Rate(off_the_edges(each), self.digits) for each in (spread.median, *self.ends(spread)))
+        return median, interval_cell(self.settings, *ends)
+
+    def ratio_cells(self, spread: Spread) -> tuple[Cell, Cell]:
+        width = 1 - spread.low / spread.high if 0 < spread.high < math.inf else 1
+        median, *ends = (Quotient(each, width) for each in (spread.median, *self.ends(spread, math.inf)))
+        return median, interval_cell(self.settings, *ends)
 
 
 def _prevalence(study: Study) -> float:
@@ -46,16 +73,16 @@ def find(analysis: Analysis) -> Finding:
     settings, prevalence = study.interval.without_hdi, _prevalence(study)
     beliefs = members.posteriors(pair)
     accuracy = _accuracy(beliefs[0], beliefs[1], settings.central_level, table.is_turned or table.success_first)
-    ppv, npv, people = accuracy.ppv(prevalence), accuracy.npv(prevalence), _people(accuracy, prevalence)
+    ppv, npv, people = accuracy.ppv(prevalence), accuracy.npv(prevalence), natural_frequencies(accuracy, prevalence)
     measures = accuracy._asdict() | {"ppv": ppv, "npv": npv}
     se, sp = accuracy.sensitivity, accuracy.specificity
-    caution = _caution(study, accuracy)
+    shown, caution = _Shown.of(settings, se, sp, ppv), _caution(study, accuracy)
     return Finding(
         sentences(
-            f"The test finds {_words(se, settings)} of those with the condition (sensitivity), and clears "
-            f"{_words(sp, settings)} of the others (specificity). Where {percent(prevalence)} have it, "
-            f"{_words(ppv, settings)} of positive results and {_words(npv, settings)} of negative results are right.",
-            _people_words(people),
+            f"The test finds {shown.words(se)} of those with the condition (sensitivity), and clears {shown.words(sp)} of "
+            f"the others (specificity). Where {percent(prevalence)} have it, {shown.words(ppv)} of positive results and "
+            f"{shown.words(npv)} of negative results are right.",
+            frequency_words(people),
             caution,
             "" if table.is_turned else members.unused_prior_words(study, pair),
         ),
@@ -67,19 +94,17 @@ def find(analysis: Analysis) -> Finding:
             members.priors_words(study, pair),
             f"Medians and {interval_name(settings)}s",
         ),
-        _table(measures, settings, prevalence),
-        _figure(accuracy, prevalence, settings),
-        workings=lambda: _people_table(people),
-        values=lambda: (
-            _values(measures, settings) | {"condition": condition, "prevalence": prevalence, "people": people}
-        ),
+        _table(measures, shown, prevalence),
+        figure(accuracy, prevalence, shown.words),
+        workings=lambda: frequency_table(people),
+        values=lambda: _values(measures, shown) | {"condition": condition, "prevalence": prevalence, "people": people},
         offers=members.offers(pair),
         headline=Headline(
-            _median_words(ppv),
+            shown.median(ppv),
             f"of positive results are right, where {percent(prevalence)} have the condition",
             sentences(
-                f"It finds {_median_words(se)} of cases and clears {_median_words(sp)} of the others.",
-                caution or _people_words(people),
+                f"It finds {shown.median(se)} of cases and clears {shown.median(sp)} of the others.",
+                caution or frequency_words(people),
             ),
         ),
     )
@@ -121,63 +146,7 @@ def _caution(study: Study, accuracy: DiagnosticAccuracy) -> str:
     return ""
 
 
-def _format(spread: Spread) -> RateFormat:
-    return RateFormat.around(spread.median, (spread.high - spread.low) / 4)._replace(in_ppm=False)
-
-
-def _median_words(spread: Spread) -> str:
-    return _format(spread).words(off_the_edges(spread.median))
-
-
-def _words(spread: Spread, settings: IntervalSettings) -> str:
-    return f"{_median_words(spread)} ({_cells(spread, settings)[1].text()})"
-
-
-def _cells(spread: Spread, settings: IntervalSettings, is_ratio: bool = False) -> tuple[Value, Value]:
-    width = 1 - spread.low / spread.high if 0 < spread.high < np.inf else 1
-    low, median, high = (
-        Quotient(each, width) if is_ratio else Rate(off_the_edges(each), _format(spread)) for each in spread
-    )
-    return median, interval_cell(settings, *settings.ends((low, high), low, high))
-
-
-def _people(accuracy: DiagnosticAccuracy, prevalence: float) -> dict[str, int]:
-    """Natural frequencies (Gigerenzer and Hoffrage, 1995): of 1,000, or of enough to hold a few of each kind."""
-    size = 1000
-    while size * min(prevalence, 1 - prevalence) < _LEAST_CASES * (1 - 1e-9):
-        size *= 10
-    cases = round(size * prevalence)
-    found, cleared = round(cases * accuracy.sensitivity.median), round((size - cases) * accuracy.specificity.median)
-    return {
-        "true_positives": found,
-        "false_negatives": cases - found,
-        "false_positives": size - cases - cleared,
-        "true_negatives": cleared,
-    }
-
-
-def _people_words(people: dict[str, int]) -> str:
-    found, missed, alarms, cleared = people.values()
-    return (
-        f"Of {sum(people.values()):,} people, {found + missed:,} have it and about {found:,} of them test positive; "
-        f"so do about {alarms:,} of the other {alarms + cleared:,}."
-    )
-
-
-def _people_table(people: dict[str, int]) -> Table:
-    found, missed, alarms, cleared = people.values()
-    rows = {
-        "With the condition": (found, missed),
-        "Without it": (alarms, cleared),
-        "In all": (found + alarms, missed + cleared),
-    }
-    return Table(
-        (f"Of {sum(people.values()):,} people", "Test positive", "Test negative", "In all"),
-        tuple((name, *map(Count, (*row, sum(row)))) for name, row in rows.items()),
-    )
-
-
-def _table(measures: dict[str, Spread], settings: IntervalSettings, prevalence: float) -> Table:
+def _table(measures: dict[str, Spread], shown: _Shown, prevalence: float) -> Table:
     names = {
         "sensitivity": "Cases found (sensitivity)",
         "specificity": "Others cleared (specificity)",
@@ -186,51 +155,18 @@ def _table(measures: dict[str, Spread], settings: IntervalSettings, prevalence: 
         "lr_positive": "A positive multiplies the odds by (LR+)",
         "lr_negative": "A negative multiplies the odds by (LR−)",
     }
+    rows = tuple(
+        (name, *(shown.ratio_cells if key.startswith("lr") else shown.cells)(measures[key]))
+        for key, name in names.items()
+    )
+    return Table(("", "Median", span_heading(shown.settings)), rows)
 
-    rows = tuple((name, *_cells(measures[key], settings, key.startswith("lr"))) for key, name in names.items())
-    return Table(("", "Median", span_heading(settings)), rows)
 
-
-def _values(measures: dict[str, Spread], settings: IntervalSettings) -> dict[str, Any]:
+def _values(measures: dict[str, Spread], shown: _Shown) -> dict[str, Any]:
     return {
-        key: {
-            "median": each.median,
-            "interval": settings.ends((each.low, each.high), 0.0, np.inf if key.startswith("lr") else 1.0),
-        }
+        key: {"median": each.median, "interval": shown.ends(each, math.inf if key.startswith("lr") else 1.0)}
         for key, each in measures.items()
     }
-
-
-def _curve_marks(label: str, style: Style, rows: Floats, at: float, height: float) -> list[Mark]:
-    low, median, high = rows
-    return [
-        Band("", style, lambda *_: (_PREVALENCES, low, high)),
-        line(label, style, _PREVALENCES, median),
-        Whiskers("", style, height, at, ()),
-    ]
-
-
-def _figure(accuracy: DiagnosticAccuracy, prevalence: float, settings: IntervalSettings) -> Figure:
-    positives = chances_after(accuracy.lr_positive, _PREVALENCES)
-    negatives = 1 - chances_after(accuracy.lr_negative, _PREVALENCES)[::-1]
-    for rows in (positives, negatives):
-        rows[::2] = settings.ends((rows[0], rows[2]), np.zeros(len(_PREVALENCES)), np.ones(len(_PREVALENCES)))
-    marks = (
-        Rule(f"Prevalence: {percent(prevalence)}", "guide", prevalence),
-        *_curve_marks("A positive is right (PPV)", "posterior", positives, prevalence, accuracy.ppv(prevalence).median),
-        *_curve_marks("A negative is right (NPV)", 1, negatives, prevalence, accuracy.npv(prevalence).median),
-    )
-
-    def readout(x: float) -> str:
-        at = min(max(x, 1e-9), 1 - 1e-9)
-        return (
-            f"Where {percent(at, 3)} have it, with {span_heading(settings)}s\n"
-            f"A positive is right: {_words(accuracy.ppv(at), settings)}\n"
-            f"A negative is right: {_words(accuracy.npv(at), settings)}"
-        )
-
-    x = Axis("How many have the condition (prevalence)", 0, min(20 * prevalence, 1), "rate", (0, 1))
-    return Figure(x, Axis("Chance that the result is right", 0, 1, "rate", (0, 1.02)), marks, readout=readout)
 
 
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
