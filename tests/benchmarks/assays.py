@@ -1,6 +1,7 @@
 """From a change to the answer on screen, under an imperfect test."""
 
 import statistics
+from functools import partial
 
 from PySide6.QtCore import Qt
 
@@ -13,17 +14,18 @@ from tests.tables import table_of_counts
 def measure():
     with window() as bench:
 
-        def validate(cleared):
+        def show(positives, trials, cleared):
+            study = study_with(table_of_counts([positives], trials), PRIORS["Beta"])
+            study = observing.edited(study, "sensitivity", "103 of 122")
             bench.document.reset(observing.edited(study, "specificity", f"{cleared} of 401"))
             settle(bench)
 
-        for positives, trials in ((50, 3330), (30_000, 10**6)):
-            study = study_with(table_of_counts([positives], trials), PRIORS["Beta"])
-            study = observing.edited(study, "sensitivity", "103 of 122")
-            name = f"Imperfect test, {trials:,} trials: change"
-            validate(400)
-            times = [timed(lambda cleared=cleared: validate(cleared)) for cleared in range(394, 400)]
-            yield Line(f"{name} the accuracy", statistics.mean(times))
+        def mean_time(changes):
+            return statistics.mean(timed(partial(show, *change)) for change in changes)
+
+        for k, n in ((50, 3330), (30_000, 10**6)):
+            name = f"Imperfect test, {n:,} trials: change"
+            show(k, n, 400)
+            yield Line(f"{name} the accuracy", mean_time((k, n, cleared) for cleared in range(394, 400)))
+            yield Line(f"{name} the data", mean_time((k + more, n, 399) for more in range(1, 7)))
             yield Line(f"{name} the prior", press(alpha_of(bench), [Qt.Key.Key_Up] * 20, bench))
-            keys = [Qt.Key.Key_Y, Qt.Key.Key_N] * 3
-            yield Line(f"{name} the data", press(bench.window.trials_panel.buttons[0], keys, bench))

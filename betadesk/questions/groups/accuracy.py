@@ -79,9 +79,9 @@ def find(analysis: Analysis) -> Finding:
     shown, caution = _Shown.of(settings, se, sp, ppv), _caution(study, accuracy)
     return Finding(
         sentences(
-            f"The test finds {shown.words(se)} of those with the condition (sensitivity), and clears {shown.words(sp)} of "
-            f"the others (specificity). Where {percent(prevalence)} have it, {shown.words(ppv)} of positive results and "
-            f"{shown.words(npv)} of negative results are right.",
+            f"The test finds {shown.words(se)} of those with the condition (sensitivity), and clears "
+            f"{shown.words(sp)} of the others (specificity). Where {percent(prevalence)} have it, {shown.words(ppv)} "
+            f"of positive results and {shown.words(npv)} of negative results are right.",
             frequency_words(people),
             caution,
             "" if table.is_turned else members.unused_prior_words(study, pair),
