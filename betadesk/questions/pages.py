@@ -53,7 +53,7 @@ HEADINGS = {
             "Which is better?", "groups/pair groups/difference groups/all groups/control", "groups", "Two fertilisers"
         ),
         _page("How do they differ?", "groups/pooled groups/funnel", "groups", "Eight clinics"),
-        _page("How good is a test?", "groups/accuracy", "groups", "How good is a screening test"),
+        _page("How good is a test?", "groups/accuracy", "test-accuracy", "How good is a screening test"),
     ),
     "Check": (
         _page("How did it develop?", "sequence/path sequence/replay", "sequence", "A slightly biased coin"),

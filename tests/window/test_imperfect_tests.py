@@ -1,21 +1,22 @@
 from PySide6.QtWidgets import QApplication
 
-from betadesk.study import observing
-from tests.asking import study_of
 from tests.desk import CTRL, Key
 
 
 def test_a_survey_is_corrected_for_its_test_and_other_views_say_that_they_are_not(desk):
-    study = observing.edited(study_of(prior=(1, 1)), "sensitivity", "103 of 122")
-    desk.bench.document.reset(observing.edited(study, "specificity", "399 of 401"))
     desk.enter("50 of 3330")
+    desk.set_shapes(1, 1)
+    desk.type("Sensitivity", "103 of 122")
+    desk.type("Specificity", "2 of 401")
+    assert "add up to more than 100%" in desk.problem
+    desk.type("Specificity", "399 of 401")
     assert desk.number("95% interval", "After") == "0.0013 to 0.0189"
     desk.show("plan/demonstration")
     assert "does not allow for an imperfect test" in desk.tab.finding.answer
     desk.click("Take the results at face value")
     assert desk.tab.finding.is_answered
     desk.undo()
-    assert desk.study.observing.specificity == "399 of 401"
+    assert desk.find("Specificity").text() == "399 of 401"
 
 
 def test_four_typed_counts_say_how_good_a_test_is(desk):
