@@ -95,7 +95,7 @@ def find(analysis: Analysis) -> Finding:
             f"Medians and {interval_name(settings)}s",
         ),
         _table(measures, shown, prevalence),
-        figure(accuracy, prevalence, shown.words),
+        figure(accuracy, prevalence, settings, shown.words),
         workings=lambda: frequency_table(people),
         values=lambda: _values(measures, shown) | {"condition": condition, "prevalence": prevalence, "people": people},
         offers=members.offers(pair),

@@ -11,6 +11,8 @@ from betadesk.findings.cells import Count
 from betadesk.findings.figure import Axis, Band, Figure, Mark, Rule, Style, Whiskers, line
 from betadesk.findings.finding import Table
 from betadesk.findings.shown_numbers import percent
+from betadesk.questions.common.bounds import span_heading
+from betadesk.study.settings import IntervalSettings
 
 _LEAST_CASES = 5
 _PREVALENCES = np.unique(np.append(np.linspace(0, 1, 101), expit(np.linspace(-21, 12, 300))))
@@ -61,9 +63,13 @@ def _curve_marks(label: str, style: Style, rows: Floats, at: float, height: floa
     ]
 
 
-def figure(accuracy: DiagnosticAccuracy, prevalence: float, words: Callable[[Spread], str]) -> Figure:
+def figure(
+    accuracy: DiagnosticAccuracy, prevalence: float, settings: IntervalSettings, words: Callable[[Spread], str]
+) -> Figure:
     positives = chances_after(accuracy.lr_positive, _PREVALENCES)
     negatives = 1 - chances_after(accuracy.lr_negative, _PREVALENCES)[::-1]
+    for rows in (positives, negatives):
+        rows[::2] = settings.ends((rows[0], rows[2]), np.zeros(len(_PREVALENCES)), np.ones(len(_PREVALENCES)))
     marks = (
         Rule(f"Prevalence: {percent(prevalence)}", "guide", prevalence),
         *_curve_marks("A positive is right (PPV)", "posterior", positives, prevalence, accuracy.ppv(prevalence).median),
@@ -73,7 +79,7 @@ def figure(accuracy: DiagnosticAccuracy, prevalence: float, words: Callable[[Spr
     def readout(x: float) -> str:
         at = min(max(x, 1e-9), 1 - 1e-9)
         return (
-            f"Where {percent(at, 3)} have it\n"
+            f"Where {percent(at, 3)} have it, with {span_heading(settings)}s\n"
             f"A positive is right: {words(accuracy.ppv(at))}\nA negative is right: {words(accuracy.npv(at))}"
         )
 
