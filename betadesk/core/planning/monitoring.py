@@ -1,18 +1,16 @@
-"""Stopping rules for interim looks, and how they behave at each true rate (Lee and Liu, 2008)."""
+"""Stopping tables for interim looks, whatever rule made them, and how they behave at each true rate."""
 
-import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import gammaln
+from scipy.special import bdtr, gammaln
 
 from betadesk.core import progress
-from betadesk.core.counts import Counts, check_trials
-from betadesk.core.distributions.distribution import Distribution, check_probability
+from betadesk.core.counts import Counts
 from betadesk.core.numerics.arrays import Floats
 from betadesk.core.numerics.counting import first_true
-from betadesk.core.planning.goal import Goal, trials_left
+from betadesk.core.planning.goal import trials_left
 
 MAX_MONITORED = 100_000
 _NONE_SEEN = Counts(0, 0)
@@ -30,19 +28,21 @@ class Look:
     futility: int | None
     success: int | None
 
+    @classmethod
+    def of_favourable(cls, trials: int, futility: int, success: int, above: bool) -> "Look":
+        """From counts of the favourable outcome, which is the failure if not `above`. One out of range never stops."""
+        counts = (None if not 0 <= each <= trials else each if above else trials - each for each in (futility, success))
+        return cls(trials, *counts)
+
 
 @dataclass(frozen=True)
 class Characteristics:
     """One value for each true rate. A stop for success counts as success, and `expected_trials` includes those seen."""
 
     success: Floats
-    early_futility: Floats
-    early_success: Floats
+    early_stop: Floats
+    harm: Floats
     expected_trials: Floats
-
-    @property
-    def early_stop(self) -> Floats:
-        return np.minimum(self.early_futility + self.early_success, 1.0)
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,43 @@ class Monitoring:
     looks: tuple[Look, ...]
     above: bool
 
-    def characteristics(self, rates: Floats, counts: Counts = _NONE_SEEN) -> Characteristics:
+    @classmethod
+    def of_bounds(cls, looks: Sequence[int], bounds: Sequence[int], above: bool = True) -> "Monitoring":
+        """It gives up at `looks[j]` with at most `bounds[j]` favourable outcomes, and succeeds if it passes the last."""
+        table = (Look.of_favourable(n, bound, -1, above) for n, bound in zip(looks[:-1], bounds[:-1], strict=True))
+        return cls(looks[-1], Look.of_favourable(looks[-1], -1, bounds[-1] + 1, above).success, tuple(table), above)
+
+    @property
+    def last_look(self) -> Look:
+        if self.needed is None:
+            return Look(self.total, self.total if self.above else 0, None)
+        return Look(self.total, self.needed + (-1 if self.above else 1), self.needed)
+
+    @property
+    def all_looks(self) -> tuple[Look, ...]:
+        return *self.looks, self.last_look
+
+    def overrun(self, trials: int, null: float) -> Look:
+        """For a table without early success: the last look at or before `trials`, carried on to that many.
+
+        The count on its own is then no likelier, at the `null` rate, to give up early or to succeed in the end.
+        """
+        look = next(each for each in reversed(self.all_looks) if each.trials <= trials)
+        if look.trials == trials or look.futility is None:
+            return Look(trials, look.futility, look.success)
+        bound, rate = (look.futility, null) if self.above else (look.trials - look.futility, 1 - null)
+        tail = bdtr(bound, look.trials, rate)
+        least = first_true(lambda k: bool(bdtr(k, trials, rate) >= tail), bound, bound + trials - look.trials)
+        if look.trials < self.total:
+            return Look.of_favourable(trials, max(least - 1, bound), -1, self.above)
+        return Look.of_favourable(trials, least, least + 1, self.above)
+
+    def characteristics(
+        self, rates: Floats, counts: Counts = _NONE_SEEN, harm: Floats | None = None
+    ) -> Characteristics:
         """What the plan does from `counts` on. Earlier looks are past, but one at exactly `counts.trials` applies.
+
+        `harm` is the chance that an independent rule stops the study after 0, 1 … `total` trials. It goes first.
 
         The share of the orderings of k in n that reach a stop does not depend on the rate, so it is found once, and
         then weighted by each rate's binomial chance of k in n.
@@ -63,25 +98,29 @@ class Monitoring:
         rates = np.asarray(rates, dtype=float)
         if not ((rates >= 0) & (rates <= 1)).all():
             raise ValueError("A true rate lies between 0 and 1.")
-        left = trials_left(counts, self.total)
         with progress.stage(0, 0.8):
             trials, successes, shares, wins = self._endings(counts)
-        early, failures = trials < left, trials - successes
-        outcomes = shares * np.array([wins, early * (1 - wins), early * wins, counts.trials + trials])
-        terms = np.array([successes, failures, gammaln(trials + 1) - gammaln(successes + 1) - gammaln(failures + 1)])
-        flat = rates.ravel()
-        with np.errstate(divide="ignore"):
-            logs = np.maximum([np.log(flat), np.log1p(-flat), np.ones(len(flat))], -1e4)
-        totals = np.zeros((4, len(flat)))
+        harm = np.zeros(self.total + 1) if harm is None else harm
+        ends = counts.trials + trials.astype(int)
+        harmed, harmed_after = harm.cumsum()[ends], (harm * np.arange(self.total + 1)).cumsum()[ends]
+        early = np.where(ends < self.total, 1, harm[:-1].sum())
+        outcomes = shares * np.array([wins * (1 - harmed), early, harmed, harmed_after + ends * (1 - harmed)])
+        totals = np.zeros((4, rates.size))
         with progress.stage(0.8, 1):
-            for block in progress.blocks(len(trials), len(flat)):
-                totals += outcomes[:, block] @ np.exp(terms[:, block].T @ logs)
-        totals[:3] = np.minimum(totals[:3], 1)
+            for block in progress.blocks(len(trials), rates.size):
+                totals += outcomes[:, block] @ binomial_chances(successes[block], trials[block], rates.ravel())
+        totals[:3] = np.clip(totals[:3], 0, 1)
         return Characteristics(*totals.reshape(4, *rates.shape))
+
+    def crossings(self, rate: float) -> Floats:
+        """The chance of first reaching the boundary called `success` after 0, 1 … `total` trials."""
+        trials, successes, shares, wins = self._endings(_NONE_SEEN)
+        chances = shares * wins * binomial_chances(successes, trials, np.array([rate]))[:, 0]
+        return np.asarray(np.bincount(trials.astype(int), chances, self.total + 1), float)
 
     def _endings(self, counts: Counts) -> Floats:
         """Rows of further trials, further successes, the share of orderings that end there, and whether they win."""
-        left, looks = self.total - counts.trials, {look.trials - counts.trials: look for look in self.looks}
+        left, looks = trials_left(counts, self.total), {look.trials - counts.trials: look for look in self.looks}
         ramp = np.arange(left + 2.0)
         # Only low ≤ k < high can still be running, and the shares outside are 0.
         shares, low, high = np.zeros(left + 2), 0, 1
@@ -101,7 +140,7 @@ class Monitoring:
                 steps /= n
                 shares[low + 1 : high + 1] += steps
                 high += 1
-            look = looks.get(n) if n < left else self._last_look()
+            look = looks.get(n) if n < left else self.last_look
             if look:
                 lower, upper = (look.futility, look.success) if self.above else (look.success, look.futility)
                 if lower is not None and (cut := min(lower - counts.successes + 1, high)) > low:
@@ -116,95 +155,11 @@ class Monitoring:
             parts = [np.array(endings[block], dtype=float) for block in progress.blocks(len(endings), 8)]
         return np.concatenate(parts).T
 
-    def _last_look(self) -> Look:
-        if self.needed is None:
-            return Look(self.total, self.total if self.above else 0, None)
-        return Look(self.total, self.needed + (-1 if self.above else 1), self.needed)
 
-
-def plan_monitoring(
-    prior: Distribution,
-    total: int,
-    target: float,
-    certainty: float,
-    looks: Iterable[int],
-    futility: float | None,
-    success: float | None = None,
-    *,
-    above: bool = True,
-) -> Monitoring:
-    """The table that stops when `chance_of_success` is under `futility`, or over `success`. None turns either off.
-
-    It holds for any data, so it needs no counts. Looks at or beyond `total` are dropped. An improper prior stands
-    for its limit.
-    """
-    looks = sorted({look for look in looks if look < total})
-    _check(total, looks, futility, success)
-    goal = Goal(prior, target, certainty, above)
-    needed = first_true(lambda favourable: goal.is_met(favourable, total), 0, total + 1)
-    with progress.stage(0, 0):
-        outlook = _Outlook(goal, total, needed)
-
-    def successes(favourable: int, trials: int) -> int | None:
-        return None if not 0 <= favourable <= trials else favourable if above else trials - favourable
-
-    def boundary(threshold: float | None, inclusive: bool) -> list[int]:
-        """At each look, the least favourable count whose chance passes the threshold. A trial raises it by 0 or 1."""
-        found, least, before, limit = [], 0, -1, threshold or 0.0
-        for index, n in enumerate(looks):
-
-            def passes(k: int, n: int = n, done: float = index / len(looks)) -> bool:
-                progress.tell(done)
-                return outlook.chance(k, n) >= limit if inclusive else outlook.chance(k, n) > limit
-
-            least, before = -1 if threshold is None else first_true(passes, least, least + n - before), n
-            found.append(least)
-        return found
-
-    with progress.stage(0, 0.5):
-        going_on = boundary(futility, inclusive=True)
-    with progress.stage(0.5, 1):
-        winning = boundary(success, inclusive=False)
-    table = (
-        Look(n, successes(go - 1, n), successes(win, n)) for n, go, win in zip(looks, going_on, winning, strict=True)
-    )
-    return Monitoring(total, successes(needed, total), tuple(table), above)
-
-
-def _check(total: int, looks: list[int], futility: float | None, success: float | None) -> None:
-    if total > MAX_MONITORED:
-        raise ValueError(f"A monitored plan can have up to {MAX_MONITORED:,} trials.")
-    for trials in (total, *looks):
-        check_trials(trials)
-    for threshold in (futility, success):
-        check_probability(threshold or 0.0)
-    if futility is not None and success is not None and futility > success:
-        raise ValueError("The chance at which to give up cannot be above the chance at which to declare success.")
-
-
-class _Outlook:
-    """The chance of final success from any counts, by one table for all of them.
-
-    After k in n, a final count K has a chance in proportion to C(N − n, K − k) · P(K)/C(N, K), under any prior.
-    """
-
-    def __init__(self, goal: Goal, total: int, needed: int) -> None:
-        self._total, self._needed = total, needed
-        counts, logs = np.arange(total + 1.0), np.empty(total + 1)
-        for block in progress.blocks(total + 1, 4):
-            logs[block] = goal.prior.log_evidences(counts[block], total - counts[block])
-        self._log_factorials = gammaln(counts + 1)
-        self._log_orderings = logs[:: 1 if goal.above else -1]
-
-    def chance(self, favourable: int, trials: int) -> float:
-        left, short = self._total - trials, self._needed - favourable
-        if not 0 < short <= left:
-            return float(short <= 0)
-        logs = self._log_orderings[favourable : favourable + left + 1] - self._log_factorials[: left + 1]
-        logs -= self._log_factorials[left::-1]
-        if (top := logs[logs.argmax()]) == -math.inf:
-            return 0.0
-        logs -= top
-        # The floor spares the processor slow arithmetic on subnormal numbers.
-        losing, winning = np.add.reduceat(np.exp(np.maximum(logs, -700, out=logs), out=logs), (0, short)).tolist()
-        return float(winning / (losing + winning))
+def binomial_chances(successes: Floats, trials: Floats, rates: Floats) -> Floats:
+    """A row for each pair of counts, and a column for each rate."""
+    failures = trials - successes
+    terms = np.array([successes, failures, gammaln(trials + 1) - gammaln(successes + 1) - gammaln(failures + 1)])
+    with np.errstate(divide="ignore"):
+        logs = np.maximum([np.log(rates), np.log1p(-rates), np.ones(len(rates))], -1e4)
+    return np.asarray(np.exp(terms.T @ logs))
