@@ -108,7 +108,8 @@ class Steps(Input, frozen=True, kw_only=True):
 
 
 class Text(Input, frozen=True):
-    pass
+    width: int = 13
+    """In characters."""
 
 
 class Toggle(Input, frozen=True):

@@ -12,6 +12,7 @@ _OTHER_EXAMPLES = {
     "test/each": "Eight clinics",
     "groups/all": "Eight clinics",
     "groups/control": "An A-B-C test",
+    "plan/monitoring": "When to stop a study",
     "test/rivals": "Nine heads in ten",
     "robustness/average": "Nine heads in ten",
 }
@@ -64,7 +65,7 @@ HEADINGS = {
         _page("How many trials?", "plan/precision plan/demonstration", "plan", "Rare defects"),
         _page("How many per group?", "plan/comparison", "two-arms", "No worse than the usual treatment"),
         _page("Accept this lot?", "plan/acceptance", "plan", "Accept or reject a lot"),
-        _page("When can I stop?", "plan/design plan/monitoring plan/operating", "plan", "When to stop a study"),
+        _page("When can I stop?", "plan/design plan/operating plan/monitoring", "designs", "Design a one-arm trial"),
     ),
     "Learn": (_page("Can I guess a coin?", "sequence/coin", "sequence", "A slightly biased coin"),),
 }

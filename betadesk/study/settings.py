@@ -1,21 +1,20 @@
 """The choices that the user has made: those of the whole study, and those that each question keeps for itself."""
 
-import re
 from typing import Literal, TypeVar
 
 from msgspec import Struct
 
 from betadesk.core.planning import MAX_MONITORED
+from betadesk.core.planning.one_arm import MAX_DESIGNED
 from betadesk.core.planning.two_arms import MAX_ARM
 from betadesk.core.sampling import Assay
-from betadesk.findings.typed_numbers import read_count
 from betadesk.refusal import Refusal
 from betadesk.study.accuracy import assay_of
+from betadesk.study.looks import check_number_of_looks, read_bounds, read_schedule
 
 LARGEST_LOT = 1_000_000_000
 LARGEST_SAMPLE = 100_000_000
 MOST_PINS = 6
-MOST_LOOKS = 1000
 MOST_FLIPS = 100_000
 MOST_PREDICTED = 1_000_000
 
@@ -266,36 +265,68 @@ class GoalSettings(Settings, frozen=True):
         check_range(self.true_rate, 1)
 
 
-class MonitoringSettings(GoalSettings, frozen=True):
-    """`futility` and `early_success` are chances of final success."""
+class DesignSettings(Settings, frozen=True):
+    """Without a `maximum`, a list of `looks` ends at its last, and for regular looks one is found."""
 
+    null: float = 0.2
+    hoped: float = 0.4
+    alpha: float = 0.05
+    power: float = 0.8
+    looks: str = "every 5 from 10"
+    maximum: int | None = None
+    curve: Literal["trials", "success"] = "trials"
+
+    def __post_init__(self) -> None:
+        check_inner(self.null, "The rate that is not worth it")
+        check_inner(self.hoped, "The rate that you hope for")
+        if not 1e-6 <= self.alpha < self.power <= 0.999999:
+            raise Refusal("The false-positive rate must be below the power, and both within 0.0001% to 99.9999%.")
+        if not all(
+            1 <= size <= MAX_DESIGNED for size in (self.maximum, *read_schedule(self.looks).listed) if size is not None
+        ):
+            raise Refusal(f"BetaDesk searches for designs of 1 to {MAX_DESIGNED} trials.")
+
+
+class MonitoringSettings(GoalSettings, frozen=True):
+    """`futility` and `early_success` are chances of final success. Under the posterior `rule`, `futility` is the
+    probability of being beyond the target. A typed rule has only its `bounds`, and perhaps the `origin` of those.
+
+    `harm` names a column, in which `harm_words` mean harm and `harmless_words` are known not to.
+    """
+
+    rule: Literal["predictive", "posterior", "typed"] = "predictive"
     maximum: int = 40
     looks: str = "every 10"
     futility: float = 0.1
     early_success: float | None = None
+    bounds: str = ""
+    origin: str = ""
+    harm: str = ""
+    harm_words: str = "yes"
+    harmless_words: tuple[str, ...] = ()
+    harm_limit: float = 0.3
+    harm_certainty: float = 0.8
+    true_harm: float = 0.15
 
     def __post_init__(self) -> None:
         GoalSettings.__post_init__(self)
-        if not 1 <= self.maximum <= MAX_MONITORED:
+        if not all(1 <= size <= MAX_MONITORED for size in (self.maximum, *(n for _, n in read_bounds(self.bounds)))):
             raise Refusal(f"A monitored study has from 1 to {MAX_MONITORED:,} trials.")
-        if not 0 <= self.futility < (1 if self.early_success is None else self.early_success) <= 1:
-            raise Refusal("The threshold for futility must be below that for success, and below 100%.")
+        success = self.certainty if self.rule == "posterior" else self.early_success
+        if not 0 <= self.futility < (1 if success is None else success):
+            raise Refusal("The threshold for giving up must be below that for success, and below 100%.")
         if self.early_success is not None:
             check_inner(self.early_success, "The threshold for success")
-        self.look_points()
+        check_inner(self.harm_limit, "The limit on harm")
+        check_inner(self.harm_certainty, "The certainty")
+        check_range(self.true_harm, 1)
+        check_number_of_looks(len(read_schedule(self.looks).before(self.maximum)))
 
     def look_points(self) -> tuple[int, ...]:
-        """Looks at or beyond the maximum are left out."""
-        words = re.split(r"[;\s\[\]]+|,(?!\d{3}\b)", self.looks.lower().replace("and", " "))
-        counts = [read_count(word) for word in words if word not in ("", "every", "none")]
-        if 0 in counts or ("every" in words and len(counts) != 1):
-            raise Refusal("Type the looks like “10, 20, 30” or “every 5”.")
-        points = range(counts[0], self.maximum, counts[0]) if "every" in words else sorted(set(counts))
-        if len(points) > MOST_LOOKS:
-            raise Refusal(
-                f"That makes {len(points):,} looks, and a plan can have up to {MOST_LOOKS:,}. Look less often."
-            )
-        return tuple(point for point in points if point < self.maximum)
+        """The last is the end of the study."""
+        if self.rule == "typed":
+            return tuple(trials for _, trials in read_bounds(self.bounds))
+        return *read_schedule(self.looks).before(self.maximum), self.maximum
 
 
 class AcceptanceSettings(Settings, frozen=True):
@@ -343,6 +374,7 @@ class QuestionSettings(Settings, frozen=True):
     precision: PrecisionSettings = PrecisionSettings()
     acceptance: AcceptanceSettings = AcceptanceSettings()
     demonstration: GoalSettings = GoalSettings()
+    design: DesignSettings = DesignSettings()
     monitoring: MonitoringSettings = MonitoringSettings()
 
 

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from betadesk.core import Counts
 from betadesk.refusal import Refusal
+from betadesk.study.adoption import Adoption
 from betadesk.study.dataset import Dataset, dataset_of
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.priors.prior import Prior
@@ -43,6 +44,8 @@ class Study(Struct, frozen=True, forbid_unknown_fields=True):
     observing: ObservingSettings = ObservingSettings()
     groups: GroupSettings = GroupSettings()
     settings: QuestionSettings = QuestionSettings()
+    adoptions: tuple[Adoption, ...] = ()
+    """Every design that has been locked, in order. Only the last can still be in force."""
     is_simulation: bool = False
     roles: Roles = TYPED_ROLES
     given_names: tuple[tuple[str, Outcomes], ...] = ()

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from tests.benchmarks import assays, files, frames, lots, roles, start, tabs, two_arms
+from tests.benchmarks import assays, designs, files, frames, lots, roles, start, tabs, two_arms
 
 # As the program sets it before it loads numpy. The plain windows get the same.
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
@@ -19,6 +19,7 @@ PARTS = {
     "two-arms": two_arms.measure,
     "lots": lots.known_lots,
     "assays": assays.measure,
+    "designs": designs.measure,
     "tabs": tabs.every_tab,
     "memory": frames.many_edits,
 }

@@ -12,7 +12,6 @@ EXPECTED = {
     "Rare defects": ("Estimate", "Mean", "Posterior", "35.0 ppm"),
     "Two fertilisers": ("Groups", "Chance that", "New", "0.950"),
     "Eight clinics": ("Groups", "Clinic C", "Observed", "0.480"),
-    "When to stop a study": ("Plan", "40", "Success", "28 or more"),
     "An A-B-C test": ("Groups", "B", "Lift", "+17%"),
     "No worse than the usual treatment": ("Plan", "Plan", "Power", "0.803"),
     "A year of three lines": ("Trial by trial", "Line A", "Data", "444 of 20,740"),
@@ -20,6 +19,8 @@ EXPECTED = {
     "An audit of 500 entries": ("Estimate", "95% bound", "Items", "at most 37"),
     "A herd with an imperfect test": ("Estimate", "Average", "Observed", "0.240"),
     "How good is a screening test": ("Groups", "Cases found", "Median", "0.8987"),
+    "When to stop a study": ("Plan", "Look at 20", "“Responded”", "14 of 20"),
+    "Design a one-arm trial": ("Plan", "Average trials at 20%", "Simon's optimal", "20.6"),
 }
 
 

@@ -99,34 +99,6 @@ def test_a_demonstration(desk, prior):
     assert f"{none - 20} further trials" in desk.answer
 
 
-def test_monitoring(desk):
-    desk.set_shapes(0.6, 0.4)
-    desk.enter("16 of 23")
-    desk.show("plan/monitoring")
-    desk.type("The target", "0.6")
-    desk.type("Look after", "10, 20 and 30")
-    assert "takes 28 “Yes” or more in 40" in desk.answer
-    assert "the chance of that is 56.56%" in desk.answer
-    assert [desk.number(look, "Futile") for look in ("10", "20", "30")] == ["5 or fewer", "11 or fewer", "19 or fewer"]
-    desk.enter("3 of 7")
-    assert "Stop for futility: the look at 30" in desk.answer
-    desk.enter("yes")
-    assert "Stop for futility: the look at 30" in desk.answer
-    desk.show("plan/operating")
-    desk.type("If the true rate is", "0.8")
-    assert desk.numbers.table.texts(precise=True)[:2] == (
-        ("60%", "0.111", "0.744", "23.9"),
-        ("80%", "0.927", "0.052", "38.8"),
-    )
-
-
-def test_looks_that_make_no_sense_are_refused(desk):
-    desk.show("plan/monitoring")
-    desk.type("Look after", "now and then")
-    assert desk.problem
-    assert desk.find("Look after").text() == "every 10"
-
-
 def test_precision_is_planned(desk):
     from scipy import stats
 

@@ -56,7 +56,7 @@ class Monitoring:
 
     @classmethod
     def of_bounds(cls, looks: Sequence[int], bounds: Sequence[int], above: bool = True) -> "Monitoring":
-        """It gives up at `looks[j]` with at most `bounds[j]` favourable outcomes, and succeeds if it passes the last."""
+        """It gives up at `looks[j]` with at most `bounds[j]` favourable outcomes, and succeeds past the last."""
         table = (Look.of_favourable(n, bound, -1, above) for n, bound in zip(looks[:-1], bounds[:-1], strict=True))
         return cls(looks[-1], Look.of_favourable(looks[-1], -1, bounds[-1] + 1, above).success, tuple(table), above)
 

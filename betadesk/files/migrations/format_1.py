@@ -89,7 +89,7 @@ def migrated(content: Json) -> Json:
         "roles": {"arms": [{"successes": 0, "trials": 1}], "group": 2},
         "given_names": [["0 Yes", own["outcomes"]]],
         "settings": {
-            "chosen": ["test", "tipping", "predict", "precision", "demonstration"],
+            "chosen": ["test", "tipping", "predict", "precision", "demonstration", "monitoring"],
             "estimate": _picked(own["estimate"], "span"),
             "steps": _picked(sequence, "pins"),
             "coin": _picked(sequence, "coin_rate", "flips") | {"is_secret": sequence["coin_is_secret"]},

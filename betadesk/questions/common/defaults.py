@@ -15,6 +15,8 @@ from betadesk.study.study import Study
 _UNTOUCHED = QuestionSettings()
 # Beyond this, nobody wonders whether the rate is 50%.
 _RARE = 0.05
+# A plan for more trials than this is slow, and is left until it is asked for.
+_MOST_SUGGESTED_FOR = 4000
 
 
 def with_defaults(study: Study, name: str, counts: Counts) -> Study:
@@ -56,14 +58,41 @@ def _prediction(study: Study, rate: float, _: float) -> dict[str, Any]:
     return {"trials": trials, "successes": max(round(rate * trials), 1)}
 
 
+def _hopes_for_less(study: Study, rate: float) -> bool:
+    direction = direction_of(study.outcomes)
+    return direction == "lower" or (direction == "neither" and rate < _RARE)
+
+
 def _demonstration(study: Study, rate: float, error: float) -> dict[str, Any]:
     """A target that the trials so far make likely, but have not shown."""
-    direction = direction_of(study.outcomes)
-    is_below = direction == "lower" or (direction == "neither" and rate < _RARE)
+    is_below = _hopes_for_less(study, rate)
     target = min(rate + error, (1 + rate) / 2) if is_below else max(rate - error, rate / 2)
     digits = max(math.ceil(math.log10(min(target, 1 - target) / error)) + 1, 2)
     side, target, rate = "below" if is_below else "above", rounded_rate(target, digits), rounded_rate(rate, digits)
     return {"side": side, "target": target, "true_rate": rate}
+
+
+def _told_apart(study: Study, rate: float, trials: int) -> tuple[float, float]:
+    """A poor rate and a good one, of which one is `rate`, that about so many trials tell apart."""
+    # On the arcsine scale, the error of an estimate is the same at every rate.
+    angle, gap = math.asin(math.sqrt(rate)), (-1.3 if _hopes_for_less(study, rate) else 1.3) / math.sqrt(trials)
+    poor = angle - gap if abs(gap) / 2 < angle - gap < (math.pi - abs(gap)) / 2 else angle
+    digits = 2 if trials <= 200 else 3
+    return rounded_rate(math.sin(poor) ** 2, digits), rounded_rate(math.sin(poor + gap) ** 2, digits)
+
+
+def _design(study: Study, rate: float, _: float) -> dict[str, Any]:
+    return dict(zip(("null", "hoped"), _told_apart(study, rate, _UNTOUCHED.monitoring.maximum), strict=True))
+
+
+def _monitoring(study: Study, rate: float, _: float) -> dict[str, Any]:
+    """A study that has room for the trials so far."""
+    maximum = _UNTOUCHED.monitoring.maximum
+    if maximum < study.counts.trials <= _MOST_SUGGESTED_FOR:
+        maximum = round(_round_above(1.2 * study.counts.trials))
+    target, hoped = _told_apart(study, rate, maximum)
+    side = "above" if hoped > target else "below"
+    return {"side": side, "target": target, "true_rate": hoped, "maximum": maximum, "looks": f"every {maximum // 4}"}
 
 
 _SUGGESTIONS: dict[str, Callable[[Study, float, float], dict[str, Any]]] = {
@@ -75,4 +104,6 @@ _SUGGESTIONS: dict[str, Callable[[Study, float, float], dict[str, Any]]] = {
     "predict": _prediction,
     "precision": lambda _, __, error: {"width": min(_round_above(1.4 * error), _UNTOUCHED.precision.width)},
     "demonstration": _demonstration,
+    "design": _design,
+    "monitoring": _monitoring,
 }

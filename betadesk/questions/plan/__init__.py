@@ -1,7 +1,7 @@
 """How many trials do I need, and when may I stop?"""
 
 from betadesk.questions.common.question import Question, View
-from betadesk.questions.plan import acceptance, arms, comparison, demonstration, monitoring, operating, precision
+from betadesk.questions.plan import acceptance, arms, comparison, demonstration, one_arm, precision
 from betadesk.study import observing
 
 _VIEWS = {
@@ -58,21 +58,6 @@ _VIEWS = {
         has_own_models=True,
         supports=(observing.LOT,),
     ),
-    "monitoring": View(
-        "Monitor, and stop early",
-        monitoring.find,
-        monitoring.inputs,
-        "monitoring",
-        monitoring.edit,
-        explanation="A table of when to stop a study that is under way",
-    ),
-    "operating": View(
-        "How that monitoring performs",
-        operating.find,
-        operating.inputs,
-        "monitoring",
-        monitoring.edit,
-        explanation="What that table does at each true rate",
-    ),
+    **one_arm.VIEWS,
 }
 PLAN = Question("plan", "Plan", "How many trials do I need, and when may I stop?", _VIEWS)

@@ -100,7 +100,7 @@ class TextControl(Control):
     def build(self, described: Text) -> None:
         self.add_label(described)
         self.field = TextField(spoken_name(described))
-        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 13)
+        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * described.width)
         self.field.text_requested.connect(self.request)
         self.grid.addWidget(self.field, 0, 1)
 

@@ -110,7 +110,7 @@ class _Search:
         return costs[::-1]
 
     def _allowance(self, prices: Floats) -> Floats:
-        return prices @ np.array([-self._wanted.most_alpha, self._wanted.least_power])
+        return np.asarray(prices @ np.array([-self._wanted.most_alpha, self._wanted.least_power]))
 
     def _floors(self, lasts: Ints, prices: Floats) -> Floats:
         costs = self._costs(lasts, prices)[0]

@@ -1,0 +1,188 @@
+"""Simon's designs and the best on the user's looks, side by side."""
+
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from betadesk.core.planning import Monitoring
+from betadesk.findings.cells import Amount, Cell, Chance, Count, Phrase
+from betadesk.findings.figure import Axis, Figure, Mark, Rule, Style, line
+from betadesk.findings.finding import Finding, Headline, Row, Table
+from betadesk.findings.inputs import INNER_RATE, Action, Input, Number, Text, choice
+from betadesk.findings.shown_numbers import chance_words, fixed, listed, percent, sentences
+from betadesk.findings.typed_numbers import read_count
+from betadesk.questions.common.basis import joined
+from betadesk.questions.common.question import need_one_rate
+from betadesk.questions.plan import goal
+from betadesk.questions.plan.one_arm.candidates import NAMES, Candidate, search
+from betadesk.questions.plan.one_arm.performance import count_or_beyond, outlooks
+from betadesk.questions.plan.one_arm.protocol import in_force
+from betadesk.questions.plan.one_arm.rule_controls import LOOKS_TIP, turned_to
+from betadesk.refusal import Refusal
+from betadesk.study.analysis import Analysis
+from betadesk.study.looks import bounds_text
+from betadesk.study.settings import DesignSettings
+from betadesk.study.study import Study
+
+_STYLES: dict[str, Style] = {"best": "posterior", "simon_optimal": 1, "simon_minimax": 2}
+_SUBJECTS = {
+    "best": "the best design on your looks",
+    "simon_optimal": "Simon's optimal design",
+    "simon_minimax": "Simon's minimax design",
+}
+_OPEN = "open"
+
+
+def find(analysis: Analysis) -> Finding:
+    need_one_rate(analysis)
+    study, settings = analysis.study, analysis.study.settings.design
+    result = search(replace(settings, curve="trials"))
+    facts = {key: _facts(settings, candidate) for key, candidate in result.found.items()}
+
+    def values() -> dict[str, Any]:
+        return {key: facts.get(key) for key in NAMES} | {"workable_maximum": result.workable_maximum}
+
+    if not facts:
+        return Finding(result.lack, is_answered=False, values=values, offers=result.remedies)
+    leader, *others = sorted(facts, key=lambda key: round(facts[key]["en0"], 6))
+    best, null, hoped = facts[leader], percent(settings.null), percent(settings.hoped)
+    size, average = best["looks"][-1], fixed(best["en0"], 1)
+    rivals = [
+        f"{_SUBJECTS[key]} takes {fixed(facts[key]['en0'], 1)} (at most {facts[key]['looks'][-1]})" for key in others
+    ]
+    risks = (
+        f"It succeeds {chance_words(best['power'])} of the time at {hoped} (its power), and "
+        f"by luck {chance_words(best['alpha'])} at {null} (a false positive)."
+    )
+    unproven = (
+        "With so many looks, a slightly better design may exist." if not facts.get("best", best)["proven"] else ""
+    )
+    locked = "The design that you have locked stays in force." if in_force(study) else ""
+    offers = () if locked else tuple(_use(settings, key, result.found[key].plan) for key in (leader, *others))
+    return Finding(
+        sentences(
+            result.lack,
+            f"If the {study.outcomes.rate} is {null}, {_SUBJECTS[leader]} takes {average} trials on average, and at "
+            f"most {size}.",
+            risks,
+            f"By comparison, {listed(rivals)}." if rivals else "",
+            unproven,
+            locked,
+        ),
+        joined(
+            f"To show that the {study.outcomes.rate} is {_side(settings)} {null}",
+            "Exact binomial chances, which use neither the prior nor the trials so far",
+        ),
+        _table(settings, result.found, facts, study.outcomes.success),
+        _curves(settings, result.found, study.outcomes.rate),
+        values=values,
+        offers=(*result.remedies, *offers),
+        headline=Headline(
+            average,
+            f"trials on average if the rate is {null}",
+            sentences(
+                result.lack, f"That is {_SUBJECTS[leader]}, with at most {size} trials.", risks, unproven, locked
+            ),
+        ),
+    )
+
+
+def _side(settings: DesignSettings) -> str:
+    return "above" if settings.hoped > settings.null else "below"
+
+
+def _facts(settings: DesignSettings, candidate: Candidate) -> dict[str, Any]:
+    (design, plan), rates = candidate, (settings.null, settings.hoped)
+    at_null, at_hoped = outlooks(plan, rates)
+    pairs = zip(design.looks, design.bounds, strict=True)
+    return {
+        "looks": list(design.looks),
+        "bounds": [bound if plan.above else trials - bound for trials, bound in pairs],
+        "alpha": at_null.success,
+        "alpha_ignoring_stops": outlooks(Monitoring(plan.total, plan.needed, (), plan.above), rates)[0].success,
+        "power": at_hoped.success,
+        "en0": at_null.expected_trials,
+        "en1": at_hoped.expected_trials,
+        "early_stop": at_null.early_stop,
+        "proven": design.is_proven,
+    }
+
+
+def _table(settings: DesignSettings, found: dict[str, Candidate], facts: dict[str, Any], outcome: str) -> Table:
+    null, hoped, plans = percent(settings.null), percent(settings.hoped), [each.plan for each in found.values()]
+    rows: list[Row] = [("Most trials", *(Count(plan.total) for plan in plans))]
+    for name, key in ((f"Average trials at {null}", "en0"), (f"Average trials at {hoped}", "en1")):
+        rows.append((name, *(Amount(each[key], 1) for each in facts.values())))
+    chances = {
+        f"Power: success at {hoped}": "power",
+        f"False positive: success at {null}": "alpha",
+        "The same if you never give up early": "alpha_ignoring_stops",
+        f"Gives up early at {null}": "early_stop",
+    }
+    rows += ((name, *(Chance(each[key]) for each in facts.values())) for name, key in chances.items())
+    stops: list[dict[int, Cell]] = [
+        {look.trials: count_or_beyond(look.futility, not plan.above) for look in plan.looks} for plan in plans
+    ]
+    for trials in sorted({trials for each in stops for trials in each}):
+        rows.append((f"After {trials}, give up with “{outcome}”", *(each.get(trials, "") for each in stops)))
+    ends = (
+        Phrase("", Count(plan.needed or 0), f" or {'more' if plan.above else 'fewer'} of {plan.total}")
+        for plan in plans
+    )
+    rows.append((f"Success in the end with “{outcome}”", *ends))
+    return Table(("", *(NAMES[key] for key in found)), tuple(rows))
+
+
+def _curves(settings: DesignSettings, found: dict[str, Candidate], rate_name: str) -> Figure:
+    first, second = sorted((settings.null, settings.hoped))
+    low, high = max(2 * first - second, 0), min(2 * second - first, 1)
+    rates, shows_trials = np.linspace(low, high, 91), settings.curve == "trials"
+    marks: list[Mark] = [Rule("Not worth it, and hoped for", "guide", settings.null), Rule("", "guide", settings.hoped)]
+    for key, (_, plan) in found.items():
+        curves = plan.characteristics(rates)
+        marks.append(line(NAMES[key], _STYLES[key], rates, curves.expected_trials if shows_trials else curves.success))
+    most = max(each.plan.total for each in found.values())
+    y = Axis("Average trials", 0, most, "count", (0, 1e300)) if shows_trials else goal.chance_axis("Chance of success")
+    return Figure(Axis(f"True {rate_name}", low, high, "rate", (low, high)), y, tuple(marks))
+
+
+def _use(settings: DesignSettings, key: str, plan: Monitoring) -> Action:
+    rule = {
+        "rule": "typed",
+        "bounds": bounds_text((look.futility, look.trials) for look in plan.all_looks),
+        "origin": NAMES[key],
+        "side": _side(settings),
+        "target": settings.null,
+        "true_rate": settings.hoped,
+    }
+    label = "Use the best on my looks" if key == "best" else f"Use {NAMES[key]}"
+    return Action("use", label, rule, "Takes it to the next step, where you can add a rule for harm and lock it")
+
+
+def inputs(analysis: Analysis) -> tuple[Input, ...]:
+    settings = analysis.study.settings.design
+    alpha = "The most that you accept for the chance of success at the rate that is not worth it (alpha)"
+    power = "The least that you accept for the chance of success at the rate that you hope for"
+    most = "The study ends here at the latest. Leave it open, and BetaDesk finds it, or takes the last of your looks."
+    curves = {"trials": "average trials", "success": "chance of success"}
+    return (
+        Number("null", "Not worth it", settings.null, "A rate that would not be worth it (null)", quantity=INNER_RATE),
+        Number("hoped", "Hoped for", settings.hoped, "A rate that you would hate to miss", quantity=INNER_RATE),
+        Number("alpha", "False positives", settings.alpha, alpha, quantity=INNER_RATE),
+        Number("power", "Power", settings.power, power, quantity=INNER_RATE),
+        Text("looks", "Look after", settings.looks, LOOKS_TIP, width=16),
+        Text("maximum", "Most trials", str(settings.maximum or _OPEN), most, width=7),
+        choice("curve", "Plot", settings.curve, curves),
+    )
+
+
+def edit(analysis: Analysis, name: str, value: Any) -> Study | None:
+    study = analysis.study
+    if name == "maximum" and isinstance(value, str):
+        return study.with_settings("design", maximum=None if value.lower() in ("", _OPEN) else read_count(value))
+    if name != "use":
+        return None
+    if in_force(study):
+        raise Refusal("A design is locked. To use another, unlock it first, and say why.")
+    return turned_to(study.with_settings("monitoring", **value), "operating")

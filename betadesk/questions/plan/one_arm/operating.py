@@ -1,0 +1,90 @@
+"""The operating characteristics of a stopping rule: what it does at each true rate."""
+
+from typing import Any
+
+import numpy as np
+
+from betadesk.findings.figure import Figure, Mark, Rule, line
+from betadesk.findings.finding import Finding, Headline
+from betadesk.findings.shown_numbers import chance_words, fixed, percent, sentences
+from betadesk.questions.common.question import Needs
+from betadesk.questions.plan import goal
+from betadesk.questions.plan.one_arm import performance
+from betadesk.questions.plan.one_arm.performance import outlook_at
+from betadesk.questions.plan.one_arm.protocol import LOCK, Protocol, protocol_of
+from betadesk.questions.plan.one_arm.standing import standing_of
+from betadesk.study.analysis import Analysis
+
+# More false positives than this call for a word of warning.
+_USUAL_ALPHA = 0.2
+
+
+def find(analysis: Analysis) -> Finding:
+    protocol = protocol_of(analysis)
+    settings, win = protocol.settings, protocol.win
+    supposed, at_target = outlook_at(protocol, settings.true_rate), outlook_at(protocol, settings.target)
+    rate, target = percent(settings.true_rate), percent(settings.target)
+    luck = (
+        f"At a rate of just {target}, it ends in {win} by luck {chance_words(at_target.success)} of the time (a false "
+        f"positive{', and that is a lot' if at_target.success > _USUAL_ALPHA else ''}), and takes "
+        f"{fixed(at_target.expected_trials, 1)} trials on average."
+    )
+    chance, words, harm = supposed.success, f"chance of {win} if the rate is {rate}", ""
+    if protocol.harm:
+        joint = outlook_at(protocol, settings.true_rate, settings.true_harm)
+        chance, words = joint.success, f"{words} and that of harm {percent(settings.true_harm)}"
+        harm = (
+            f"With {rate} and {percent(settings.true_harm)} harm, it stops for harm {chance_words(joint.harm)} of the "
+            f"time, and early for any reason {chance_words(joint.early_stop)}, assuming that harm and outcome are "
+            "independent."
+        )
+
+    def values() -> dict[str, Any]:
+        with_harm = outlook_at(protocol, settings.true_rate, settings.true_harm)._asdict() if protocol.harm else None
+        return {**_without_harm(supposed), "at_target": _without_harm(at_target), "with_harm": with_harm}
+
+    seen = protocol.analysis.counts if _is_under_way(protocol) else None
+    return Finding(
+        sentences(
+            f"If the true rate is {rate}{' and nobody is harmed' if protocol.harm else ''}, this plan ends in {win} "
+            f"with a chance of {chance_words(supposed.success)}, stops early with a chance of "
+            f"{chance_words(supposed.early_stop)}, and takes {fixed(supposed.expected_trials, 1)} trials on average.",
+            luck,
+            harm,
+        ),
+        protocol.basis(),
+        performance.stacked(performance.outlook_table(protocol, seen), performance.stopping_table(protocol)),
+        _curves(protocol),
+        values=values,
+        offers=() if protocol.adoption else (LOCK,),
+        headline=Headline(chance_words(chance), words, sentences(luck, harm)),
+    )
+
+
+def _without_harm(outlook: performance.Outlook) -> dict[str, float]:
+    return {name: value for name, value in outlook._asdict().items() if name != "harm"}
+
+
+def _is_under_way(protocol: Protocol) -> bool:
+    try:
+        return 0 < protocol.analysis.counts.trials <= protocol.plan.total and standing_of(protocol).verdict == "go on"
+    except Needs:
+        # What the table lacks is asked for where the study is run. The rule can be checked without it.
+        return False
+
+
+def _curves(protocol: Protocol) -> Figure:
+    settings, plan = protocol.settings, protocol.plan
+    rates, x = goal.true_rates(settings, protocol.analysis.study.outcomes, plan.total, 60)
+    rates = np.union1d(rates, [settings.true_rate, settings.target])
+    harm = performance.harm_crossings(protocol.harm, settings.true_harm) if protocol.harm else None
+    curves = plan.characteristics(rates, harm=harm)
+    marks: list[Mark] = [
+        Rule("Target", "guide", settings.target),
+        line(f"Ends in {protocol.win}", "posterior", rates, curves.success),
+        line("Stops early", 1, rates, curves.early_stop),
+        line(f"Share of the {plan.total:,} trials used", 2, rates, curves.expected_trials / plan.total),
+    ]
+    if protocol.harm:
+        marks.append(line("Stops for harm", 3, rates, curves.harm))
+    return Figure(x, goal.chance_axis("Chance, or share"), tuple(marks))

@@ -1,0 +1,141 @@
+"""The rule in force, of whatever kind: its stopping tables, and the words for it."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from betadesk.core import Distribution
+from betadesk.core.planning import Look, Monitoring, plan_monitoring, posterior_monitoring
+from betadesk.findings.inputs import Action
+from betadesk.findings.shown_numbers import counted, percent
+from betadesk.questions.common.basis import basis
+from betadesk.questions.common.question import Needs, need_one_rate
+from betadesk.questions.plan import goal
+from betadesk.study.adoption import Adoption
+from betadesk.study.analysis import Analysis, analyse
+from betadesk.study.direction import direction_of
+from betadesk.study.looks import read_bounds
+from betadesk.study.priors.prior import JEFFREYS
+from betadesk.study.settings import MonitoringSettings
+from betadesk.study.study import Study
+
+FIND_A_DESIGN = Action("view", "Find a design", "design", "Searches for the rule that needs the fewest trials")
+LOCK = Action("lock", "Adopt and lock", None, "Fixes this rule and the prior, with today's date")
+OPEN_WHEN_LOCKED = ("true_rate", "true_harm", "harm", "harm_words", "harmless_words")
+"""The rates at which a rule is tried out, and how to read a column of harm that has changed."""
+
+
+class Protocol(NamedTuple):
+    """Once it is locked, the `analysis` has the prior and the group that were locked with it.
+
+    `harm` is a table whose boundary of `success` stops the study for harm.
+    """
+
+    analysis: Analysis
+    settings: MonitoringSettings
+    plan: Monitoring
+    harm: Monitoring | None
+    adoption: Adoption | None
+
+    def looks_after(self, sizes: list[int]) -> list[Look]:
+        """The boundaries for rising numbers of trials, none of them before the first look."""
+        if self.settings.rule == "typed":
+            return [self.plan.overrun(size, self.settings.target) for size in sizes]
+        return _looks_after(self.analysis.belief, _bare(self.settings), self.plan.total, sizes)
+
+    def harm_looks_after(self, sizes: list[int]) -> list[Look]:
+        return _looks_after(JEFFREYS.belief(), _harm_rule(self.settings), self.plan.total, sizes)
+
+    @property
+    def win(self) -> str:
+        """What meeting the goal is called. Showing that something bad is common is no success."""
+        is_alarm = self.plan.above and direction_of(self.analysis.study.outcomes) == "lower"
+        return "an alarm" if is_alarm else "success"
+
+    def basis(self) -> str:
+        settings, study = self.settings, self.analysis.study
+        harm = (
+            f"Harm: stop once {percent(settings.harm_certainty)} sure, under Jeffreys' prior, that the rate of "
+            f"“{settings.harm_words}” in “{settings.harm}” is above {percent(settings.harm_limit)}"
+        )
+        return basis(self.analysis, self._rule_words(), harm if self.harm else "", *map(_history, study.adoptions))
+
+    def _rule_words(self) -> str:
+        settings, outcomes = self.settings, self.analysis.study.outcomes
+        if settings.rule == "typed":
+            name = settings.origin or "A design typed by hand"
+            return f"{name}, to show that the {outcomes.rate} is {settings.side} {percent(settings.target)}"
+        claim = goal.claim(settings, outcomes)
+        if settings.rule == "posterior":
+            clauses, measure = [f"Rule: stop on showing {claim}"], "the certainty"
+        else:
+            clauses, measure = [f"Rule: in the end, show {claim}"], "the chance of that"
+            if settings.early_success is not None:
+                clauses.append(f"stop if {measure} is above {percent(settings.early_success)}")
+        if settings.futility:
+            clauses.append(f"give up if {measure} is below {percent(settings.futility)}")
+        return "; ".join(clauses)
+
+
+def in_force(study: Study) -> Adoption | None:
+    return study.adoptions[-1] if study.adoptions and not study.adoptions[-1].unlocked else None
+
+
+def protocol_of(analysis: Analysis) -> Protocol:
+    study = analysis.study
+    settings, adoption = study.settings.monitoring, in_force(study)
+    if adoption:
+        settings = replace(adoption.rule, **{name: getattr(settings, name) for name in OPEN_WHEN_LOCKED})
+        if adoption.group is not None and adoption.group not in study.trials.groups and study.counts.trials:
+            raise Needs(f"The design is locked for the group “{adoption.group}”, and no row is in that group now.")
+        analysis = Analysis(study, adoption.group, adoption.prior, analyse(study, adoption.group).sample)
+    need_one_rate(analysis)
+    if not (points := settings.look_points()):
+        raise Needs("Type when to give up, like “3/13, 12/43”: with 3 of the first 13, or 12 of all 43.", FIND_A_DESIGN)
+    looks, total, above = points[:-1], points[-1], settings.side == "above"
+    if settings.rule == "typed":
+        bounds = [-1 if count is None else count if above else n - count for count, n in read_bounds(settings.bounds)]
+        plan = Monitoring.of_bounds(points, bounds, above)
+    else:
+        plan = _table(analysis.belief, _bare(settings), total, looks)
+    if plan.needed is None:
+        raise Needs(
+            f"Under this rule, no result in {counted(total, 'trial')} could show that the {study.outcomes.rate} is "
+            f"{settings.side} {percent(settings.target)}. Allow more trials, or ask for less.",
+            FIND_A_DESIGN,
+        )
+    harm = _table(JEFFREYS.belief(), _harm_rule(settings), total, looks) if settings.harm else None
+    return Protocol(analysis, settings, plan, harm, adoption)
+
+
+def _bare(settings: MonitoringSettings) -> MonitoringSettings:
+    """With only what makes the table, so that it is not made again for another true rate."""
+    names = "rule", "side", "target", "certainty", "futility", "early_success"
+    return MonitoringSettings(**{name: getattr(settings, name) for name in names})
+
+
+def _harm_rule(settings: MonitoringSettings) -> MonitoringSettings:
+    return MonitoringSettings(
+        rule="posterior", target=settings.harm_limit, certainty=settings.harm_certainty, futility=0
+    )
+
+
+@lru_cache(maxsize=16)
+def _table(prior: Distribution, rule: MonitoringSettings, total: int, looks: tuple[int, ...]) -> Monitoring:
+    shared, above = (prior, total, rule.target, rule.certainty, looks, rule.futility or None), rule.side == "above"
+    if rule.rule == "posterior":
+        return posterior_monitoring(*shared, above=above)
+    return plan_monitoring(*shared, rule.early_success, above=above)
+
+
+def _looks_after(prior: Distribution, rule: MonitoringSettings, total: int, sizes: list[int]) -> list[Look]:
+    early = _table(prior, rule, total, tuple(size for size in sizes if size < total)).looks
+    return [*early, *(_table(prior, rule, size, ()).last_look for size in sizes if size >= total)]
+
+
+def _history(adoption: Adoption) -> str:
+    when = f"with {counted(adoption.trials, 'trial')} already in" if adoption.trials else "before any trial"
+    if adoption.unlocked:
+        return f"A design locked on {adoption.date}, {when}, was unlocked on {adoption.unlocked}: “{adoption.reason}”"
+    return f"Locked with this prior on {adoption.date}, {when}"
