@@ -38,7 +38,7 @@ def with_rows(study, rows):
 def patients(responded, harmed):
     roles = Roles((Arm(0),), meaning=Meaning(("1",), ("0",)))
     study = Study(table=table_with(responded=responded, Toxicity=harmed), roles=roles)
-    return set_for(CHECK, study, **SIMON, harm="Toxicity")
+    return press(CHECK, set_for(CHECK, study, **SIMON), "Add a rule for harm")
 
 
 def test_the_designs_stand_side_by_side_and_an_open_maximum_is_found():

@@ -38,7 +38,7 @@ def test_a_study_is_designed_locked_and_run_across_launches(launch, tmp_path):
 
 def test_a_rule_for_harm_gets_a_column_and_waits_for_it(desk):
     desk.show("plan/operating")
-    desk.choose("Watch for harm in", "A new column")
+    desk.click("Add a rule for harm")
     desk.type("The target", "30%")
     desk.click("Adopt and lock")
     desk.enter("8 of 10")
@@ -79,3 +79,14 @@ def test_looks_that_make_no_sense_are_refused(desk):
     desk.type("Look after", "now and then")
     assert desk.problem
     assert desk.find("Look after").text() == "every 10"
+
+
+def test_the_kind_of_rule_brings_its_own_controls(desk):
+    desk.show("plan/operating")
+    desk.choose("Stop by", "that chance, either way")
+    desk.type("Succeed above", "95%")
+    assert "stop if the chance of that is above 95%" in desk.tab.finding.basis
+    desk.choose("Stop by", "a table of counts")
+    desk.type("Give up with at most", "3/13, 12/43")
+    desk.type("The target", "20%")
+    assert desk.number("20%", "Average trials") == "20.6"

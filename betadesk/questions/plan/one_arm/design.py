@@ -81,9 +81,7 @@ def find(analysis: Analysis) -> Finding:
         headline=Headline(
             average,
             f"trials on average if the rate is {null}",
-            sentences(
-                result.lack, f"That is {_SUBJECTS[leader]}, with at most {size} trials.", risks, unproven, locked
-            ),
+            sentences(result.lack, f"{NAMES[leader]}: at most {size} trials.", risks, unproven, locked),
         ),
     )
 
@@ -156,7 +154,7 @@ def _use(settings: DesignSettings, key: str, plan: Monitoring) -> Action:
         "target": settings.null,
         "true_rate": settings.hoped,
     }
-    label = "Use the best on my looks" if key == "best" else f"Use {NAMES[key]}"
+    label = "Use my looks" if key == "best" else f"Use {NAMES[key]}"
     return Action("use", label, rule, "Takes it to the next step, where you can add a rule for harm and lock it")
 
 
@@ -165,15 +163,15 @@ def inputs(analysis: Analysis) -> tuple[Input, ...]:
     alpha = "The most that you accept for the chance of success at the rate that is not worth it (alpha)"
     power = "The least that you accept for the chance of success at the rate that you hope for"
     most = "The study ends here at the latest. Leave it open, and BetaDesk finds it, or takes the last of your looks."
-    curves = {"trials": "average trials", "success": "chance of success"}
+    curves = {each: each for each in ("trials", "success")}
     return (
         Number("null", "Not worth it", settings.null, "A rate that would not be worth it (null)", quantity=INNER_RATE),
         Number("hoped", "Hoped for", settings.hoped, "A rate that you would hate to miss", quantity=INNER_RATE),
         Number("alpha", "False positives", settings.alpha, alpha, quantity=INNER_RATE),
         Number("power", "Power", settings.power, power, quantity=INNER_RATE),
-        Text("looks", "Look after", settings.looks, LOOKS_TIP, width=16),
-        Text("maximum", "Most trials", str(settings.maximum or _OPEN), most, width=7),
-        choice("curve", "Plot", settings.curve, curves),
+        Text("looks", "Look after", settings.looks, LOOKS_TIP, width=15),
+        Text("maximum", "Most trials", str(settings.maximum or _OPEN), most, width=6),
+        choice("curve", "Plot", settings.curve, curves, "The average number of trials, or the chance of success"),
     )
 
 

@@ -16,11 +16,19 @@ from betadesk.study.study import Study
 ADD_COLUMN = Action("harm", "Add a column for harm", None)
 _YES, _NO = map(set, FAMILIES[0])
 _MOST_OFFERED = 3
+_SOUNDS_LIKE_HARM = re.compile(r"harm|tox|adverse|side.?effect|complication|\b(s?ae|dlt)s?\b", re.IGNORECASE)
 
 
 def spare_columns(study: Study) -> list[str]:
     """Those that could hold harm."""
     return [each.name for each in study.table.columns if each.id not in study.roles.columns and each.kind != "date"]
+
+
+def harm_offer(study: Study) -> Action:
+    """It reads a column whose name sounds like harm, or else adds one."""
+    likely = (name for name in spare_columns(study) if _SOUNDS_LIKE_HARM.search(name))
+    tip = "A second outcome, such as a side effect, that can also stop the study"
+    return Action("harm", "Add a rule for harm", next(likely, None), tip)
 
 
 def harm_totals(analysis: Analysis, settings: MonitoringSettings, sizes: Ints) -> tuple[Ints, Ints]:

@@ -10,6 +10,7 @@ from betadesk.findings.shown_numbers import chance_words, fixed, percent, senten
 from betadesk.questions.common.question import Needs
 from betadesk.questions.plan import goal
 from betadesk.questions.plan.one_arm import performance
+from betadesk.questions.plan.one_arm.harm import harm_offer
 from betadesk.questions.plan.one_arm.performance import outlook_at
 from betadesk.questions.plan.one_arm.protocol import LOCK, Protocol, protocol_of
 from betadesk.questions.plan.one_arm.standing import standing_of
@@ -56,7 +57,7 @@ def find(analysis: Analysis) -> Finding:
         performance.stacked(performance.outlook_table(protocol, seen), performance.stopping_table(protocol)),
         _curves(protocol),
         values=values,
-        offers=() if protocol.adoption else (LOCK,),
+        offers=() if protocol.adoption else (LOCK,) if protocol.harm else (LOCK, harm_offer(analysis.study)),
         headline=Headline(chance_words(chance), words, sentences(luck, harm)),
     )
 
@@ -87,4 +88,4 @@ def _curves(protocol: Protocol) -> Figure:
     ]
     if protocol.harm:
         marks.append(line("Stops for harm", 3, rates, curves.harm))
-    return Figure(x, goal.chance_axis("Chance, or share"), tuple(marks))
+    return Figure(x, goal.chance_axis("Chance"), tuple(marks))

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from betadesk.findings.inputs import COUNT, INNER_RATE, RATE, Choice, Input, Number, Option, Text, Toggle, choice
+from betadesk.findings.inputs import COUNT, INNER_RATE, RATE, Choice, Input, Number, Option, Text, choice
 from betadesk.questions.plan import goal
 from betadesk.questions.plan.one_arm import harm
 from betadesk.questions.plan.one_arm.protocol import LOCK, in_force
@@ -17,8 +17,10 @@ from betadesk.study.study import Study
 
 LOOKS_TIP = "Numbers of trials, such as “10, 20, 30”, “every 5” or “every 5 from 10”"
 _FIRST_EARLY_SUCCESS = 0.99
+_EITHER_WAY = "predictive, with early success"
 _RULES = (
     Option("predictive", "the chance of success", "Give up when success in the end has become unlikely (predictive)"),
+    Option(_EITHER_WAY, "that chance, either way", "The same, and also stop when success has become very likely"),
     Option("posterior", "how sure I am", "Stop as soon as you are sure enough, either way (posterior)"),
     Option("typed", "a table of counts", "A design that was found for you, or that you type"),
 )
@@ -27,15 +29,16 @@ _RULES = (
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
     study = analysis.study
     settings = study.settings.monitoring
-    trying = [goal.true_rate_input(settings)]
+    trying = [replace(goal.true_rate_input(settings), label="Try at", spoken="If the true rate is")]
     if settings.harm:
         tip = "A rate of harm at which to try the plan out"
-        trying.append(
-            Number("true_harm", "and that of harm", settings.true_harm, tip, "True rate of harm", quantity=RATE)
-        )
+        trying.append(Number("true_harm", "and harm", settings.true_harm, tip, "True rate of harm", quantity=RATE))
     if in_force(study):
         return *trying, *unlock_inputs(analysis)
-    kind = Choice("rule", "Stop by", settings.rule, "The kind of rule", options=_RULES)
+    is_either_way = settings.rule == "predictive" and settings.early_success is not None
+    kind = Choice(
+        "kind_of_rule", "Stop by", _EITHER_WAY if is_either_way else settings.rule, "The kind of rule", options=_RULES
+    )
     return kind, *_rule_inputs(settings), *_harm_inputs(study), *trying
 
 
@@ -57,26 +60,26 @@ def _rule_inputs(settings: MonitoringSettings) -> list[Input]:
     futility = f"Stop at a look (for futility) if {measure} is below this. 0% never stops."
     found: list[Input] = [
         *goal.goal_inputs(settings),
-        Number("maximum", "Most trials", settings.maximum, "The study ends here at the latest", quantity=COUNT),
-        Text("looks", "Look after", settings.looks, LOOKS_TIP, width=16),
+        Number(
+            "maximum", "Up to", settings.maximum, "The study ends here at the latest", "Most trials", quantity=COUNT
+        ),
+        Text("looks", "Look after", settings.looks, LOOKS_TIP, width=11),
         Number("futility", "Give up below", settings.futility, futility, quantity=RATE),
     ]
-    if settings.rule == "predictive":
-        tip = "Stop at a look if the chance of success in the end is above a threshold."
-        found.append(Toggle("stops_for_success", "Stop for success", settings.early_success is not None, tip))
-        if (early := settings.early_success) is not None:
-            found.append(Number("early_success", "above", early, tip, "Stop for success above", quantity=INNER_RATE))
+    if settings.rule == "predictive" and settings.early_success is not None:
+        tip = "Stop at a look if the chance of success in the end is above this."
+        found.append(Number("early_success", "Succeed above", settings.early_success, tip, quantity=INNER_RATE))
     return found
 
 
 def _harm_inputs(study: Study) -> list[Input]:
     settings = study.settings.monitoring
-    names = dict.fromkeys(filter(None, (*harm.spare_columns(study), settings.harm)))
+    if not settings.harm:
+        return []
+    names = dict.fromkeys((*harm.spare_columns(study), settings.harm))
     options = Option("", "(none)"), *(Option(name, name) for name in names), Option(None, "A new column")
     tip = "A second outcome, such as a side effect, with a rule of its own"
     column = Choice("harm", "Watch for harm in", settings.harm, tip, options=options)
-    if not settings.harm:
-        return [column]
     words = "The values that mean harm, such as “yes” or “3, 4”. A batch has a count, and a blank is pending."
     sure, limit = "How sure of too much harm you must be to stop", "The highest rate of harm that is acceptable"
     return [
@@ -109,8 +112,10 @@ def edit(analysis: Analysis, name: str, value: Any) -> Study | None:
         case "harm" if value is None:
             table = study.table.with_column(study.settings.monitoring.harm or "Harm")
             return replace(study, table=table).with_settings("monitoring", harm=table.columns[-1].name)
-        case "stops_for_success":
-            return study.with_settings("monitoring", early_success=_FIRST_EARLY_SUCCESS if value else None)
+        case "kind_of_rule" if value == _EITHER_WAY:
+            return study.with_settings("monitoring", rule="predictive", early_success=_FIRST_EARLY_SUCCESS)
+        case "kind_of_rule":
+            return study.with_settings("monitoring", rule=value, early_success=None)
         case "bounds" | "side" | "target":
             study = study.with_settings("monitoring", origin="", **{name: value})
             return goal.edited(study, "monitoring", name, value) or study
@@ -124,7 +129,7 @@ def _is_locked(study: Study, name: str) -> bool:
     if name == "harm":
         # A column that was renamed or removed has to be found again.
         return not settings.harm or study.table.named(settings.harm) is not None
-    return name in (*settings.__struct_fields__, "stops_for_success") and name not in ("true_rate", "true_harm")
+    return name in (*settings.__struct_fields__, "kind_of_rule") and name not in ("true_rate", "true_harm")
 
 
 def _recorded(earlier: tuple[TakenLook, ...], taken: tuple[TakenLook, ...]) -> tuple[TakenLook, ...]:
