@@ -63,7 +63,7 @@ def _rule_inputs(settings: MonitoringSettings) -> list[Input]:
         Number(
             "maximum", "Up to", settings.maximum, "The study ends here at the latest", "Most trials", quantity=COUNT
         ),
-        Text("looks", "Look after", settings.looks, LOOKS_TIP, width=11),
+        Text("looks", "Look", settings.looks, LOOKS_TIP, "Look after", width=12),
         Number("futility", "Give up below", settings.futility, futility, quantity=RATE),
     ]
     if settings.rule == "predictive" and settings.early_success is not None:
