@@ -58,13 +58,13 @@ HEADINGS = {
     ),
     "Check": (
         _page("How did it develop?", "sequence/path sequence/replay", "sequence", "A slightly biased coin"),
-        _page("Is it steady?", "sequence/models", "sequence", "When to stop a study"),
+        _page("Is it steady?", "sequence/models", "control-chart", "A year of three lines"),
         _page("Does my prior matter?", _PRIORS, "robustness", "Ten heads in a row"),
     ),
     "Plan": (
         _page("How many trials?", "plan/precision plan/demonstration", "plan", "Rare defects"),
         _page("How many per group?", "plan/comparison", "two-arms", "No worse than the usual treatment"),
-        _page("Accept this lot?", "plan/acceptance", "plan", "Accept or reject a lot"),
+        _page("Accept this lot?", "plan/acceptance", "acceptance", "Accept or reject a lot"),
         _page("When can I stop?", "plan/design plan/operating plan/monitoring", "designs", "Design a one-arm trial"),
     ),
     "Learn": (_page("Can I guess a coin?", "sequence/coin", "sequence", "A slightly biased coin"),),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from betadesk.core import Interval
+from betadesk.findings.dates import moment
 from betadesk.findings.figure import Axis, Band, Bars, Curve, Dots, Figure, Mark, Rule, Stems, Whiskers
 from betadesk.findings.finding import Table
 
@@ -26,6 +27,8 @@ def _heading(axis: Axis, otherwise: str) -> str:
 def _cell(axis: Axis, value: float | None) -> str:
     if value is None:
         return ""
+    if axis.scale == "date":
+        return moment(value).isoformat(" ", "seconds")
     return axis.names[round(value)] if axis.names else repr(float(value))
 
 

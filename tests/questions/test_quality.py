@@ -9,8 +9,11 @@ from scipy.special import betaln, logsumexp
 
 from betadesk.findings.figure import Dots
 from betadesk.refusal import Refusal
+from betadesk.reports.content import Paragraph, blocks
+from betadesk.reports.figure_numbers import numbers_of
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.roles import Arm, Meaning, Roles
+from betadesk.study.settings import SavedFinding
 from betadesk.study.study import Study
 from tests.asking import UNEVEN_LOTS, ask, study_of
 from tests.strategies import check_shown
@@ -43,6 +46,14 @@ def test_each_shift_and_bad_lot_is_named_with_its_group_and_date():
     assert verdicts == {"A": "steady", "B": "shifted", "C": "steady"}
     dots = [mark for mark in finding.figure.marks if isinstance(mark, Dots)]
     assert sorted(row for mark in dots for row in mark.rows) == list(range(90))
+
+
+def test_a_report_names_the_shift_and_the_bad_lot_and_the_plots_numbers_have_dates():
+    study = replace(three_lines(), report=(SavedFinding(CHART),))
+    text = " ".join(each.text for each in blocks(study, "Lines") if isinstance(each, Paragraph))
+    assert all(words in text for words in ("“B” shifted", "21 Mar 2026", "“C”: Lot C7 (8 Mar 2026"))
+    figure = ask(CHART, study, group="C").figure
+    assert ("Stands out", "2026-03-08 00:00:00", "0.16") in numbers_of(figure, figure.x.limits).rows
 
 
 def test_a_baseline_of_dates_sets_the_limits():

@@ -32,6 +32,7 @@ def find(analysis: Analysis) -> Finding:
     foremost = {each.batches for each in by_concern(charts)[:MOST_STRIPS]}
     drawn = [each for each in charts if each.batches in foremost]
     is_thinned = any(len(each.batches.trials) > MOST_DOTS // len(drawn) for each in drawn)
+    has_odd = any(each.batches.diagnosis.odd.any() for each in charts)
     where = f" in {len(charts):,} groups" if len(charts) > 1 else scope(analysis)
     return Finding(
         telling.answer(),
@@ -41,9 +42,10 @@ def find(analysis: Analysis) -> Finding:
             f"In the order of “{timeline.order.name}”" if timeline.order else "In the order of the rows",
             f"{counted(batched.undated, 'row')} without one put last" if batched.undated else "",
             f"Exact three-sigma limits, from {'the baseline' if span else 'all batches'}",
-            "A stretch's rate leaves out the batches that stand out" if any(_odd_rows(each) for each in charts) else "",
+            "A stretch's rate leaves out the batches that stand out" if has_odd else "",
             f"{counted(batched.too_short, 'group')} with too few batches left out" if batched.too_short else "",
             f"The plot shows {MOST_STRIPS} groups, those with most to report" if len(drawn) < len(charts) else "",
+            "One that stands out may lie beyond its strip's scale" if len(drawn) > 1 and has_odd else "",
             "The plot shows the highest and the lowest of neighbouring batches" if is_thinned else "",
         ),
         telling.table(),
