@@ -18,7 +18,7 @@ from betadesk.core import progress
 from betadesk.core.numerics.arrays import Floats, Ints
 from betadesk.core.planning.one_arm.requirements import MAX_DESIGNED, Design, Requirements, sums_above
 
-MOST_PROVEN_LOOKS = 25
+_MOST_PROVEN_LOOKS = 25
 _BEAM = 50
 # A proof is given up where its partial designs would hold more numbers than this.
 _MOST_SHARES = 2_000_000
@@ -34,7 +34,7 @@ def best_bounds(wanted: Requirements, looks: Sequence[int], prove: bool = True) 
         raise ValueError(f"The looks of a design rise from 1 to at most {MAX_DESIGNED} trials.")
     if not wanted.could_be_met(looks[-1]):
         return None
-    return _Search(wanted, tuple(looks)).run(prove and len(looks) <= MOST_PROVEN_LOOKS)
+    return _Search(wanted, tuple(looks)).run(prove and len(looks) <= _MOST_PROVEN_LOOKS)
 
 
 def first_workable(wanted: Requirements, schedules: Iterable[Sequence[int]]) -> Sequence[int] | None:

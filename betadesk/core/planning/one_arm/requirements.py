@@ -64,6 +64,9 @@ class Requirements:
 
     def could_be_met(self, trials: int) -> bool:
         """Whether the randomised test has the power. No design does better, by the Neyman–Pearson lemma."""
+        if self.null**trials > self.most_alpha:
+            # Even nothing but successes could be luck.
+            return False
         bound, power = self.single_look(trials)
         null, hoped = self.chances(trials)[:, bound]
         spare = self.most_alpha - self.tails(trials)[0, bound]
