@@ -109,7 +109,9 @@ class Steps(Input, frozen=True, kw_only=True):
 
 class Text(Input, frozen=True):
     width: int = 13
-    """In characters."""
+    """In characters, where it does not fill a dock."""
+    hint: str = ""
+    """What the field shows while it is empty."""
 
 
 class Toggle(Input, frozen=True):

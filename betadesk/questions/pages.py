@@ -38,7 +38,7 @@ class Page(NamedTuple):
 
 
 def _page(title: str, keys: str, manual: str, example: str) -> Page:
-    return Page(title, tuple(key for key in keys.split() if key in SECTIONS), manual, example)
+    return Page(title, tuple(keys.split()), manual, example)
 
 
 _TESTS = "test/value test/equivalence test/each test/sequence test/width test/rivals"
@@ -69,7 +69,6 @@ HEADINGS = {
     ),
     "Learn": (_page("Can I guess a coin?", "sequence/coin", "sequence", "A slightly biased coin"),),
 }
-HEADINGS = {heading: tuple(page for page in pages if page.keys) for heading, pages in HEADINGS.items()}
 PAGES = tuple(page for pages in HEADINGS.values() for page in pages)
 
 

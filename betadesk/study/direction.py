@@ -19,7 +19,12 @@ _GOOD = re.compile(
     r"survivors?|alive|respon(ded|ders?)|remission|healthy|convert(ed)?|conversions?|retained|retention|purchase[ds]?|"
     r"bought|satisfied|won|wins?|hits?|sprouted|germinated"
 )
+_NEUTRAL_WORDS = (
+    "a an the of n t is was were has had did number num count total any item items unit units part parts piece pieces "
+    "patient patients case cases entry entries answer answers response responses result test outcome event events"
+)
 _NEGATIONS = {"no", "not", "non", "never", "without", "free", "didn"}
+_NEUTRAL = set(_NEUTRAL_WORDS.split())
 
 
 def direction_of(outcomes: Outcomes) -> Direction:
@@ -31,6 +36,9 @@ def direction_of(outcomes: Outcomes) -> Direction:
 def _worth(name: str) -> int:
     """1 for a good thing, −1 for a bad one, and 0 where the words do not say or disagree."""
     words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    # “Infection cleared” and “passed away” are not what their one known word says.
+    if not all(_GOOD.fullmatch(word) or _BAD.fullmatch(word) or word in _NEGATIONS | _NEUTRAL for word in words):
+        return 0
     worth = any(map(_GOOD.fullmatch, words)) - any(map(_BAD.fullmatch, words))
     # "No. of defects" is a number.
     is_negated = _NEGATIONS & set(words) and not re.match(r"no(\.|[\s_]of)", name, re.IGNORECASE)

@@ -78,16 +78,30 @@ def summary(study: Study) -> str:
 def inputs(study: Study) -> tuple[Input, ...]:
     size = study.observing.population
     tip = "How many items the trials were drawn from, at random and none twice. Leave it empty if there is no limit."
-    return Text("population", "Lot size", "" if size is None else f"{size:,}", tip), *_test_inputs(study.observing)
+    return Text("population", "Lot size", "" if size is None else f"{size:,}", tip, hint="no limit"), *_test_inputs(
+        study.observing
+    )
 
 
 def _test_inputs(settings: ObservingSettings) -> tuple[Input, ...]:
     forms = f"Type it like {FORMS}. Empty means 100%."
     pool = "How many samples were mixed for each test. A trial is then one pool. Leave it empty for single samples."
     return (
-        Text("sensitivity", "Sensitivity", settings.sensitivity, f"The share of true cases that a test finds. {forms}"),
-        Text("specificity", "Specificity", settings.specificity, f"The share of the others that it clears. {forms}"),
-        Text("pool", "Pool size", f"{settings.pool:,}" if settings.pool > 1 else "", pool),
+        Text(
+            "sensitivity",
+            "Sensitivity",
+            settings.sensitivity,
+            f"The share of true cases that a test finds. {forms}",
+            hint="95%, or 103 of 122",
+        ),
+        Text(
+            "specificity",
+            "Specificity",
+            settings.specificity,
+            f"The share of the others that it clears. {forms}",
+            hint="95%, or 399 of 401",
+        ),
+        Text("pool", "Pool size", f"{settings.pool:,}" if settings.pool > 1 else "", pool, hint="not pooled"),
     )
 
 

@@ -1,99 +1,41 @@
 """The roles that columns plainly have, and those that are worth offering."""
 
+import math
 import re
 from functools import lru_cache
 
 from msgspec.structs import replace
 
+from betadesk.core.sampling import VaryingRates
 from betadesk.core.sampling.varying_rates import LEAST_UNITS
 from betadesk.findings.inputs import Action
+from betadesk.study.dataset import Dataset
 from betadesk.study.roles import Roles
 from betadesk.study.table.cells import Cells
 from betadesk.study.table.table import Column, Table
 
-_SOMEONE = frozenset(
-    [
-        "participant",
-        "subject",
-        "patient",
-        "person",
-        "respondent",
-        "user",
-        "customer",
-        "student",
-        "pupil",
-        "child",
-        "animal",
-        "mouse",
-        "rat",
-        "player",
-        "rater",
-        "proband",
-        "teilnehmer",
-        "vp",
-        "sujet",
-        "participante",
-        "sujeto",
-        "paciente",
-    ]
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_SOMEONE = _set(
+    "participant subject patient person respondent user customer student pupil child animal mouse rat player "
+    "rater proband teilnehmer vp sujet participante sujeto paciente"
 )
-_AN_ID = frozenset(["id", "pid", "uid", "ppt", "subj", "sid", "subjectid", "participantid", "patientid", "userid"])
-_NUMBERING = frozenset(["id", "no", "nr", "num", "number", "code", "name"])
+_AN_ID = _set("id pid uid ppt subj sid subjectid participantid patientid userid")
+_NUMBERING = _set("id no nr num number code name")
 _MAYBE_UNITS = (
     _SOMEONE
     | _AN_ID
-    | frozenset(
-        [
-            "s",
-            "name",
-            "lot",
-            "batch",
-            "family",
-            "litter",
-            "clinic",
-            "site",
-            "centre",
-            "center",
-            "hospital",
-            "school",
-            "class",
-            "herd",
-            "farm",
-            "cage",
-            "tank",
-            "plot",
-            "operator",
-            "machine",
-            "doctor",
-            "item",
-        ]
+    | _set(
+        "s name lot batch family litter clinic site centre center hospital school class herd farm cage tank plot "
+        "operator machine doctor item"
     )
 )
-_CONDITIONS = frozenset(
-    [
-        "arm",
-        "variant",
-        "condition",
-        "cond",
-        "group",
-        "treatment",
-        "treat",
-        "trt",
-        "version",
-        "method",
-        "drug",
-        "cohort",
-        "phase",
-        "line",
-        "time",
-        "timepoint",
-        "visit",
-        "wave",
-        "gruppe",
-        "bedingung",
-        "groupe",
-        "grupo",
-    ]
+_CONDITIONS = _set(
+    "arm variant condition cond group treatment treat trt version method drug cohort phase line time "
+    "timepoint visit wave gruppe bedingung groupe grupo"
 )
 _CODE = re.compile(r"([^\W\d]{1,12})[ _-]?\d+")
 _ROWS_LOOKED_AT = 2000
@@ -110,10 +52,18 @@ def _is_plainly_an_id(column: Column) -> bool:
     return bool(words & (_SOMEONE | _AN_ID)) and words <= _SOMEONE | _AN_ID | _NUMBERING and column.kind != "date"
 
 
+def _is_an_id(table: Table, roles: Roles, column: Column) -> bool:
+    """A bare “Name” is one if the rates under it differ beyond doubt, as one rate would then be far too sure."""
+    if _words(column) == {"name"} and _repeats(table, column.id):
+        units = Dataset(table, replace(roles, unit=column.id)).split("unit")
+        return VaryingRates(units.successes, units.trials).log_bayes_factor() > math.log(100)
+    return _is_plainly_an_id(column) and _repeats(table, column.id)
+
+
 def with_plain_roles(table: Table, roles: Roles) -> Roles:
     """For a table that has just come in. An ID that repeats is the unit, and dates give the order."""
     free = [column for column in table.columns if column.id not in roles.columns]
-    ids = (each.id for each in free if _is_plainly_an_id(each) and _repeats(table, each.id))
+    ids = (each.id for each in free if _is_an_id(table, roles, each))
     dates = (
         each.id for each in free if each.kind == "date" and not _words(each) & {"birth", "born", "dob", "birthday"}
     )

@@ -13,7 +13,7 @@ from betadesk.views.details import MEANING, Details
 from betadesk.views.forms.form import Form
 from betadesk.views.headline import HeadlineView
 from betadesk.views.plot.figure_plot import FigurePlot
-from betadesk.views.text import LiveText, Note, as_tooltip, named
+from betadesk.views.text import LiveText, Note, named
 
 # In lines of text.
 _WIDTH_FOR_TWO, _DETAILS_WIDTH = 85, 37
@@ -70,7 +70,7 @@ class QuestionPage(QWidget):
             while self.views.count():
                 self.views.removeTab(0)
             for each in views:
-                self.views.setTabToolTip(self.views.addTab(each.label), as_tooltip(each.explanation))
+                self.views.setTabToolTip(self.views.addTab(each.label), each.explanation)
         self.views.setCurrentIndex(chosen)
         self.views.blockSignals(False)
         self._arrange()

@@ -53,6 +53,8 @@ def named(widget: Widget, name: str, tip: str = "") -> Widget:
     """Give a widget its name for screen readers, and perhaps a tooltip."""
     widget.setAccessibleName(name)
     widget.setToolTip(as_tooltip(tip))
+    # Otherwise the tooltip would be read, with its markup.
+    widget.setAccessibleDescription(tip)
     return widget
 
 

@@ -158,6 +158,10 @@ def test_the_best_group_goes_by_the_outcomes_name(outcomes, words):
         (("Took", "Failed"), "higher"),
         (("Positive", "Negative"), "neither"),
         (("Heads", "Tails"), "neither"),
+        (("Infection cleared", "Not infection cleared"), "neither"),
+        (("Passed away", "Not passed away"), "neither"),
+        (("Lost weight", "No"), "neither"),
+        (("Defective items", "Others"), "lower"),
     ],
 )
 def test_names_that_are_plain_give_a_direction(names, direction):

@@ -19,7 +19,7 @@ DESCRIPTOR = _set(
     "sex gender male female group treatment treated control arm condition variant version site batch block session"
     " cohort class method subject participant id index trial name date day time age year month week file"
 )
-SUCCESSES = _set("successes k x hits heads wins conversions events defects defectives positives passes")
+SUCCESSES = _set("successes k x hits heads wins conversions events defects defective defectives positives passes")
 TRIALS = _set("trials n total attempts tosses flips size visitors tested inspected")
 FREQUENCY = _set("count counts freq frequency anzahl häufigkeit effectif frecuencia")
 AMOUNT = FREQUENCY | TRIALS | _set("number num weight weights qty quantity cases patients people subjects times")

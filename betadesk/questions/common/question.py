@@ -1,5 +1,5 @@
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from betadesk.core import ContradictionError, Distribution
 from betadesk.findings.finding import Finding
 from betadesk.findings.inputs import Action, Input
+from betadesk.findings.shown_numbers import sentences
 from betadesk.questions.common.basis import ASSUME_ONE_RATE, basis, offers
 from betadesk.questions.common.defaults import as_chosen, with_defaults
 from betadesk.study import observing, role_edits
@@ -30,6 +31,12 @@ SHARED_CONTROLS = {
 ADD_PRIOR = Action("add_prior", "Add a second prior", None, "A best guess of 50%, which you can then change")
 CHOOSE_COLUMNS = Action("choose_columns", "Choose a column…", None)
 NEW_GROUP = Action("new_group", "Start a group…", None)
+SINCE = "since"
+
+
+class Caution(NamedTuple):
+    words: str = ""
+    offers: tuple[Action, ...] = ()
 
 
 class Needs(Exception):
@@ -77,6 +84,8 @@ class Question(Struct, frozen=True):
     views: Mapping[str, View]
     first_view: Callable[[Study], str] | None = None
     compares_groups: bool = False
+    caution: Callable[[Analysis], Caution] = lambda analysis: Caution()
+    """It is added to the answer and the verdict of every view."""
     is_quick: bool = False
     """Whether one rate is answered in so few milliseconds that handing it to a thread would show."""
 
@@ -97,7 +106,7 @@ class Question(Struct, frozen=True):
         return analysis if settled is study else analyse(settled, analysis.group)
 
     def is_quick_for(self, study: Study) -> bool:
-        if not self.is_quick or study.observing.assay:
+        if not self.is_quick or study.observing.assay or study.roles.order is not None:
             return False
         analysis = self.analysis(study)
         if analysis.lot_size and not analysis.belief.plain_shapes:
@@ -108,7 +117,7 @@ class Question(Struct, frozen=True):
         analysis = self.analysis(study)
         try:
             need_support(self.view(study), analysis)
-            finding = self.view(study).find(analysis)
+            finding = _with_caution(self.view(study).find(analysis), self.caution(analysis))
         except Needs as need:
             return Finding(str(need), is_answered=False, offers=need.remedies)
         except ContradictionError:
@@ -130,6 +139,8 @@ class Question(Struct, frozen=True):
             return role_edits.edited(study, name.removeprefix("role "), value)
         if name == "jeffreys":
             return study.with_prior(replace(study.prior, parts=JEFFREYS.parts))
+        if name == SINCE and study.roles.order is not None:
+            return role_edits.only_where(study, study.roles.order, f"{value}..")
         if name == "described_group":
             others = tuple(pair for pair in study.groups.priors if pair[1] != study.prior.id)
             study = study.with_settings("groups", priors=others)
@@ -184,6 +195,16 @@ def need_assay_alone(analysis: Analysis) -> None:
         )
     if not analysis.belief.is_proper:
         raise Needs(f"The Haldane prior gives no answer for {test}.", Action("jeffreys", "Use Jeffreys' prior", True))
+
+
+def _with_caution(finding: Finding, caution: Caution) -> Finding:
+    if not caution.words:
+        return finding
+    headline = finding.headline and replace(
+        finding.headline, verdict=sentences(finding.headline.verdict, caution.words)
+    )
+    answer = sentences(finding.answer, caution.words)
+    return replace(finding, answer=answer, headline=headline, offers=finding.offers + caution.offers)
 
 
 def need_trials(analysis: Analysis) -> None:

@@ -14,6 +14,7 @@ from betadesk.findings.inputs import (
     rounded_to_step,
     span_inputs,
 )
+from betadesk.questions.common import cautions
 from betadesk.questions.common.question import Question, View
 from betadesk.questions.estimate.finding import find
 from betadesk.study.analysis import Analysis
@@ -71,4 +72,5 @@ ESTIMATE = Question(
     "What is the rate, and how sure can I be?",
     {"": View("", find, _inputs, "estimate", _edit, meaning=_MEANING, supports=(LOT, TEST))},
     is_quick=True,
+    caution=cautions.of_one_rate,
 )

@@ -1,5 +1,6 @@
 """Which group is better?"""
 
+from betadesk.questions.common import cautions
 from betadesk.questions.common.question import Question, View
 from betadesk.questions.groups import accuracy, control, difference, funnel, many, members, pair, pooled
 from betadesk.study.study import Study
@@ -93,4 +94,6 @@ _VIEWS = {
     ),
     "accuracy": accuracy.VIEW,
 }
-GROUPS = Question("groups", "Groups", "Which group is better?", _VIEWS, _first_view, compares_groups=True)
+GROUPS = Question(
+    "groups", "Groups", "Which group is better?", _VIEWS, _first_view, compares_groups=True, caution=cautions.of_groups
+)

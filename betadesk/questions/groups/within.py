@@ -103,8 +103,9 @@ def reversal(analysis: Analysis, pair: list[Analysis]) -> Reversal:
         f"The totals, {_totals(pair)}, can mislead here. Within each {strata.name} the comparison points the other "
         f"way: {claim}."
     )
+    other = "Going by the average of each group's batches" if any(each.varies for each in pair) else "In the totals"
     return Reversal(
-        f"{said} If {strata.name} is ignored:",
+        f"{said} {other}:",
         (
             Action(
                 "role within", f"Allow for {strata.name[:30]}", column, "Compares the groups within each of its values"

@@ -3,6 +3,7 @@
 from typing import Any
 
 from betadesk.findings.inputs import COUNT, Input, Number, choice
+from betadesk.questions.common import cautions
 from betadesk.questions.common.question import Question, View
 from betadesk.questions.predict.finding import RELATIONS, find
 from betadesk.study.analysis import Analysis
@@ -44,4 +45,5 @@ PREDICT = Question(
     "Predict",
     "What will the next trials bring?",
     {"": View("", find, _inputs, "predict", _edit, meaning=_MEANING, supports=(LOT, TEST))},
+    caution=cautions.of_one_rate,
 )

@@ -14,9 +14,9 @@ from betadesk.findings.inputs import Action, Choice, Input, Option, Text, Toggle
 from betadesk.findings.shown_numbers import plain
 from betadesk.findings.typed_numbers import read_number
 from betadesk.questions.common.basis import group_name
+from betadesk.questions.common.batches import Batches, Timeline, are_single, can_be_gathered
 from betadesk.questions.common.grouping import group_options
 from betadesk.questions.common.question import Needs
-from betadesk.questions.sequence.batches import Batches, Timeline, are_single, can_be_gathered
 from betadesk.refusal import Refusal
 from betadesk.study.analysis import Analysis
 from betadesk.study.study import Study

@@ -12,10 +12,10 @@ from betadesk.findings.finding import Finding
 from betadesk.findings.inputs import Action
 from betadesk.findings.shown_numbers import RateFormat, counted, fraction
 from betadesk.questions.common.basis import asides, filter_words, group_name, joined, scope
+from betadesk.questions.common.batches import Batches, Timeline, batches_of
 from betadesk.questions.common.evidence import has_no_evidence
 from betadesk.questions.sequence import baseline
 from betadesk.questions.sequence.baseline import Chart
-from betadesk.questions.sequence.batches import Batches, Timeline, batches_of
 from betadesk.questions.sequence.chart_figure import MOST_DOTS, MOST_STRIPS, figure
 from betadesk.questions.sequence.chart_words import Telling, by_concern, state
 from betadesk.study import suggestions

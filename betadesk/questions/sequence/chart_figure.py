@@ -10,8 +10,8 @@ from betadesk.findings.dates import DAY
 from betadesk.findings.figure import Axis, Band, Dots, Figure, Mark, Style, line, names_axis
 from betadesk.findings.shown_numbers import RateFormat, fraction
 from betadesk.questions.common.basis import group_name
+from betadesk.questions.common.batches import Timeline
 from betadesk.questions.sequence.baseline import Chart
-from betadesk.questions.sequence.batches import Timeline
 
 MOST_STRIPS = 6
 MOST_DOTS = 1500

@@ -11,8 +11,8 @@ from betadesk.findings.cells import Fraction, Rate, span
 from betadesk.findings.finding import Headline, Row, Table
 from betadesk.findings.shown_numbers import RateFormat, fraction, listed, sentences
 from betadesk.questions.common.basis import group_name
+from betadesk.questions.common.batches import Batches, Timeline
 from betadesk.questions.sequence.baseline import Chart
-from betadesk.questions.sequence.batches import Batches, Timeline
 from betadesk.study.outcomes import Outcomes
 
 _MOST_NAMED = 4

@@ -14,12 +14,12 @@ from betadesk.findings.figure import Axis, Curve, Figure
 from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.shown_numbers import RateFormat, chance_words, fraction, sentences
 from betadesk.questions.common.basis import asides, filter_words, group_name, joined, prior_words, scope
+from betadesk.questions.common.batches import Timeline
 from betadesk.questions.common.chances import honest, shares
 from betadesk.questions.common.evidence import need_prior_with_evidence
 from betadesk.questions.common.question import Needs, need_posterior, need_trials
 from betadesk.questions.common.rows import row_axis
 from betadesk.questions.sequence import baseline, chart
-from betadesk.questions.sequence.batches import Timeline
 from betadesk.study.analysis import Analysis
 from betadesk.study.dataset import Dataset
 

@@ -1,5 +1,6 @@
 """Is the rate this value?"""
 
+from betadesk.questions.common import cautions
 from betadesk.questions.common.question import Question, View
 from betadesk.questions.testing import each, equivalence, hypotheses, rivals, sensitivity, value
 from betadesk.study import observing
@@ -84,4 +85,4 @@ _VIEWS = {
         supports=(observing.TEST,),
     ),
 }
-TEST = Question("test", "Test", "Is the rate this value?", _VIEWS)
+TEST = Question("test", "Test", "Is the rate this value?", _VIEWS, caution=cautions.of_one_rate)

@@ -100,7 +100,12 @@ class TextControl(Control):
     def build(self, described: Text) -> None:
         self.add_label(described)
         self.field = TextField(spoken_name(described))
-        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * described.width)
+        self.field.setPlaceholderText(described.hint)
+        if self.stacked:
+            self.grid.setColumnStretch(0, 2)
+            self.grid.setColumnStretch(1, 3)
+        else:
+            self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * described.width)
         self.field.text_requested.connect(self.request)
         self.grid.addWidget(self.field, 0, 1)
 
