@@ -19,13 +19,13 @@ from betadesk.files.importing.value_choice import unread_values
 from betadesk.findings.shown_numbers import listed
 from betadesk.findings.typed_numbers import read_number
 from betadesk.questions.controls import with_controls
-from betadesk.questions.sections import SECTIONS, Section, chosen_sections
+from betadesk.questions.sections import SECTIONS, Section, chosen_sections, section_on_show
 from betadesk.refusal import Refusal
 from betadesk.study import role_edits
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.priors.basic import Shapes, Standard
 from betadesk.study.priors.prior import Part, Prior
-from betadesk.study.settings import SavedFinding
+from betadesk.study.saved_findings import SavedFinding
 from betadesk.study.study import Study
 
 _ROLES = ("unit", "within", "order")
@@ -42,9 +42,9 @@ def run(options: Namespace) -> int:
             study = study.with_prior(_prior(study.prior.name, *map(read_number, options.prior)))
         sections = _sections(study, options.ask)
         study = with_controls(study, [SECTIONS["estimate"], *sections], list(map(_name_and_value, options.set)))
-        study = replace(study, report=tuple(SavedFinding(section.key) for section in sections))
         if options.output:
-            _save(study, options.file.stem, options.output)
+            _save(replace(study, report=_report(study, sections, options)), options.file, options.output)
+        study = replace(study, report=tuple(SavedFinding(section.key) for section in sections))
         print(_as_json(study, summary) if options.json else summary if options.output else _as_text(study, summary))
     except Refusal as refusal:
         hint = " The options for that are listed by: betadesk report --help" * isinstance(refusal, Undecided)
@@ -127,6 +127,17 @@ def _sections(study: Study, asked: list[str]) -> list[Section]:
     return [section for key, section in SECTIONS.items() if key in keys]
 
 
+def _report(study: Study, sections: list[Section], options: Namespace) -> tuple[SavedFinding, ...]:
+    """The study's own, unless the options change the analysis. Then what was asked for leads."""
+    changes = options.ask, options.set, options.prior, options.only
+    if study.report and not any(changes) and all(getattr(options, role) is None for role in ("group", *_ROLES)):
+        return study.report
+    is_study = options.file.suffix.lower() == study_file.SUFFIX
+    leading = [section_on_show(study)] if is_study else [each for each in sections if each.question.compares_groups]
+    keys = [*options.ask, *(each.key for each in leading if each in sections), *(each.key for each in sections)]
+    return tuple(map(SavedFinding, dict.fromkeys(keys)))
+
+
 def _name_and_value(setting: str) -> tuple[str, str]:
     name, equals, value = setting.partition("=")
     if not equals:
@@ -157,7 +168,7 @@ def _as_json(study: Study, summary: str) -> str:
     return msgspec.json.format(msgspec.json.encode(content, enc_hook=lambda number: number.tolist())).decode()
 
 
-def _save(study: Study, name: str, path: Path) -> None:
+def _save(study: Study, file: Path, path: Path) -> None:
     if sys.platform == "linux":
         # Figures need Qt's fonts, but no screen.
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -168,4 +179,4 @@ def _save(study: Study, name: str, path: Path) -> None:
 
     writer = writer_for(path, REPORT_FORMATS)
     app.make_application()
-    write_whole(path, writer([drawn(block)() for block in blocks(study, name)]))
+    write_whole(path, writer([drawn(block)() for block in blocks(study, file.stem, file.name)]))

@@ -113,6 +113,7 @@ def _view(bench: Workbench) -> list[MenuItem]:
     return [
         Command("&Next Question", partial(questions.turn_by, 1), ("Ctrl+PgDown", "Ctrl+Tab")),
         Command("Pre&vious Question", partial(questions.turn_by, -1), ("Ctrl+PgUp",)),
+        Command("Repor&t", questions.show_report),
         Command("&Present", lambda: window.present(not window.is_presenting), ("F11",)),
         None,
         Command("Zoom &In", lambda: questions.tab.plot.zoom(1), (Keys.ZoomIn, "Ctrl+=")),

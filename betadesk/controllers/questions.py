@@ -40,8 +40,6 @@ class QuestionsController(QObject):
         super().__init__(window)
         self._document, self._window, self.tab = document, window, window.page
         self.question = QUESTIONS[0]
-        self.visited: set[str] = set()
-        """The questions that have been answered for the open study."""
         self._last_seen: dict[Page, Section] = {}
         self._on_show: Section | None = None
         self._has_begun = False
@@ -53,7 +51,7 @@ class QuestionsController(QObject):
         self.tab.plot.handle_move_requested.connect(self.prior_drag_requested)
         self.tab.plot.row_requested.connect(self._select)
         self.tab.view_requested.connect(lambda index: self.show_section(self.page.choices[index]))
-        window.question_list.question_requested.connect(lambda index: self.show_page(PAGES[index]))
+        window.question_list.question_requested.connect(self._turn_to)
         document.study_changed.connect(self._show)
         document.replaced.connect(self._open_as_saved)
 
@@ -69,12 +67,27 @@ class QuestionsController(QObject):
         self._has_begun = True
         self.show_section(self._last_seen.get(page) or page.first_section(self._document.study))
 
+    def show_report(self) -> None:
+        """It is the last entry in the list."""
+        self._window.narrow_the_table()
+        self._window.question_list.show_question(len(PAGES))
+        self._window.show_report(True)
+
+    def _turn_to(self, index: int) -> None:
+        if index < len(PAGES):
+            self.show_page(PAGES[index])
+        else:
+            self.show_report()
+
     def turn_by(self, steps: int) -> None:
         self.show_page(PAGES[(PAGES.index(self.page) + steps) % len(PAGES)])
 
     def show_section(self, section: Section) -> None:
         study, self.question = self._document.study, section.question
         self._window.narrow_the_table()
+        if self._window.is_reporting:
+            self._on_show = None
+            self._window.show_report(False)
         if section.view != self.question.view_key(study):
             self._document.change(self.question.turned_to(study, section.view), "")
         elif section != self._on_show or self._window.start_page.isVisible():
@@ -89,14 +102,13 @@ class QuestionsController(QObject):
         self._on_show = self._last_seen[page] = section
         keys = [each.key for each in page.choices]
         views = [Option(None, own.title, own.explanation) for own in (q.views[key] for q, key in page.choices)]
-        self._window.question_list.show_question(PAGES.index(page))
+        self._window.question_list.show_question(len(PAGES) if self._window.is_reporting else PAGES.index(page))
         self.tab.show_question(page.title, views, keys.index(pages.choice_for(section.key)), view.meaning)
 
     def _show(self) -> None:
         def show(finding: Finding) -> None:
-            if finding.is_answered:
-                self.visited.add(question.key)
-            elif not study.counts.trials or NEW_GROUP in finding.offers or not finding.offers:
+            lacks_data = not study.counts.trials or NEW_GROUP in finding.offers or not finding.offers
+            if lacks_data and not finding.is_answered:
                 finding = replace(finding, offers=(*finding.offers, EXAMPLE))
             self.tab.show_finding(finding, subject=(section.key, study.viewpoint.group, self._document.opened))
 
@@ -135,7 +147,7 @@ class QuestionsController(QObject):
         grid.scrollTo(grid.model().index(row, 0))
 
     def _open_as_saved(self) -> None:
-        self.visited.clear()
+        self._window.show_report(False)
         self._last_seen, self._on_show, self._has_begun = {}, None, False
         saved = self._document.study.viewpoint.question
         self.question = next((each for each in QUESTIONS if each.key == saved), QUESTIONS[0])

@@ -5,24 +5,26 @@ from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QApplication
 
 from betadesk.controllers.background import Background, Job
 from betadesk.controllers.questions import QuestionsController
 from betadesk.controllers.study_files import StudyFiles
 from betadesk.files.file_type import writer_for
 from betadesk.models.document import Document
-from betadesk.questions.paragraph import paragraph
-from betadesk.questions.sections import SECTIONS, chosen_sections, is_in_use
-from betadesk.questions.testing import TEST
-from betadesk.reports import content, paged
+from betadesk.questions.write_up.paragraph import WriteUp, write_up
+from betadesk.questions.write_up.references import references
+from betadesk.reports import content, paged, web
+from betadesk.reports.blocks import Block, Paragraph, paragraph
 from betadesk.reports.formats import REPORT_FORMATS, drawn
-from betadesk.study.settings import SavedFinding
+from betadesk.study.keeping import Restored
 from betadesk.views import dialogs
-from betadesk.views.report_dialog import ParagraphDialog, ReportDialog
+from betadesk.views.report_dialog import NotesDialog, ParagraphDialog
 from betadesk.views.window import MainWindow
 
 _LONGEST_SHOWN = 400
-_Blocks = Callable[[], list[content.Block]]
+_Blocks = Callable[[], list[Block]]
 
 
 class Reporter:
@@ -38,6 +40,9 @@ class Reporter:
         self._background = background
         self._shown_notes = 0, ""
         document.study_changed.connect(self._show_notes)
+        page = window.report_page
+        for button, command in ((page.save, self.save), (page.print, self.print), (page.notes, self.edit_notes)):
+            button.clicked.connect(command)
 
     def _show_notes(self) -> None:
         """Once dismissed, they stay away until they change."""
@@ -50,22 +55,37 @@ class Reporter:
 
     def edit_notes(self) -> None:
         study = self._document.study
-        dialog = ReportDialog(self._window, "Title and Notes", study.title, study.notes, {})
+        dialog = NotesDialog(self._window, study.title, study.notes)
         if dialogs.accepted(dialog):
             self._document.change(
                 replace(study, title=dialog.title.text(), notes=dialog.notes.toPlainText()), "Edit Notes"
             )
 
     def show_paragraph(self) -> None:
-        study = self._document.study
-        was_tested = "test" in self._questions.visited or is_in_use(TEST, study)
-        dialogs.accepted(ParagraphDialog(self._window, partial(paragraph, study), was_tested))
+        work = partial(write_up, self._questions.section, Restored(self._document.study))
+        self._background.begin("the paragraph", ParagraphDialog).run("Writing the paragraph", work, self._offer)
+
+    def _offer(self, written: WriteUp) -> None:
+        def paragraphs(is_apa: bool) -> list[Paragraph]:
+            cited = (Paragraph(runs, "reference") for runs in references(written.methods))
+            return [Paragraph(written.paragraph(is_apa)), paragraph(written.methods), *cited]
+
+        if not written.finding.is_answered:
+            self._window.banner.say(f"There is no result to write up yet. {written.finding.answer}", problem=True)
+            return
+        plain, apa = (web.rich_text(paragraphs(is_apa)) for is_apa in (False, True))
+        dialog = ParagraphDialog(self._window, plain, apa, self._document.study.report_options.apa)
+        if dialogs.accepted(dialog):
+            chosen, copied = paragraphs(dialog.apa.isChecked()), QMimeData()
+            copied.setHtml(web.rich_text(chosen))
+            copied.setText("\n\n".join(each.text for each in chosen))
+            QApplication.clipboard().setMimeData(copied)
+            self._window.toast.say("Copied the paragraph. Paste it into a document.")
 
     def save(self) -> None:
-        if self._choose_content("Report"):
-            types, suggested = list(REPORT_FORMATS), self._files.suggested(" report.pdf")
-            if path := dialogs.path_to_save(self._window, "Save Report", suggested, types):
-                self.write(path)
+        types, suggested = list(REPORT_FORMATS), self._files.suggested(" report.pdf")
+        if path := dialogs.path_to_save(self._window, "Save Report", suggested, types):
+            self.write(path)
 
     def write(self, path: Path) -> None:
         self._write(path, writer_for(path, REPORT_FORMATS))
@@ -81,8 +101,6 @@ class Reporter:
         def announce(_: None) -> None:
             self._window.banner.say("The report has been sent to the printer.")
 
-        if not self._choose_content("Print"):
-            return
         printer = QPrinter(QPrinter.PrinterMode.HighResolution)
         printer.setDocName(self._document.name)
         printer.setFullPage(True)
@@ -95,31 +113,21 @@ class Reporter:
             job = self._background.begin("the report for the printer", printer)
             self._compose(job, send)
 
-    def _write(self, path: Path, writer: Callable[[list[content.Block]], bytes]) -> None:
+    def _write(self, path: Path, writer: Callable[[list[Block]], bytes]) -> None:
         job = self._background.begin_file(path)
         self._compose(job, lambda blocks: job.write(path, lambda: writer(blocks())))
 
-    def _choose_content(self, heading: str) -> bool:
-        study = self._document.study
-        chosen = chosen_sections(study, self._questions.visited)
-        ticks = {section.title: section in chosen for section in SECTIONS.values()}
-        dialog = ReportDialog(self._window, heading, study.title, study.notes, ticks)
-        if not dialogs.accepted(dialog):
-            return False
-        keys = tuple(SavedFinding(key) for key, ticked in zip(SECTIONS, dialog.ticked(), strict=True) if ticked)
-        edited = replace(study, title=dialog.title.text(), notes=dialog.notes.toPlainText(), report=keys)
-        self._document.change(edited, "Choose Report Content")
-        return True
-
     def _compose(self, job: Job, then: Callable[[_Blocks], object]) -> None:
         """The findings are worked out in the background, and the figures drawn one at a time between events."""
-        parts: list[Callable[[], content.Block]] = []
+        parts: list[Callable[[], Block]] = []
 
-        def draw(blocks: list[content.Block]) -> None:
+        def draw(blocks: list[Block]) -> None:
             if len(parts) == len(blocks):
                 then(lambda: [part() for part in parts])
                 return
             parts.append(drawn(blocks[len(parts)]))
             job.run("Drawing the figures", lambda: blocks, draw)
 
-        job.run("Working out the report", partial(content.blocks, self._document.study, self._document.name), draw)
+        study, path = self._questions.as_shown(self._document.study), self._document.path
+        work = partial(content.blocks, study, self._document.name, path.name if path else "")
+        job.run("Working out the report", work, draw)

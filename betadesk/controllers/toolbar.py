@@ -41,4 +41,4 @@ def add_toolbar(bench: Workbench, commands: dict[str, QAction]) -> None:
     add(action_for(Command("Light or dark", bench.appearance.switch), window), "sun-moon", "Light or dark")
     add(commands["&Present"], "presentation", "Present")
     add(QAction("Copy", window), "copy", "Copy ", fill(QMenu(window), (commands[title] for title in _COPIES)))
-    add(commands["Save a R&eport…"], "file-text", "Report")
+    add(commands["Repor&t"], "file-text", "Report")

@@ -24,6 +24,7 @@ from betadesk.controllers.questions import EXAMPLE, QuestionsController
 from betadesk.controllers.recent_files import RecentFiles
 from betadesk.controllers.recovery import Recovery
 from betadesk.controllers.refreshing import Refresher
+from betadesk.controllers.report_page import ReportPageController
 from betadesk.controllers.reporting import Reporter
 from betadesk.controllers.start import StartController
 from betadesk.controllers.study_files import STUDY_TYPE, StudyFiles
@@ -50,9 +51,8 @@ class Workbench:
     def __init__(self, settings: QSettings, folder: Path) -> None:
         self.settings = settings
         self._model = TrialsModel()
-        self.window = window = MainWindow(
-            self._model, {heading: [page.title for page in own] for heading, own in pages.HEADINGS.items()}
-        )
+        questions = {heading: [page.title for page in own] for heading, own in pages.HEADINGS.items()}
+        self.window = window = MainWindow(self._model, questions | {"Share": ["Report"]})
         self.document = document = Document(window)
         self.background = Background(window)
         self.recent = RecentFiles(settings, window)
@@ -70,6 +70,7 @@ class Workbench:
         self.groups = GroupsController(document, window.trials_panel)
         self.exporter = Exporter(document, window, self.files, self.background, self.questions)
         self.reporter = Reporter(document, window, self.files, self.background, self.questions)
+        self.report_page = ReportPageController(document, window, self.questions)
         self.start = StartController(document, window.start_page, self.recent)
         self.observing = ObservingController(document, window.trials_panel)
         self.appearance = AppearanceMenu(window, settings)
@@ -103,7 +104,7 @@ class Workbench:
 
     @property
     def is_busy(self) -> bool:
-        return self.background.is_busy or any(worker.is_busy for worker in self._workers)
+        return any(part.is_busy for part in (self.background, self.report_page, *self._workers))
 
     def show(self) -> None:
         window = self.window
@@ -169,5 +170,5 @@ class Workbench:
         self.settings.setValue("geometry", self.window.saveGeometry())
         self.settings.setValue(_LAYOUT, self.window.saveState())
         self.settings.sync()
-        for part in (*self._workers, self.background, self.recovery):
+        for part in (*self._workers, self.background, self.report_page, self.recovery):
             part.stop()

@@ -1,6 +1,5 @@
 """The findings that a report can hold: every view of every tab."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 from betadesk.findings.finding import Finding
@@ -35,21 +34,26 @@ class Section(NamedTuple):
 SECTIONS = {each.key: each for each in (Section(question, view) for question in QUESTIONS for view in question.views)}
 
 
-def is_in_use(question: Question, study: Study) -> bool:
+def _is_in_use(question: Question, study: Study) -> bool:
     """Whether any of its settings have been changed."""
     names = {view.settings for view in question.views.values() if view.settings}
     return any(study.settings_named(name) != getattr(_UNTOUCHED, name) for name in names)
 
 
-def chosen_sections(study: Study, visited: Collection[str] = ()) -> list[Section]:
-    """Those that the user has ticked, or else the estimate and each tab that is in use or was `visited`."""
-    if study.report is not None:
-        ticked = {finding.question for finding in study.report}
-        return [section for key, section in SECTIONS.items() if key in ticked]
+def section_on_show(study: Study) -> Section:
+    question = next((each for each in QUESTIONS if each.key == study.viewpoint.question), QUESTIONS[0])
+    return Section(question, question.view_key(study))
+
+
+def chosen_sections(study: Study) -> list[Section]:
+    """For the command line: those in the report, or else the estimate and each question that is in use."""
+    if study.report:
+        added = {finding.question for finding in study.report}
+        return [section for key, section in SECTIONS.items() if key in added]
     return [
         Section(question, question.view_key(study))
         for question in QUESTIONS
-        if question.key in (QUESTIONS[0].key, study.viewpoint.question, *dict(study.viewpoint.views), *visited)
-        or is_in_use(question, study)
+        if question.key in (QUESTIONS[0].key, study.viewpoint.question, *dict(study.viewpoint.views))
+        or _is_in_use(question, study)
         or (question.compares_groups and study.trials.has_groups)
     ]

@@ -1,91 +1,145 @@
 """What a report says, whatever its format."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from datetime import date
+from itertools import count
+from pathlib import PureWindowsPath
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from betadesk import __version__
 from betadesk.core import progress
-from betadesk.findings.cells import Count
-from betadesk.findings.figure import Figure
-from betadesk.findings.finding import Row, Table
-from betadesk.questions.paragraph import paragraph
-from betadesk.questions.sections import chosen_sections
+from betadesk.files.characters import readable
+from betadesk.findings.finding import Finding, Table
+from betadesk.findings.shown_numbers import listed, sentences
+from betadesk.questions.sections import SECTIONS, Section, section_on_show
+from betadesk.questions.write_up.paragraph import WriteUp, write_up
+from betadesk.questions.write_up.references import references
+from betadesk.refusal import Refusal
+from betadesk.reports.blocks import Block, Heading, Paragraph, Picture, paragraph
+from betadesk.study.keeping import Restored, restored
+from betadesk.study.saved_findings import SavedFinding
 from betadesk.study.study import Study
 
-_METHODS = (
-    "Trials are taken to be independent, with one true rate, unless a section says that rates vary. Each batch or "
-    "group then has a rate from a Beta distribution whose spread has a half-normal prior, and the estimate is the "
-    "posterior median of their average. Rates vary where the Bayes factor for that exceeds 2, or by choice. Each "
-    "posterior follows from its prior by Bayes' theorem. Results come from closed forms, root finding and quadrature,"
-    " without sampling. A central interval leaves equal probability on both sides; a highest-density interval is the "
-    "shortest set with its probability. Under a vague prior, a point null is by default set against that prior "
-    "centred on the tested value; a one-sided test cuts it to that side. Groups have independent priors unless they "
-    "are partially pooled, and a prior that is not vague describes only the groups that it is given to. Missing and "
-    "unticked rows count for nothing."
-)
+MOST_LISTED = 20_000
+_MOST_NAMED_FILES, _MOST_LISTED_COLUMNS = 5, 8
+_MONTHS = "January February March April May June July August September October November December"
 
 
-class Heading(NamedTuple):
-    text: str
-    level: int = 2
-    on_new_page: bool = False
+class Entry(NamedTuple):
+    saved: SavedFinding
+    written: WriteUp
+
+    @property
+    def heading(self) -> str:
+        return self.saved.caption.strip() or self.written.question
 
 
-class Paragraph(NamedTuple):
-    text: str
-    is_small: bool = False
-
-
-class Picture(NamedTuple):
-    figure: Figure
-    description: str
-    png: bytes = b""
-
-
-Block = Heading | Paragraph | Picture | Table
-
-
-def blocks(study: Study, name: str) -> list[Block]:
-    """The pictures are still to be drawn, since only the window's thread can do that."""
-    sections = chosen_sections(study)
-    tested = any(section.key == "test/value" for section in sections)
-    found: list[Block] = [Heading(study.title or name, level=1)]
-    found += (Paragraph(line) for line in study.notes.splitlines() if line.strip())
-    found += (
-        Heading("Summary"),
-        Paragraph(paragraph(study, tested)),
-        Heading("Data"),
-        Table(("", ""), (*_data(study),), 2),
-    )
-    priors = (
-        (f"{prior.name} (active)" if prior is study.prior else prior.name, prior.words()) for prior in study.priors
-    )
-    found += Heading("Priors"), Table(("Name", "As described"), tuple(priors), 2)
-    found += Heading("Methods"), Paragraph(_METHODS), Paragraph(f"Made with BetaDesk {__version__}.", is_small=True)
-    for index, section in enumerate(sections):
-        progress.tell(index / len(sections))
-        finding = section.ask(study)
-        found += Heading(section.title, on_new_page=finding.is_answered), Paragraph(finding.answer)
-        found += [Paragraph(finding.basis, is_small=True)] if finding.basis else []
-        found += [Picture(finding.figure, finding.answer)] if finding.figure else []
-        found += [finding.table] if finding.table else []
+def entries(study: Study, write: Callable[[Section, Restored], WriteUp] = write_up) -> list[Entry]:
+    """The findings that were added, or else the one on show."""
+    added = study.report or (SavedFinding(section_on_show(study).key),)
+    found = []
+    for index, saved in enumerate(added):
+        with progress.stage(index / len(added), (index + 1) / len(added)):
+            try:
+                if saved.question not in SECTIONS:
+                    raise Refusal("This version of BetaDesk does not have that question.")
+                written = write(SECTIONS[saved.question], restored(study, saved.choices))
+            except Refusal as refusal:
+                written = WriteUp(Finding(str(refusal), is_answered=False), saved.question)
+        found.append(Entry(saved, written))
     return found
 
 
-def length(blocks: list[Block]) -> int:
-    """A measure of the work of writing them, for telling progress."""
-    return sum(1 + len(block.rows) if isinstance(block, Table) else 1 for block in blocks)
+def blocks(study: Study, name: str, file: str = "") -> list[Block]:
+    """`file` is the one that was opened. The pictures are still to be drawn, since only the window's thread can."""
+    return composed(study, entries(study), name, file)
 
 
-def _data(study: Study) -> Iterator[Row]:
-    tally, outcomes = study.trials.tally, study.outcomes
-    counts = {
-        "Trials": tally.trials,
-        f"Successes (“{outcomes.success}”)": tally.successes,
-        f"Failures (“{outcomes.failure}”)": tally.trials - tally.successes,
-        "Pending rows": tally.pending,
-    }
-    others = {"Unreadable rows": tally.unreadable, "Unticked rows": tally.unticked, "Rows filtered out": tally.filtered}
-    others |= {"Simulated rows": tally.simulated, "Groups": len(study.trials.groups)}
-    for name, count in (counts | {name: count for name, count in others.items() if count}).items():
-        yield name, Count(count)
+def composed(study: Study, found: list[Entry], name: str, file: str) -> list[Block]:
+    answered = [entry for entry in found if entry.written.finding.is_answered]
+    if not answered:
+        raise Refusal(f"There is nothing to report yet. {found[0].written.finding.answer}")
+    report: list[Block] = [Heading(study.title or name, 1), paragraph(_byline(study, file), "byline")]
+    report.append(Heading("Conclusion" if len(answered) == 1 else "Conclusions"))
+    report += (Paragraph(entry.written.paragraph(study.report_options.apa)) for entry in answered)
+    if study.notes.strip():
+        report += Heading("Notes"), *_paragraphs(study.notes)
+    figures, tables = count(1), count(1)
+    for number, entry in enumerate(answered, start=1):
+        report.append(Heading(f"{number}. {entry.heading}" if len(answered) > 1 else entry.heading))
+        report += _finding(entry, figures, tables)
+    if unanswered := [entry for entry in found if not entry.written.finding.is_answered]:
+        report.append(Heading("Left out"))
+        for entry in unanswered:
+            report.append(paragraph(f"“{entry.heading}” has no answer from these data and settings."))
+    if cited := references(*(entry.written.methods for entry in answered)):
+        report += Heading("References"), *(Paragraph(runs, "reference") for runs in cited)
+    if study.report_options.lists_trials and len(study.table):
+        report += Heading("The trials"), *_listing(study, MOST_LISTED)
+    return report
+
+
+def _finding(entry: Entry, figures: Iterator[int], tables: Iterator[int]) -> Iterator[Block]:
+    finding = entry.written.finding
+    if headline := finding.headline:
+        yield paragraph(sentences(headline.number, headline.words), "lead")
+    yield paragraph(headline.verdict if headline else finding.answer, "verdict")
+    if finding.figure:
+        yield Picture(finding.figure, finding.answer)
+        yield paragraph(sentences(f"Figure {next(figures)}.", entry.written.question, entry.written.grounds), "caption")
+    if finding.table and finding.table.rows:
+        yield paragraph(f"Table {next(tables)}. {entry.heading}", "label")
+        yield finding.table
+    yield paragraph(f"Methods. {entry.written.methods}", "methods")
+    yield from _paragraphs(entry.saved.comment)
+
+
+def _paragraphs(text: str) -> list[Paragraph]:
+    return [paragraph(line) for line in text.splitlines() if line.strip()]
+
+
+def _byline(study: Study, file: str) -> str:
+    """Files go by their names alone, since a folder may say whose computer it is."""
+    today = date.today()
+    names = [readable(PureWindowsPath(path).name) for source in study.sources for path in source.paths]
+    names = list(dict.fromkeys(names))
+    if len(names) > _MOST_NAMED_FILES:
+        names[_MOST_NAMED_FILES - 1 :] = [f"{len(names) - _MOST_NAMED_FILES + 1:,} more files"]
+    parts = (
+        f"{today.day} {_MONTHS.split()[today.month - 1]} {today.year}",
+        f"Data from {listed(names)}" if names else "",
+        f"File: {readable(file)}" if file and file not in names else "",
+        f"BetaDesk {__version__}",
+    )
+    return "  ·  ".join(filter(None, parts))
+
+
+def _listing(study: Study, most: int) -> Iterator[Block]:
+    """Only columns that some finding uses: the others may hold names or notes that are not meant to be handed over."""
+    table = study.table
+    kept = [saved.choices for saved in study.report or () if saved.choices]
+    names = {name for choices in kept for _, name in choices.columns}
+    used = [each for each in table.columns if each.id in study.roles.columns or each.name in names]
+    used = [each for each in used if not table.is_blank(each.id)]
+    shown = range(min(len(table), most))
+    if len(table) > most:
+        yield paragraph(f"The first {most:,} of {len(table):,} rows.", "label")
+    included = [bool(flag) for piece in table.between(0, len(shown)) for flag in piece.included]
+    for start in range(0, len(used), _MOST_LISTED_COLUMNS):
+        columns = used[start : start + _MOST_LISTED_COLUMNS]
+        rows = tuple(
+            (f"{row + 1:,}" if included[row] else f"{row + 1:,} (unticked)", *(table.text(row, c.id) for c in columns))
+            for row in progress.each(shown)
+        )
+        yield Table(("Row", *(each.name for each in columns)), rows, text_columns=1 + len(columns))
+
+
+def with_short_tables(report: list[Block], most: int) -> Iterator[Block]:
+    for block in report:
+        if isinstance(block, Table) and len(block.rows) > most:
+            yield replace(block, rows=block.rows[:most])
+            yield paragraph(f"The saved report has all {len(block.rows):,} rows of this table.", "caption")
+        else:
+            yield block

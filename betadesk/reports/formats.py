@@ -5,7 +5,7 @@ from collections.abc import Callable
 from betadesk.files.characters import fit_for_xml
 from betadesk.files.file_type import FileType
 from betadesk.reports import paged, web
-from betadesk.reports.content import Block, Picture
+from betadesk.reports.blocks import Block, Picture
 from betadesk.views.plot import still
 
 _PICTURE_DPI = 220

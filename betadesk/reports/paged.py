@@ -2,48 +2,42 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-from PySide6.QtCore import QBuffer, QEventLoop, QLocale, QMarginsF, QRectF, Qt
-from PySide6.QtGui import (
-    QFont,
-    QPagedPaintDevice,
-    QPageSize,
-    QPainter,
-    QPdfWriter,
-    QTextDocument,
-    QTextTable,
-)
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPagedPaintDevice, QPainter, QPdfWriter
 
+from betadesk import __version__
 from betadesk.core import progress
+from betadesk.files.characters import fit_for_xml
 from betadesk.findings.finding import Table
-from betadesk.reports import web
-from betadesk.reports.content import Block, Heading, length
+from betadesk.reports import paper
+from betadesk.reports.blocks import Block, kept_with_next, length, title_in
+from betadesk.reports.typesetting import PER_POINT, Strip, font_of, strips
 from betadesk.views.plot.still import written
 
-_MARGIN_INCHES = 2 / 2.54
-# Qt lays out a document in one call, which holds up the window and cannot be cancelled. So it gets a few pages' worth.
-_ROWS_AT_ONCE = 120
+_MARGIN = paper.MARGIN * PER_POINT
+Page = list[tuple[QRectF, Strip]]
 
 
 def print_on(painter: QPainter, device: QPagedPaintDevice, blocks: list[Block]) -> None:
-    # The layout starts timers, and a Python thread has what they need only once it has made an event loop.
-    QEventLoop()
-    margin, wanted = _MARGIN_INCHES * device.logicalDpiY(), device.pageRanges()
-    body = QRectF(0, 0, device.width(), device.height()).adjusted(margin, margin, -margin, -margin)
-    foot = QRectF(body.left(), body.bottom(), body.width(), margin / 2)
+    scale, wanted = device.logicalDpiY() / (72 * PER_POINT), device.pageRanges()
+    room = QSizeF(device.width(), device.height()) / scale - QSizeF(2 * _MARGIN, 2 * _MARGIN)
     is_first = True
-    for number, (document, shown) in enumerate(_pages(blocks, device, body), start=1):
+    for number, page in enumerate(pages(blocks, room), start=1):
         if not (wanted.isEmpty() or wanted.contains(number)):
             continue
         if not (is_first or device.newPage()):
             return
         is_first = False
         painter.save()
-        painter.translate(body.topLeft() - shown.topLeft())
-        document.drawContents(painter, shown)
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        painter.scale(scale, scale)
+        painter.translate(_MARGIN, _MARGIN)
+        for place, strip in page:
+            painter.translate(place.topLeft())
+            strip.paint(painter, place.height())
+            painter.translate(-place.topLeft())
+        _paint_foot(painter, QRectF(0, room.height(), room.width(), _MARGIN / 2), title_in(blocks), number)
         painter.restore()
-        painter.setFont(QFont(document.defaultFont().family(), 9))
-        painter.drawText(foot, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom, str(number))
 
 
 def pdf(blocks: list[Block], like: QPagedPaintDevice | None = None) -> bytes:
@@ -51,69 +45,61 @@ def pdf(blocks: list[Block], like: QPagedPaintDevice | None = None) -> bytes:
 
     def write(buffer: QBuffer) -> None:
         writer = QPdfWriter(buffer)
-        uses_letter = QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
-        writer.setPageSize(QPageSize.PageSizeId.Letter if uses_letter else QPageSize.PageSizeId.A4)
+        writer.setPageSize(paper.local_size())
         if like:
             writer.setPageSize(like.pageLayout().pageSize())
             writer.setPageOrientation(like.pageLayout().orientation())
             writer.setPageRanges(like.pageRanges())
         writer.setPageMargins(QMarginsF())
-        writer.setCreator("BetaDesk")
+        writer.setCreator(f"BetaDesk {__version__}")
+        writer.setTitle(fit_for_xml(title_in(blocks)))
         with QPainter(writer) as painter:
             print_on(painter, writer, blocks)
 
     return written(write)
 
 
-def _pages(blocks: list[Block], device: QPagedPaintDevice, body: QRectF) -> Iterator[tuple[QTextDocument, QRectF]]:
-    """Each page, as a document and the part of it that the page shows."""
-    waiting = list(blocks)
-    while waiting:
-        progress.tell(1 - length(waiting) / length(blocks))
-        piece = _take_piece(waiting)
-        last = piece[-1]
-        if isinstance(last, Table):
-            piece[-1] = replace(last, rows=last.rows[:_ROWS_AT_ONCE])
-        document = QTextDocument()
-        document.setDocumentMargin(0)
-        document.documentLayout().setPaintDevice(device)
-        document.setHtml(web.page(piece, for_paper=True))
-        document.setPageSize(body.size())
-        count, height = document.pageCount(), body.height()
-        end = count * height
-        if isinstance(last, Table) and len(last.rows) > _ROWS_AT_ONCE:
-            # The last page is not full, so its rows begin the next piece.
-            rows, top = _first_row_reaching(document, end - height)
-            if rows:
-                end = min(top, end - height)
-            waiting.insert(0, replace(last, rows=last.rows[rows or _ROWS_AT_ONCE :]))
-        for start in (page * height for page in range(count)):
-            if end - start > 1:
-                yield document, QRectF(0, start, body.width(), min(height, end - start))
+def pages(blocks: list[Block], room: QSizeF) -> Iterator[Page]:
+    """Each is filled as far as it goes. A picture shrinks a little if that spares it the next page."""
+    page: Page = []
+    for run in _unbroken(blocks, room):
+        free = room.height() - (page[-1][0].bottom() if page else 0)
+        need, give = sum(each.above + each.height for each in run), sum(each.give for each in run)
+        if page and need - give > free and need - give <= room.height():
+            yield page
+            page, free = [], room.height()
+        squeeze = min(max(need - free, 0) / give, 1) if give else 0
+        for strip in run:
+            height = strip.height - squeeze * strip.give
+            if page and page[-1][0].bottom() + strip.above + height > room.height() + 1:
+                yield page
+                page = []
+            if not page and strip.heading:
+                page.append((QRectF(0, 0, room.width(), strip.heading.height), strip.heading))
+            top = page[-1][0].bottom() + strip.above if page else 0
+            page.append((QRectF(0, top, room.width(), height), strip))
+    yield page
 
 
-def _take_piece(waiting: list[Block]) -> list[Block]:
-    """Up to the next block that starts a page, or the first table that is too long to lay out at once."""
-    piece: list[Block] = []
-    while waiting:
-        block = waiting[0]
-        if isinstance(block, Heading) and block.on_new_page:
-            if piece:
-                break
-            block = block._replace(on_new_page=False)
-        piece.append(block)
-        del waiting[0]
-        if isinstance(block, Table) and len(block.rows) > _ROWS_AT_ONCE:
-            break
-    return piece
+def _unbroken(blocks: list[Block], room: QSizeF) -> Iterator[list[Strip]]:
+    """The strips, in runs that belong on one page."""
+    kept, total, done = kept_with_next(blocks), length(blocks), 0
+    run: list[Strip] = []
+    for index, block in enumerate(blocks):
+        for row, strip in enumerate(strips(block, room, index in kept)):
+            progress.tell((done + (row if isinstance(block, Table) else 0)) / total)
+            run.append(strip)
+            if not strip.keeps_next:
+                yield run
+                run = []
+        done += length([block])
+    yield run
 
 
-def _first_row_reaching(document: QTextDocument, depth: float) -> tuple[int, float]:
-    """In the table that ends the document, the index and the top of the first row with text below `depth`."""
-    table, layout = document.rootFrame().childFrames()[-1], document.documentLayout()
-    assert isinstance(table, QTextTable)
-    for row in range(_ROWS_AT_ONCE):
-        cells = [table.cellAt(table.rows() - _ROWS_AT_ONCE + row, column) for column in range(table.columns())]
-        if any(layout.blockBoundingRect(cell.lastCursorPosition().block()).bottom() > depth for cell in cells):
-            return row, layout.blockBoundingRect(cells[0].firstCursorPosition().block()).top() - 1
-    return _ROWS_AT_ONCE, depth
+def _paint_foot(painter: QPainter, foot: QRectF, title: str, number: int) -> None:
+    painter.setFont(font := font_of(78))
+    painter.setPen(QColor(paper.QUIET))
+    name = " ".join(fit_for_xml(title).split())
+    name = QFontMetricsF(font).elidedText(name, Qt.TextElideMode.ElideRight, 0.8 * foot.width())
+    for text, side in ((name, Qt.AlignmentFlag.AlignLeft), (str(number), Qt.AlignmentFlag.AlignRight)):
+        painter.drawText(foot, side | Qt.AlignmentFlag.AlignBottom, text)

@@ -5,7 +5,7 @@ from PySide6.QtPrintSupport import QPrinter
 
 from betadesk.refusal import Refusal
 from betadesk.reports import paged
-from betadesk.reports.content import Block
+from betadesk.reports.blocks import Block
 
 _FAILED = "The report could not be printed. Check the printer, or use File ▸ Save a Report and print the PDF."
 

@@ -1,52 +1,153 @@
-"""Word documents."""
+"""Word documents. Every look is a named style, so that a house style can be applied in Word."""
 
 import io
 from collections.abc import Callable
+from datetime import UTC, datetime
 from itertools import count
+from xml.sax.saxutils import escape
 
 import docx
 from docx.document import Document
+from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
-from docx.shared import Inches, Pt
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from docx.shared import Pt, RGBColor
 
+from betadesk import __version__
 from betadesk.core import progress
 from betadesk.files.characters import fit_for_xml
 from betadesk.findings.finding import Table
-from betadesk.reports.content import Block, Heading, Paragraph, Picture, length
+from betadesk.questions.write_up.runs import Italic
+from betadesk.reports import paper
+from betadesk.reports.blocks import Block, Heading, Paragraph, Picture, kept_with_next, length, title_in
+
+_STYLES = {
+    "body": "Body Text",
+    "byline": "Subtitle",
+    "lead": "Result",
+    "verdict": "Body Text",
+    "caption": "Caption",
+    "label": "Table Title",
+    "methods": "Methods",
+    "reference": "Bibliography",
+}
+# The size of type, the space above and below, whether it is bold, and its colour.
+_LOOKS = {
+    "Title": (22, 0, 4, True, paper.ACCENT),
+    "Subtitle": (9.5, 0, 4, False, paper.QUIET),
+    "Heading 1": (13.5, 14, 4, True, paper.ACCENT),
+    "Body Text": (10.5, 0, 6, False, "#000000"),
+    "Result": (12.5, 0, 2, True, "#000000"),
+    "Figure": (10.5, 0, 0, False, "#000000"),
+    "Caption": (9, 2, 6, False, paper.QUIET),
+    "Table Title": (9.5, 6, 3, True, "#000000"),
+    "Table Text": (9, 1.5, 1.5, False, "#000000"),
+    "Table Number": (9, 1.5, 1.5, False, "#000000"),
+    "Methods": (9.5, 10, 6, False, "#000000"),
+    "Bibliography": (9.5, 0, 3, False, "#000000"),
+    "Footer": (8.5, 0, 0, False, paper.QUIET),
+}
+_W = nsdecls("w")
+_RULE = 'w:val="single" w:sz="6" w:color="000000"'
+_TABLE_STYLE = f"""<w:style {_W} w:type="table" w:customStyle="1" w:styleId="RuledTable">
+<w:name w:val="Ruled Table"/><w:basedOn w:val="TableNormal"/><w:tblPr><w:tblBorders><w:top {_RULE}/><w:bottom {_RULE}/>
+<w:insideH w:val="single" w:sz="2" w:color="{paper.HAIRLINE[1:]}"/></w:tblBorders></w:tblPr>
+<w:tblStylePr w:type="firstRow"><w:rPr><w:b/></w:rPr><w:tcPr><w:tcBorders><w:bottom {_RULE}/></w:tcBorders></w:tcPr>
+</w:tblStylePr></w:style>"""
+_PAGE_NUMBER = f'<w:fldSimple {_W} w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>'
+_TALLEST_PICTURE, _WIDEST_COLUMN = 500, 40
 
 
 def document(blocks: list[Block]) -> bytes:
     def advance() -> None:
         progress.tell(min(next(steps) / total, 1))
 
-    steps, total = count(), length(blocks)
-    word = docx.Document()
-    word.core_properties.author, word.core_properties.comments = "", "Made with BetaDesk"
-    for block in blocks:
+    steps, total, kept = count(), length(blocks), kept_with_next(blocks)
+    word, width = _blank(fit_for_xml(title_in(blocks)))
+    for index, block in enumerate(blocks):
         advance()
         match block:
-            case Heading(text, level, on_new_page):
-                word.add_heading(fit_for_xml(text), level - 1).paragraph_format.page_break_before = on_new_page
-            case Paragraph(text, is_small):
-                word.add_paragraph().add_run(fit_for_xml(text)).font.size = Pt(9) if is_small else None
-            case Picture(_, description, png):
-                # python-docx has no public way to give a picture its alternative text.
-                word.add_picture(io.BytesIO(png), width=Inches(6))._inline.docPr.set("descr", fit_for_xml(description))
+            case Heading(text, level):
+                word.add_heading(fit_for_xml(text), level - 1)
+            case Paragraph(runs, style):
+                added = word.add_paragraph(style=_STYLES[style])
+                added.paragraph_format.keep_with_next = index in kept or None
+                for run in runs:
+                    added.add_run(fit_for_xml(run), "Emphasis" if isinstance(run, Italic) else None)
+            case Picture():
+                _add_picture(word, block)
             case _:
-                _add_table(word, block, advance)
+                _add_table(word, block, width, advance)
     saved = io.BytesIO()
     word.save(saved)
     return saved.getvalue()
 
 
-def _add_table(word: Document, content: Table, advance: Callable[[], None]) -> None:
+def _blank(title: str) -> tuple[Document, int]:
+    """And the width of its text, in points."""
+    word, size = docx.Document(), paper.local_size().sizePoints()
+    about = word.core_properties
+    about.title, about.author, about.comments = title[:255], "", f"Made with BetaDesk {__version__}"
+    about.created = about.modified = datetime.now(UTC)
+    page = word.sections[0]
+    page.page_width, page.page_height = Pt(size.width()), Pt(size.height())
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Pt(paper.MARGIN)
+    # python-docx has no public way to add a field or a table style.
+    page.footer.paragraphs[0]._p.append(parse_xml(_PAGE_NUMBER))
+    word.styles.element.append(parse_xml(_TABLE_STYLE))
+    for name, (points, above, below, is_bold, colour) in _LOOKS.items():
+        style = word.styles[name] if name in word.styles else word.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+        style.font.name, style.font.size, style.font.italic = "Calibri", Pt(points), False
+        style.font.color.rgb = RGBColor.from_string(colour[1:])
+        # Saying "not bold" would undo the table style's bold headings.
+        style.font.bold = is_bold or None
+        spacing = style.paragraph_format
+        spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(above), Pt(below), 1.05
+        spacing.widow_control = True
+    for name in ("Table Number", "Footer"):
+        word.styles[name].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+    figure, reference = (word.styles[name].paragraph_format for name in ("Figure", "Bibliography"))
+    figure.alignment, figure.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
+    reference.left_indent, reference.first_line_indent = Pt(18), Pt(-18)
+    return word, size.width() - 2 * paper.MARGIN
+
+
+def _add_picture(word: Document, picture: Picture) -> None:
+    # Word cannot shrink a picture to fill a page, as the PDF does, so it starts smaller.
+    width = Pt(0.9 * paper.PICTURE_WIDTH)
+    shape = word.add_paragraph(style="Figure").add_run().add_picture(io.BytesIO(picture.png), width=width)
+    if (excess := shape.height / Pt(_TALLEST_PICTURE)) > 1:
+        shape.width, shape.height = Pt(width.pt / excess), Pt(_TALLEST_PICTURE)
+    # python-docx has no public way to give a picture its alternative text.
+    shape._inline.docPr.set("descr", fit_for_xml(picture.description))
+
+
+def _add_table(word: Document, content: Table, width: int, advance: Callable[[], None]) -> None:
+    """Rows are written as XML, which is many times as fast as cell by cell."""
+    texts = content.texts()
+    letters = [
+        min(max([len(heading) // 2, *map(len, heading.split()), *(len(row[at]) for row in texts)]), _WIDEST_COLUMN) + 3
+        for at, heading in enumerate(content.headings)
+    ]
+    table = word.add_table(0, len(letters), style="Ruled Table")
+    table.autofit = False
+    for column, share in zip(table.columns, letters, strict=True):
+        column.width = Pt(width * share / sum(letters))
+    widths = [round(20 * width * share / sum(letters)) for share in letters]
     has_headings = any(content.headings)
-    table = word.add_table(0, len(content.headings), style="Table Grid")
-    for texts in (content.headings, *content.texts()) if has_headings else content.texts():
+    rows = (content.headings, *texts) if has_headings else texts
+    for index, row in enumerate(rows):
         advance()
-        for column, (cell, text) in enumerate(zip(table.add_row().cells, texts, strict=True)):
-            paragraph = cell.paragraphs[0]
-            run = paragraph.add_run(fit_for_xml(text))
-            run.font.size, run.bold = Pt(9), texts is content.headings
-            if column >= content.text_columns:
-                paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+        is_held = index < len(rows) - 1 and (index < 3 or index >= len(rows) - 3)
+        cells = (_cell(text, widths[at], at < content.text_columns, is_held) for at, text in enumerate(row))
+        repeats = "<w:tblHeader/>" if has_headings and not index else ""
+        table._tbl.append(parse_xml(f"<w:tr {_W}><w:trPr><w:cantSplit/>{repeats}</w:trPr>{''.join(cells)}</w:tr>"))
+
+
+def _cell(text: str, twips: int, is_left: bool, keeps_next: bool) -> str:
+    look = f'<w:pStyle w:val="{"TableText" if is_left else "TableNumber"}"/>{"<w:keepNext/>" if keeps_next else ""}'
+    return (
+        f'<w:tc><w:tcPr><w:tcW w:w="{twips}" w:type="dxa"/></w:tcPr><w:p><w:pPr>{look}</w:pPr>'
+        f'<w:r><w:t xml:space="preserve">{escape(fit_for_xml(text))}</w:t></w:r></w:p></w:tc>'
+    )

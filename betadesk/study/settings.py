@@ -394,9 +394,3 @@ class Viewpoint(Settings, frozen=True):
     def __post_init__(self) -> None:
         if (self.step or 0) < 0:
             raise Refusal("Rows are counted from 0, which is the prior.")
-
-
-class SavedFinding(Settings, frozen=True):
-    """A finding in the report, by its key."""
-
-    question: str

@@ -10,13 +10,13 @@ from betadesk.study.dataset import Dataset, dataset_of
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.priors.prior import Prior
 from betadesk.study.roles import TYPED_COLUMNS, TYPED_ROLES, Roles
+from betadesk.study.saved_findings import ReportOptions, SavedFinding
 from betadesk.study.settings import (
     GroupSettings,
     IntervalSettings,
     ObservingSettings,
     QuestionSettings,
     SamplingSettings,
-    SavedFinding,
     Viewpoint,
 )
 from betadesk.study.sources import SourceFile
@@ -36,6 +36,7 @@ class Study(Struct, frozen=True, forbid_unknown_fields=True):
     notes: str = ""
     viewpoint: Viewpoint = Viewpoint()
     report: tuple[SavedFinding, ...] | None = None
+    report_options: ReportOptions = ReportOptions()
     outcomes: Outcomes = Outcomes()
     priors: tuple[Prior, ...] = (Prior(),)
     active: int = 0

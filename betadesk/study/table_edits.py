@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from betadesk.core import Ints
 from betadesk.refusal import Refusal
 from betadesk.study.entering import new_rows, with_group_column
+from betadesk.study.keeping import report_after_renaming
 from betadesk.study.outcomes import check_name
 from betadesk.study.study import Study
 from betadesk.study.table.cells import Cells
@@ -51,7 +52,9 @@ def with_column(study: Study, name: str) -> Study:
 
 
 def with_column_renamed(study: Study, column: int, name: str) -> Study:
-    return replace(study, table=study.table.with_column_changed(column, name=name))
+    table = study.table.with_column_changed(column, name=name)
+    report = report_after_renaming(study, study.table.column(column).name, table.column(column).name)
+    return replace(study, table=table, report=report)
 
 
 def without_column(study: Study, column: int) -> Study:

@@ -1,13 +1,13 @@
 """What lies under an answer: its meaning, its numbers and its working."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QScrollArea, QStackedLayout, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QStackedLayout, QTabBar, QVBoxLayout, QWidget
 
 from betadesk.findings.finding import Finding, Table
 from betadesk.views import theme
 from betadesk.views.focus import order_by_layout
 from betadesk.views.numbers_table import NumbersTable
-from betadesk.views.text import LiveText, named
+from betadesk.views.text import LiveText, named, tool_button
 
 _NO_TABLE = Table((), ())
 MEANING, NUMBERS, WORKING = range(3)
@@ -49,7 +49,11 @@ class Details(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(2)
-        column.addWidget(self.tabs)
+        tip = "Keeps this finding, with its settings, prior and filter. It goes on following the data."
+        self.add_to_report, row = tool_button("+ Add to report", "Add to report", tip, flat=True), QHBoxLayout()
+        row.addWidget(self.tabs, 1)
+        row.addWidget(self.add_to_report)
+        column.addLayout(row)
         column.addLayout(self._parts, 1)
         self.tabs.currentChanged.connect(self._parts.setCurrentIndex)
         self.tabs.currentChanged.connect(self._fill)

@@ -15,6 +15,7 @@ from betadesk.views.focus_ring import FocusRing
 from betadesk.views.prior_panel import PriorPanel
 from betadesk.views.question_list import QuestionList
 from betadesk.views.question_page import QuestionPage
+from betadesk.views.report_page import ReportPage
 from betadesk.views.start_page import StartPage
 from betadesk.views.toast import Toast
 from betadesk.views.trials.panel import TrialsPanel
@@ -39,6 +40,7 @@ class _Sheet(QWidget):
 class MainWindow(QMainWindow):
     open_requested = Signal(list)
     close_requested = Signal(QCloseEvent)
+    reporting_changed = Signal()
 
     def __init__(self, trials_model: QAbstractItemModel, questions: Mapping[str, Sequence[str]]) -> None:
         """`questions` has their titles under their headings."""
@@ -60,6 +62,8 @@ class MainWindow(QMainWindow):
         self._sheet, self._pages = _Sheet(), QStackedLayout()
         self._pages.addWidget(self.start_page)
         self._pages.addWidget(self.page)
+        self.report_page = ReportPage()
+        self._pages.addWidget(self.report_page)
         column = QVBoxLayout(self._sheet)
         column.setContentsMargins(0, 0, 0, 0)
         column.addLayout(self._pages, 1)
@@ -87,8 +91,20 @@ class MainWindow(QMainWindow):
         for news in (*(banner.said for banner in banners), dock.topLevelChanged, dock.toggleViewAction().toggled):
             news.connect(self.narrow_the_table)
 
+    @property
+    def is_reporting(self) -> bool:
+        return self._pages.currentWidget() is self.report_page
+
+    def show_report(self, is_on: bool) -> None:
+        if is_on != self.is_reporting:
+            self._show_page(self.report_page if is_on else self.page)
+            self.reporting_changed.emit()
+
     def show_start(self, is_start: bool) -> None:
-        page = self.start_page if is_start else self.page
+        if not self.is_reporting:
+            self._show_page(self.start_page if is_start else self.page)
+
+    def _show_page(self, page: QWidget) -> None:
         if (leaving := self._pages.currentWidget()) is not page:
             # Qt would pass the focus on to whatever comes next, which may be a field that the next key overwrites.
             if leaving and leaving.isAncestorOf(self.focusWidget()):

@@ -1,7 +1,7 @@
 import pytest
+from betadesk.questions.paragraph import paragraph
 from hypothesis import HealthCheck, Phase, given, settings
 
-from betadesk.questions.paragraph import paragraph
 from betadesk.questions.sections import SECTIONS
 from betadesk.study.priors import editing
 from tests.strategies import NOT_A_NUMBER, check_shown, studies

@@ -1,11 +1,11 @@
 """Every question allows for an imperfect test and for pools, or says that it does not."""
 
 import pytest
+from betadesk.questions.paragraph import paragraph
 from scipy import stats
 
 from betadesk.core import Beta, Point
 from betadesk.files import study_file
-from betadesk.questions.paragraph import paragraph
 from betadesk.questions.sections import SECTIONS
 from betadesk.refusal import Refusal
 from betadesk.study import observing

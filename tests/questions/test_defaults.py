@@ -7,11 +7,11 @@ import math
 
 import numpy as np
 import pytest
+from betadesk.questions.paragraph import paragraph
 from scipy import integrate, stats
 
 from betadesk.questions import QUESTIONS
 from betadesk.questions.carrying import next_study
-from betadesk.questions.paragraph import paragraph
 from betadesk.questions.sections import SECTIONS
 from betadesk.refusal import Refusal
 from betadesk.reports.content import Paragraph, blocks

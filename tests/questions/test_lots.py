@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
+from betadesk.questions.paragraph import paragraph
 from scipy import stats
 
-from betadesk.questions.paragraph import paragraph
 from betadesk.questions.sections import SECTIONS
 from betadesk.study import observing
 from betadesk.study.priors.basic import Standard

@@ -41,6 +41,7 @@ _DESCRIPTIONS: dict[str, Json] = {
 
 
 _COLUMNS = [("Successes", "number"), ("Out of", "number"), ("Group", "text"), ("Note", "text")]
+_KEPT = "viewpoint", "outcomes", "priors", "active", "interval", "sampling", "groups", "settings", "roles"
 _MOST_TRIALS, _BLOCK_ROWS = 10**10, 50_000
 
 
@@ -74,7 +75,6 @@ def migrated(content: Json) -> Json:
         **_picked(old, "title", "notes", "active"),
         "viewpoint": {"question": old["tab"], "views": list(views.items()), "group": compared["shown"]}
         | {"step": sequence["step"], "order": compared["order"]},
-        "report": old["report"] and [{"question": key} for key in old["report"]],
         "outcomes": own["outcomes"],
         "priors": priors,
         "interval": _picked(own["estimate"], "level", "kind"),
@@ -103,6 +103,8 @@ def migrated(content: Json) -> Json:
             "monitoring": goal | _picked(plan, "maximum", "looks", "futility", "early_success"),
         },
     }
+    choices = _picked(study, *_KEPT) | {"columns": [(id, name) for id, (name, _) in enumerate(_COLUMNS[:3])]}
+    study["report"] = old["report"] and [{"question": key, "choices": choices} for key in old["report"]]
     return content | {"study": study, "rows": [raw for block in blocks for raw in _rows(block)]}
 
 

@@ -9,6 +9,7 @@ from betadesk.study.roles import Filter
 from betadesk.study.study import Study
 from betadesk.study.trials import Trials
 
+BETWEEN_ITEMS = "  ·  "
 ASSUME_ONE_RATE = Action("rates", "Assume one rate", "one", "Merges the trials, as if all had the same true rate")
 LET_RATES_VARY = Action("rates", "Let rates vary", "auto", "Allows for the differences that the data show")
 
@@ -87,7 +88,7 @@ def basis(analysis: Analysis, *others: str, prior: bool = True) -> str:
 
 
 def joined(*items: str) -> str:
-    return "  ·  ".join(filter(None, items))
+    return BETWEEN_ITEMS.join(filter(None, items))
 
 
 def model_offers(analysis: Analysis) -> tuple[Action, ...]:

@@ -1,0 +1,173 @@
+"""What each view asks and how it answers, by its key. A citation has to be spelt as in `references.WORKS`."""
+
+from typing import Literal, NamedTuple
+
+
+class Method(NamedTuple):
+    """`asks` may name the {rate}, and any of the view's controls, in braces.
+
+    `model` says what is added to `how`: the sampling model of the rate, that of the groups, or nothing. The settings
+    of the view `built_on` count as its own. A view that `uses_all_priors` has them listed.
+    """
+
+    asks: str
+    how: str
+    model: Literal["rate", "groups", "own"] = "rate"
+    built_on: str = ""
+    uses_all_priors: bool = False
+
+
+HIERARCHY = (
+    "a hierarchical Beta-binomial model (Gelman et al., 2013), with the stated prior on the mean of the rates and a "
+    "half-normal prior of scale 1 on their spread"
+)
+_FACTOR = (
+    "The Bayes factor is the ratio of the marginal likelihoods under the other rates and under exactly the tested "
+    "value (Kass & Raftery, 1995), with conventional labels (Jeffreys, 1961)."
+)
+_BY_ROW = Method("How did the estimate of the {rate} develop?", "The posterior was worked out after each row in turn.")
+_OTHER_PRIORS = Method(
+    "Does the choice of prior change the estimate of the {rate}?",
+    "The analysis was repeated under each prior in the table.",
+    uses_all_priors=True,
+)
+_STOPPING = (
+    "At each look, the predictive probability of success at the end is compared with the thresholds for stopping "
+    "(Lee & Liu, 2008)."
+)
+
+METHODS = {
+    "estimate": Method("What is the {rate}?", ""),
+    "sequence/path": _BY_ROW,
+    "sequence/replay": _BY_ROW,
+    "sequence/chart": Method(
+        "Is the {rate} steady?",
+        "Each batch was set against exact binomial control limits at the baseline rate, which leave the same chance "
+        "outside as three standard deviations of a normal distribution. A shift was weighed by a model with one "
+        "change point (Smith, 1975).",
+        "own",
+    ),
+    "sequence/models": Method(
+        "Is the {rate} steady, or did it change?",
+        "A steady rate was compared with the other models in the table by their marginal likelihoods (Kass & Raftery, "
+        "1995). One change of rate was taken to be equally likely after any row but the last (Smith, 1975).",
+        "own",
+    ),
+    "sequence/coin": Method("What is the hidden coin's {rate}?", "The flips were simulated."),
+    "test/value": Method(
+        "Is the {rate} above or below {value}?", f"The chance of each side is a posterior probability. {_FACTOR}"
+    ),
+    "test/equivalence": Method(
+        "Is the {rate} within {from} to {to}?",
+        "The posterior was set against a region of practical equivalence (Kruschke, 2018).",
+    ),
+    "test/each": Method(
+        "In which of them is the {rate} above or below {value}?", f"Each rate was estimated with {HIERARCHY}.", "own"
+    ),
+    "test/sequence": Method(
+        "How did the evidence about a {rate} of exactly {value} build up?", f"{_FACTOR} It was taken after each row."
+    ),
+    "test/width": Method(
+        "Does the evidence about a {rate} of exactly {value} depend on the prior?",
+        f"{_FACTOR} It was taken under wider and narrower priors with the same mean.",
+    ),
+    "test/rivals": Method(
+        "Which of two beliefs about the {rate} foresaw the data better?",
+        "The Bayes factor is the ratio of the marginal likelihoods under the two priors (Kass & Raftery, 1995).",
+        uses_all_priors=True,
+    ),
+    "robustness/posteriors": _OTHER_PRIORS,
+    "robustness/intervals": _OTHER_PRIORS,
+    "robustness/average": Method(
+        "What is the {rate}, if the priors are averaged?",
+        "Each prior's weight was multiplied by its marginal likelihood, and the posteriors were averaged with the "
+        "resulting weights (Kass & Raftery, 1995).",
+        uses_all_priors=True,
+    ),
+    "robustness/weight": Method(
+        "How far does the estimate of the {rate} depend on the weight of the prior?",
+        "The analysis was repeated under Beta priors with one mean and a growing sum of shapes.",
+    ),
+    "robustness/tipping": Method(
+        "How firm a sceptic would still doubt that the {rate} is {side} {threshold}?",
+        "The weight of a sceptical Beta prior was raised until the claim lost the stated probability.",
+    ),
+    "robustness/information": Method(
+        "How much did the trials teach about the {rate}?",
+        "Information is the Kullback–Leibler divergence of the posterior from the prior (Lindley, 1956).",
+    ),
+    "predict": Method(
+        "What will further trials bring?", "Counts to come follow the posterior predictive distribution."
+    ),
+    "groups/pair": Method(
+        "How do “{first}” and “{second}” compare in their {rate}?",
+        "The chance that one rate exceeds the other was integrated over their posteriors (Thompson, 1933).",
+        "groups",
+    ),
+    "groups/difference": Method(
+        "By how much does the {rate} differ between “{first}” and “{second}”?",
+        "The posterior of each measure of difference was integrated from those of the groups.",
+        "groups",
+    ),
+    "groups/all": Method(
+        "How do the groups rank in their {rate}?",
+        "Each group's chance of coming first was integrated over all the posteriors (Thompson, 1933).",
+        "groups",
+    ),
+    "groups/control": Method(
+        "Does any group do better than the control, “{control}”, in its {rate}?",
+        "Each group was compared with the control. The expected loss of a choice is the posterior mean of its "
+        "shortfall from the best rate.",
+        "groups",
+    ),
+    "groups/pooled": Method(
+        "How much does the {rate} differ from one to another?",
+        f"The rates were partially pooled, with {HIERARCHY}.",
+        "own",
+    ),
+    "groups/funnel": Method(
+        "Does any stand out in its {rate}, by more than chance explains?",
+        "Each observed rate was set against limits for its number of trials, in a funnel plot (Spiegelhalter, 2005).",
+        "own",
+    ),
+    "groups/accuracy": Method(
+        "How well does the test tell who has the condition?",
+        "Sensitivity and specificity have independent posteriors. The likelihood ratios, and the predictive values at "
+        "the stated prevalence, follow from those (Mossman & Berger, 2001).",
+        "own",
+    ),
+    "plan/precision": Method(
+        "How many trials does it take to know the {rate} closely enough?",
+        "The chance that the credible interval is narrow enough was worked out for each number of trials, at the "
+        "expected rate.",
+    ),
+    "plan/demonstration": Method(
+        "How many trials does it take to show that the {rate} is {side} {target}?",
+        "The plan has the fewest trials that reach the stated posterior probability. Its risk of a false pass is "
+        "taken at a rate exactly on the target, and the classical test is exact (Clopper & Pearson, 1934).",
+    ),
+    "plan/comparison": Method(
+        "How many trials does each arm need, and how likely is the comparison to succeed?",
+        "Success is a posterior probability, above the stated certainty, that the difference between the arms passes "
+        "the margin. Power and the false-positive rate are sums over the outcomes of two binomial arms.",
+        "own",
+    ),
+    "plan/acceptance": Method(
+        "How many items must be inspected, and when is the lot accepted?",
+        "The plan is the single sampling plan with the fewest items that meets both the producer's and the consumer's "
+        "risk. The risks are exact: binomial, or hypergeometric for a lot of known size. No prior enters them.",
+        "own",
+    ),
+    "plan/design": Method(
+        "Which design can stop early, and still keep its error rates?",
+        "A design stops at a look if the successes do not exceed that look's bound. Error rates and expected sizes "
+        "are exact binomial sums, and the two-stage designs are the optimal and the minimax one (Simon, 1989).",
+        "own",
+    ),
+    "plan/monitoring": Method("Should a study that is to show a {rate} {side} {target} go on, or stop?", _STOPPING),
+    "plan/operating": Method(
+        "How does the rule for stopping perform?",
+        f"{_STOPPING} Its operating characteristics are sums over every course that the study can take.",
+        built_on="plan/monitoring",
+    ),
+}

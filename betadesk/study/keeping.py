@@ -1,0 +1,74 @@
+"""Keeping the choices behind a finding, and putting them to the study's table as it is later."""
+
+from typing import Any, NamedTuple
+
+from msgspec.structs import asdict, replace
+
+from betadesk.findings.shown_numbers import listed
+from betadesk.study.roles import Arm, Roles
+from betadesk.study.saved_findings import Choices, SavedFinding
+from betadesk.study.study import Study
+
+_FIELDS = tuple(name for name in Choices.__struct_fields__ if name != "columns")
+_SINGLE_ROLES = ("weight", "group", "unit", "within", "order", "stamp")
+
+
+class Restored(NamedTuple):
+    """The `caution` says which of the choices no longer apply."""
+
+    study: Study
+    caution: str = ""
+
+
+def choices_of(study: Study) -> Choices:
+    columns = tuple((id, study.table.column(id).name) for id in dict.fromkeys(study.roles.columns))
+    return Choices(**{name: getattr(study, name) for name in _FIELDS}, columns=columns)
+
+
+def restored(study: Study, choices: Choices | None) -> Restored:
+    """Without the report and its texts, so that it stays equal while they are edited."""
+    if choices is None:
+        return Restored(_with(study, choices_of(study)))
+    names = dict(choices.columns)
+    ids = {id: column.id for id, name in choices.columns if (column := study.table.named(name))}
+    has_trials = all(id in ids for id in choices.roles.trial_columns)
+    roles, outcomes = _renumbered(choices.roles, ids) if has_trials else study.roles, choices.outcomes
+    if _counts_alike(roles, study.roles):
+        roles, outcomes = replace(roles, meaning=study.roles.meaning), study.outcomes
+    sampling = replace(choices.sampling, tallied=study.sampling.tallied)
+    kept = _with(study, choices, roles=roles, outcomes=outcomes, sampling=sampling)
+    if roles.group is None and not roles.is_wide:
+        kept = kept.with_settings("viewpoint", group=None)
+    gone = [f"“{names[id]}”" for id in names if id not in ids and id != choices.roles.stamp]
+    if not gone:
+        return Restored(kept)
+    return Restored(kept, f"This was set up with {listed(gone)}, which the table no longer has, and now does without.")
+
+
+def report_after_renaming(study: Study, old: str, new: str) -> tuple[SavedFinding, ...] | None:
+    def renamed(saved: SavedFinding) -> SavedFinding:
+        if not saved.choices:
+            return saved
+        columns = tuple((id, new if name == old else name) for id, name in saved.choices.columns)
+        return replace(saved, choices=replace(saved.choices, columns=columns))
+
+    return study.report and tuple(map(renamed, study.report))
+
+
+def _with(study: Study, choices: Choices, **changes: Any) -> Study:
+    fields = {name: getattr(choices, name) for name in _FIELDS} | changes
+    return Study(table=study.table, is_simulation=study.is_simulation, **fields)
+
+
+def _renumbered(roles: Roles, ids: dict[int, int]) -> Roles:
+    """Roles whose columns are not among the `ids` are dropped."""
+    arms = tuple(Arm(**{name: ids.get(id) for name, id in asdict(arm).items()}) for arm in roles.arms)
+    only = tuple(replace(each, column=ids[each.column]) for each in roles.only if each.column in ids)
+    return replace(roles, arms=arms, only=only, **{name: ids.get(getattr(roles, name)) for name in _SINGLE_ROLES})
+
+
+def _counts_alike(kept: Roles, now: Roles) -> bool:
+    """Whether the study still counts the same outcome, though perhaps under new names or in more spellings."""
+    before, after = kept.meaning, now.meaning
+    is_extended = set(before.success) <= set(after.success) and set(before.failure) <= set(after.failure)
+    return kept.arms == now.arms and before.threshold == after.threshold and is_extended

@@ -1,0 +1,51 @@
+"""What a study's report holds."""
+
+from betadesk.study.outcomes import Outcomes
+from betadesk.study.priors.prior import Prior
+from betadesk.study.roles import Roles
+from betadesk.study.settings import (
+    GroupSettings,
+    IntervalSettings,
+    ObservingSettings,
+    QuestionSettings,
+    SamplingSettings,
+    Settings,
+    Viewpoint,
+)
+
+
+class Choices(Settings, frozen=True):
+    """The fields of a study that an answer depends on, apart from its table.
+
+    `columns` names the ids in `roles`, since a removed column's id can go to another.
+    """
+
+    viewpoint: Viewpoint
+    outcomes: Outcomes
+    priors: tuple[Prior, ...]
+    active: int
+    interval: IntervalSettings
+    sampling: SamplingSettings
+    groups: GroupSettings
+    settings: QuestionSettings
+    roles: Roles
+    columns: tuple[tuple[int, str], ...]
+    observing: ObservingSettings = ObservingSettings()
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.active < len(self.priors) or not set(self.roles.columns) <= dict(self.columns).keys():
+            raise ValueError("a finding in the report refers to a prior or a column that it does not have")
+
+
+class SavedFinding(Settings, frozen=True):
+    """The key of a `question`, and the user's `caption` and `comment`. Without `choices`, it takes the study's."""
+
+    question: str
+    caption: str = ""
+    comment: str = ""
+    choices: Choices | None = None
+
+
+class ReportOptions(Settings, frozen=True):
+    apa: bool = False
+    lists_trials: bool = False
