@@ -6,6 +6,8 @@ import pytest
 
 from betadesk.questions.controls import with_controls
 from betadesk.questions.sections import SECTIONS
+from betadesk.questions.write_up.paragraph import write_up
+from betadesk.study.keeping import Restored
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.priors.basic import Shapes
 from betadesk.study.priors.prior import Part, Prior
@@ -50,3 +52,9 @@ def differences(found, expected):
         for path, each in expected.items()
     }
     return {path: (found.get(path), expected[path]) for path in expected if found.get(path) != close[path]}
+
+
+def written(key, study):
+    """The paragraph, in APA style, and the methods."""
+    up = write_up(SECTIONS[key], Restored(study))
+    return f"{''.join(up.paragraph(in_apa_style=True))} {up.methods}"

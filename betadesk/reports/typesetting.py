@@ -19,7 +19,7 @@ from betadesk.reports.blocks import Block, Heading, Paragraph, Picture
 PER_POINT = 10
 _LEADING, _CELL_PADDING, _ROW_PADDING = 1.38, 50, 24
 _TABLE_SIZES = 85, 78, 70
-_LEAST_PICTURE = 0.7
+_LEAST_PICTURE = 0.62
 
 
 class Look(NamedTuple):

@@ -1,9 +1,9 @@
 import pytest
-from betadesk.questions.paragraph import paragraph
 from hypothesis import HealthCheck, Phase, given, settings
 
 from betadesk.questions.sections import SECTIONS
 from betadesk.study.priors import editing
+from tests.asking import written
 from tests.strategies import NOT_A_NUMBER, check_shown, studies
 
 few = settings(
@@ -21,4 +21,6 @@ def test_every_question_answers_any_study_or_says_what_it_needs(section, study):
 @few
 @given(studies)
 def test_any_prior_and_any_result_can_be_put_into_words(study):
-    assert not NOT_A_NUMBER.search(editing.feedback(study.prior, 0) + paragraph(study, with_test=True))
+    assert not NOT_A_NUMBER.search(
+        editing.feedback(study.prior, 0) + written("estimate", study) + written("test/value", study)
+    )

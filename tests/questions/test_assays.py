@@ -1,7 +1,6 @@
 """Every question allows for an imperfect test and for pools, or says that it does not."""
 
 import pytest
-from betadesk.questions.paragraph import paragraph
 from scipy import stats
 
 from betadesk.core import Beta, Point
@@ -149,6 +148,5 @@ def test_a_combination_without_a_model_says_so_and_its_button_leads_to_an_answer
     finding = estimate.ask(study)
     assert not finding.is_answered
     assert cause in finding.answer
-    assert cause in paragraph(study, with_test=False)
     button = finding.offers[0]
     assert "true rate" in estimate.ask(estimate.question.edited(study, button.name, button.value)).answer

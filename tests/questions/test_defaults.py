@@ -7,20 +7,18 @@ import math
 
 import numpy as np
 import pytest
-from betadesk.questions.paragraph import paragraph
 from scipy import integrate, stats
 
 from betadesk.questions import QUESTIONS
 from betadesk.questions.carrying import next_study
 from betadesk.questions.sections import SECTIONS
 from betadesk.refusal import Refusal
-from betadesk.reports.content import Paragraph, blocks
 from betadesk.study.direction import direction_of
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.priors.basic import GuessAndWorth
 from betadesk.study.priors.statements import SureRange
 from betadesk.study.rows import BLANK
-from tests.asking import UNEVEN_LOTS, ask, set_for, study_of
+from tests.asking import UNEVEN_LOTS, ask, set_for, study_of, written
 
 LOTS = study_of(UNEVEN_LOTS)
 PROTOCOL = {"side": "above", "target": 0.8, "certainty": 0.9, "maximum": 40, "looks": "every 10", "futility": 0.1}
@@ -61,12 +59,9 @@ def test_no_page_falls_back_to_one_rate(key):
     assert not finding.is_answered or ("Rates vary" in finding.basis and finding.values() != merged.values())
 
 
-def test_the_paragraph_and_the_report_follow_the_model():
-    for text in (
-        paragraph(LOTS, with_test=False),
-        " ".join(each.text for each in blocks(LOTS, "") if isinstance(each, Paragraph)),
-    ):
-        assert "posterior median was 0.030 (95% central credible interval: 0.012 to 0.097)" in text
+def test_the_paragraph_follows_the_model():
+    assert "Mdn = .030, 95% CrI [.012, .097]" in written("estimate", LOTS)
+    assert "hierarchical" in written("estimate", LOTS)
 
 
 def test_a_group_with_uneven_batches_is_compared_by_its_own_model():

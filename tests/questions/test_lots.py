@@ -2,13 +2,12 @@
 
 import numpy as np
 import pytest
-from betadesk.questions.paragraph import paragraph
 from scipy import stats
 
 from betadesk.questions.sections import SECTIONS
 from betadesk.study import observing
 from betadesk.study.priors.basic import Standard
-from tests.asking import UNEVEN_LOTS, ask, set_for, study_of
+from tests.asking import UNEVEN_LOTS, ask, set_for, study_of, written
 from tests.strategies import check_shown
 
 AUDIT = study_of((1, 58), prior=(1, 1), outcomes=("Wrong", "Correct"))
@@ -88,7 +87,7 @@ def test_the_estimate_is_in_items():
     most = np.flatnonzero(stats.hypergeom.cdf(1, 500, np.arange(100), 58) > 0.05)[-1]
     assert values["classical"] == (1 / 500, most / 500)
     assert "lot of 500" in finding.basis
-    assert "lot of 500" in paragraph(set_for("estimate", AUDIT, population=500), with_test=True)
+    assert "lot of 500" in written("estimate", set_for("estimate", AUDIT, population=500))
 
 
 def test_tests_count_whole_items():

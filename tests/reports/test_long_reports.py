@@ -2,13 +2,13 @@ import contextvars
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QPainter, QTextDocument
+from PySide6.QtCore import QSizeF
 
 from betadesk.core import progress
 from betadesk.files.trial_writers import as_cells, as_csv, as_xlsx
 from betadesk.findings.finding import Table
 from betadesk.reports import paged
-from betadesk.reports.content import Heading, Paragraph
+from betadesk.reports.blocks import Heading, paragraph
 from betadesk.reports.formats import REPORT_FORMATS
 from betadesk.study.study import Study
 from tests.tables import Row, table_of
@@ -16,23 +16,15 @@ from tests.tables import Row, table_of
 
 def long_report(words):
     rows = tuple((f"Site{number}", "word " * (words * (number % 3))) for number in range(300))
-    return [Heading("Title", 1), Heading("Sites", on_new_page=True), Table(("Name", "Note"), rows, 2), Paragraph("End")]
+    return [Heading("Title", 1), Heading("Sites"), Table(("Name", "Note"), rows, 2), paragraph("End")]
 
 
 @pytest.mark.parametrize("words", [0, 30])
-def test_each_row_of_a_long_table_is_on_one_page(qapp, monkeypatch, words):
-    def read_the_page(document, _: QPainter, page):
-        block = document.begin()
-        while block.isValid():
-            if page.top() <= document.documentLayout().blockBoundingRect(block).top() < page.bottom():
-                printed.append(block.text().strip())
-            block = block.next()
-
-    printed = []
-    monkeypatch.setattr(QTextDocument, "drawContents", read_the_page)
-    paged.pdf(long_report(words))
-    wanted = ["Title", "Sites", *(f"Site{number}" for number in range(300)), "End"]
-    assert [text for text in printed if text in wanted] == wanted
+def test_a_long_table_fills_its_pages_and_has_its_heading_on_each(qapp, words):
+    pages = list(paged.pages(long_report(words), room := QSizeF(4750, 7200)))
+    assert sum(1 for page in pages for _, strip in page if strip.heading) == 300
+    assert all(0.85 * room.height() < page[-1][0].bottom() <= room.height() + 1 for page in pages[:-1])
+    assert all(page[0][1] is page[1][1].heading for page in pages[1:])
 
 
 class Cancelled(Exception):

@@ -39,7 +39,7 @@ def reporting(desk, saved, gate, tmp_path, monkeypatch):
     blocks = content.blocks
     monkeypatch.setattr(content, "blocks", slowly)
     monkeypatch.setattr(desk, "settle", QApplication.processEvents)
-    desk.command("Save a Report", push(), name_file(tmp_path / "report.html"))
+    desk.command("Save a Report", name_file(tmp_path / "report.html"))
     (tmp_path / "report.html").write_text("old")
     desk.qtbot.waitUntil(desk.window.export_banner.isVisible)
     return desk

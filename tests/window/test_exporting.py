@@ -5,7 +5,6 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPalette
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtSvg import QSvgRenderer
@@ -86,29 +85,38 @@ def test_copied_numbers_carry_their_value_and_a_heading_stays_text(desk):
     assert float(re.search(r'x:num="([^"]+)"', content.html())[1]) == pytest.approx(7.5 / 21)
 
 
-def test_the_paragraph_has_the_bayes_factor_once_a_test_was_made(desk):
+def test_the_paragraph_is_that_of_the_page_and_can_be_in_apa_style(desk):
+    def in_apa_style(dialog):
+        desk.click("APA style", dialog)
+        push()(dialog)
+
     desk.click("Uniform")
     desk.enter("32 of 48")
     desk.command("Copy a Paragraph", push())
-    assert "32 of 48 trials" in QApplication.clipboard().text()
+    assert "32 of 48" in QApplication.clipboard().text()
     assert "Bayes factor" not in QApplication.clipboard().text()
+    desk.command("Copy a Paragraph", in_apa_style)
+    assert "<i>M</i> = .660, 95% CrI [.525, .783]" in QApplication.clipboard().mimeData().html()
     desk.turn_to("Is it above a value?")
-    desk.command("Copy a Paragraph", push())
-    assert "0.660 (95% central credible interval: 0.525 to 0.783)" in QApplication.clipboard().text()
+    desk.command("Copy a Paragraph", in_apa_style)
     assert "BF₁₀ = 2.55" in QApplication.clipboard().text()
+    assert "Kass, R. E." in QApplication.clipboard().text()
 
 
-def titled_with_predict(dialog):
+def titled(dialog):
     dialog.title.setText("Seeds <script>")
     dialog.notes.setPlainText("=1+1 & <b>\x07")
-    dialog.sections.findItems("Predict", Qt.MatchFlag.MatchExactly)[0].setCheckState(Qt.CheckState.Checked)
     push()(dialog)
 
 
 @pytest.mark.parametrize("suffix", ["html", "docx"])
-def test_a_report_holds_the_ticked_findings_and_keeps_text_as_text(peaked, tmp_path, suffix):
+def test_a_report_holds_the_added_findings_and_keeps_text_as_text(peaked, tmp_path, suffix):
     path = tmp_path / f"report.{suffix}"
-    peaked.command("Save a Report", titled_with_predict, name_file(path))
+    for key in ("estimate", "predict"):
+        peaked.show(key)
+        peaked.click("Add to report")
+    peaked.command("Title and Notes", titled)
+    peaked.command("Save a Report", name_file(path))
     if suffix == "docx":
         with zipfile.ZipFile(path) as archive:
             text = archive.read("word/document.xml").decode()
@@ -119,7 +127,7 @@ def test_a_report_holds_the_ticked_findings_and_keeps_text_as_text(peaked, tmp_p
         "Seeds &lt;script&gt;",
         "=1+1 &amp; &lt;b&gt;",
         "Uniform, Beta(1, 1)",
-        "0.219",
+        "about 22%",
         "next trial",
         "BetaDesk 0.",
     ):
@@ -139,12 +147,14 @@ def to_the_file(path, pages=(0, 0)):
 
 @pytest.mark.parametrize(("pages", "count"), [((0, 0), 2), ((2, 2), 1)])
 def test_a_report_is_printed_to_a_file(peaked, tmp_path, pages, count):
-    peaked.command("Print", push(), to_the_file(tmp_path / "printed.pdf", pages))
+    for _ in range(2):
+        peaked.click("Add to report")
+    peaked.command("Print", to_the_file(tmp_path / "printed.pdf", pages))
     assert (tmp_path / "printed.pdf").read_bytes().count(b"/Type /Page\n") == count
 
 
 def test_printing_to_a_file_that_cannot_be_written_says_so(peaked, tmp_path):
-    peaked.command("Print", push(), to_the_file(tmp_path / "gone" / "printed.pdf"))
+    peaked.command("Print", to_the_file(tmp_path / "gone" / "printed.pdf"))
     assert "“printed.pdf” could not be saved: its folder is not there" in peaked.banner
 
 
@@ -153,7 +163,7 @@ def test_printing_to_a_file_that_cannot_be_written_says_so(peaked, tmp_path):
 def test_only_a_report_that_the_printer_took_is_called_sent(peaked, tmp_path, monkeypatch, folder, words):
     # Qt's PDF printer stands in for a real one.
     monkeypatch.setattr(QPrinter, "outputFormat", lambda _: QPrinter.OutputFormat.NativeFormat)
-    peaked.command("Print", push(), to_the_file(tmp_path / folder / "spooled"))
+    peaked.command("Print", to_the_file(tmp_path / folder / "spooled"))
     assert words in peaked.banner
 
 
@@ -169,7 +179,7 @@ def show_groups(desk, *names):
 def test_control_characters_leave_an_export_well_formed(desk, tmp_path, command, suffix):
     show_groups(desk, "north\x01\x0b", "south\x1b\0\uffff")
     path = tmp_path / f"out.{suffix}"
-    desk.command(command, *([push()] if suffix == "docx" else []), name_file(path))
+    desk.command(command, name_file(path))
     if suffix == "svg":
         parts = [path.read_bytes()]
     else:

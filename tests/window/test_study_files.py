@@ -159,7 +159,7 @@ def test_a_name_that_is_not_utf_8_is_shown_saved_and_remembered(desk, latin, lau
     later.bench.recent.aboutToShow.emit()
     later.command("1  caf\ufffd.betadesk")
     assert later.study.counts.trials == 21
-    later.command("Save a Report", push(), name_file(report := latin.parents[1] / "report.html"))
+    later.command("Save a Report", name_file(report := latin.parents[1] / "report.html"))
     assert "<h1>caf\ufffd</h1>" in report.read_text("utf-8")
 
 

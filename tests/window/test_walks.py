@@ -45,16 +45,16 @@ def test_a_paper(desk, tmp_path):
     desk.show("groups/pooled")
     assert 0.2 < float(desk.number("S1", "Pooled")) < 0.45
     desk.command("Copy a Paragraph", push())
-    assert "18 of 40 trials" in QApplication.clipboard().text()
-    desk.command(
-        "Save a Report",
-        lambda dialog: QTest.keyClicks(dialog.focusWidget(), "Touch tested\r"),
-        name_file(tmp_path / "paper.docx"),
-    )
+    assert "18 of 40" in QApplication.clipboard().text()
+    for key in ("groups/pooled", "test/value"):
+        desk.show(key)
+        desk.click("Add to report")
+    desk.command("Title and Notes", lambda dialog: QTest.keyClicks(dialog.focusWidget(), "Touch tested\r"))
+    desk.command("Save a Report", name_file(tmp_path / "paper.docx"))
     with zipfile.ZipFile(tmp_path / "paper.docx") as archive:
         text = archive.read("word/document.xml").decode()
     assert "Touch tested" in text
-    assert all(heading in text for heading in ("Test: Above or below", "Robustness: Other", "Groups: Their spread"))
+    assert all(heading in text for heading in ("1. How much does the rate", "2. Is the rate"))
 
 
 def test_a_clinical_study_across_two_launches(launch, tmp_path):
@@ -84,7 +84,7 @@ def test_a_clinical_study_across_two_launches(launch, tmp_path):
         dialog.printer().setOutputFileName(str(tmp_path / "printed.pdf"))
         dialog.done(1)
 
-    later.command("Print", push(), to_a_file)
+    later.command("Print", to_a_file)
     assert (tmp_path / "printed.pdf").read_bytes().count(b"/Type /Page\n") == 3
 
 

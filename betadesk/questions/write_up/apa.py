@@ -36,7 +36,7 @@ def _statistics(values: dict[str, Any], analysis: Analysis) -> Iterator[Runs]:
             if isinstance(each := values.get(key), dict) and each.keys() >= {"median", "interval"}:
                 yield f"{name}: ", *_estimate("Mdn", each["median"], kind, each["interval"])
         if isinstance(ratio := values.get("odds_ratio"), dict) and not analysis.study.interval.is_bound:
-            median, low, high = ratio["median"], *ratio["interval"]
+            median, (low, high) = ratio["median"], ratio["interval"]
             middle, *ends = (quotient(each, (high - low) / median) for each in (median, low, high))
             yield Italic("OR"), f" = {middle}, {kind} [{', '.join(ends)}]"
         elif values.keys() >= {"first_higher", "mean", "interval"}:

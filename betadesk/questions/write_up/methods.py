@@ -40,18 +40,13 @@ METHODS = {
     "estimate": Method("What is the {rate}?", ""),
     "sequence/path": _BY_ROW,
     "sequence/replay": _BY_ROW,
-    "sequence/chart": Method(
-        "Is the {rate} steady?",
-        "Each batch was set against exact binomial control limits at the baseline rate, which leave the same chance "
-        "outside as three standard deviations of a normal distribution. A shift was weighed by a model with one "
-        "change point (Smith, 1975).",
-        "own",
-    ),
     "sequence/models": Method(
         "Is the {rate} steady, or did it change?",
-        "A steady rate was compared with the other models in the table by their marginal likelihoods (Kass & Raftery, "
-        "1995). One change of rate was taken to be equally likely after any row but the last (Smith, 1975).",
+        "A steady rate was compared with rival models by their marginal likelihoods (Kass & Raftery, 1995). One "
+        "change of rate was taken to be equally likely after any row but the last (Smith, 1975). Any control limits "
+        "are exact binomial ones, with the tail areas of three standard deviations.",
         "own",
+        uses_all_priors=True,
     ),
     "sequence/coin": Method("What is the hidden coin's {rate}?", "The flips were simulated."),
     "test/value": Method(
@@ -62,7 +57,7 @@ METHODS = {
         "The posterior was set against a region of practical equivalence (Kruschke, 2018).",
     ),
     "test/each": Method(
-        "In which of them is the {rate} above or below {value}?", f"Each rate was estimated with {HIERARCHY}.", "own"
+        "Where is the {rate} clearly above or below {value}?", f"Each rate was estimated with {HIERARCHY}.", "own"
     ),
     "test/sequence": Method(
         "How did the evidence about a {rate} of exactly {value} build up?", f"{_FACTOR} It was taken after each row."
@@ -121,7 +116,7 @@ METHODS = {
         "groups",
     ),
     "groups/pooled": Method(
-        "How much does the {rate} differ from one to another?",
+        "How much does the {rate} vary, and what is it on average?",
         f"The rates were partially pooled, with {HIERARCHY}.",
         "own",
     ),

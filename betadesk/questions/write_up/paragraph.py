@@ -20,7 +20,7 @@ from betadesk.study.saved_findings import SavedFinding
 from betadesk.study.study import Study
 
 _OPENINGS = {"Data": "The data were", "Prior": "The prior was", "Prior for each group": "Each group's prior was"}
-_WITHOUT_EFFECT = ("order", "pinned", "spanned")
+_WITHOUT_EFFECT = ("order", "pinned", "exact")
 
 
 class WriteUp(NamedTuple):
@@ -45,17 +45,17 @@ def kept(section: Section, study: Study) -> SavedFinding:
 
 def title_of(section: Section) -> str:
     page = page_of(section)
-    return f"{page.title} {section.question.views[section.view].title}" if len(page.keys) > 1 else page.title
+    return f"{page.title} ({section.question.views[section.view].title})" if len(page.keys) > 1 else page.title
 
 
 def write_up(section: Section, restored: Restored) -> WriteUp:
     study, group = restored.study, restored.study.viewpoint.group
     if not section.question.compares_groups and group is not None and group not in study.trials.groups:
         missing = Finding(f"The table has no group “{group_name(group)}” any more.", is_answered=False)
-        return WriteUp(missing, page_of(section).title)
+        return WriteUp(missing, title_of(section))
     finding = section.ask(study)
     if not finding.is_answered:
-        return WriteUp(finding, page_of(section).title)
+        return WriteUp(finding, title_of(section))
     analysis = section.analysis(study)
     method = METHODS.get(section.key) or Method(page_of(section).title, "", "own")
     inputs = _inputs(section, study)
@@ -98,7 +98,7 @@ def _shown(control: Input) -> str:
         case Choice():
             return next((each.label for each in control.options if each.value == control.value), "")
         case Toggle():
-            return "yes" if control.value else "no"
+            return "(on)" if control.value else "(off)"
         case Steps() | Text():
             return str(control.value)
     return ""
