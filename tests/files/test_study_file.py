@@ -55,7 +55,8 @@ def test_a_study_saved_in_format_1_opens_whole():
         "step": 2,
         "order": "name",
     }
-    assert new["report"] == [{"question": "estimate"}, {"question": "test/value"}]
+    assert [each["question"] for each in new["report"]] == ["estimate", "test/value"]
+    assert all(each["choices"][name] == new[name] for each in new["report"] for name in ("priors", "settings"))
     assert new["settings"]["test"]["rivals"] == [1, 0]
     assert dict(new["groups"]["priors"]) == {"": 1, "A": 1, "B": 0}
     # Every other value is still there, under its name.

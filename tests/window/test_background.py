@@ -79,7 +79,7 @@ def test_a_later_export_to_the_same_file_wins(reporting, gate, tmp_path, qtbot):
 def test_quitting_asks_about_a_report_and_does_not_wait_for_it(reporting):
     reporting.command("Quit", push("No"))
     assert reporting.bench.is_busy
-    reporting.command("Quit", push("Yes"), push("Discard"))
+    reporting.command("Quit", push("Yes"))
     assert reporting.window.isHidden()
 
 

@@ -39,8 +39,10 @@ def _statistics(values: dict[str, Any], analysis: Analysis) -> Iterator[Runs]:
             median, (low, high) = ratio["median"], ratio["interval"]
             middle, *ends = (quotient(each, (high - low) / median) for each in (median, low, high))
             yield Italic("OR"), f" = {middle}, {kind} [{', '.join(ends)}]"
-        elif values.keys() >= {"first_higher", "mean", "interval"}:
-            yield "difference: ", *_estimate("M", values["mean"], kind, values["interval"])
+        elif values.keys() >= {"first_higher", "mean", "median", "interval"}:
+            # The page gives the median where rates vary within a group, and there it has no Bayes factor.
+            symbol, key = ("Mdn", "median") if values.get("log_bf_different") is None else ("M", "mean")
+            yield "difference: ", *_estimate(symbol, values[key], kind, values["interval"])
     for key in ("log_bf10", "log_bf_different"):
         if isinstance(log_factor := values.get(key), float):
             yield Italic("BF"), f"₁₀ = {from_log(log_factor)}"

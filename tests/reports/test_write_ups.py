@@ -1,0 +1,118 @@
+import re
+
+import pytest
+from msgspec.structs import replace
+
+from betadesk import __version__, examples
+from betadesk.findings.inputs import Number
+from betadesk.questions.sections import SECTIONS, section_on_show
+from betadesk.questions.write_up.methods import METHODS
+from betadesk.questions.write_up.paragraph import kept, write_up
+from betadesk.questions.write_up.references import WORKS
+from betadesk.reports.blocks import Paragraph
+from betadesk.reports.content import blocks, entries
+from betadesk.study import role_edits, table_edits
+from betadesk.study.keeping import Restored
+from betadesk.study.outcomes import Outcomes
+from betadesk.study.priors.basic import Shapes
+from betadesk.study.priors.prior import Part, Prior
+from betadesk.study.roles import GROUP
+from tests.asking import UNEVEN_LOTS, numbers, set_for, study_of, written
+
+NUMBER = re.compile(r"\d*\.\d+|\d+(?:,\d{3})*")
+CITATION = re.compile(r"\(([A-Z][^()]*, \d{4})\)")
+SITES = study_of(North=(7, 20), South=(30, 40))
+STUDIES = (
+    set_for("estimate", SITES, kind="hdi").with_added_prior(Prior("Wide", (Part(Shapes(1, 1)),))),
+    study_of(UNEVEN_LOTS),
+    study_of([1, 0, 1, 1, 0, 1, 1, 1]),
+)
+
+
+def text_of(report):
+    return [block.text for block in report if isinstance(block, Paragraph) and block.style != "byline"]
+
+
+def check_numbers(section, study):
+    """A number is on the page in the same digits, or else is one of the finding's values, rounded."""
+    up = write_up(section, Restored(study))
+    finding = up.finding
+    if not finding.is_answered:
+        return
+    inputs = section.question.inputs(section.question.turned_to(study, section.view))
+    controls = [each.quantity.show(each.value) if isinstance(each, Number) else str(each.value) for each in inputs]
+    page = set(NUMBER.findall(" ".join((finding.answer, finding.basis, *controls, study.outcomes.success))))
+    assert set(NUMBER.findall("".join(up.paragraph()))) <= page
+    values = [abs(each) for each in numbers(finding.values()).values() if isinstance(each, int | float)]
+    page |= set(NUMBER.findall(finding.as_text()))
+    for text in set(NUMBER.findall("".join(up.statistics))) - page:
+        half_a_digit = 0.51 * 10.0 ** -len(text.partition(".")[2])
+        assert any(abs(float(text.replace(",", "")) - value) <= half_a_digit for value in values), text
+    assert set(CITATION.findall(up.methods)) <= WORKS.keys()
+
+
+def test_every_view_has_its_question_and_methods():
+    assert SECTIONS.keys() <= METHODS.keys(), "Add the view to questions/write_up/methods.py."
+
+
+@pytest.mark.parametrize("section", SECTIONS.values(), ids=list(SECTIONS))
+def test_every_number_in_a_paragraph_is_its_findings(section):
+    for study in STUDIES:
+        check_numbers(section, study)
+
+
+@pytest.mark.parametrize("example", examples.all_examples(), ids=lambda example: example.title)
+def test_an_examples_report_opens_with_its_question_and_answer(example):
+    study = example.load()
+    section, first = section_on_show(study), text_of(blocks(study, example.title))[0]
+    question, _, rest = first.partition("? ")
+    assert re.fullmatch(re.sub(r"\\{\w+\\}", ".+", re.escape(METHODS[section.key].asks)), f"{question}?")
+    assert rest.startswith(section.ask(study).answer)
+    check_numbers(section, study)
+
+
+def test_a_protocol_gives_its_thresholds_and_no_empty_count():
+    study = set_for("plan/monitoring", study_of(), futility=0.07, certainty=0.93)
+    for key in ("plan/monitoring", "plan/operating"):
+        assert all(part in written(key, study) for part in ("7%", "93%"))
+        assert "0 of 0." not in written(key, study)
+
+
+def with_kept(study, key="estimate"):
+    return replace(study, report=(kept(SECTIONS[key], study),))
+
+
+def paragraph_of(study):
+    return "".join(entries(study)[0].written.paragraph())
+
+
+def test_a_kept_finding_holds_its_filter_through_a_rename_and_says_when_its_column_is_gone():
+    study = replace(with_kept(role_edits.only_where(SITES, GROUP, "North")), roles=SITES.roles)
+    assert "7 of 20" in paragraph_of(study)
+    assert "Left out: 1 row outside the filter." in entries(study)[0].written.methods
+    study = table_edits.with_column_renamed(study, GROUP, "Site")
+    assert "“Site” is “North”" in paragraph_of(study)
+    study = table_edits.with_column(table_edits.without_column(study, GROUP), "Other")
+    assert all(part in paragraph_of(study) for part in ("37 of 60", "“Site”, which the table no longer has"))
+
+
+def test_a_kept_finding_outlives_its_prior_and_takes_new_names_for_the_outcomes():
+    study = with_kept(SITES.with_added_prior(Prior("Firm", (Part(Shapes(13, 27)),)))).without_active_prior()
+    study = replace(study, outcomes=Outcomes("Cured", "Not"))
+    assert all(part in paragraph_of(study) for part in ("“Cured” is about 50%", "Beta(13, 27)"))
+
+
+def test_a_kept_default_stays_while_the_data_change():
+    study = with_kept(study_of([(19, 100_000)]), "test/value")
+    assert "above or below 200 ppm?" in paragraph_of(replace(study, table=SITES.table))
+
+
+def test_a_finding_without_an_answer_is_only_named_as_left_out():
+    north = kept(SECTIONS["estimate"], SITES.with_settings("viewpoint", group="North"))
+    report = north, kept(SECTIONS["groups/pair"], SITES), kept(SECTIONS["estimate"], SITES)
+    found = blocks(replace(study_of([(3, 9)]), report=report), "Name")
+    texts = text_of(found)
+    assert "3 of 9" in texts[0]
+    assert sum("has no answer" in text for text in texts) == 2
+    assert sum(text.startswith("Methods.") for text in texts) == 1
+    assert __version__ in found[1].text

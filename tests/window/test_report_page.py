@@ -1,0 +1,99 @@
+import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton
+
+from betadesk.study.study import Study
+from tests.desk import CTRL, LEFT, Key, name_file
+from tests.tables import Row, table_of
+
+
+def preview(desk):
+    return desk.find("Preview of the report").toPlainText()
+
+
+def choose(desk, row):
+    findings = desk.find("Findings in the report")
+    QTest.mouseClick(findings.viewport(), LEFT, pos=findings.visualItemRect(findings.item(row)).center())
+
+
+@pytest.fixture
+def tested(desk):
+    """Under Beta(1, 1), 3 of 3 leave a chance of 1 − x⁴ that the rate is above x."""
+    desk.click("Uniform")
+    desk.enter("3 of 3")
+    desk.show("test/value")
+    return desk
+
+
+def test_one_question_is_added_twice_arranged_and_saved(tested, tmp_path):
+    desk = tested
+    for value in ("50", "80", "90"):
+        desk.type("Tested rate", value)
+        desk.click("Add to report")
+    desk.click("Jeffreys")
+    desk.click("Report")
+    assert preview(desk).index("above 50% is 93.8%") < preview(desk).index("above 80% is 59.0%")
+
+    choose(desk, 1)
+    desk.type("Caption", "Strict <b>limit")
+    desk.find("Your text").setFocus()
+    desk.press("We doubt it.")
+    desk.click("Move up")
+    choose(desk, 2)
+    desk.click("Remove")
+    shown = preview(desk)
+    assert shown.index("1. Strict <b>limit") < shown.index("We doubt it.") < shown.index("2. Is the rate")
+    assert "above or below 90%" not in shown
+    desk.command("Undo")
+    assert "above or below 90%" in preview(desk)
+    desk.command("Redo")
+
+    desk.command("Save As", name_file(tmp_path / "kept"))
+    saved = desk.study.report
+    desk.command("New")
+    desk.open(tmp_path / "kept.betadesk")
+    desk.turn_to("Report")
+    assert desk.study.report == saved
+    assert "1. Strict <b>limit" in preview(desk)
+    desk.click("Add a success")
+    assert "above 50% is 96.9%" in preview(desk)
+    desk.answering(lambda: desk.press(Key.Key_R, modifier=CTRL), name_file(tmp_path / "report.html"))
+    assert "above 80% is 67.2%" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_with_none_added_the_report_is_the_page_and_the_list_leads_back(tested):
+    tested.turn_to("Report")
+    assert "above 50% is 93.8%" in preview(tested)
+    assert "Add to report" in tested.window.report_page.hint.text()
+    tested.click("List the trials")
+    assert "The trials" in preview(tested)
+    tested.turn_to("Is it above a value?")
+    assert tested.tab.isVisible()
+    assert tested.window.question_list.currentItem().text() == "Is it above a value?"
+
+
+def test_a_page_without_an_answer_is_neither_added_nor_saved(tested, tmp_path):
+    tested.show("test/rivals")
+    tested.bench.questions.tab.details.add_to_report.click()
+    assert not tested.study.report
+    tested.command("Save a Report", name_file(tmp_path / "report.pdf"))
+    assert "nothing to report yet" in tested.banner
+    assert not (tmp_path / "report.pdf").exists()
+
+
+def test_the_report_of_ten_thousand_groups_has_a_short_preview_and_can_be_cancelled(desk, tmp_path, qtbot):
+    rows = table_of(*(Row(index % 7, 20, group=f"Site {index}") for index in range(10_000)))
+    desk.bench.document.reset(
+        Study(table=rows).with_settings("viewpoint", question="groups", views=(("groups", "all"),))
+    )
+    desk.turn_to("Report")
+    assert "The saved report has all 10,000 rows" in preview(desk)
+    assert len(preview(desk)) < 10_000
+
+    desk.bench.reporter.write(tmp_path / "report.pdf")
+    banner = desk.window.export_banner
+    qtbot.waitUntil(lambda: banner.isVisible() and "Saving" in banner.label.text(), timeout=60_000)
+    QTest.mouseClick(next(b for b in banner.findChildren(QAbstractButton) if b.text() == "Cancel"), LEFT)
+    assert not desk.bench.is_busy
+    qtbot.wait(300)
+    assert not (tmp_path / "report.pdf").exists()
