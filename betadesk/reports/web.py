@@ -16,7 +16,6 @@ h1, h2 {{ color: {ACCENT}; margin-bottom: 4px; }}
 h1 {{ font-size: x-large; }}
 h2 {{ font-size: large; margin-top: 22px; }}
 p {{ margin-top: 6px; margin-bottom: 6px; }}
-table {{ border-collapse: collapse; }}
 th, td {{ padding: 3px 8px; }}
 td {{ border-bottom: 1px solid {HAIRLINE}; }}
 th {{ border-top: 1px solid #000; border-bottom: 1px solid #000; }}
@@ -24,15 +23,15 @@ th {{ border-top: 1px solid #000; border-bottom: 1px solid #000; }}
 .lead {{ font-size: large; font-weight: bold; }}
 .label {{ font-weight: bold; margin-top: 14px; }}
 .methods {{ margin-top: 14px; }}
-.reference {{ margin-left: 24px; text-indent: -24px; }}
 """
 _FOR_A_BROWSER = """
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 46em; margin: 2em auto; padding: 0 1em; }
 body { overflow-wrap: break-word; }
 h1 { font-size: 1.9em; line-height: 1.2; }
 h2 { font-size: 1.25em; margin-top: 1.6em; }
-table { width: 100%; border-bottom: 1px solid #000; font-variant-numeric: tabular-nums; }
+table { border-collapse: collapse; border-bottom: 1px solid #000; font-variant-numeric: tabular-nums; }
 table, .byline, .caption, .label, .methods, .reference { font-size: 0.875em; }
+.reference { margin-left: 2em; text-indent: -2em; }
 img { max-width: 100%; }
 h1, h2, .lead, .verdict, .label, .figure { break-after: avoid; }
 tr { break-inside: avoid; }

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from betadesk.views import theme
 from betadesk.views.forms.flow_layout import FlowLayout
-from betadesk.views.text import Note, named, short_name
+from betadesk.views.text import Note, abridged, named
 
 _NONE_ADDED = (
     "This report is the page that you were on. To keep it, or to gather several findings, click “+ Add to report” "
@@ -117,7 +117,7 @@ class ReportPage(QWidget):
         self._editor.setVisible(bool(titles))
         self.findings.blockSignals(True)
         self.findings.clear()
-        self.findings.addItems([f"{number}. {short_name(title)}" for number, title in enumerate(titles, start=1)])
+        self.findings.addItems([f"{number}. {abridged(title)}" for number, title in enumerate(titles, start=1)])
         self.findings.setCurrentRow(chosen)
         self.findings.blockSignals(False)
         for button, is_possible in ((self.up, chosen > 0), (self.down, chosen < len(titles) - 1)):

@@ -85,7 +85,7 @@ def test_a_clinical_study_across_two_launches(launch, tmp_path):
         dialog.done(1)
 
     later.command("Print", to_a_file)
-    assert (tmp_path / "printed.pdf").read_bytes().count(b"/Type /Page\n") == 3
+    assert (tmp_path / "printed.pdf").read_bytes().count(b"/Type /Page\n") == 2
 
 
 def test_a_quality_check(desk):

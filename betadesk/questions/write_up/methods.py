@@ -32,8 +32,8 @@ _OTHER_PRIORS = Method(
     uses_all_priors=True,
 )
 _STOPPING = (
-    "At each look, the predictive probability of success at the end is compared with the thresholds for stopping "
-    "(Lee & Liu, 2008)."
+    "At each look, the count is held against the stated rule. The chance of success in the end is a predictive "
+    "probability (Lee & Liu, 2008)."
 )
 
 METHODS = {
@@ -159,10 +159,9 @@ METHODS = {
         "are exact binomial sums, and the two-stage designs are the optimal and the minimax one (Simon, 1989).",
         "own",
     ),
-    "plan/monitoring": Method("Should a study that is to show a {rate} {side} {target} go on, or stop?", _STOPPING),
+    "plan/monitoring": Method("Should this study of the {rate} go on, or stop?", _STOPPING, built_on="plan/operating"),
     "plan/operating": Method(
         "How does the rule for stopping perform?",
-        f"{_STOPPING} Its operating characteristics are sums over every course that the study can take.",
-        built_on="plan/monitoring",
+        f"{_STOPPING} The rule's operating characteristics are sums over every course that the study can take.",
     ),
 }

@@ -20,7 +20,7 @@ from betadesk.study.saved_findings import SavedFinding
 from betadesk.study.study import Study
 
 _OPENINGS = {"Data": "The data were", "Prior": "The prior was", "Prior for each group": "Each group's prior was"}
-_WITHOUT_EFFECT = ("order", "pinned", "exact")
+_WITHOUT_EFFECT = ("order", "pinned", "exact", "curve")
 
 
 class WriteUp(NamedTuple):
