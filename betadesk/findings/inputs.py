@@ -43,13 +43,13 @@ def _leading_unit(size: float, steps: int) -> float:
 
 def _step_size(size: float, steps: int) -> float:
     unit = _leading_unit(size, steps) if size > 0 else 0.1
-    return max(rounded(size + steps * max(min(unit, 1), unit / 100), 13), 0)
+    return max(rounded(size + steps * max(min(unit, 1), unit / 100), 13), 0.0)
 
 
 def _step_rate(rate: float, steps: int) -> float:
     gap, outwards = (rate, steps) if rate <= 0.5 else (rounded(1 - rate, 6), -steps)
     unit = min(_leading_unit(gap, outwards), 0.01) if gap > 0 else 0.01
-    return min(max(rounded(rate + steps * unit, 14), 0), 1)
+    return min(max(rounded(rate + steps * unit, 14), 0.0), 1.0)
 
 
 def _show_points(gap: float) -> str:
