@@ -9,11 +9,12 @@ from scipy.special import betaln, logsumexp
 
 from betadesk.findings.figure import Dots
 from betadesk.refusal import Refusal
-from betadesk.reports.content import Paragraph, blocks
+from betadesk.reports.blocks import Paragraph
+from betadesk.reports.content import blocks
 from betadesk.reports.figure_numbers import numbers_of
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.roles import Arm, Meaning, Roles
-from betadesk.study.settings import SavedFinding
+from betadesk.study.saved_findings import SavedFinding
 from betadesk.study.study import Study
 from tests.asking import UNEVEN_LOTS, ask, study_of
 from tests.strategies import check_shown
