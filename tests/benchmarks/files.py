@@ -127,6 +127,8 @@ def measure():
             yield watched(bench, f"Save its report as .{suffix}", lambda path=path: bench.reporter.write(path))
         grouped = study_with(random_table(200_000, 10_000)).with_settings("viewpoint", question="groups")
         yield watched(bench, "Show a study of 10,000 groups on the Groups tab", lambda: bench.document.reset(grouped))
+        yield watched(bench, "Preview its report", bench.questions.show_report)
+        yield watched(bench, "Save its report as .pdf", lambda: bench.reporter.write(folder / "groups.pdf"))
 
         bench.document.reset(Study())
         yield from mixed_columns(bench, folder)
