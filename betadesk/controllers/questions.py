@@ -18,6 +18,7 @@ from betadesk.questions.pages import PAGES, Page
 from betadesk.questions.sections import Section
 from betadesk.questions.sequence import coin
 from betadesk.questions.sequence.steps import table_row
+from betadesk.study.keeping import without_report
 from betadesk.study.study import Study
 from betadesk.views.window import MainWindow
 
@@ -42,6 +43,7 @@ class QuestionsController(QObject):
         self.question = QUESTIONS[0]
         self._last_seen: dict[Page, Section] = {}
         self._on_show: Section | None = None
+        self._answered = _EMPTY
         self._has_begun = False
         self.worker = Worker(self)
         self.worker.progress_changed.connect(self.tab.show_progress)
@@ -114,6 +116,9 @@ class QuestionsController(QObject):
 
         began = time.perf_counter()
         study, question, section = self._document.study, self.question, self.section
+        earlier, self._answered = self._answered, without_report(study)
+        if self._window.is_reporting and section == self._on_show and earlier == self._answered:
+            return
         if is_new := section != self._on_show:
             self._bring_up(section)
         self._window.show_start(question is QUESTIONS[0] and not self._has_begun and _is_blank(study))

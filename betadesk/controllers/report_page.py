@@ -180,5 +180,5 @@ def _drafted(study: Study, name: str, file: str, known: _Known) -> _Draft:
 
     used: _Known = {}
     entries = content.entries(study, write)
-    blocks = content.composed(replace(study, notes=study.notes[:_PREVIEW_NOTES]), entries, name, file)
-    return entries, list(content.with_short_tables(blocks, _PREVIEW_ROWS)), used
+    abridged = replace(study, notes=study.notes[:_PREVIEW_NOTES])
+    return entries, content.composed(abridged, entries, name, file, _PREVIEW_ROWS), used

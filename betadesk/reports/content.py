@@ -57,7 +57,8 @@ def blocks(study: Study, name: str, file: str = "") -> list[Block]:
     return composed(study, entries(study), name, file)
 
 
-def composed(study: Study, found: list[Entry], name: str, file: str) -> list[Block]:
+def composed(study: Study, found: list[Entry], name: str, file: str, most_rows: int | None = None) -> list[Block]:
+    """A preview has `most_rows` of each table."""
     answered = [entry for entry in found if entry.written.finding.is_answered]
     if not answered:
         raise Refusal(f"There is nothing to report yet. {found[0].written.finding.answer}")
@@ -69,7 +70,7 @@ def composed(study: Study, found: list[Entry], name: str, file: str) -> list[Blo
     figures, tables = count(1), count(1)
     for number, entry in enumerate(answered, start=1):
         report.append(Heading(f"{number}. {entry.heading}" if len(answered) > 1 else entry.heading))
-        report += _finding(entry, figures, tables)
+        report += _finding(entry, figures, tables, most_rows)
     if unanswered := [entry for entry in found if not entry.written.finding.is_answered]:
         report.append(Heading("Left out"))
         for entry in unanswered:
@@ -77,11 +78,11 @@ def composed(study: Study, found: list[Entry], name: str, file: str) -> list[Blo
     if cited := references(*(entry.written.methods for entry in answered)):
         report += Heading("References"), *(Paragraph(runs, "reference") for runs in cited)
     if study.report_options.lists_trials and len(study.table):
-        report += Heading("The trials"), *_listing(study, MOST_LISTED)
+        report += Heading("The trials"), *_listing(study, most_rows)
     return report
 
 
-def _finding(entry: Entry, figures: Iterator[int], tables: Iterator[int]) -> Iterator[Block]:
+def _finding(entry: Entry, figures: Iterator[int], tables: Iterator[int], most_rows: int | None) -> Iterator[Block]:
     finding = entry.written.finding
     if headline := finding.headline:
         yield paragraph(sentences(headline.number, headline.words), "lead")
@@ -89,10 +90,11 @@ def _finding(entry: Entry, figures: Iterator[int], tables: Iterator[int]) -> Ite
     if finding.figure:
         yield Picture(finding.figure, finding.answer)
         yield paragraph(sentences(f"Figure {next(figures)}.", entry.written.question, entry.written.grounds), "caption")
-    if finding.table and finding.table.rows:
-        yield paragraph(f"Table {next(tables)}. {entry.heading}", "label")
-        yield finding.table
     yield paragraph(f"Methods. {entry.written.methods}", "methods")
+    if (table := finding.table) and table.rows:
+        yield paragraph(f"Table {next(tables)}. {entry.heading}", "label")
+        yield replace(table, rows=table.rows[:most_rows])
+        yield from _rest(len(table.rows), most_rows)
     yield from _paragraphs(entry.saved.comment)
 
 
@@ -116,16 +118,16 @@ def _byline(study: Study, file: str) -> str:
     return "  ·  ".join(filter(None, parts))
 
 
-def _listing(study: Study, most: int) -> Iterator[Block]:
+def _listing(study: Study, most_rows: int | None) -> Iterator[Block]:
     """Only columns that some finding uses: the others may hold names or notes that are not meant to be handed over."""
     table = study.table
     kept = [saved.choices for saved in study.report or () if saved.choices]
     names = {name for choices in kept for _, name in choices.columns}
     used = [each for each in table.columns if each.id in study.roles.columns or each.name in names]
     used = [each for each in used if not table.is_blank(each.id)]
-    shown = range(min(len(table), most))
-    if len(table) > most:
-        yield paragraph(f"The first {most:,} of {len(table):,} rows.", "label")
+    shown = range(min(len(table), most_rows or MOST_LISTED))
+    if len(table) > MOST_LISTED:
+        yield paragraph(f"The first {MOST_LISTED:,} of {len(table):,} rows.", "label")
     included = [bool(flag) for piece in table.between(0, len(shown)) for flag in piece.included]
     for start in range(0, len(used), _MOST_LISTED_COLUMNS):
         columns = used[start : start + _MOST_LISTED_COLUMNS]
@@ -134,12 +136,9 @@ def _listing(study: Study, most: int) -> Iterator[Block]:
             for row in progress.each(shown)
         )
         yield Table(("Row", *(each.name for each in columns)), rows, text_columns=1 + len(columns))
+        yield from _rest(min(len(table), MOST_LISTED), most_rows)
 
 
-def with_short_tables(report: list[Block], most: int) -> Iterator[Block]:
-    for block in report:
-        if isinstance(block, Table) and len(block.rows) > most:
-            yield replace(block, rows=block.rows[:most])
-            yield paragraph(f"The saved report has all {len(block.rows):,} rows of this table.", "caption")
-        else:
-            yield block
+def _rest(rows: int, most_rows: int | None) -> Iterator[Block]:
+    if most_rows and rows > most_rows:
+        yield paragraph(f"The saved report has all {rows:,} rows of this table.", "caption")

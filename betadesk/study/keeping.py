@@ -1,12 +1,12 @@
 """Keeping the choices behind a finding, and putting them to the study's table as it is later."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
 from betadesk.findings.shown_numbers import listed
 from betadesk.study.roles import Arm, Roles
-from betadesk.study.saved_findings import Choices, SavedFinding
+from betadesk.study.saved_findings import Choices, ReportOptions, SavedFinding
 from betadesk.study.study import Study
 
 _FIELDS = tuple(name for name in Choices.__struct_fields__ if name != "columns")
@@ -25,10 +25,14 @@ def choices_of(study: Study) -> Choices:
     return Choices(**{name: getattr(study, name) for name in _FIELDS}, columns=columns)
 
 
+def without_report(study: Study) -> Study:
+    """It stays equal while the report and its texts are edited."""
+    return replace(study, title="", notes="", report=None, report_options=ReportOptions(), sources=())
+
+
 def restored(study: Study, choices: Choices | None) -> Restored:
-    """Without the report and its texts, so that it stays equal while they are edited."""
     if choices is None:
-        return Restored(_with(study, choices_of(study)))
+        return Restored(without_report(study))
     names = dict(choices.columns)
     ids = {id: column.id for id, name in choices.columns if (column := study.table.named(name))}
     has_trials = all(id in ids for id in choices.roles.trial_columns)
@@ -36,7 +40,9 @@ def restored(study: Study, choices: Choices | None) -> Restored:
     if _counts_alike(roles, study.roles):
         roles, outcomes = replace(roles, meaning=study.roles.meaning), study.outcomes
     sampling = replace(choices.sampling, tallied=study.sampling.tallied)
-    kept = _with(study, choices, roles=roles, outcomes=outcomes, sampling=sampling)
+    fields = {name: getattr(choices, name) for name in _FIELDS}
+    kept = replace(without_report(study), **fields | {"roles": roles, "outcomes": outcomes, "sampling": sampling})
+    kept = _under_its_lock(kept, study)
     if roles.group is None and not roles.is_wide:
         kept = kept.with_settings("viewpoint", group=None)
     gone = [f"“{names[id]}”" for id in names if id not in ids and id != choices.roles.stamp]
@@ -55,9 +61,15 @@ def report_after_renaming(study: Study, old: str, new: str) -> tuple[SavedFindin
     return study.report and tuple(map(renamed, study.report))
 
 
-def _with(study: Study, choices: Choices, **changes: Any) -> Study:
-    fields = {name: getattr(choices, name) for name in _FIELDS} | changes
-    return Study(table=study.table, is_simulation=study.is_simulation, **fields)
+def _under_its_lock(kept: Study, study: Study) -> Study:
+    """The lock on a design, and its recorded looks, hold for a kept rule only if that is the rule which was locked."""
+    if not study.adoptions or study.adoptions[-1].unlocked:
+        return kept
+    own, locked = kept.settings.monitoring, study.settings.monitoring
+    harm = {"harm": locked.harm, "harm_words": locked.harm_words, "harmless_words": locked.harmless_words}
+    if replace(own, true_rate=locked.true_rate, true_harm=locked.true_harm, **harm) == locked:
+        return kept.with_settings("monitoring", **harm)
+    return replace(kept, adoptions=())
 
 
 def _renumbered(roles: Roles, ids: dict[int, int]) -> Roles:

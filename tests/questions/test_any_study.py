@@ -2,8 +2,9 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 
 from betadesk.questions.sections import SECTIONS
+from betadesk.questions.write_up.paragraph import kept, write_up
+from betadesk.study.keeping import restored
 from betadesk.study.priors import editing
-from tests.asking import written
 from tests.strategies import NOT_A_NUMBER, check_shown, studies
 
 few = settings(
@@ -15,12 +16,12 @@ few = settings(
 @few
 @given(studies)
 def test_every_question_answers_any_study_or_says_what_it_needs(section, study):
-    check_shown(section.ask(study))
+    up = write_up(section, restored(study, kept(section, study).choices))
+    check_shown(up.finding)
+    assert not NOT_A_NUMBER.search("".join(up.paragraph(in_apa_style=True)) + up.methods)
 
 
 @few
 @given(studies)
-def test_any_prior_and_any_result_can_be_put_into_words(study):
-    assert not NOT_A_NUMBER.search(
-        editing.feedback(study.prior, 0) + written("estimate", study) + written("test/value", study)
-    )
+def test_any_prior_can_be_put_into_words(study):
+    assert not NOT_A_NUMBER.search(editing.feedback(study.prior, 0))

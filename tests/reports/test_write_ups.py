@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from betadesk import __version__, examples
 from betadesk.findings.inputs import Number
+from betadesk.questions.plan.one_arm.rule_controls import LOCK
 from betadesk.questions.sections import SECTIONS, section_on_show
 from betadesk.questions.write_up.methods import METHODS
 from betadesk.questions.write_up.paragraph import kept, write_up
@@ -116,3 +117,13 @@ def test_a_finding_without_an_answer_is_only_named_as_left_out():
     assert sum("has no answer" in text for text in texts) == 2
     assert sum(text.startswith("Methods.") for text in texts) == 1
     assert __version__ in found[1].text
+
+
+def test_a_kept_rule_is_reported_as_locked_only_if_it_is_the_one_that_was_locked():
+    section, study = SECTIONS["plan/monitoring"], study_of([1, 1, 0])
+    strict = set_for(section.key, study, futility=0.3)
+    study = replace(study, report=(kept(section, study), kept(section, strict)))
+    locked = section.question.edited(section.question.turned_to(study, "operating"), LOCK.name, True)
+    same, other = (entry.written.finding for entry in entries(locked))
+    assert (same.answer, same.basis) == (section.ask(locked).answer, section.ask(locked).basis)
+    assert ("draft" in same.answer, "draft" in other.answer, "30%" in other.basis) == (False, True, True)
