@@ -114,6 +114,7 @@ def _report_parser() -> argparse.ArgumentParser:
         reading.add_argument(
             f"--{name}", metavar="VALUE", action="append", help=f"a value that is {meaning}; repeatable"
         )
+    reading.add_argument("--blank", choices=("failure", "success", "zero", "missing"), help="what an empty cell is")
     reading.add_argument(
         "--counts", metavar="COLUMN", action="append", help="a column that counts one group's outcomes; repeatable"
     )

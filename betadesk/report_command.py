@@ -15,7 +15,6 @@ from betadesk.files.file_type import writer_for
 from betadesk.files.importing import Imported, Mapping, Source, Undecided, open_source, read_trials
 from betadesk.files.importing.mapping import quoted
 from betadesk.files.importing.tabling import TooManyCells
-from betadesk.files.importing.value_choice import unread_values
 from betadesk.findings.shown_numbers import listed
 from betadesk.findings.typed_numbers import read_number
 from betadesk.questions.controls import with_controls
@@ -116,7 +115,7 @@ def _with_roles(study: Study, options: Namespace, roles: tuple[str, ...]) -> Stu
 
 
 def _refuse_unread(study: Study) -> None:
-    if values := unread_values(study):
+    if values := [] if study.roles.has_counts else role_edits.values_without_meaning(study.table, study.roles):
         raise Refusal(f"The rows that are kept have {quoted(*values)}. Say what that is: {_SAY_MEANING}.")
 
 

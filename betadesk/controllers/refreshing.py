@@ -9,10 +9,11 @@ from betadesk.controllers.importing import Importer
 from betadesk.controllers.worker import Worker
 from betadesk.files.import_attempt import Attempt
 from betadesk.files.importing.mapping import quoted
-from betadesk.files.refreshing import Refreshed, Unsettled, refreshed, with_meaning
+from betadesk.files.refreshing import Refreshed, Unsettled, refreshed
 from betadesk.files.source_files import changed_sources
 from betadesk.models.document import Document
 from betadesk.refusal import Refusal
+from betadesk.study.role_edits import with_meaning
 from betadesk.study.sources import SourceFile
 from betadesk.study.study import Study
 from betadesk.views.window import MainWindow

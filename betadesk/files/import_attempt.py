@@ -77,7 +77,7 @@ def first_attempt(request: Request, study: Study) -> Attempt:
         return attempt
     is_reversed = key(names.success) == key(own.failure) or key(names.failure) == key(own.success)
     if is_reversed and mapping.outcome:
-        swapped = replace(mapping, success=mapping.failure, failure=mapping.success)
+        swapped = mapping.swapped()
         retry = attempted(replace(request, mapping=swapped), attempt.source)
         # The mapping already holds the guesses, so a question that they answer would not come up again.
         return retry._replace(questions=attempt.questions + retry.questions)
@@ -101,7 +101,8 @@ def _as_the_study(source: Source, study: Study) -> Mapping | None:
         return None
     earlier = [request_for(each).mapping for each in study.sources]
     first, meaning = roles.arms[0], roles.meaning
-    mapping = Mapping(day_first=next((each.day_first for each in earlier if each.day_first is not None), None))
+    day_first = next((each.day_first for each in earlier if each.day_first is not None), None)
+    mapping = Mapping(day_first=day_first, blank=meaning.blank)
     if roles.has_counts:
         return replace(
             mapping, successes=name(first.successes), failures=name(first.failures), trials=name(first.trials)
@@ -114,7 +115,7 @@ def _as_the_study(source: Source, study: Study) -> Mapping | None:
         weight=name(roles.weight) or "",
         success=meaning.success,
         failure=meaning.failure,
-        missing=meaning.pending,
+        missing=(*meaning.pending, meaning.pending_text) if meaning.blank else tuple(filter(None, meaning.pending)),
         threshold=meaning.threshold,
     )
 

@@ -61,6 +61,9 @@ def inputs(attempt: Attempt, has_trials: bool) -> tuple[Input, ...]:
         found.append(Toggle("skip_hidden", "Leave out hidden rows", mapping.skip_hidden))
     if mapping.skip_totals is not None:
         found.append(Toggle("skip_totals", "Leave out rows that add up others", mapping.skip_totals))
+    if mapping.blank is not None:
+        blanks = ("zero", "missing") if layout == "counts" else ("failure", "success", "missing")
+        found.append(choice("blank", "A blank is", mapping.blank, {each: _MEANINGS.get(each, each) for each in blanks}))
     if mapping.day_first is not None:
         found.append(choice("day_first", "Dates", mapping.day_first, _DATE_ORDERS))
     if mapping.keep is not None:
@@ -172,8 +175,10 @@ def edited(attempt: Attempt, name: str, value: Any) -> Request:
         chosen = {*mapping.counts, column} if value else set(mapping.counts) - {column}
         counts = tuple(each for each in attempt.source.columns if each in chosen)
         mapping = replace(mapping, counts=counts, weight="", group=None)
-    elif name == "successes":
-        mapping = replace(mapping, successes=value, per=None)
+    elif name in ("successes", "failures", "trials"):
+        # What held for the old columns is an open question for the new ones.
+        mapping = replace(mapping, blank=None, running_totals=mapping.running_totals or None, **{name: value})
+        mapping = replace(mapping, per=None) if name == "successes" else mapping
     else:
         mapping = replace(mapping, **{name: value})
     return replace(request, mapping=mapping)
@@ -209,4 +214,5 @@ def _with_meaning(mapping: Mapping, word: str, meaning: str) -> Mapping:
     for this, other in (("success", "failure"), ("failure", "success")):
         if meaning == this and getattr(mapping, other) and not lists[other]:
             lists[this], lists[other] = (word,), getattr(mapping, this)
+            return replace(mapping.swapped(), **lists)
     return replace(mapping, **lists)

@@ -17,13 +17,13 @@ from betadesk.files.import_request import reading_of, request_for
 from betadesk.files.importing import Imported
 from betadesk.files.importing.counting import Mask
 from betadesk.files.importing.mapping import quoted
-from betadesk.files.importing.value_choice import unread_values
 from betadesk.files.joining import Fitted
 from betadesk.files.row_matching import NONE, STORED, Digests, digests_of, paired, unmatched
 from betadesk.files.source_files import fingerprint
 from betadesk.findings.shown_numbers import counted, listed
 from betadesk.refusal import Refusal
 from betadesk.study.outcome_words import MISSING, family_of
+from betadesk.study.role_edits import values_without_meaning, with_meaning
 from betadesk.study.sources import SourceColumn, SourceFile
 from betadesk.study.study import Study
 from betadesk.study.table.cells import Cells
@@ -80,9 +80,13 @@ def refreshed(study: Study, settled: Mapping[int, Attempt]) -> Refreshed | Unset
     return Refreshed(study, text, bool(problems), unread[0] if unread else None)
 
 
-def with_meaning(study: Study, value: str, side: str) -> Study:
-    meaning = study.roles.meaning
-    meaning = replace(meaning, **{side: (*getattr(meaning, side), value)})
+def _with_blank_settled(study: Study, source: SourceFile, imported: Imported) -> Study:
+    """The user may have said just now that a blank is the other outcome."""
+    own, theirs = study.roles.meaning, imported.roles.meaning
+    if source.rewritten or request_for(source).mapping.blank or not theirs.blank or study.roles.has_counts:
+        return study
+    is_reversed = bool(set(own.success) & set(theirs.failure) or set(own.failure) & set(theirs.success))
+    meaning = replace(own, blank="success" if (theirs.blank == "success") != is_reversed else "failure")
     return replace(study, roles=replace(study.roles, meaning=meaning))
 
 
@@ -138,7 +142,7 @@ def _fitted(study: Study, source: SourceFile, imported: Imported) -> Fitted:
 def _merged(study: Study, source: SourceFile, attempt: Attempt) -> tuple[Study, str]:
     if not (attempt.imported and attempt.source):
         raise Refusal(attempt.problem)
-    fit = _fitted(study, source, attempt.imported)
+    fit = _fitted(_with_blank_settled(study, source, attempt.imported), source, attempt.imported)
     held, ids = joining.whole(fit.study.table), fit.own_columns()
     own = np.flatnonzero(held.source == source.id)
     earlier = {each.id: each.digests for each in source.columns if each.id is not None and each.id in ids}
@@ -221,7 +225,7 @@ def _order(kept: Ints, is_kept: Mask, is_added: Mask, others: Ints, own: Ints) -
 def _with_customary_values(study: Study) -> tuple[Study, list[str]]:
     """The first "no" after nothing but "yes" needs no question. Also gives the values that do."""
     unread = []
-    for value in [] if study.roles.has_counts else unread_values(study):
+    for value in [] if study.roles.has_counts else values_without_meaning(study.table, study.roles):
         meaning, word = study.roles.meaning, value.casefold()
         success, failure = ({each.casefold() for each in side} for side in (meaning.success, meaning.failure))
         family = None if meaning.threshold else family_of({*success, *failure, word})

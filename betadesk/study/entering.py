@@ -28,7 +28,8 @@ def trial_cells(study: Study, arm: Arm, successes: Ints, trials: Ints) -> tuple[
     if arm.outcome is None:
         failures = np.where(np.minimum(successes, trials) > BLANK, trials - successes, BLANK)
         counts = {arm.successes: successes, arm.failures: failures, arm.trials: trials}
-        return study, {id: Cells.of_counts(each) for id, each in counts.items() if id is not None}
+        unknown = study.roles.meaning.pending_text
+        return study, {id: Cells.of_counts(each, unknown) for id, each in counts.items() if id is not None}
     meaning, weight = study.roles.meaning, study.roles.weight
     if meaning.threshold and (successes > BLANK).any():
         raise Refusal(f"Here the outcome follows from a number. Type it into “{study.table.column(arm.outcome).name}”.")
@@ -40,7 +41,9 @@ def trial_cells(study: Study, arm: Arm, successes: Ints, trials: Ints) -> tuple[
     weights = np.where(((successes == 0) | (successes == trials)) & (weight is not None), trials, 1)
     kinds, codes = np.unique(np.array([successes, trials]) // np.maximum(weights, 1), return_inverse=True, axis=1)
     words = {(1, 1): meaning.success[0], (0, 1): meaning.failure[0]}
-    texts = [words.get((k, n), "" if min(k, n) <= BLANK else f"{k} of {n}") for k, n in kinds.T.tolist()]
+    texts = [
+        words.get((k, n), meaning.pending_text if min(k, n) <= BLANK else f"{k} of {n}") for k, n in kinds.T.tolist()
+    ]
     cells = {arm.outcome: Cells(Dictionary(texts), codes.ravel().astype(np.int32))}
     cells |= {} if weight is None else {weight: Cells.of_counts(weights)}
     return replace(study, roles=replace(study.roles, meaning=meaning)), cells

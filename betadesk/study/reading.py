@@ -65,7 +65,7 @@ def _arm_rows(piece: Piece, roles: Roles, arm: Arm, name: str, filtered: NDArray
             np.where(is_too_large, UNREADABLE, successes),
             np.where(weights > BLANK, trials * weights, BLANK),
         )
-    if roles.is_wide and not roles.paired:
+    if roles.is_wide and not roles.paired and roles.meaning.blank in (None, "zero"):
         # One list is simply shorter than the other.
         is_absent = np.logical_and.reduce([piece.column(id).are_blank() for id in arm.columns])
         successes, trials = successes * ~is_absent, trials * ~is_absent
@@ -76,7 +76,7 @@ def _arm_rows(piece: Piece, roles: Roles, arm: Arm, name: str, filtered: NDArray
 
 
 def _pending(meaning: Meaning, dictionary: Dictionary) -> NDArray[np.bool_]:
-    return _are_among(("", *meaning.pending), dictionary)
+    return _are_among(("", meaning.pending_text, *meaning.pending), dictionary)
 
 
 def _are_among(words: tuple[str, ...], dictionary: Dictionary) -> NDArray[np.bool_]:
@@ -94,12 +94,17 @@ def _counts(cells: Cells, meaning: Meaning) -> Ints:
         counts[others[_pending(meaning, Dictionary(dictionary.texts[others]))]] = BLANK
         return counts
 
-    return cells.dictionary.interpreted(("counts", meaning.pending), interpret)[cells.codes]
+    return cells.dictionary.interpreted(("counts", meaning.pending, meaning.pending_text), interpret)[cells.codes]
 
 
 def _batches(piece: Piece, arm: Arm, meaning: Meaning) -> tuple[Ints, Ints]:
     ids = arm.successes, arm.failures, arm.trials
-    first, second, *third = (_counts(piece.column(id), meaning) for id in ids if id is not None)
+    counts = {id: _counts(piece.column(id), meaning) for id in ids if id is not None}
+    if meaning.blank == "zero":
+        has_count = np.maximum.reduce(list(counts.values())) > BLANK
+        for id in counts.keys() - {arm.trials}:
+            counts[id] = np.where(has_count & piece.column(id).are_blank(), 0, counts[id])
+    first, second, *third = (counts[id] for id in ids if id is not None)
     is_known, is_wrong = np.minimum(first, second) > BLANK, np.minimum.reduce([first, second, *third]) == UNREADABLE
     if arm.trials is None:
         successes, trials = first, np.where(is_known, first + second, BLANK)
@@ -117,8 +122,9 @@ def _outcomes(meaning: Meaning, dictionary: Dictionary) -> tuple[Ints, Ints]:
         successes[known] = _SIDES[threshold.side](dictionary.numbers()[known], threshold.value)
     others = np.flatnonzero(successes == UNREADABLE)
     words = Dictionary(dictionary.texts[others])
-    for value, own in ((BLANK, ("", *meaning.pending)), (0, meaning.failure), (1, meaning.success)):
-        successes[others[_are_among(own, words)]] = value
+    successes[others[_pending(meaning, words)]] = BLANK
+    for value, (side, own) in enumerate((("failure", meaning.failure), ("success", meaning.success))):
+        successes[others[_are_among((*own, "") if meaning.blank == side else own, words)]] = value
     for at in np.flatnonzero(successes == UNREADABLE).tolist():
         if " of " in (text := dictionary.texts[at]):
             with suppress(Refusal):

@@ -1,6 +1,6 @@
 """What each of the controls under Columns does to a study. With many rows these take a while."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from msgspec.structs import replace
@@ -10,7 +10,9 @@ from betadesk.findings.typed_numbers import read_number
 from betadesk.refusal import Refusal
 from betadesk.study.outcome_words import MISSING, family_of, outcomes_for
 from betadesk.study.outcomes import Outcomes
+from betadesk.study.reading import piece_rows
 from betadesk.study.roles import Arm, Filter, Meaning, Roles, Threshold
+from betadesk.study.rows import UNREADABLE
 from betadesk.study.study import Study
 from betadesk.study.table.table import Table
 from betadesk.study.table.typed_values import READERS
@@ -22,7 +24,7 @@ _MOST_LISTED_NUMBERS = 12
 
 
 def edited(study: Study, name: str, value: Any) -> Study:
-    """A `name` that ends in a number is about that arm or that filter."""
+    """A `name` that ends in a number is about that arm or that filter, and "meaning" is followed by a value."""
     table, roles = study.table, study.roles
     name, _, number = name.partition(" ")
     match name:
@@ -34,6 +36,11 @@ def edited(study: Study, name: str, value: Any) -> Study:
             return _filtered(study, int(number), name, value)
         case "weight":
             return replace(study, roles=replace(roles, weight=value))
+        case "blank":
+            blank: Literal["success", "failure", "zero"] = "zero" if roles.has_counts else other_outcome(roles.meaning)
+            return replace(study, roles=replace(roles, meaning=replace(roles.meaning, blank=blank if value else None)))
+        case "meaning":
+            return with_meaning(study, number, value) if value else study
         case "layout":
             roles = _with_arms(table, roles, (_first_arm(table, roles, has_counts=value == "counts"),))
         case "outcome" | "successes" | "failures" | "trials":
@@ -45,6 +52,30 @@ def edited(study: Study, name: str, value: Any) -> Study:
             threshold = replace(roles.meaning.threshold or Threshold(), **change)
             roles = replace(roles, meaning=replace(roles.meaning, threshold=threshold))
     return with_outcome_roles(study, roles)
+
+
+def other_outcome(meaning: Meaning) -> Literal["success", "failure"]:
+    """What a blank would be, if it were not pending."""
+    return "success" if meaning.failure and not meaning.success else "failure"
+
+
+def with_meaning(study: Study, value: str, side: str) -> Study:
+    meaning = study.roles.meaning
+    meaning = replace(meaning, **{side: (*getattr(meaning, side), value)})
+    return replace(study, roles=replace(study.roles, meaning=meaning))
+
+
+def values_without_meaning(table: Table, roles: Roles) -> list[str]:
+    """The first few such outcomes, in the rows that would otherwise count."""
+    found: dict[str, None] = {}
+    for piece in table.pieces:
+        for arm, rows in zip(roles.arms, piece_rows(table, roles, piece), strict=True):
+            if rows.tally.unreadable and len(found) < MOST_VALUES:
+                cells = piece.column(arm.columns[0])[rows.included & (rows.successes == UNREADABLE)]
+                found |= dict.fromkeys(cells.compacted().dictionary.texts[:MOST_VALUES].tolist())
+    # A row may also be unreadable for its weight.
+    known = {text.casefold() for text in ("", *roles.meaning.success, *roles.meaning.failure, *roles.meaning.pending)}
+    return [text for text in found if text.casefold() not in known][:MOST_VALUES]
 
 
 def with_outcome_roles(study: Study, roles: Roles) -> Study:
@@ -133,9 +164,8 @@ def _with_arms(table: Table, roles: Roles, arms: tuple[Arm, ...]) -> Roles:
         freed["group"] = None
     if arms[0].outcome is None:
         paired = roles.paired and roles.has_counts and roles.is_wide
-        return replace(
-            roles, arms=arms, paired=paired, meaning=Meaning(pending=tuple(sorted(MISSING))), **freed | {"weight": None}
-        )
+        meaning = Meaning(pending=tuple(sorted(MISSING)), blank=roles.meaning.blank if roles.has_counts else None)
+        return replace(roles, arms=arms, paired=paired, meaning=meaning, **freed | {"weight": None})
     earlier = roles.meaning if arms[0] == roles.arms[0] else None
     paired = roles.paired or not roles.is_wide
     return replace(roles, arms=arms, paired=paired, meaning=_meaning(table, used, earlier), **freed)
@@ -159,14 +189,16 @@ def _meaning(table: Table, columns: list[int], earlier: Meaning | None) -> Meani
     family = family_of([text.casefold() for text in values])
     wanted = {text.casefold() for text in earlier.success} if earlier else set(family.success) if family else set()
     success = [text for text in values if text.casefold() in wanted] or ([] if wanted else values[:1])
-    return Meaning(tuple(success), tuple(text for text in values if text not in success), pending)
+    failure = tuple(text for text in values if text not in success)
+    return Meaning(tuple(success), failure, pending, blank=earlier.blank if earlier else None)
 
 
 def _with_success(meaning: Meaning, ticked: tuple[str, ...]) -> Meaning:
     """Of two values, a click on either swaps them."""
     values = (*meaning.success, *meaning.failure)
-    if len(values) == 2 and len(ticked) != 1:
-        return replace(meaning, success=meaning.failure, failure=meaning.success)
+    if (len(values) == 2 and len(ticked) != 1) or set(ticked) == set(meaning.failure):
+        blank = meaning.blank and ("success" if meaning.blank == "failure" else "failure")
+        return replace(meaning, success=meaning.failure, failure=meaning.success, blank=blank)
     return replace(meaning, success=ticked, failure=tuple(text for text in values if text not in ticked))
 
 

@@ -4,12 +4,14 @@ from functools import lru_cache
 
 from betadesk.findings.inputs import ColumnChoice, Input, Option, Text, Ticks, Toggle, choice
 from betadesk.findings.shown_numbers import plain
+from betadesk.study.role_edits import other_outcome, values_without_meaning
 from betadesk.study.roles import MOST_ARMS, Arm, Roles
 from betadesk.study.table.table import Table
 
 _NONE = Option(None, "(none)")
 _LAYOUTS = Option("outcome", "One trial"), Option("counts", "A batch of trials")
 _SIDES = {side: side for side in ("at least", "above", "at most", "below")}
+_MEANINGS = {"": "not counted yet", "success": "a success", "failure": "a failure", "pending": "missing"}
 _COUNTS = {"successes": "Successes", "failures": "Failures", "trials": "Out of"}
 _OTHER_ROLES = {
     "group": ("Compare by", "The groups to compare, such as arms or conditions"),
@@ -38,7 +40,7 @@ def inputs(table: Table, roles: Roles) -> tuple[Input, ...]:
     found: list[Input] = [
         ColumnChoice("layout", "Each row is", "counts" if roles.has_counts else "outcome", options=_LAYOUTS)
     ]
-    found += arm_inputs(0, roles.arms[0]) + _meaning_inputs(roles)
+    found += arm_inputs(0, roles.arms[0]) + _meaning_inputs(table, roles) + _blank_inputs(table, roles)
     if roles.weight is not None:
         found.append(column("weight", "How many", roles.weight, "How many trials a row stands for"))
     for index, arm in enumerate(roles.arms[1:], start=1):
@@ -69,7 +71,7 @@ def inputs(table: Table, roles: Roles) -> tuple[Input, ...]:
     return tuple(found)
 
 
-def _meaning_inputs(roles: Roles) -> list[Input]:
+def _meaning_inputs(table: Table, roles: Roles) -> list[Input]:
     meaning = roles.meaning
     if roles.has_counts:
         return []
@@ -79,4 +81,18 @@ def _meaning_inputs(roles: Roles) -> list[Input]:
             Text("threshold", "this value", plain(threshold.value, 12), spoken="Threshold"),
         ]
     values = tuple(sorted((*meaning.success, *meaning.failure)))
-    return [Ticks("success", "Counts as a success", meaning.success, options=values)]
+    found: list[Input] = [Ticks("success", "Counts as a success", meaning.success, options=values)]
+    # Beside the others, an empty box would pass for a failure.
+    for value in values_without_meaning(table, roles):
+        found.append(choice(f"meaning {value}", f"“{value[:16]}” is", "", _MEANINGS))
+    return found
+
+
+def _blank_inputs(table: Table, roles: Roles) -> list[Input]:
+    """Only where there are blanks."""
+    ids = [id for arm in roles.arms for id in arm.columns if id != arm.trials]
+    blank = roles.meaning.blank
+    if not blank and not any(piece.column(id).are_blank().any() for piece in table.pieces for id in ids):
+        return []
+    label = "A blank count is 0" if roles.has_counts else f"A blank is a {blank or other_outcome(roles.meaning)}"
+    return [Toggle("blank", label, bool(blank), "Otherwise a blank is pending, and its row is not counted.")]

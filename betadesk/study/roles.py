@@ -46,12 +46,19 @@ class Threshold(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Meaning(Struct, frozen=True, forbid_unknown_fields=True):
-    """What the texts in a column of outcomes mean, in any letter case. A blank is pending, and "7 of 20" is a batch."""
+    """What the texts in a column of outcomes mean, in any letter case. "7 of 20" is a batch."""
 
     success: tuple[str, ...] = ()
     failure: tuple[str, ...] = ()
     pending: tuple[str, ...] = ()
     threshold: Threshold | None = None
+    blank: Literal["success", "failure", "zero"] | None = None
+    """What an empty cell is, if it is not pending. "zero" is for a count of successes or failures beside another."""
+
+    @property
+    def pending_text(self) -> str:
+        """What a cell holds while its outcome is not known."""
+        return "?" if self.blank else ""
 
 
 class Filter(Struct, frozen=True, forbid_unknown_fields=True):

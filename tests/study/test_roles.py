@@ -89,8 +89,12 @@ def by_hand(study):
     def counts(row, arm):
         if arm.outcome is None:
             k, n = (number(table.text(row, id)) for id in (arm.successes, arm.trials))
+            if meaning.blank and not table.text(row, arm.successes):
+                k = 0
             return (k, n) if None not in (k, n) and k <= n and k % 1 == n % 1 == 0 else (0, 0)
         text = table.text(row, arm.outcome)
+        if meaning.blank and not text:
+            return meaning.blank == "success", 1
         if meaning.threshold:
             side, value = SIDES[meaning.threshold.side], meaning.threshold.value
             return (0, 0) if number(text) is None else (side(float(text), value), 1)

@@ -121,7 +121,8 @@ def _likely_counts(profiles: list[Profile], mapping: Mapping) -> Mapping | None:
             return replace(mapping, successes="1", failures="0")
         for first, second, whole in permutations(counts, 3):
             if list(map(sum, zip(first.numbers, second.numbers, strict=False))) == whole.numbers:
-                return replace(mapping, successes=first.name, trials=whole.name)
+                failures = second.name if names.is_opposite(first.name, second.name) else None
+                return replace(mapping, successes=first.name, failures=failures, trials=whole.name)
     sizes = [p for p in counts if is_total(p.name) or names.suggests(p.name, names.AMOUNT)]
     # Two columns of which neither is named as the whole, such as "Cured" and "Died", count the two outcomes.
     is_pair = len(counts) == 2 and not sizes and not mapping.count_columns
@@ -145,8 +146,12 @@ def _summarised(profiles: list[Profile]) -> Profile | None:
     labels = [p for p in profiles if p.values and not p.is_numeric]
     if len(labels) != 1 or not lists_outcomes(column := labels[0]) or not 2 <= len(column.values) <= 4:
         return None
+    counts = [p.name for p in profiles if p.is_counts]
+    # Then the columns are the outcomes, and the rows are groups.
+    if len(counts) > 1 and names.is_opposite(*counts[:2]):
+        return None
     first, second, *_ = column.values
-    is_tally = sum(p.is_counts for p in profiles) == 1 and all(p.makes_a_whole() for p in profiles if p.is_share)
+    is_tally = len(counts) == 1 and all(p.makes_a_whole() for p in profiles if p.is_share)
     return column if (is_tally and not column.is_descriptor) or names.is_opposite(first, second) else None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from betadesk.files.importing.words import key
 from betadesk.findings.shown_numbers import listed
@@ -25,6 +26,8 @@ class Mapping(Struct, frozen=True, kw_only=True, omit_defaults=True):
     success: tuple[str, ...] = ()
     failure: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
+    blank: Literal["success", "failure", "zero", "missing"] | None = None
+    """What an empty cell is, among outcomes or among counts of them."""
     threshold: Threshold | None = None
     beside: tuple[str, ...] = ()
     """Further columns of outcomes, each a group like the first. They are `paired` if a row is one person or item."""
@@ -77,6 +80,11 @@ class Mapping(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def missing_words(self) -> set[str]:
         return {*MISSING, *map(key, self.missing)}
+
+    def swapped(self) -> "Mapping":
+        """With the successes as the failures."""
+        blank = "failure" if self.blank == "success" else "success" if self.blank == "failure" else self.blank
+        return replace(self, success=self.failure, failure=self.success, blank=blank)
 
 
 class Undecided(Refusal):

@@ -76,7 +76,14 @@ def is_opposite(first: str, second: str) -> bool:
     ours, theirs = words_of(first), words_of(second)
     is_negated = bool(ours ^ theirs) and ours ^ theirs <= _NEGATIONS
     is_prefixed = second.casefold() in (negation + first.casefold() for negation in _NEGATIONS)
-    return is_negated or is_prefixed or (suggests(first, _FATES) and suggests(second, _FATES))
+    is_paired = any(
+        ours - theirs <= set(one) and theirs - ours <= set(other) and bool(ours - theirs) and bool(theirs - ours)
+        for family in FAMILIES
+        for one, other in (family, family[::-1])
+    )
+    stems = {re.sub(r"[+\-−–]", "±", name) for name in (first, second)}
+    is_signed = len(stems) == 1 and ("+" in first) != ("+" in second)
+    return is_negated or is_prefixed or is_paired or is_signed or (suggests(first, _FATES) and suggests(second, _FATES))
 
 
 def are_repeated_measures(columns: list[str]) -> bool:

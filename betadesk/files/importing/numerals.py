@@ -8,6 +8,7 @@ from betadesk.findings.typed_numbers import readings
 # Arithmetic in a spreadsheet or a script leaves a count such as 7.000000000000001.
 _NOISE = Decimal("1e-13")
 _WITH_SHARE = re.compile(r"(\d[\d.,'’ ]*?) ?\(\d[\d.,]* ?%?\)")
+_SUPPRESSED = re.compile(r"[<≤>≥]=? ?\d+|\d+ ?(-|–|to) ?\d+|\*+")
 
 
 def whole(value: Decimal) -> int | None:
@@ -35,6 +36,11 @@ def smallest_count(text: str) -> int | None:
 
 def is_count(text: str) -> bool:
     return smallest_count(text) is not None
+
+
+def is_suppressed(text: str) -> bool:
+    """A bound, a range or a star that stands in place of a count."""
+    return bool(_SUPPRESSED.fullmatch(text))
 
 
 def is_number(text: str) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import pairwise
 
 from betadesk.files.importing import names
-from betadesk.files.importing.numerals import count_part, is_number, percent_part, smallest_count
+from betadesk.files.importing.numerals import count_part, is_number, is_suppressed, percent_part, smallest_count
 from betadesk.files.importing.source import Source
 from betadesk.files.importing.words import is_derived, is_total, key
 from betadesk.files.readers.messages import UNCALCULATED
@@ -19,6 +19,9 @@ class Profile:
         keys = {cell: key(count_part(cell.strip())) for cell in set(cells)}
         self.name, self.keys = name, [keys[cell] for cell in cells]
         present = [word for word in self.keys if word not in missing]
+        written = [word for word in present if not is_suppressed(word)]
+        if written and all(map(str.isdecimal, written)):
+            present = written
         most = 0.6 * len(present)
         self.values = Counter(present)
         counts = {word: smallest_count(word) for word in self.values}

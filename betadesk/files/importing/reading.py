@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from msgspec.structs import replace
 
-from betadesk.files.importing import counting, exported_rows, names, percentages, running_totals, summary
+from betadesk.files.importing import blanks, counting, exported_rows, names, percentages, running_totals, summary
 from betadesk.files.importing.column_choice import with_columns
 from betadesk.files.importing.counting import Batches, Integers
 from betadesk.files.importing.exported import exported_outcomes
@@ -16,6 +16,7 @@ from betadesk.files.importing.mapping import Imported, Mapping, Undecided, quote
 from betadesk.files.importing.row_choice import CALCULATE_FIRST, KeptRows
 from betadesk.files.importing.running_totals import Codes
 from betadesk.files.importing.source import Column, Source
+from betadesk.files.importing.suppressed import suppressed_rows
 from betadesk.files.importing.tabling import Tabling, kept_columns
 from betadesk.files.importing.totals import row_of_trials, totals_among_trials
 from betadesk.files.importing.value_choice import check_numbers, successes_of, with_values
@@ -35,6 +36,7 @@ _MOST_CLOSING_ROWS = 3
 
 def read_trials(source: Source, mapping: Mapping = _NOTHING_SAID) -> Imported:
     """Completes `mapping` where the rest is evident, and raises `Undecided` where it is not."""
+    mapping = blanks.with_blank_said(mapping)
     if own := own_table(source, mapping):
         return own
     if source.starts_with_names(mapping.columns):
@@ -68,7 +70,7 @@ class _Reading:
     """One import under way."""
 
     def __init__(self, source: Source, given: Mapping) -> None:
-        self.source, self.given = source, given
+        self.source = source
         outcomes = exported_outcomes(source.layout.header or ())
         own = exported_rows.own_mapping(source, given) if outcomes else None
         self.exported = outcomes if own else None
@@ -84,12 +86,19 @@ class _Reading:
             self._fill_in_cells()
 
     def imported(self) -> Imported:
+        blanks.check_blank(self.mapping)
         self.kept.settle_hidden(self.mapping)
+        if self.mapping.blank == "zero":
+            self._fill_in_zeros()
         parts = self._outcome_rows() if self.mapping.outcome else [self._count_rows()]
+        self._leave_out_suppressed()
         if parts and (impossible := self.kept.mask & np.logical_or.reduce([each.impossible for each in parts])).any():
             if not self.mapping.skip_impossible:
                 raise counting.impossible_row(self.source, self.scan, impossible, self.mapping)
             self.kept.leave_out(np.flatnonzero(impossible).tolist(), "impossible")
+        if self.mapping.blank is None and not self.exported:
+            blanks.ask_about_blanks(self.source, self.scan, self.kept.mask, self.mapping)
+        blank_remarks = self._count_blank_outcomes()
         codes = self._groups()
         if self.mapping.count_columns:
             parts = [self._without_running_totals(parts[0], codes)]
@@ -111,7 +120,7 @@ class _Reading:
         if mapping.keep is not None and (left := len(source.columns) - len(self.columns)):
             remarks.append(f"{counted(left, 'column')} not kept")
         told = replace(mapping, group=None) if self.exported else mapping
-        line = summary.summary_line(source, told, dataset_of(table, roles).trials, outcomes, remarks)
+        line = summary.summary_line(source, told, dataset_of(table, roles).trials, outcomes, blank_remarks + remarks)
         return Imported(table, outcomes, mapping, line, roles, tuple(remarks), doubtful)
 
     def _fill_in_cells(self) -> None:
@@ -126,6 +135,26 @@ class _Reading:
             if columns[name] is not whole and (columns[name].codes != whole.codes)[self.kept.mask].any():
                 self.remarks.append(f"merged cells in {quoted(name)} counted once")
         self.scan.columns.update({name: columns[name] for name in mapping.columns})
+
+    def _fill_in_zeros(self) -> None:
+        for name, rows in blanks.unwritten_zeros(self.scan.columns, self.mapping).items():
+            if found := np.count_nonzero(rows & self.kept.mask):
+                self.columns[name] = self.scan.columns[name] = self.columns[name].with_text("0", rows)
+                self.remarks.append(f"{counted(int(found), 'blank')} in {quoted(name)} read as 0")
+
+    def _count_blank_outcomes(self) -> list[str]:
+        """What to say of them now. A refresh does not repeat it, since the study may have been told otherwise."""
+        if self.mapping.blank not in ("success", "failure"):
+            return []
+        self.kept.mask |= blanks.empty_lines(self.source, self.scan)
+        return [f"a blank counted as a {self.mapping.blank}"]
+
+    def _leave_out_suppressed(self) -> None:
+        columns = [self.scan.columns[name] for name in self.mapping.frequency_columns or self.mapping.count_columns]
+        rows, remark = suppressed_rows(self.source, columns, self.kept.mask, self.mapping)
+        if remark:
+            self.kept.mask[rows] = False
+            self.remarks.append(remark)
 
     def _outcome_rows(self) -> list[Batches]:
         """The batches of each column of frequencies. Single trials need no counting."""
@@ -236,9 +265,8 @@ class _Reading:
             self.is_worked_out = True
             self.remarks.append("read as running totals")
             return running_totals.increments(*details)
-        is_chosen = len(self.given.count_columns) > 1
-        if mapping.running_totals is None and running_totals.look_like_running_totals(*details, is_chosen):
-            self.remarks.append("each row counted as a batch of its own, though the counts rise like running totals")
+        if mapping.running_totals is None:
+            running_totals.ask_if_running_totals(*details)
         return batches
 
     def _groups(self) -> Codes:

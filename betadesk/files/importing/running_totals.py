@@ -33,15 +33,10 @@ def increments(source: Source, batches: Batches, rows: Mask, groups: Codes, mapp
     )
 
 
-def look_like_running_totals(
-    source: Source, batches: Batches, rows: Mask, groups: Codes, mapping: Mapping, is_chosen: bool
-) -> bool:
-    """Raises a question, unless the signs are slight and the user has chosen these columns as counts."""
+def ask_if_running_totals(source: Source, batches: Batches, rows: Mask, groups: Codes, mapping: Mapping) -> None:
     look = slice(_LOOK_ROWS)
     batches, rows = Batches._make(part[look] for part in batches), rows[look]
     rises, falls = _steps(batches, rows, groups[look])
-    if not falls and 1 < rises < _MANY_STEPS and is_chosen:
-        return True
     is_named = any(names.suggests(name, names.CUMULATIVE) for name in mapping.count_columns)
     is_rising = rises > (0 if is_named else 1) and 10 * falls <= rises
     drops, climbs = _steps(batches, rows, groups[look], newest_first=True)
@@ -60,7 +55,6 @@ def look_like_running_totals(
                 "whether they are running totals, or whether each row is a batch of its own.",
                 replace(mapping, running_totals=True, group=name),
             )
-    return False
 
 
 def _possible_groups(source: Source, mapping: Mapping, most_rows: int) -> Iterator[tuple[str, Codes]]:

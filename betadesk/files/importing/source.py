@@ -53,6 +53,9 @@ class Column:
     def mapped(self, meaning: Callable[[str], Any], kind: DTypeLike) -> NDArray[Any]:
         return np.fromiter(map(meaning, self.cells), kind, len(self.cells))[self.codes]
 
+    def with_text(self, text: str, rows: NDArray[np.bool_]) -> "Column":
+        return Column(self.name, np.array([*self.cells, text], TEXT), np.where(rows, len(self.cells), self.codes))
+
     def without_dittos(self, rows: NDArray[np.bool_]) -> "Column":
         """With each ditto mark replaced by the value above it."""
         if len(self.texts) > MOST_SPELLINGS or _DITTO_MARKS.isdisjoint(self.cells):

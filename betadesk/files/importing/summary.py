@@ -49,7 +49,8 @@ def summary_line(source: Source, mapping: Mapping, table: Trials, outcomes: Outc
 def remarks_on_the_rest(source: Source, mapping: Mapping, scan: Scan) -> list[str]:
     """What the source holds beside the trials, where it could be taken to have been counted."""
     remarks = []
-    if len(source.columns) == 1 and (gaps := np.count_nonzero(~np.trim_zeros(scan.is_data))):
+    are_gaps_skipped = len(source.columns) == 1 and mapping.blank not in ("success", "failure")
+    if are_gaps_skipped and (gaps := np.count_nonzero(~np.trim_zeros(scan.is_data))):
         remarks.append(f"{counted(int(gaps), 'empty or comment line')} skipped")
     if mapping.successes and mapping.failures and not mapping.trials and (others := other_counts(source, mapping)):
         remarks.append(f"{quoted(*others)} not counted")

@@ -93,9 +93,10 @@ class Tabling:
     def _meaning(self) -> Meaning:
         mapping = self._mapping
         dictionaries = [self.columns[name].cells.dictionary for name in mapping.outcome_columns]
+        blank = mapping.blank if mapping.blank == "success" or mapping.blank == "failure" else None
         if mapping.threshold:
             codes = [text for word in mapping.missing for text in (word, key(word))]
-            return Meaning(pending=tuple(dict.fromkeys(codes)), threshold=mapping.threshold)
+            return Meaning(pending=tuple(dict.fromkeys(codes)), threshold=mapping.threshold, blank=blank)
         texts = {text.casefold(): text for each in dictionaries[::-1] for text in each.texts.tolist() if text}
 
         def spelled(words: Collection[str]) -> tuple[str, ...]:
@@ -104,7 +105,7 @@ class Tabling:
 
         missing = mapping.missing_words - set(map(key, mapping.success + mapping.failure))
         pending = tuple(text for text in texts.values() if key(text) in missing)
-        return Meaning(spelled(mapping.success), spelled(mapping.failure), pending)
+        return Meaning(spelled(mapping.success), spelled(mapping.failure), pending, blank=blank)
 
     def melted(self, roles: Roles) -> Roles:
         """A cross table gets a row for each count, with the count's heading in a column of its own."""

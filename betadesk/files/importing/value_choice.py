@@ -12,9 +12,7 @@ from betadesk.files.importing.words import key
 from betadesk.findings.typed_numbers import readings
 from betadesk.refusal import Refusal
 from betadesk.study.outcome_words import MISSING, family_of
-from betadesk.study.reading import piece_rows
-from betadesk.study.rows import BLANK, UNREADABLE
-from betadesk.study.study import Study
+from betadesk.study.rows import BLANK
 from betadesk.study.table.cells import Dictionary
 
 _MISSING_CODE = re.compile(r"-?9{2,}|-9|#.*|\?")
@@ -81,13 +79,3 @@ def check_numbers(source: Source, column: Column, rows: NDArray[np.bool_], mappi
             f"{source.first_of(column, found)}, which is no number. Say whether such values are missing.",
             replace(mapping, missing=(*mapping.missing, *sorted(map(str.strip, odd))[:_MOST_ODD_VALUES])),
         )
-
-
-def unread_values(study: Study) -> list[str]:
-    """The outcomes without a meaning, in the rows that would otherwise count."""
-    found: dict[str, None] = {}
-    for piece in study.table.pieces if study.trials.tally.unreadable else ():
-        for arm, rows in zip(study.roles.arms, piece_rows(study.table, study.roles, piece), strict=True):
-            cells = piece.column(arm.columns[0])[rows.included & (rows.successes == UNREADABLE)]
-            found |= dict.fromkeys(cells.compacted().dictionary.texts.tolist())
-    return list(found)

@@ -110,15 +110,15 @@ class Cells:
         return cls(Dictionary(list(places)), codes)
 
     @classmethod
-    def of_counts(cls, counts: NDArray[np.int64]) -> "Cells":
-        """A negative one is a blank."""
+    def of_counts(cls, counts: NDArray[np.int64], unknown: str = "") -> "Cells":
+        """A negative one is `unknown`."""
         if counts.max(initial=0) < len(counts):
             # Sorting would take a fifth of the time of importing a large file.
             is_used = np.bincount(places := np.maximum(counts, -1) + 1) > 0
             distinct, codes = np.flatnonzero(is_used) - 1, (np.cumsum(is_used, dtype=np.int32) - 1)[places]
         else:
             distinct, codes = np.unique(counts, return_inverse=True)
-        return cls(Dictionary(np.where(distinct < 0, "", distinct.astype(TEXT))), codes.astype(np.int32))
+        return cls(Dictionary(np.where(distinct < 0, unknown, distinct.astype(TEXT))), codes.astype(np.int32))
 
     @classmethod
     def repeating(cls, text: str, size: int) -> "Cells":
