@@ -12,6 +12,7 @@ from betadesk.controllers.recent_files import RecentFiles
 from betadesk.controllers.worker import Worker
 from betadesk.files import study_file
 from betadesk.files.file_type import FileType
+from betadesk.files.source_places import Places
 from betadesk.models.document import UNTITLED, Document
 from betadesk.refusal import Refusal
 from betadesk.study.study import Study
@@ -27,10 +28,16 @@ class StudyFiles(QObject):
     """A save writes the study as it was when the save was asked for, and waits only for earlier saves."""
 
     def __init__(
-        self, document: Document, window: MainWindow, recent: RecentFiles, as_shown: Callable[[Study], Study]
+        self,
+        document: Document,
+        window: MainWindow,
+        recent: RecentFiles,
+        as_shown: Callable[[Study], Study],
+        folder: Path,
     ) -> None:
         super().__init__(window)
         self._document, self._window, self._recent, self._as_shown = document, window, recent, as_shown
+        self._places = Places(folder)
         self.reader, self.writer = Worker(self), Worker(self)
         self.reader.progress_changed.connect(partial(self._show_progress, "Opening…", {"Cancel": self.reader.cancel}))
         self.writer.progress_changed.connect(partial(self._show_progress, "Saving…", {}))
@@ -111,7 +118,7 @@ class StudyFiles(QObject):
         self._window.banner.say(str(refusal), problem=True)
 
     def _read(self, path: Path, then: Callable[[_Found], None]) -> None:
-        self.reader.run(lambda: (stamp(path), study_file.load(path)), then, self.refuse)
+        self.reader.run(lambda: (stamp(path), study_file.load(path, self._places)), then, self.refuse)
 
     def _may_overwrite(self, path: Path) -> bool:
         question = f"“{path.name}” has been changed by something else since you opened it. Save over it?"
@@ -123,7 +130,7 @@ class StudyFiles(QObject):
         shown = self._as_shown(study)
 
         def write(path: Path) -> Stamp:
-            write_whole(path, study_file.encode(shown, path.parent))
+            write_whole(path, study_file.encode(shown, path.parent, self._places))
             return stamp(path)
 
         def done(path: Path, written: Stamp) -> None:

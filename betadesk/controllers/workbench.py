@@ -62,7 +62,7 @@ class Workbench:
         self.columns = ColumnsController(document, window.trials_panel, self.trials.sorting, self.slow_edits)
         self.cells = CellClipboard(window.trials_panel.grid, self.slow_edits, self.background)
         self.questions = QuestionsController(document, window)
-        self.files = StudyFiles(document, window, self.recent, self.questions.as_shown)
+        self.files = StudyFiles(document, window, self.recent, self.questions.as_shown, folder / "sources")
         self.importer = Importer(document, window, self.files)
         self.refresher = Refresher(document, window, self.importer)
         self.recovery = Recovery(document, window.recovery_banner, self.files, folder / "recovery")

@@ -9,6 +9,7 @@ import msgspec
 from betadesk.files import source_files, study_rows
 from betadesk.files.importing.grid import MAX_BYTES
 from betadesk.files.migrations import MIGRATIONS
+from betadesk.files.source_places import Places
 from betadesk.refusal import Refusal
 from betadesk.study.study import Study
 from betadesk.study.table.table import Column
@@ -30,9 +31,9 @@ class _Envelope(_Label, forbid_unknown_fields=True):
     rows: list[msgspec.Raw] = []
 
 
-def encode(study: Study, folder: Path | None = None) -> bytes:
-    """`folder` is where it will be saved."""
-    study = source_files.with_relative_paths(study, folder) if folder else study
+def encode(study: Study, folder: Path | None = None, places: Places | None = None) -> bytes:
+    """`folder` is where it will be saved. Without one it keeps its sources' full paths, as a recovery copy must."""
+    study = source_files.with_relative_paths(study, folder, places) if folder else study
     fields = {name: value for name, value in msgspec.structs.asdict(study).items() if name != "table"}
     readable = msgspec.json.format(msgspec.json.encode(fields | {"columns": study.table.columns}), indent=1)
     start = b'{"format":"%s","version":%d,"study":%s,"rows":[' % (_FORMAT.encode(), VERSION, readable)
@@ -72,10 +73,10 @@ def _validated(fields: dict[str, Any], rows: list[msgspec.Raw]) -> Study:
     return msgspec.convert(fields | {"table": table}, Study)
 
 
-def load(path: Path) -> Study:
+def load(path: Path, places: Places | None = None) -> Study:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise Refusal(f"“{path.name}” is larger than the {MAX_BYTES // 10**6} MB that BetaDesk can open.")
-        return source_files.located(decode(path.read_bytes(), path.name), path.parent)
+        return source_files.located(decode(path.read_bytes(), path.name), path.parent, places)
     except OSError as error:
         raise Refusal(f"“{path.name}” could not be opened: {error.strerror}.") from error

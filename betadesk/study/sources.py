@@ -24,14 +24,17 @@ class SourceFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=
 
     id: int
     paths: tuple[str, ...]
+    """In full while the study is open, and from the study's folder in its file."""
     reading: str
     """The choices of the import, as JSON."""
     fingerprint: str
     columns: tuple[SourceColumn, ...]
     rewritten: Roles | None = None
     """The roles under which its trials were written into the study's own columns, if they had to be."""
-    relative_paths: tuple[str, ...] = ()
-    """From the study's folder. Only the study file has them."""
+    key: str = ""
+    """To the note of its full paths, on the computer that saved the study."""
+    is_elsewhere: bool = False
+    """Whether the study file has only its files' names. An open study keeps this and `key` only if it lacks them."""
 
     def __post_init__(self) -> None:
         sizes = {len(column.digests) for column in self.columns if column.id is not None} - {0}

@@ -12,6 +12,7 @@ from betadesk.files.import_request import Request
 from betadesk.files.import_result import checked_against, joined
 from betadesk.files.refreshing import refreshed
 from betadesk.files.source_files import changed_sources
+from betadesk.files.source_places import Places
 from betadesk.files.trial_writers import as_cells
 from betadesk.study import cell_edits, entering, role_edits, table_edits
 from betadesk.study.study import Study
@@ -209,6 +210,35 @@ def test_a_copied_folder_goes_by_its_own_source(file, tmp_path):
     opened = study_file.load(new / "a.betadesk")
     assert changed_sources(opened, new)
     assert len(refreshed(opened, {}).study.table) == 5
+
+
+def saved(study, path, places):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(study_file.encode(study, path.parent, places))
+    return path
+
+
+@pytest.mark.parametrize(("place", "path"), [("ann/work", "../ward/data.csv"), ("stick", "data.csv")])
+def test_a_saved_study_names_no_user_and_still_finds_its_source(file, tmp_path, monkeypatch, place, path):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "ann"))
+    (tmp_path / "ann/ward").mkdir(parents=True)
+    study, places = imported(file(SHEET, "ann/ward/data.csv")), Places(tmp_path / "notes")
+    first = saved(study, tmp_path / place / "a.betadesk", places)
+    assert study_file.decode(first.read_bytes(), "").sources[0].paths == (path,)
+    assert not any(word in first.read_text() for word in ("ann", tmp_path.name))
+    assert study_file.encode(study, first.parent, places) == first.read_bytes()
+
+    file(SHEET + "/e,N,no", "ann/ward/data.csv")
+    (tmp_path / "far/off").mkdir(parents=True)
+    moved = shutil.copy(first, tmp_path / "far/off/a.betadesk")
+    saved_as = saved(study_file.load(first, places), tmp_path / "ann/b.betadesk", places)
+    elsewhere = Places(tmp_path / "other notes")
+    passed_back = saved(study_file.load(moved, elsewhere), moved.with_name("c.betadesk"), elsewhere)
+    (recovery := tmp_path / "far/copy.betadesk").write_bytes(study_file.encode(study))
+    for each in (first, moved, saved_as, passed_back, recovery):
+        assert len(refreshed(study_file.load(each, places), {}).study.table) == 5
+    assert refreshed(study_file.load(moved, elsewhere), {}).has_problem
 
 
 def test_a_damaged_note_of_the_reading_is_a_message(file):
