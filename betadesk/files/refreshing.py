@@ -1,24 +1,18 @@
-"""Reads a study's sources again.
-
-It is a three-way merge of the file as it was, the file as it is and the table. Only what has changed in the file
-changes in the table.
-"""
+"""Reads a study's sources again."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
-import numpy as np
 from msgspec.structs import replace
 
-from betadesk.core import Ints
 from betadesk.files import joining
 from betadesk.files.import_attempt import Attempt, attempted
 from betadesk.files.import_request import reading_of, request_for
 from betadesk.files.importing import Imported
-from betadesk.files.importing.counting import Mask
 from betadesk.files.importing.mapping import quoted
 from betadesk.files.joining import Fitted
-from betadesk.files.row_matching import NONE, STORED, Digests, digests_of, paired, unmatched
+from betadesk.files.merging import merged
+from betadesk.files.row_matching import digests_of
 from betadesk.files.source_files import fingerprint
 from betadesk.findings.shown_numbers import counted, listed
 from betadesk.refusal import Refusal
@@ -26,9 +20,6 @@ from betadesk.study.outcome_words import MISSING, family_of
 from betadesk.study.role_edits import values_without_meaning, with_meaning
 from betadesk.study.sources import SourceColumn, SourceFile
 from betadesk.study.study import Study
-from betadesk.study.table.cells import Cells
-from betadesk.study.table.piece import Piece
-from betadesk.study.table.table import Table
 
 MOST_REMEMBERED_CELLS = 1_000_000
 
@@ -143,83 +134,22 @@ def _merged(study: Study, source: SourceFile, attempt: Attempt) -> tuple[Study, 
     if not (attempt.imported and attempt.source):
         raise Refusal(attempt.problem)
     fit = _fitted(_with_blank_settled(study, source, attempt.imported), source, attempt.imported)
-    held, ids = joining.whole(fit.study.table), fit.own_columns()
-    own = np.flatnonzero(held.source == source.id)
-    earlier = {each.id: each.digests for each in source.columns if each.id is not None and each.id in ids}
-    note = joining.note_of(fit.study.table)
-    if not (compared := [id for id in earlier if id != note]):
-        raise Refusal("None of its columns is left in the table.")
-    in_table = {id: digests_of(held.column(id))[own] for id in ids}
-    now = {id: digests_of(fit.rows.column(id)) for id in ids}
-    then = {id: np.frombuffer(each, STORED) for id, each in earlier.items()} if all(earlier.values()) else in_table
-
-    def pair(old: Digests, new: Digests) -> Ints:
-        trials = [*study.roles.trial_columns, *(source.rewritten.trial_columns if source.rewritten else ())]
-        return paired({id: old[id] for id in compared}, new, trials)
-
-    was = pair(then, now)
-    # Which of the source's rows in the table each earlier row is. The user may have deleted some.
-    places = np.arange(len(own)) if then is in_table else pair(in_table, then)
-    place = np.append(places, NONE)[was]
-    is_added, is_kept = was == NONE, place != NONE
-    gone = places[unmatched(was, len(places))]
-    gone = gone[gone != NONE]
-
-    kept, is_changed = held[own[place[is_kept]]], np.zeros(np.count_nonzero(is_kept), bool)
-    for id in ids:
-        ours, theirs = in_table[id][place[is_kept]], now[id][is_kept]
-        is_empty = kept.column(id).are_blank()
-        takes = theirs != then[id][was[is_kept]] if id in earlier else is_empty
-        if id == note and id in earlier:
-            takes &= is_empty if then is in_table else ours == then[id][was[is_kept]]
-        if (takes := takes & (ours != theirs)).any():
-            both = Cells.join([kept.column(id), fit.rows.column(id)[is_kept]])
-            kept = kept.with_cells({id: both[np.arange(len(kept)) + np.where(takes, len(kept), 0)]})
-        if id in earlier:
-            is_changed |= takes
-    added = _added_rows(fit._replace(rows=fit.rows[is_added]), held[own]).marked(source=source.id)
-    others = np.delete(np.arange(len(held)), own[np.concatenate([place[is_kept], gone])])
-    order = _order(own[place[is_kept]], is_kept, is_added, others, own)
-    table = Table(
-        fit.study.table.columns, Piece.join([rows for rows in (kept, added, held[others]) if len(rows)])[order]
-    )
-
+    merge = merged(fit, source)
+    added, earlier = merge.added, {each.id for each in source.columns}
     removed = tuple(column for column in source.columns if column.id is None)
     request = replace(attempt.request, mapping=replace(attempt.request.mapping, leave_unread=False))
     source = replace(source, columns=source_columns(fit) + removed, fingerprint=attempt.source.fingerprint)
     source = replace(source, reading=reading_of(request, attempt.source))
     sources = tuple(source if each.id == source.id else each for each in study.sources)
-    counts = {"added": len(added), "changed": int(is_changed.sum()), "removed": len(gone)}
+    counts = {"added": len(added), "changed": merge.changed, "removed": merge.removed}
     changes = [f"{counted(count, 'row')} {verb}" for verb, count in counts.items() if count]
     if new := [name for name, id in fit.places.items() if id not in earlier]:
         changes.append(f"{'column' if len(new) == 1 else 'columns'} {quoted(*new)} added")
     told = "; ".join([listed(changes) if changes else "no row has changed", *attempt.imported.remarks])
-    refreshed = replace(fit.study, table=table, sources=sources)
+    refreshed = replace(fit.study, table=merge.table, sources=sources)
     if filtered := int(joining.filtered_out(refreshed, added).sum()):
         told += f"; the filter leaves out {filtered:,} of the new rows"
     return refreshed, told
-
-
-def _added_rows(fit: Fitted, earlier: Piece) -> Piece:
-    """They get the group that the user gave to all the rest of the source's rows, if there is one."""
-    group = fit.study.roles.group
-    if (
-        group is None
-        or group in fit.own_columns()
-        or len(names := set(earlier.column(group).compacted().dictionary.texts.tolist())) != 1
-    ):
-        return fit.rows
-    return fit.rows.with_texts({group: next(iter(names))})
-
-
-def _order(kept: Ints, is_kept: Mask, is_added: Mask, others: Ints, own: Ints) -> Ints:
-    """Of the kept, added and other rows, end to end. The source's rows follow the file, and another row stays behind
-    the one that it followed, unless that was the source's last."""
-    in_file = np.flatnonzero(is_kept)
-    by_table = np.argsort(kept)
-    followed = np.append(in_file[by_table], -1)[kept[by_table].searchsorted(others) - 1]
-    anchors = np.where(others > own.max(initial=-1), len(is_kept), followed) + 0.5
-    return np.argsort(np.concatenate([in_file, np.flatnonzero(is_added), anchors]), kind="stable")
 
 
 def _with_customary_values(study: Study) -> tuple[Study, list[str]]:

@@ -1,10 +1,12 @@
 """The .betadesk file: a study as versioned JSON."""
 
 import codecs
+import io
 from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from betadesk.files import source_files, study_rows
 from betadesk.files.importing.grid import MAX_BYTES
@@ -12,11 +14,13 @@ from betadesk.files.migrations import MIGRATIONS
 from betadesk.files.source_places import Places
 from betadesk.refusal import Refusal
 from betadesk.study.study import Study
+from betadesk.study.table.cells import Dictionary
 from betadesk.study.table.table import Column
 
 SUFFIX = ".betadesk"
 VERSION = 2
 _FORMAT = "betadesk-study"
+_DATES_LOOKED_AT = 2000
 
 
 class _Label(msgspec.Struct):
@@ -37,9 +41,13 @@ def encode(study: Study, folder: Path | None = None, places: Places | None = Non
     fields = {name: value for name, value in msgspec.structs.asdict(study).items() if name != "table"}
     readable = msgspec.json.format(msgspec.json.encode(fields | {"columns": study.table.columns}), indent=1)
     start = b'{"format":"%s","version":%d,"study":%s,"rows":[' % (_FORMAT.encode(), VERSION, readable)
-    # Unlike the encoder, `join` lets other threads run while it copies.
-    blocks = [part for block in study_rows.encoded(study.table) for part in (b",", block)]
-    return b"".join([start, *blocks[1:], b"]}\n"])
+    # Block by block, other threads get their turn, and the content is held only once.
+    content = io.BytesIO()
+    content.write(start)
+    for number, block in enumerate(study_rows.encoded(study.table)):
+        content.writelines([b"," if number else b"", block])
+    content.write(b"]}\n")
+    return content.getvalue()
 
 
 def decode(content: bytes, name: str) -> Study:
@@ -70,7 +78,18 @@ def _validated(fields: dict[str, Any], rows: list[msgspec.Raw]) -> Study:
     table = study_rows.decoded(msgspec.convert(fields.pop("columns"), list[Column]), rows)
     if "table" in fields:
         raise ValueError("it has the unknown field `table`")
-    return msgspec.convert(fields | {"table": table}, Study)
+    return _with_false_dates_as_text(msgspec.convert(fields | {"table": table}, Study))
+
+
+def _with_false_dates_as_text(study: Study) -> Study:
+    """As in an import, nine in ten different values must be dates. A filter's range keeps its meaning, though."""
+    table, bound = study.table, {study.roles.stamp, *(each.column for each in study.roles.only if each.values is None)}
+    for id in [column.id for column in table.columns if column.kind == "date" and column.id not in bound]:
+        spread = (piece.column(id)[:: len(table) // _DATES_LOOKED_AT + 1] for piece in table.pieces)
+        texts = list({text for cells in spread for text in cells.texts()} - {""})
+        if 10 * np.isnan(Dictionary(texts).seconds()).sum() > len(texts):
+            table = table.with_column_changed(id, kind="text")
+    return msgspec.structs.replace(study, table=table)
 
 
 def load(path: Path, places: Places | None = None) -> Study:

@@ -1,6 +1,6 @@
 """The rows of the table in the study file, in blocks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -31,10 +31,10 @@ class _Block(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     sources: list[int] = []
 
 
-def encoded(table: Table) -> list[bytes]:
+def encoded(table: Table) -> Iterator[bytes]:
     size = min(_BLOCK_CELLS // max(len(table.columns), 1), _MOST_BLOCK_ROWS)
     pieces = (Piece.join(table.between(start, start + size)) for start in range(0, len(table), size))
-    return [msgspec.json.encode(_block(piece)) for piece in pieces]
+    return (msgspec.json.encode(_block(piece)) for piece in pieces)
 
 
 def _block(piece: Piece) -> _Block:

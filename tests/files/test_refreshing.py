@@ -212,6 +212,25 @@ def test_a_copied_folder_goes_by_its_own_source(file, tmp_path):
     assert len(refreshed(opened, {}).study.table) == 5
 
 
+@pytest.mark.parametrize(
+    ("now", "lots", "news"), [(SHEET + "/e,N,no", "abcdez", "1 row added."), (SHEET[:-5], "abcz", "1 row removed.")]
+)
+def test_a_source_too_large_to_remember_keeps_ticks_and_typed_rows(file, monkeypatch, now, lots, news):
+    monkeypatch.setattr("betadesk.files.refreshing.MOST_REMEMBERED_CELLS", 0)
+    study = typed(typed(imported(file(SHEET)), 4, "lot", "z"), 1, "Note", "torn")
+    file(now)
+    result = refreshed(study, {})
+    held = texts(result.study.table)
+    assert (held["lot"], held["Note"][1], result.news.endswith(news)) == (list(lots), "torn", True)
+
+
+def test_a_date_column_that_was_given_other_text_opens_as_text(file):
+    content = study_file.encode(imported(file("day,passed/2026-03-01,yes/2026-03-02,no")))
+    assert study_file.decode(content, "").table.named("day").kind == "date"
+    edited = study_file.decode(content.replace(b"2026-03-02", b"2 March"), "")
+    assert (edited.table.named("day").kind, texts(edited.table)["day"][1]) == ("text", "2 March")
+
+
 def saved(study, path, places):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(study_file.encode(study, path.parent, places))

@@ -58,7 +58,7 @@ class Timeline(NamedTuple):
             return _labelled(self.order, text)
         piece, at = self.dataset.table.place(row)
         cells = piece.column(self.order.id)
-        return "" if np.isnan(seconds := cells.dictionary.seconds()[cells.codes[at]]) else date_words(seconds)
+        return text if np.isnan(seconds := cells.dictionary.seconds()[cells.codes[at]]) else date_words(seconds)
 
     def label(self, row: int) -> str:
         """ "Lot A-17 (3 May 2026, row 52)", with as much of that as the table has."""
