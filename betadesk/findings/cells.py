@@ -12,7 +12,9 @@ from betadesk.findings.shown_numbers import RateFormat
 NO_NUMBER = "—"
 
 
-class Value(Struct, frozen=True):
+class Value(Struct, frozen=True, gc=False):
+    """Cells hold no cycles, and searching 100,000 of them for one would stall the window."""
+
     def text(self) -> str:
         raise NotImplementedError
 

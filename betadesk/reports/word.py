@@ -81,6 +81,9 @@ def document(blocks: list[Block]) -> bytes:
                 _add_table(word, block, width, advance)
     saved = io.BytesIO()
     word.save(saved)
+    # Left to the garbage collector, a long table is freed in one step, which stalls the window.
+    for row in word.element.xpath("//w:tr"):
+        row.clear()
     return saved.getvalue()
 
 

@@ -37,7 +37,7 @@ def text_of(report):
 def check_numbers(section, study):
     """A number is on the page in the same digits, or else is one of the finding's values, rounded."""
     up = write_up(section, Restored(study))
-    finding = up.finding
+    finding = section.ask(study)
     if not finding.is_answered:
         return
     inputs = section.question.inputs(section.question.turned_to(study, section.view))

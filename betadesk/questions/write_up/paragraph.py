@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from betadesk import __version__
 from betadesk.findings.finding import Finding
 from betadesk.findings.inputs import Choice, Input, Number, Steps, Text, Toggle
@@ -77,7 +79,9 @@ def write_up(section: Section, restored: Restored) -> WriteUp:
         f"Results were computed without sampling, in BetaDesk {__version__}.",
     )
     grounds = sentences(*map(_sentence, finding.basis.split(BETWEEN_ITEMS)), restored.caution)
-    return WriteUp(finding, question, grounds, methods, apa.statistics(finding, analysis))
+    # The values and the workings hold on to everything that went into them, for each of perhaps 10,000 groups.
+    printed = replace(finding, values=dict, workings=None)
+    return WriteUp(printed, question, grounds, methods, apa.statistics(finding, analysis))
 
 
 def _inputs(section: Section, study: Study) -> tuple[Input, ...]:
