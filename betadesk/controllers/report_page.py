@@ -162,7 +162,7 @@ class ReportPageController(QObject):
         self._page.show_hint(
             f"“{left_out[0].heading}” is left out. {left_out[0].written.finding.answer}" if left_out else ""
         )
-        html = web.preview(blocks, lambda picture: f'src="{_address(picture.figure)}"')
+        html = web.preview(blocks, lambda picture: _address(picture.figure))
         self._page.preview.show_report(fit_for_xml(html), pictures)
 
 

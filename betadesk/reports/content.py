@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from datetime import date
-from itertools import count
+from itertools import count, pairwise
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from betadesk.findings.shown_numbers import listed, sentences
 from betadesk.questions.sections import SECTIONS, Section, section_on_show
 from betadesk.questions.write_up.paragraph import WriteUp, write_up
 from betadesk.questions.write_up.references import references
+from betadesk.questions.write_up.runs import Bold
 from betadesk.refusal import Refusal
 from betadesk.reports.blocks import Block, Heading, Paragraph, Picture, paragraph
 from betadesk.study.keeping import Restored, restored
@@ -85,7 +86,7 @@ def composed(study: Study, found: list[Entry], name: str, file: str, most_rows: 
 def _finding(entry: Entry, figures: Iterator[int], tables: Iterator[int], most_rows: int | None) -> Iterator[Block]:
     finding = entry.written.finding
     if headline := finding.headline:
-        yield paragraph(sentences(headline.number, headline.words), "lead")
+        yield Paragraph((Bold(headline.number), f"\N{EM SPACE}{headline.words}".rstrip()), "lead")
     yield paragraph(headline.verdict if headline else finding.answer, "verdict")
     if finding.figure:
         yield Picture(finding.figure, finding.answer)
@@ -93,9 +94,19 @@ def _finding(entry: Entry, figures: Iterator[int], tables: Iterator[int], most_r
     yield paragraph(f"Methods. {entry.written.methods}", "methods")
     if (table := finding.table) and table.rows:
         yield paragraph(f"Table {next(tables)}. {entry.heading}", "label")
-        yield replace(table, rows=table.rows[:most_rows])
+        yield from _parts(replace(table, rows=table.rows[:most_rows]))
         yield from _rest(len(table.rows), most_rows)
     yield from _paragraphs(entry.saved.comment)
+
+
+def _parts(table: Table) -> Iterator[Table]:
+    """An empty row with a row of words under it begins another table, under those headings."""
+    headings, start = table.headings, 0
+    for index, (row, following) in enumerate(pairwise(table.rows)):
+        if all(cell == "" for cell in row) and all(isinstance(cell, str) for cell in following):
+            yield replace(table, headings=headings, rows=table.rows[start:index])
+            headings, start = tuple(map(str, following)), index + 2
+    yield replace(table, headings=headings, rows=table.rows[start:])
 
 
 def _paragraphs(text: str) -> list[Paragraph]:

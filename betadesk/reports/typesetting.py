@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QTextL
 
 from betadesk.files.characters import fit_for_xml
 from betadesk.findings.finding import Table
-from betadesk.questions.write_up.runs import Italic, Runs
+from betadesk.questions.write_up.runs import Bold, Italic, Runs
 from betadesk.reports import paper
 from betadesk.reports.blocks import Block, Heading, Paragraph, Picture
 
@@ -31,9 +31,9 @@ class Look(NamedTuple):
 
 _HEADINGS = {1: Look(200, 0, True, paper.ACCENT), 2: Look(125, 160, True, paper.ACCENT)}
 _LOOKS = {
-    "body": Look(98, 55),
+    "body": Look(98, 70),
     "byline": Look(85, 20, colour=paper.QUIET),
-    "lead": Look(115, 55, True),
+    "lead": Look(115, 55),
     "verdict": Look(98, 15),
     "caption": Look(82, 25, colour=paper.QUIET),
     "label": Look(85, 110, True),
@@ -83,16 +83,17 @@ def _laid_out(runs: Runs, font: QFont, width: float, is_left: bool = True) -> QT
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     layout.setTextOption(option)
     layout.setCacheEnabled(True)
-    start, italics = 0, []
+    start, stretches = 0, []
     for run, text in zip(runs, texts, strict=True):
         # Qt counts in UTF-16.
         size = len(text.encode("utf-16-le")) // 2
-        if isinstance(run, Italic):
-            italics.append(stretch := QTextLayout.FormatRange())
+        if isinstance(run, Italic | Bold):
+            stretches.append(stretch := QTextLayout.FormatRange())
             stretch.start, stretch.length = start, size
-            stretch.format.setFontItalic(True)
+            stretch.format.setFontItalic(isinstance(run, Italic))
+            stretch.format.setFontWeight(QFont.Weight.Bold if isinstance(run, Bold) else font.weight())
         start += size
-    layout.setFormats(italics)
+    layout.setFormats(stretches)
     layout.beginLayout()
     while (line := layout.createLine()).isValid():
         line.setLineWidth(width)
@@ -173,7 +174,7 @@ def _rows(table: Table, room: QSizeF) -> Iterator[Strip]:
     step, plain, heading = size * 1.25, font_of(size), None
     if any(table.headings):
         heading = row(table.headings, font_of(size, is_bold=True), is_ruled=True, is_heading=True)
-        yield heading._replace(above=40, keeps_next=True)
+        yield heading._replace(above=60, keeps_next=True)
     last = len(texts) - 1
     for index, cells in enumerate(texts):
         is_held = index < last and (index < 2 or index >= last - 2)

@@ -18,7 +18,7 @@ from betadesk import __version__
 from betadesk.core import progress
 from betadesk.files.characters import fit_for_xml
 from betadesk.findings.finding import Table
-from betadesk.questions.write_up.runs import Italic
+from betadesk.questions.write_up.runs import Bold, Italic
 from betadesk.reports import paper
 from betadesk.reports.blocks import Block, Heading, Paragraph, Picture, kept_with_next, length, title_in
 
@@ -32,13 +32,14 @@ _STYLES = {
     "methods": "Methods",
     "reference": "Bibliography",
 }
+_RUN_STYLES: dict[type[str], str] = {Italic: "Emphasis", Bold: "Strong"}
 # The size of type, the space above and below, whether it is bold, and its colour.
 _LOOKS = {
     "Title": (22, 0, 4, True, paper.ACCENT),
     "Subtitle": (9.5, 0, 4, False, paper.QUIET),
     "Heading 1": (13.5, 14, 4, True, paper.ACCENT),
     "Body Text": (10.5, 0, 6, False, "#000000"),
-    "Result": (12.5, 0, 2, True, "#000000"),
+    "Result": (12.5, 0, 2, False, "#000000"),
     "Figure": (10.5, 0, 0, False, "#000000"),
     "Caption": (9, 2, 6, False, paper.QUIET),
     "Table Title": (9.5, 6, 3, True, "#000000"),
@@ -74,15 +75,18 @@ def document(blocks: list[Block]) -> bytes:
                 added = word.add_paragraph(style=_STYLES[style])
                 added.paragraph_format.keep_with_next = index in kept or None
                 for run in runs:
-                    added.add_run(fit_for_xml(run), "Emphasis" if isinstance(run, Italic) else None)
+                    added.add_run(fit_for_xml(run), _RUN_STYLES.get(type(run)))
             case Picture():
                 _add_picture(word, block)
             case _:
+                # Word would join two tables that touch.
+                if isinstance(blocks[index - 1], Table):
+                    word.add_paragraph(style="Table Text")
                 _add_table(word, block, width, advance)
     saved = io.BytesIO()
     word.save(saved)
     # Left to the garbage collector, a long table is freed in one step, which stalls the window.
-    for row in word.element.xpath("//w:tr"):
+    for row in (row for table in word.tables for row in table._tbl):
         row.clear()
     return saved.getvalue()
 

@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from betadesk import __version__, examples
+from betadesk.findings.finding import Table
 from betadesk.findings.inputs import Number
 from betadesk.questions.plan.one_arm.rule_controls import LOCK
 from betadesk.questions.sections import SECTIONS, section_on_show
@@ -127,3 +128,10 @@ def test_a_kept_rule_is_reported_as_locked_only_if_it_is_the_one_that_was_locked
     same, other = (entry.written.finding for entry in entries(locked))
     assert (same.answer, same.basis) == (section.ask(locked).answer, section.ask(locked).basis)
     assert ("draft" in same.answer, "draft" in other.answer, "30%" in other.basis) == (False, True, True)
+
+
+def test_the_parts_of_a_protocol_are_tables_with_their_own_headings():
+    study = with_kept(study_of([1, 1, 0]), "plan/monitoring")
+    tables = [block for block in blocks(study, "Protocol") if isinstance(block, Table)]
+    assert {"After trials", "True rate"} <= {table.headings[0] for table in tables}
+    assert all(any(row) for table in tables for row in table.texts())

@@ -102,7 +102,7 @@ def _shown(control: Input) -> str:
         case Choice():
             return next((each.label for each in control.options if each.value == control.value), "")
         case Toggle():
-            return "(on)" if control.value else "(off)"
+            return "(ticked)" if control.value else ""
         case Steps() | Text():
             return str(control.value)
     return ""

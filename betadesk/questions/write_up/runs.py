@@ -1,7 +1,11 @@
-"""Text in which some stretches are italic."""
+"""Text in which some stretches are italic or bold."""
 
 
 class Italic(str):
+    __slots__ = ()
+
+
+class Bold(str):
     __slots__ = ()
 
 
