@@ -29,7 +29,8 @@ body { font: 16px/1.5 system-ui, sans-serif; max-width: 46em; margin: 2em auto; 
 body { overflow-wrap: break-word; }
 h1 { font-size: 1.9em; line-height: 1.2; }
 h2 { font-size: 1.25em; margin-top: 1.6em; }
-table { width: 100%; margin-bottom: 1em; border-collapse: collapse; border-bottom: 1px solid #000; font-variant-numeric: tabular-nums; }
+table { width: 100%; margin-bottom: 1em; border-collapse: collapse; }
+table { border-bottom: 1px solid #000; font-variant-numeric: tabular-nums; }
 table, .byline, .caption, .label, .methods, .reference { font-size: 0.875em; }
 .reference { margin-left: 2em; text-indent: -2em; }
 img { max-width: 100%; }
