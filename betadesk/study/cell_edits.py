@@ -173,6 +173,8 @@ def _read_outcome(study: Study, text: str) -> tuple[int, int]:
     # Where the column is coded 1 and 2, a 1 means what it means there.
     if folded in (known := {"1": 1, "0": 0} | names | own):
         return known[folded], 1
+    if not text and meaning.blank in ("success", "failure"):
+        return int(meaning.blank == "success"), 1
     if not text or folded in (*_PENDING, *map(str.casefold, meaning.pending)):
         return BLANK, 1
     if len(started := {value for name, value in (names | own).items() if name.startswith(folded)}) == 1:

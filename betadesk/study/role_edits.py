@@ -1,6 +1,6 @@
 """What each of the controls under Columns does to a study. With many rows these take a while."""
 
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
@@ -37,8 +37,7 @@ def edited(study: Study, name: str, value: Any) -> Study:
         case "weight":
             return replace(study, roles=replace(roles, weight=value))
         case "blank":
-            blank: Literal["success", "failure", "zero"] = "zero" if roles.has_counts else other_outcome(roles.meaning)
-            return replace(study, roles=replace(roles, meaning=replace(roles.meaning, blank=blank if value else None)))
+            return replace(study, roles=replace(roles, meaning=replace(roles.meaning, blank=value)))
         case "meaning":
             return with_meaning(study, number, value) if value else study
         case "layout":
@@ -52,11 +51,6 @@ def edited(study: Study, name: str, value: Any) -> Study:
             threshold = replace(roles.meaning.threshold or Threshold(), **change)
             roles = replace(roles, meaning=replace(roles.meaning, threshold=threshold))
     return with_outcome_roles(study, roles)
-
-
-def other_outcome(meaning: Meaning) -> Literal["success", "failure"]:
-    """What a blank would be, if it were not pending."""
-    return "success" if meaning.failure and not meaning.success else "failure"
 
 
 def with_meaning(study: Study, value: str, side: str) -> Study:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from betadesk.findings.inputs import ColumnChoice, Input, Option, Text, Ticks, Toggle, choice
 from betadesk.findings.shown_numbers import plain
-from betadesk.study.role_edits import other_outcome, values_without_meaning
+from betadesk.study.role_edits import values_without_meaning
 from betadesk.study.roles import MOST_ARMS, Arm, Roles
 from betadesk.study.table.table import Table
 
@@ -94,5 +94,6 @@ def _blank_inputs(table: Table, roles: Roles) -> list[Input]:
     blank = roles.meaning.blank
     if not blank and not any(piece.column(id).are_blank().any() for piece in table.pieces for id in ids):
         return []
-    label = "A blank count is 0" if roles.has_counts else f"A blank is a {blank or other_outcome(roles.meaning)}"
-    return [Toggle("blank", label, bool(blank), "Otherwise a blank is pending, and its row is not counted.")]
+    labels = {"zero": "zero"} if roles.has_counts else {side: _MEANINGS[side] for side in ("failure", "success")}
+    options = Option(None, "pending"), *(Option(*each) for each in labels.items())
+    return [ColumnChoice("blank", "A blank is", blank, "A pending row is not counted.", options=options)]

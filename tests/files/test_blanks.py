@@ -1,5 +1,6 @@
 """Blanks that mean something, and counts that are withheld. A slash ends a line."""
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
@@ -8,6 +9,7 @@ from betadesk.files.import_attempt import attempted
 from betadesk.files.import_request import Request
 from betadesk.files.importing import Mapping
 from betadesk.files.refreshing import refreshed
+from betadesk.files.trial_writers import as_cells
 from betadesk.study import cell_edits, entering, role_edits, role_inputs
 from tests.files.test_importing_summaries import guessed, read
 from tests.files.test_refreshing import imported
@@ -68,12 +70,14 @@ def test_the_user_has_the_last_word_on_blanks():
 
 def test_the_columns_say_what_a_blank_is():
     study = imported(lines(TICKS))
-    assert (controls(study)["blank"].label, controls(study)["blank"].value) == ("A blank is a failure", True)
-    assert role_edits.edited(study, "blank", False).trials.tally[:3] == (2, 2, 5)
+    assert controls(study)["blank"].value == "failure"
+    assert cell_edits.typed(study, 1, 1, "").trials.tally[:3] == (1, 6, 1)
+    assert imported(as_cells(study, np.arange(7))).trials.tally == study.trials.tally
+    assert role_edits.edited(study, "blank", None).trials.tally[:3] == (2, 2, 5)
     assert role_edits.edited(study, "success", ()).trials.tally[:3] == (4, 6, 1)
     assert cell_edits.typed(study, 0, 1, "?").trials.tally[:3] == (2, 5, 2)
     assert imported(lines("id,result/q1,/q2,yes"), study).trials.tally[:2] == (3, 8)
-    counts = role_edits.edited(imported(lines("k,n/0,9/,9/,9/1,9")), "blank", True)
+    counts = role_edits.edited(imported(lines("k,n/0,9/,9/,9/1,9")), "blank", "zero")
     assert entering.with_trials(counts, -1).trials.tally[:3] == (1, 36, 1)
 
 

@@ -24,7 +24,7 @@ from betadesk.study.table.table import LONGEST_HEADING, Table
 def own_table(source: Source, given: Mapping) -> Imported | None:
     """One under its own headings, unless it has lost what its roles need or the user has chosen other trials."""
     header = source.layout.header or []
-    if not (at := marks_position(header)) or given.trial_columns or given.success or given.failure:
+    if not (at := marks_position(header)) or given.trial_columns or given.success or given.failure or given.blank:
         return None
     scan = source.scan(source.columns)
     columns, rows = [scan.columns[name] for name in source.columns], scan.is_data
