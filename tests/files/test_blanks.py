@@ -48,7 +48,8 @@ def test_blanks_in_place_of_an_outcome_are_asked_about(text, expected):
 
 
 @pytest.mark.parametrize(
-    "text", [sheet("yes", "", "no", "", "", "yes"), "result/yes//yes//yes//yes", "k,n/0,9/,9/,9/1,9"]
+    "text",
+    [sheet("yes", "", "no", "", "", "yes"), "result/yes//yes//yes//yes", "k,n/0,9/,9/,9/1,9", "k,n/1,1/,1/1,1/,1/1,1"],
 )
 def test_other_blanks_are_missing_without_a_question(text):
     assert read(text).roles.meaning.blank is None

@@ -48,7 +48,8 @@ def ask_about_blanks(source: Source, scan: Scan, rows: Mask, mapping: Mapping) -
     if mapping.count_columns:
         # Of three columns of counts, two say it all.
         for name, blanks in list(unwritten_zeros(scan.columns, mapping).items())[: 1 if mapping.trials else 2]:
-            _ask_if_zeros(source, scan.columns[name], blanks, rows, mapping)
+            if (rows & blanks).any() and not _are_pending_trials(scan, blanks[rows], rows, mapping):
+                _ask_if_zeros(source, scan.columns[name], blanks, rows, mapping)
     elif not (mapping.threshold or mapping.frequency_columns):
         if (gaps := empty_lines(source, scan)).any() and not _only_space_the_rows(scan.is_data):
             rows = rows | gaps
@@ -87,6 +88,13 @@ def _ask_if_tick_box(source: Source, column: Column, rows: Mask, mapping: Mappin
         f"{'failure' if is_failure else 'success'}, as with a box that is not ticked, or is missing.",
         replace(mapping, blank="missing" if not are_many else "failure" if is_failure else "success"),
     )
+
+
+def _are_pending_trials(scan: Scan, blanks: Mask, rows: Mask, mapping: Mapping) -> bool:
+    """In a list of single trials, a blank "out of 1" is how one that is pending is written. Most rows are not."""
+    if not mapping.trials or 2 * blanks.sum() >= len(blanks):
+        return False
+    return bool(scan.columns[mapping.trials].mapped(lambda cell: key(cell) in ("", "1"), bool)[rows].all())
 
 
 def _are_rows_of_another_kind(source: Source, name: str) -> bool:

@@ -1,8 +1,5 @@
 """Turns the cells of a source into trials, under a mapping."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 from msgspec.structs import replace
 
@@ -11,13 +8,14 @@ from betadesk.files.importing.column_choice import with_columns
 from betadesk.files.importing.counting import Batches, Integers
 from betadesk.files.importing.exported import exported_outcomes
 from betadesk.files.importing.exported_table import own_table, typed_table, without_marks
-from betadesk.files.importing.kinds import spelling_key
+from betadesk.files.importing.group_codes import group_codes
 from betadesk.files.importing.mapping import Imported, Mapping, Undecided, quoted
 from betadesk.files.importing.row_choice import CALCULATE_FIRST, KeptRows
 from betadesk.files.importing.running_totals import Codes
 from betadesk.files.importing.source import Column, Source
 from betadesk.files.importing.suppressed import suppressed_rows
 from betadesk.files.importing.tabling import Tabling, kept_columns
+from betadesk.files.importing.third_count import ask_if_no_whole
 from betadesk.files.importing.totals import row_of_trials, totals_among_trials
 from betadesk.files.importing.value_choice import check_numbers, successes_of, with_values
 from betadesk.files.importing.words import is_average, is_bare_total
@@ -28,7 +26,6 @@ from betadesk.study.dataset import dataset_of
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.rows import BLANK
 from betadesk.study.suggestions import with_plain_roles
-from betadesk.study.trials import MAX_GROUPS
 
 _NOTHING_SAID = Mapping()
 _MOST_CLOSING_ROWS = 3
@@ -99,7 +96,8 @@ class _Reading:
         if self.mapping.blank is None and not self.exported:
             blanks.ask_about_blanks(self.source, self.scan, self.kept.mask, self.mapping)
         blank_remarks = self._count_blank_outcomes()
-        codes = self._groups()
+        codes, group_remarks = group_codes(self.source, self.scan, self.kept.mask, self.mapping, bool(self.exported))
+        self.remarks += group_remarks
         if self.mapping.count_columns:
             parts = [self._without_running_totals(parts[0], codes)]
         source, mapping = self.source, self.mapping
@@ -239,24 +237,8 @@ class _Reading:
             self.mapping = self.kept.settle_totals(np.stack(batches[:2]), batches.complete(), mapping)
         self.kept.refuse_uncalculated()
         if len(counts) == 2 and trials is not None and not mapping.skip_impossible and not self.exported:
-            self._ask_if_no_whole(np.add(*counts.values()), trials)
+            ask_if_no_whole(source, np.add(*counts.values()), trials, self.kept.mask, self.mapping)
         return batches
-
-    def _ask_if_no_whole(self, both: Integers, trials: Integers) -> None:
-        """Successes and failures that seldom make the trials are no slip of the pen."""
-        mapping, rows = self.mapping, self.kept.mask & (both >= 0) & (trials >= 0)
-        both, trials, named = both[rows], trials[rows], quoted(*mapping.count_columns[:2])
-        if (abs(both - 100) <= 1).all() and 2 * np.count_nonzero(both != trials) > len(both):
-            raise Undecided(
-                f"{named} add up to 100, and not to {quoted(mapping.trials or '')}. Say whether they are percentages.",
-                replace(mapping, per=100),
-            )
-        if (both < trials).any() and (both <= trials).all() and (others := summary.other_counts(self.source, mapping)):
-            raise Undecided(
-                f"{named} add up to less than {quoted(mapping.trials or '')}, which may take in {quoted(*others)}. To "
-                "leave the rest out, choose successes and failures; to count it as failures, successes and trials.",
-                replace(mapping, trials=""),
-            )
 
     def _without_running_totals(self, batches: Batches, groups: Codes) -> Batches:
         mapping, details = self.mapping, (self.source, batches, self.kept.mask, groups, self.mapping)
@@ -268,17 +250,3 @@ class _Reading:
         if mapping.running_totals is None:
             running_totals.ask_if_running_totals(*details)
         return batches
-
-    def _groups(self) -> Codes:
-        if not self.mapping.group:
-            return np.broadcast_to(np.int32(0), len(self.kept.mask))
-        column = self.scan.columns[self.mapping.group]
-        same: Callable[[str], str] = partial(exported_rows.own_text, self.source) if self.exported else spelling_key
-        found = column.spellings(self.kept.mask, same)
-        found.pop("", None)
-        if len(found) > MAX_GROUPS:
-            raise Refusal(f"Column {quoted(column.name)} has {len(found):,} groups. The most is {MAX_GROUPS:,}.")
-        if mixed := next((spellings for spellings in found.values() if len(spellings) > 1), None):
-            self.remarks.append(f"spellings such as {quoted(*mixed)} taken as one group")
-        codes = {word: code for code, word in enumerate(found, 1)}
-        return column.mapped(lambda cell: codes.get(same(cell), 0), np.int32)
