@@ -53,7 +53,7 @@ def window():
     app.make_application()
     with tempfile.TemporaryDirectory() as folder:
         bench = app.open_window(QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat), Path(folder))
-        bench.window.resize(1280, 800)
+        bench.window.resize(1366, 768)
         bench.window.reset_widths()
         activate(bench.window)
         gc.freeze()

@@ -40,8 +40,8 @@ application.exec()
 OURS = f"""import gc; gc.disable()
 {STOP_AT_FIRST_PAINT}
 from PySide6.QtCore import QTimer
-from betadesk.views.start_page import StartPage
-StartPage.paintEvent = lambda *_: QTimer.singleShot(0, end)
+from betadesk.views.text import Note
+Note.paintEvent = lambda *_: QTimer.singleShot(0, end)
 import betadesk.__main__
 """
 
