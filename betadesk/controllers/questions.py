@@ -109,8 +109,7 @@ class QuestionsController(QObject):
 
     def _show(self) -> None:
         def show(finding: Finding) -> None:
-            lacks_data = not study.counts.trials or NEW_GROUP in finding.offers or not finding.offers
-            if lacks_data and not finding.is_answered:
+            if not finding.is_answered and coin.START not in finding.offers:
                 finding = replace(finding, offers=(*finding.offers, EXAMPLE))
             self.tab.show_finding(finding, subject=(section.key, study.viewpoint.group, self._document.opened))
 

@@ -44,9 +44,11 @@ class Sheet:
     def __init__(self, study: Study, sort: Sort | None = None, order: Ints | None = None) -> None:
         self.study, self.table, self.sort, self.order = study, study.table, sort, order
         roles = study.roles
+        # In a table from a file it would be empty, and push the user's own columns out of view.
+        is_typed = TYPED_COLUMNS[SUCCESSES] in self.table.columns or len(self.table.columns) <= len(TYPED_COLUMNS)
         self.columns = (
             TICK,
-            *([ENTRY] if roles.has_counts and not roles.is_wide else []),
+            *([ENTRY] if is_typed and roles.has_counts and not roles.is_wide else []),
             *(each.id for each in self.table.columns),
         )
         self.entry = self.columns.index(ENTRY if ENTRY in self.columns else roles.arms[0].columns[0])

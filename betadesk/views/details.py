@@ -76,6 +76,10 @@ class Details(QWidget):
         order_by_layout(self.window())
         self._fill()
 
+    def meaning_height(self) -> int:
+        """At which it need not scroll."""
+        return self.tabs.sizeHint().height() + self.meaning.maximumHeight() + self.basis.maximumHeight() + 12
+
     def show_finding(self, finding: Finding) -> None:
         self._finding = finding
         self._fill()

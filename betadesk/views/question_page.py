@@ -17,7 +17,7 @@ from betadesk.views.text import LiveText, Note, named
 
 # In lines of text.
 _WIDTH_FOR_TWO, _DETAILS_WIDTH = 85, 37
-_MEANING_HEIGHT, _ROOMY_HEIGHT = 6.2, 40
+_MEANING_HEIGHT, _ROOMY_HEIGHT = 8.4, 44
 _MOST_FOR_A_TABLE = 0.28
 _UNLIMITED = 2**24 - 1
 
@@ -83,7 +83,10 @@ class QuestionPage(QWidget):
         self.answer.set_text(headline.verdict if headline else finding.answer, spoken=finding.answer)
         if finding.offers or not self.offers.isHidden():
             self.offers.show_inputs(finding.offers)
+        before = self.details.basis.maximumHeight()
         self.details.show_finding(finding)
+        if self.details.basis.maximumHeight() != before:
+            self._arrange()
         if self._is_presenting:
             self._data.set_text(finding.basis)
         for widget, content in ((self.headline, headline), (self.offers, finding.offers), (self.plot, finding.figure)):
@@ -146,8 +149,10 @@ class QuestionPage(QWidget):
             details.setMaximumSize(_DETAILS_WIDTH * line, _UNLIMITED)
         else:
             whole = self.window().height()
-            lines = _MEANING_HEIGHT if whole >= _ROOMY_HEIGHT * line else _MEANING_HEIGHT / 2
+            lines = _MEANING_HEIGHT if whole >= _ROOMY_HEIGHT * line else 0.37 * _MEANING_HEIGHT
             is_short = details.tabs.currentIndex() == MEANING
-            height = round(lines * line if is_short else _MOST_FOR_A_TABLE * whole)
+            height = round(
+                min(max(details.meaning_height(), 6 * line), lines * line) if is_short else _MOST_FOR_A_TABLE * whole
+            )
             details.setMinimumSize(0, height)
             details.setMaximumSize(_UNLIMITED, height)

@@ -11,7 +11,7 @@ def test_a_non_inferiority_study_is_sized_and_followed(desk):
     # The normal approximation gives 200 an arm.
     assert 195 <= int(desk.number("Plan", "Controls")) <= 200
 
-    desk.click("Fix the sizes")
+    desk.click("Type my own sizes")
     desk.type("Treated trials", "200")
     desk.type("Control trials", "200")
     assert desk.number("Plan", "Power") == "0.803"

@@ -58,9 +58,12 @@ def factor_headline(log_factor: float, null: str, alternative: str, remark: str 
     if math.isinf(log_factor) or factor_as_shown(log_factor) == 1:
         return None
     winner, loser = (alternative, null) if log_factor > 0 else (null, alternative)
-    strength = "too weak to go by" if label(log_factor) == "anecdotal" else f"{label(log_factor)} evidence"
-    said = f"That is {strength}. It says how many times better your trials fit this than {loser} (the Bayes factor)."
-    return Headline(f"{from_log(abs(log_factor))} to 1", f"for {winner}", sentences(said, remark))
+    if label(log_factor) == "anecdotal":
+        times = from_log(abs(log_factor))
+        said = f"Your trials fit {winner} only {times} times as well as {loser}, so neither is ruled out."
+        return Headline("Too close to call", "", sentences(said, remark))
+    said = f"Your trials fit that {from_log(abs(log_factor))} times as well as {loser} (the Bayes factor)."
+    return Headline(f"{label(log_factor).capitalize()} evidence", f"for {winner}", sentences(said, remark))
 
 
 def reconciled(log_factor: float, interval: str, value: str, holds_value: bool) -> str:

@@ -68,6 +68,8 @@ class View(Struct, frozen=True):
     explanation: str = ""
     meaning: str = ""
     """Two plain sentences: what the answer says, and what it does not."""
+    until_set: str = ""
+    """Leads the verdict for as long as the settings are mere suggestions from the data."""
     has_own_models: bool = False
     """Whether it sets the analysis of all rows together aside, and so makes its own offers."""
     supports: tuple[observing.Circumstance, ...] = ()
@@ -123,6 +125,9 @@ class Question(Struct, frozen=True):
         except ContradictionError:
             reason = "The prior says that these trials could not have happened. Choose one that allows other rates."
             return Finding(reason, basis(analysis), is_answered=False)
+        if analysis.study is not study and finding.headline and not study.adoptions:
+            verdict = sentences(self.view(study).until_set, finding.headline.verdict)
+            finding = replace(finding, headline=replace(finding.headline, verdict=verdict))
         return (
             finding if self.view(study).has_own_models else replace(finding, offers=finding.offers + offers(analysis))
         )
@@ -146,7 +151,7 @@ class Question(Struct, frozen=True):
             study = study.with_settings("groups", priors=others)
             return study if value is None else study.with_group_prior(value, study.prior.id)
         if name == ADD_PRIOR.name:
-            added = study.with_added_prior(Prior("Another view", (Part(GuessAndWorth()),)))
+            added = study.with_added_prior(Prior("A guess of 50%", (Part(GuessAndWorth()),)))
             return replace(added, active=study.active)
         view = self.view(study)
         if name not in SHARED_CONTROLS:

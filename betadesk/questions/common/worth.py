@@ -15,7 +15,7 @@ def steady_mean(prior: Distribution) -> float:
     return mean
 
 
-def worth_axis(powers: Floats, label: str = "Worth of the prior, in trials") -> Axis:
+def worth_axis(powers: Floats, label: str = "How firm the starting belief (prior) is, in trials' worth") -> Axis:
     return Axis(label, powers[0], powers[-1], "log", (powers[0], powers[-1]))
 
 

@@ -84,7 +84,12 @@ def find(analysis: Analysis) -> Finding:
         last = min(ranked, key=lambda at: -reaches[at][0] if direction == "lower" else reaches[at][-1])
         ends = (f"“{members.name_of(groups[at])}”, {summaries[at].estimate_words()}" for at in (leader, last))
         said = "No group is clearly ahead." if round(best[leader], 3) <= _CLEAR_LEAD else sureness(best[leader])
-        said = sentences(said, "In front is {}, and most clearly behind is {}.".format(*ends) if last != leader else "")
+        is_behind = (
+            reaches[last][0] > reaches[leader][-1] if direction == "lower" else reaches[last][-1] < reaches[leader][0]
+        )
+        said = sentences(
+            said, ("In front is {}, and clearly behind it is {}." if is_behind else "In front is {}.").format(*ends)
+        )
         said = sentences(said, members.too_small_words(analysis, small), members.unused_prior_words(study, groups))
         headline = Headline(chance_cell(off_the_edges(best[leader])), f"chance that “{name}” is the {top}", said)
     names = list(map(members.name_of, groups))

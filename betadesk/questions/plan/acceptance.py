@@ -113,6 +113,8 @@ def find(analysis: Analysis) -> Finding:
     )
     rates, chances = _curve(plan, terms)
     digits = RateFormat.around(bad.rate, (bad.rate - good.rate) / 4)
+    is_plain = direction_of(analysis.study.outcomes) != "neither"
+    purpose = "" if is_plain else "This is for inspecting a delivery: say below which outcome is a defect."
     return Finding(
         sentences(
             opening,
@@ -145,7 +147,7 @@ def find(analysis: Analysis) -> Finding:
             "further": verdict.further if verdict else None,
         },
         offers=(*offers, *model_offers(analysis)),
-        headline=_headline(plan, rule, verdict, sentences(doubts, *missed, unjudged)),
+        headline=_headline(plan, rule, verdict, sentences(purpose, doubts, *missed, unjudged)),
     )
 
 

@@ -85,7 +85,11 @@ def find(analysis: Analysis) -> Finding:
         said = sentences(aim, f"This holds {supposing}.", remarks)
         headline = Headline(chance_cell(off_the_edges(power)), f"chance of success (power) with {size}", said)
     else:
-        said = sentences(aim, f"Its chance (power) is {shown} {supposing}.", remarks)
+        said = sentences(
+            f"If a change or a treatment takes the rate from {percent(usual)} to {percent(treated)}, a study of this "
+            f"size has a chance (power) of {shown} of ending {percent(settings.certainty)} sure that {claim}.",
+            remarks,
+        )
         headline = Headline(counted(sum(sizes), "trial"), f"in all: {size}", said)
 
     cells: dict[str, Cell] = {"Treated": Count(sizes[0]), "Controls": Count(sizes[1]), "Power": _cell(power)}
@@ -96,7 +100,7 @@ def find(analysis: Analysis) -> Finding:
     offers = standing.offers
     if _unused_prior_words(study, arms):
         offers += (Action("control_prior", "Use my prior for the control", study.prior.id),)
-    offers += (_FIND_SIZES if settings.sizes else Action("sizes", "Fix the sizes", sizes, _FIXING_TIP),)
+    offers += (_FIND_SIZES if settings.sizes else Action("sizes", "Type my own sizes", sizes, _FIXING_TIP),)
     return Finding(
         sentences(aim, promise, risk, remarks),
         _basis(analysis, arms, is_rough=not settings.sizes and min(sizes) > MOST_SCANNED),

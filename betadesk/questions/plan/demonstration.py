@@ -92,11 +92,17 @@ def find(analysis: Analysis) -> Finding:
     if least == seen:
         headline = Headline("No more", "trials are needed", sentences(*said))
     else:
-        words = f"{'more trials' if seen else 'trials'}, with no {contrary}"
+        wanted = f"“{study.outcomes.success if settings.side == 'above' else study.outcomes.failure}”"
+        passing = chance_words(_passing(first, settings.true_rate))
         headline = Headline(
             f"{least - seen:,}",
-            words,
-            sentences(f"That would show {claim}. {luck} would pass by luck {risk} of the time.", *said[2:]),
+            f"{'more trials' if seen else 'trials'}, if every one is {wanted}",
+            sentences(
+                f"That would show {claim}. At a true rate of {percent(settings.true_rate)}, it happens {passing} of "
+                "the time.",
+                "" if seen else f"{luck} would pass by luck {risk} of the time.",
+                *said[3:],
+            ),
         )
     rows: list[Row] = [
         (

@@ -32,13 +32,12 @@ def _bits(prior: Distribution, analysis: Analysis) -> tuple[float, float] | None
     return information.divergence(prior, analysis.counts), _expected_gain(prior, analysis.counts.trials)
 
 
-def _headline(moved: float, expected: float, trials: int) -> Headline:
-    return Headline(
-        f"{fixed(moved, 2)} bits",
-        "learnt from the trials",
-        f"That is like narrowing the plausible rates {plain(2 ** min(moved, 100), 2)}-fold. Beforehand you could "
-        f"expect {fixed(expected, 2)} bits from {counted(trials, 'trial')}.",
+def _headline(moved: float, trials: int) -> Headline:
+    said = (
+        f"That is how much your trials narrowed down the plausible rates ({fixed(moved, 2)} bits). The plot shows how "
+        f"much {counted(trials, 'trial')} can teach: someone whose mind is made up learns little."
     )
+    return Headline(f"{plain(2 ** min(moved, 100), 2)} times", "sharper than before", said)
 
 
 def find(analysis: Analysis) -> Finding:
@@ -65,7 +64,7 @@ def find(analysis: Analysis) -> Finding:
         Whiskers("The prior that learns most", 1, most, max(math.log10(best), _POWERS[0]), ()),
     )
     x = Axis(
-        "How firmly a prior centred on 50% is held (its Alpha and Beta)",
+        "From an open mind to a firm belief in 50% (the prior's Alpha and Beta)",
         _POWERS[0],
         _POWERS[-1],
         "log",
@@ -77,6 +76,6 @@ def find(analysis: Analysis) -> Finding:
         basis(analysis, "Kullback–Leibler divergence"),
         Table(("Prior", "Moved (bits)", "Expected (bits)"), rows),
         Figure(x, Axis("Information gained (bits)", 0, max(most, own[1] if own else 0), limits=(0, 1e300)), marks),
-        headline=_headline(*own, trials) if own else None,
+        headline=_headline(own[0], trials) if own else None,
         values=lambda: {"bits": bits, "best_symmetric_shape": best},
     )

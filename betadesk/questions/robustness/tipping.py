@@ -48,8 +48,15 @@ def find(analysis: Analysis) -> Finding:
             f"{chance_words(chance(_LEAST_POWER), beside=[level])}, short of {percent(level)}."
         )
     if tipping is not None:
-        said = f"A sceptic who is less firm than that is left at least {percent(level)} sure that {claim}."
-        headline = Headline(trials_worth(10**tipping), "of doubt would overturn it", said)
+        said = (
+            f"Someone who expected {percent(settings.threshold)} ends up {percent(level)} sure that {claim}, unless "
+            f"they had already seen the equal of {trials_worth(10**tipping)} at {percent(settings.threshold)}."
+        )
+        headline = Headline(
+            "Convincing",
+            "to all but a firm sceptic" if 10**tipping >= analysis.counts.trials / 2 else "only to a mild sceptic",
+            said,
+        )
     else:
         headline = Headline("Nobody" if holds else "Not convinced", "could doubt it" if holds else "", answer)
     tips = [] if tipping is None else [tipping]

@@ -53,7 +53,12 @@ def find(analysis: Analysis) -> Finding:
             f"With more it moves to the prior's mean, {digits.words(mean)}, and is halfway there when the prior is "
             f"worth {trials_worth(counts.trials)}."
         )
-    ends = digits.cell(summaries[0].estimate or 0) if analysis.varies else observed, digits.cell(mean)
+    firm = worths[2]
+    said = (
+        f"Your trials alone point to {summaries[0].estimate_words()}. The firmer the starting belief, the nearer the "
+        f"answer stays to {digits.words(mean)}."
+    )
+    words = f"is the answer of someone who expected {digits.cell(mean)} as firmly as after {trials_worth(firm)}"
     listed = {worth: under(worth) for worth in worths}
     return Finding(
         answer,
@@ -63,6 +68,6 @@ def find(analysis: Analysis) -> Finding:
             tuple((trials_worth(worth), *summary.cells()) for worth, summary in listed.items()),
         ),
         Figure(worth_axis(powers), densities.intervals_axis(study.outcomes, estimates, lows, highs), marks),
-        headline=Headline(" to ".join(ends), "from the weakest prior to the firmest", answer),
+        headline=Headline(digits.cell(listed[firm].estimate or 0), words, said),
         values=lambda: {"by_worth": [{"worth": worth, **summary.values()} for worth, summary in listed.items()]},
     )

@@ -60,7 +60,7 @@ class _Shown:
                     yield line("Wider limits, as the rate varies", 2, _steps(self.edges[start : stop + 1]), rates)
         if diagnosis.shifts:
             levels = np.repeat([each.rate for each in diagnosis.stretches], 2)
-            yield line("Rate", "posterior", _steps(self.edges[starts]), height(levels))
+            yield line("", "posterior", _steps(self.edges[starts]), height(levels))
         is_odd, is_outside = diagnosis.odd[self.at] != 0, self.chart.sides[self.at] != 0
         for at in np.flatnonzero(is_odd)[:_MOST_STALKS]:
             yield line("", "guide", np.full(2, self.x[at]), height(np.array([self.chart.centre, self.rates[at]])))

@@ -56,7 +56,7 @@ def find(analysis: Analysis) -> Finding:
             ("Flips", "Estimate", interval_heading(study.interval)), ((Fraction(analysis.counts), *summary.cells()),)
         ),
         figure,
-        headline=estimate_headline(analysis, summary, truth, when="going by the flips")
+        headline=estimate_headline(analysis, summary, truth, when="is the estimate of its true rate")
         if analysis.counts.trials
         else None,
         values=lambda: summary.values() | {"coin_rate": rate},

@@ -14,7 +14,7 @@ from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import SIZE, Input, Number
 from betadesk.findings.shown_numbers import from_log, percent, plain, sentences, trials_worth
 from betadesk.questions.common.basis import basis
-from betadesk.questions.common.evidence import factor_headline, is_telling, verdict
+from betadesk.questions.common.evidence import factor_headline, is_telling, label, verdict
 from betadesk.questions.common.question import need_one_rate, need_trials
 from betadesk.questions.common.rows import MOST_POINTS, row_axis, spread_steps, steps_in_view
 from betadesk.questions.common.worth import steady_mean, worth_axis, worth_rule
@@ -22,6 +22,7 @@ from betadesk.questions.testing import hypotheses
 from betadesk.study.analysis import Analysis
 
 _LOG_TEN = math.log(10)
+_ASKS_MORE = "Ruling out one exact value takes more trials than telling on which side the rate probably lies."
 _HEADINGS = "For other rates (BF₁₀)", "For that value (BF₀₁)"
 
 
@@ -59,7 +60,7 @@ def over_trials(analysis: Analysis) -> Finding:
         winner = alternative.words if at_crossing > 0 else null.words
         first = f"The Bayes factor first reached {shown} at row {crossing:,}, in favour of {winner}."
     answer = sentences(first, verdict(at_end, null.words, alternative.words, "At the end, the data"))
-    headline = factor_headline(at_end, null.words, alternative.words, first)
+    headline = factor_headline(at_end, null.words, alternative.words, first if crossing else _ASKS_MORE)
     if all(hypotheses.fits_badly(analysis, each) for each in (null, alternative)):
         answer, headline = hypotheses.no_winner(null, alternative), None
     ends = {f"First crossing, row {crossing:,}": at_crossing} if crossing else {}
@@ -89,12 +90,11 @@ def _range_headline(least: float, most: float, null: str, alternative: str) -> H
     """The narrowest priors are the null itself, so one end is always near no evidence."""
     (strongest, winner), (other, rival) = sorted([(most, alternative), (-least, null)], reverse=True)
     if is_telling(other):
-        said = f"It depends on the prior: under another it is {from_log(other)} to 1 for {rival}."
-    else:
-        said = (
-            f"No prior here gives real evidence for {rival}." if is_telling(strongest) else "That is too weak to go by."
-        )
-    return Headline(f"At most {from_log(strongest)} to 1", f"for {winner}", said)
+        return Headline("It depends", "on the prior", f"Some starting beliefs favour {winner}, and others {rival}.")
+    if not is_telling(strongest):
+        return Headline("Too close to call", "under any prior", f"Neither {winner} nor {rival} is ruled out.")
+    said = f"Whatever you believed at first, your trials fit it at most {from_log(strongest)} times as well as {rival}."
+    return Headline(f"{label(strongest).capitalize()} evidence", f"at best, for {winner}", said)
 
 
 def over_widths(analysis: Analysis) -> Finding:
@@ -141,7 +141,7 @@ def over_widths(analysis: Analysis) -> Finding:
             tuple((trials_worth(worth), Logarithm(log), Logarithm(-log)) for worth, log in listed.items()),
         ),
         Figure(
-            worth_axis(powers, "Worth of the prior, in trials (wide to narrow)"),
+            worth_axis(powers, "How firm the starting belief is, in trials' worth"),
             _factor_axis(logs / _LOG_TEN, words),
             marks,
         ),

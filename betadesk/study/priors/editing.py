@@ -117,7 +117,7 @@ def feedback(prior: Prior, index: int) -> str:
     if not belief.is_proper:
         return "Worth 0 trials. This prior is improper: it cannot be drawn, and it predicts nothing."
     if prior.is_vague and prior.parts[0].description in (Standard(), Standard("uniform")):
-        return "The answer rests on your trials alone, or very nearly."
+        return "The answer rests on your trials. Whatever its shape, the dashed curve counts for next to nothing."
     worth = (
         "No data can change it"
         if math.isinf(belief.effective_sample_size)

@@ -11,6 +11,7 @@ VIEWS = {
         "design",
         design.edit,
         explanation="The stopping rule that needs the fewest trials, within the risks that you allow",
+        until_set="For a start, the rates here are taken from your trials: set your own.",
         meaning=(
             "A design says when to look at the results and when to give up, so that few trials are spent on something "
             "that does not work. It says nothing about the true rate, and its risks hold only if it is fixed "
@@ -24,6 +25,7 @@ VIEWS = {
         "monitoring",
         rule_controls.edit,
         explanation="What a stopping rule does at each true rate. Change it, add a rule for harm, and lock it.",
+        until_set="For a start, this rule is made up from your trials: set your own.",
         meaning=(
             "This is how often a study under this rule would end in success, or stop early, at a true rate that you "
             "suppose. It describes the rule, and does not say which rate is the true one."
@@ -36,6 +38,7 @@ VIEWS = {
         "monitoring",
         rule_controls.edit,
         explanation="Whether to stop, go on or wait, and what the next look takes",
+        until_set="You have set no goal, so this is only an illustration.",
         meaning=(
             "At each look your count is held against the rule, which says to stop, to go on, or to wait for missing "
             "outcomes. Giving up (stopping for futility) says that the goal is unlikely to be shown, not that the "

@@ -55,6 +55,10 @@ def find(analysis: Analysis) -> Finding:
         f"It succeeds {chance_words(best['power'])} of the time at {hoped} (its power), and "
         f"by luck {chance_words(best['alpha'])} at {null} (a false positive)."
     )
+    plain = (
+        f"Check after {best['looks'][0]:,}, and give up early if it goes badly. A true rate of {hoped} then passes "
+        f"{chance_words(best['power'])} of the time, and one of {null} only {chance_words(best['alpha'])}."
+    )
     unproven = (
         "With so many looks, a slightly better design may exist." if not facts.get("best", best)["proven"] else ""
     )
@@ -79,9 +83,9 @@ def find(analysis: Analysis) -> Finding:
         values=values,
         offers=(*result.remedies, *offers),
         headline=Headline(
-            average,
-            f"trials on average if the rate is {null}",
-            sentences(result.lack, f"{NAMES[leader]}: at most {size} trials.", risks, unproven, locked),
+            f"At most {size}",
+            f"trials, and {average} on average if the rate is only {null}",
+            sentences(result.lack, plain, unproven, locked),
         ),
     )
 

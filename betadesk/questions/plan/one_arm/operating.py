@@ -18,6 +18,7 @@ from betadesk.study.analysis import Analysis
 
 # More false positives than this call for a word of warning.
 _USUAL_ALPHA = 0.2
+_LOCKING = "Locking fixes the rule before you run the study."
 
 
 def find(analysis: Analysis) -> Finding:
@@ -30,7 +31,8 @@ def find(analysis: Analysis) -> Finding:
         f"positive{', and that is a lot' if at_target.success > _USUAL_ALPHA else ''}), and takes "
         f"{fixed(at_target.expected_trials, 1)} trials on average."
     )
-    chance, words, harm = supposed.success, f"chance of {win} if the rate is {rate}", ""
+    aim = f"showing it {settings.side} {target}," if win == "success" else win
+    chance, words, harm = supposed.success, f"chance of {aim} if the rate is {rate}", ""
     if protocol.harm:
         joint = outlook_at(protocol, settings.true_rate, settings.true_harm)
         chance, words = joint.success, f"{words} and that of harm {percent(settings.true_harm)}"
@@ -58,7 +60,7 @@ def find(analysis: Analysis) -> Finding:
         _curves(protocol),
         values=values,
         offers=() if protocol.adoption else (LOCK,) if protocol.harm else (LOCK, harm_offer(analysis.study)),
-        headline=Headline(chance_words(chance), words, sentences(luck, harm)),
+        headline=Headline(chance_words(chance), words, sentences(luck, harm, "" if protocol.adoption else _LOCKING)),
     )
 
 

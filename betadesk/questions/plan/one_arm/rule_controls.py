@@ -29,7 +29,7 @@ _RULES = (
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
     study = analysis.study
     settings = study.settings.monitoring
-    trying = [replace(goal.true_rate_input(settings), label="Try at", spoken="If the true rate is")]
+    trying = [replace(goal.true_rate_input(settings), label="Suppose a rate of", spoken="If the true rate is")]
     if settings.harm:
         tip = "A rate of harm at which to try the plan out"
         trying.append(Number("true_harm", "and harm", settings.true_harm, tip, "True rate of harm", quantity=RATE))
