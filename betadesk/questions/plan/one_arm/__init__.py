@@ -11,7 +11,7 @@ VIEWS = {
         "design",
         design.edit,
         explanation="The stopping rule that needs the fewest trials, within the risks that you allow",
-        until_set="For a start, the rates here are taken from your trials: set your own.",
+        until_set="Set your own rates.",
         meaning=(
             "A design says when to look at the results and when to give up, so that few trials are spent on something "
             "that does not work. It says nothing about the true rate, and its risks hold only if it is fixed "
@@ -25,7 +25,7 @@ VIEWS = {
         "monitoring",
         rule_controls.edit,
         explanation="What a stopping rule does at each true rate. Change it, add a rule for harm, and lock it.",
-        until_set="For a start, this rule is made up from your trials: set your own.",
+        until_set="This rule is only a start.",
         meaning=(
             "This is how often a study under this rule would end in success, or stop early, at a true rate that you "
             "suppose. It describes the rule, and does not say which rate is the true one."
