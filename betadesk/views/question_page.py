@@ -133,13 +133,14 @@ class QuestionPage(QWidget):
 
     def _follow_the_font(self) -> None:
         self.title.setFont(theme.sized(self.font(), theme.MEDIUM, bold=True))
-        # Notices float over this line.
-        self.title.setFixedHeight(round(2.1 * self.fontMetrics().height()))
         self._arrange()
 
     def _arrange(self) -> None:
         """The plot gets the most room. The details can scroll."""
         line, details = self.fontMetrics().height(), self.details
+        is_roomy = self.window().height() >= _ROOMY_HEIGHT * line
+        # Notices float over this line.
+        self.title.setFixedHeight(round((2.1 if is_roomy else 1.15) * line))
         self.views.setVisible(self.views.count() > 1 and not self._is_presenting)
         self._body.setDirection(
             QBoxLayout.Direction.LeftToRight if self._is_beside else QBoxLayout.Direction.TopToBottom
@@ -149,7 +150,7 @@ class QuestionPage(QWidget):
             details.setMaximumSize(_DETAILS_WIDTH * line, _UNLIMITED)
         else:
             whole = self.window().height()
-            lines = _MEANING_HEIGHT if whole >= _ROOMY_HEIGHT * line else 0.37 * _MEANING_HEIGHT
+            lines = _MEANING_HEIGHT if is_roomy else 0.31 * _MEANING_HEIGHT
             is_short = details.tabs.currentIndex() == MEANING
             height = round(
                 min(max(details.meaning_height(), 6 * line), lines * line) if is_short else _MOST_FOR_A_TABLE * whole

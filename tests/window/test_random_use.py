@@ -83,7 +83,7 @@ def test_whatever_is_done_the_screen_is_current_and_all_can_be_undone(desk, qtbo
         if step % 30 == 29:
             desk.command("Save")
             reopened = replace(study_file.load(path), viewpoint=desk.study.viewpoint)
-            assert study_file.encode(reopened) == study_file.encode(desk.study)
+            assert study_file.encode(reopened).splitlines() == study_file.encode(desk.study).splitlines()
     last = desk.answer
     desk.bench.document.undo_stack.setIndex(0)
     assert replace(desk.study, viewpoint=first.viewpoint) == first

@@ -67,7 +67,7 @@ class Shapes(Description, frozen=True, tag="shapes"):
 
     @classmethod
     def like(cls, belief: Beta) -> Self:
-        return cls(belief.alpha, belief.beta)
+        return cls(float(belief.alpha), float(belief.beta))
 
 
 class MeanAndSpread(Description, frozen=True, tag="mean-and-spread"):

@@ -28,7 +28,7 @@ VIEWS = {
         until_set="This rule is only a start.",
         meaning=(
             "This is how often a study under this rule would end in success, or stop early, at a true rate that you "
-            "suppose. It describes the rule, and does not say which rate is the true one."
+            "suppose. It does not say which rate is true. Locking fixes the rule before you run the study."
         ),
     ),
     "monitoring": View(

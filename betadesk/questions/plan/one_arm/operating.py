@@ -18,7 +18,6 @@ from betadesk.study.analysis import Analysis
 
 # More false positives than this call for a word of warning.
 _USUAL_ALPHA = 0.2
-_LOCKING = "Locking fixes the rule before you run the study."
 
 
 def find(analysis: Analysis) -> Finding:
@@ -60,7 +59,7 @@ def find(analysis: Analysis) -> Finding:
         _curves(protocol),
         values=values,
         offers=() if protocol.adoption else (LOCK,) if protocol.harm else (LOCK, harm_offer(analysis.study)),
-        headline=Headline(chance_words(chance), words, sentences(luck, harm, "" if protocol.adoption else _LOCKING)),
+        headline=Headline(chance_words(chance), words, sentences(luck, harm)),
     )
 
 
