@@ -4,7 +4,15 @@ from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QAbstractItemModel, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QFont, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QMainWindow, QStackedLayout, QToolBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QDockWidget,
+    QHBoxLayout,
+    QMainWindow,
+    QStackedWidget,
+    QToolBar,
+    QVBoxLayout,
+    QWidget,
+)
 
 from betadesk.examples import by_job
 from betadesk.views import theme
@@ -59,14 +67,14 @@ class MainWindow(QMainWindow):
         self.questions_button = QAction("Questions", self)
         """Stands in for the list in a narrow window."""
 
-        self._sheet, self._pages = _Sheet(), QStackedLayout()
+        self._sheet, self._pages = _Sheet(), QStackedWidget()
         self._pages.addWidget(self.start_page)
         self._pages.addWidget(self.page)
         self.report_page = ReportPage()
         self._pages.addWidget(self.report_page)
         column = QVBoxLayout(self._sheet)
         column.setContentsMargins(0, 0, 0, 0)
-        column.addLayout(self._pages, 1)
+        column.addWidget(self._pages, 1)
         column.addWidget(self.notes_banner)
         banners = self.recovery_banner, self.progress_banner, self.export_banner, self.banner
         self.notices, self.toast = Notices(self._sheet, banners), Toast(self._sheet)

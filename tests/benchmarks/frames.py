@@ -128,11 +128,13 @@ def one_round():
     with window() as bench:
         times = {}
         for name, table in (("14 of 26", FEW_TRIALS), ("a million rows", random_table(10**6))):
-            bench.document.reset(study_with(table))
+            bench.document.reset(Study(priors=(Prior(parts=(BETA,)),), table=table))
             times[f"Key in Alpha, {name}"] = sweeps(alpha_of(bench), bench)
             keys = [Qt.Key.Key_Y, Qt.Key.Key_N] * (PRESSES // 2)
             times[f"Add a trial, {name}"] = press(bench.window.trials_panel.buttons[0], keys, bench)
             assert len(bench.document.study.table) == len(table) + PRESSES
+        bench.document.reset(study_with(FEW_TRIALS))
+        times["Key in Alpha, with two priors and More ways unfolded"] = sweeps(alpha_of(bench), bench)
         bench.document.reset(study_with(FEW_TRIALS, PRIORS["mixture"]).with_settings("interval", kind="hdi"))
         times["Key in Alpha, three-part mixture with HDI"] = sweeps(alpha_of(bench), bench)
         bench.document.reset(study_with(FEW_TRIALS))

@@ -87,7 +87,8 @@ def _shift(analysis: Analysis) -> Caution:
     where = f" in “{group_name(batches.group or '')}”" if len(groups) > 1 else ""
     words = (
         f"But the rate{where} shifted around {timeline.when(row) or f'row {row + 1:,}'}, from "
-        f"{_rate(batches.counts(before))} to {_rate(batches.counts(after))}, and this mixes before and after."
+        f"{_rate(batches.counts(before))} to {_rate(batches.counts(after))}, and this mixes the two. "
+        "See “Is it steady?”."
     )
     start = study.table.text(row, study.roles.order)
     can_filter = len(groups) == 1 and start and study.table.column(study.roles.order).kind != "text"

@@ -136,7 +136,7 @@ def _span_sentence(analysis: Analysis, posterior: Summary, briefly: bool = False
     others = "; ".join(
         filter(None, (f"lower: {below}" if span[0] > 0 else "", f"higher: {above}" if span[1] < 1 else ""))
     )
-    rest = f" That it is {others}." if others and not briefly else ""
+    rest = f" The chance that it is {others}." if others and not briefly else ""
     return f"The chance that it is {percent(span[0])} to {percent(span[1])} is {inside}.{rest}"
 
 

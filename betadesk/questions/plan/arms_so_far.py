@@ -40,7 +40,9 @@ def standing_of(analysis: Analysis, members: list[Analysis], arms: Arms, plan: T
     ended = plan if (first, second) == planned else TwoArms(first, second, plan.margin, plan.certainty)
     chance, left = ended.chance_of_success(*seen), first.size + second.size - seen[0].trials - seen[1].trials
     if left:
-        said = f"With {left:,} still to come, the chance of success is now {chance_words(off_the_edges(chance))}."
+        said = (
+            f"With {left:,} trials to come in all, the chance of success is now {chance_words(off_the_edges(chance))}."
+        )
     else:
         said = f"The table already has that many trials, and they {'bring' if chance else 'do not bring'} success."
     offers = tuple(dict.fromkeys(offer for member in members for offer in model_offers(member)))

@@ -10,7 +10,7 @@ from scipy.special import logsumexp
 from betadesk.core import Distribution, sequences
 from betadesk.findings.finding import Finding
 from betadesk.findings.inputs import Action
-from betadesk.findings.shown_numbers import RateFormat, counted, fraction
+from betadesk.findings.shown_numbers import RateFormat, counted, fraction, sentences
 from betadesk.questions.common.basis import asides, filter_words, group_name, joined, scope
 from betadesk.questions.common.batches import Batches, Timeline, batches_of
 from betadesk.questions.common.evidence import has_no_evidence
@@ -34,25 +34,28 @@ def find(analysis: Analysis) -> Finding:
     is_thinned = any(len(each.batches.trials) > MOST_DOTS // len(drawn) for each in drawn)
     has_odd = any(each.batches.diagnosis.odd.any() for each in charts)
     where = f" in {len(charts):,} groups" if len(charts) > 1 else scope(analysis)
+    headline, suggested = telling.headline(), suggestions.offers(study.table, study.roles, study.trials.has_groups)
+    splits = tuple(replace(each, name="role group") for each in suggested if each.name == "group")
+    mixed = sentences(*(f"This mixes every “{study.table.column(each.value).name}”." for each in splits))
     return Finding(
-        telling.answer(),
+        sentences(telling.answer(), mixed),
         joined(
             f"Data: {fraction(analysis.counts)}{where}{asides(analysis.trials)}",
             filter_words(study),
             f"In the order of “{timeline.order.name}”" if timeline.order else "In the order of the rows",
             f"{counted(batched.undated, 'row')} without one put last" if batched.undated else "",
             f"Exact three-sigma limits, from {'the baseline' if span else 'all batches'}",
-            "A stretch's rate leaves out the batches that stand out" if has_odd else "",
+            "The rates leave out batches that stand out" if has_odd else "",
             f"{counted(batched.too_short, 'group')} with too few batches left out" if batched.too_short else "",
             f"The plot shows {MOST_STRIPS} groups, those with most to report" if len(drawn) < len(charts) else "",
-            "One that stands out may lie beyond its strip's scale" if len(drawn) > 1 and has_odd else "",
+            "The plot cuts off batches that are far out" if len(drawn) > 1 and has_odd else "",
             "The plot shows the highest and the lowest of neighbouring batches" if is_thinned else "",
         ),
         telling.table(),
         figure(drawn, timeline, study.outcomes.rate, digits, span),
         values=lambda: _values(analysis, charts, timeline),
-        offers=_offers(analysis, charts, timeline, has_baseline=span is not None),
-        headline=telling.headline(),
+        offers=splits + _offers(analysis, charts, timeline, has_baseline=span is not None),
+        headline=replace(headline, verdict=sentences(headline.verdict, mixed)),
     )
 
 

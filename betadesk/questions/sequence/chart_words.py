@@ -52,7 +52,9 @@ class Telling(NamedTuple):
 
     def answer(self) -> str:
         told = by_concern(self.charts)[:_MOST_GROUPS_TOLD]
-        said = [sentences(self._state(each.batches), self._odd(each), self._outside(each)) for each in told]
+        said = [sentences(self._state(each.batches), self._odd(each)) for each in told]
+        # Among several groups, those that chance or a shift puts outside are left to the table.
+        said += [self._outside(told[0])] if len(self.charts) == 1 else []
         if rest := by_concern(self.charts)[_MOST_GROUPS_TOLD:]:
             said += [sentences(*self._shifts_briefly(each.batches), self._odd(each)) for each in rest]
             steady = sum(state(each.batches) == "steady" for each in rest)
@@ -118,7 +120,7 @@ class Telling(NamedTuple):
         diagnosis, subject = batches.diagnosis, f"The {self.outcomes.rate}{self._where(batches)}"
         rates = [self.digits.words(each.rate) for each in diagnosis.stretches]
         if not diagnosis.shifts:
-            apart = f", apart from {_batches(odd)}" if (odd := len(np.flatnonzero(diagnosis.odd))) else ""
+            apart = ", but not without exception" if diagnosis.odd.any() else ""
             if diagnosis.varies:
                 return f"{subject} varies from batch to batch, by more than chance explains, around {rates[0]}{apart}."
             if state(batches) == "varies":
@@ -130,7 +132,7 @@ class Telling(NamedTuple):
             said.append(
                 f"{'It then' if index else subject} shifted from {rates[index]} to {rates[index + 1]}, most likely "
                 f"starting with {self._label(batches, shift.start)}"
-                + (f", and 95% surely between {earliest} and {latest}." if earliest != latest else ".")
+                + (f" (95% sure: between {earliest} and {latest})." if earliest != latest else ".")
             )
         return sentences(*said, "It also varies from batch to batch." if diagnosis.varies else "")
 

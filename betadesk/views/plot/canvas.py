@@ -16,6 +16,7 @@ from betadesk.views.plot.labels import COLUMNS, Labels, labelled_curves
 HANDLE_RADIUS = 6
 _OVERSHOOT = 20
 _STEM_GAP = 7
+_ACROSS = np.linspace(0, 1, COLUMNS)
 _MANY_DOTS = 1000
 
 
@@ -29,6 +30,7 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
         self.figure: Figure | None = None
         self.colours, self.typeface = QPalette(), QFont()
         self.pointer_x: float | None = None
+        self._label_columns: dict[str, tuple[int, float]] = {}
         self._samples: dict[int, tuple[Floats, Floats]] = {}
         self.sigXRangeChanged.connect(self._forget_samples)
 
@@ -93,9 +95,9 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
         if not (named or flagged):
             return
         low, high = self.state["viewRange"][0]
-        places = np.linspace(low, high, COLUMNS)
-        courses = [np.nan_to_num(self._course(curve, places), nan=2 * self.height()) for curve in curves]
-        labels = Labels(painter, self.size(), self.colours, courses)
+        places = low + (high - low) * _ACROSS
+        courses = [self._course(curve, places) for curve in curves]
+        labels = Labels(painter, self.size(), self.colours, courses, self._label_columns)
         if handle := self.handle_pixel():
             labels.keep_clear(QRectF(handle.x() - 8, handle.y() - 8, 16, 16))
         for edge in figure.span or ():
@@ -105,18 +107,21 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
                 labels.keep_clear(QRectF(self._near_x(rule.at), 0, 1, self.height()), firmly=False)
         for curve in flagged:
             values = np.array([value for value, _ in curve.flags])
-            tops, colour = np.nan_to_num(self._course(curve, values)), theme.pen(curve.style, self.colours).color()
-            for (value, text), top, side in zip(curve.flags, tops.tolist(), (0, -1, 1), strict=False):
+            tops, colour = self._course(curve, values), theme.pen(curve.style, self.colours).color()
+            for (value, text), top, side in zip(curve.flags, tops, (0, -1, 1), strict=False):
                 labels.flag(text, self.pixel_x(value), top, side, colour)
         for curve in named:
             index = next(at for at, each in enumerate(curves) if each is curve)
             labels.name(curve.label, index, theme.pen(curve.style, self.colours).color())
 
-    def _course(self, curve: Curve, places: Floats) -> Floats:
-        """Its height in pixels, or NaN where it does not run."""
-        x, y = self.samples(curve)
-        heights = np.interp(places, x, y, np.nan, np.nan) if len(x) else np.full(len(places), np.nan)
-        return np.asarray(np.clip(self.pixel_y(heights), -self.height(), 2 * self.height()))
+    def _course(self, curve: Curve, places: Floats) -> list[float]:
+        """Its height in pixels, which is far below the plot where it does not run."""
+        (x, y), (bottom, top) = self.samples(curve), self.state["viewRange"][1]
+        away = 2 * bottom - top
+        heights: list[float] = self.pixel_y(
+            np.interp(places, x, y, away, away) if len(x) else 0 * places + away
+        ).tolist()
+        return heights
 
     def _forget_samples(self, *_: Any) -> None:
         self._samples.clear()

@@ -1,20 +1,16 @@
 """Words inside the plot: each curve's name where it runs, and the estimate and the ends of its interval."""
 
-from collections.abc import Sequence
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QColor, QPainter, QPalette
 
-import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
-from PySide6.QtCore import QLineF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QPainter, QPalette, QPen
-
-from betadesk.core import Floats
 from betadesk.findings.figure import Curve, Figure
 from betadesk.views import theme
 
-COLUMNS = 80
+COLUMNS = 60
 _MOST_LABELLED = 3
 _LONGEST = 30
 _GAP = 3
+_COVERING, _SLACK = 9, 0.25
 
 
 def labelled_curves(figure: Figure) -> list[Curve]:
@@ -25,56 +21,74 @@ def labelled_curves(figure: Figure) -> list[Curve]:
 
 
 class Labels:
-    """Paints texts so that none covers another. `courses` has every curve's height in pixels, at even steps."""
+    """Paints texts so that none covers another. `courses` has every curve's height in pixels, at even steps.
 
-    def __init__(self, painter: QPainter, size: QSizeF, palette: QPalette, courses: Sequence[Floats]) -> None:
-        self._painter, self._size, self._palette = painter, size, palette
-        self._courses, self._metrics = np.array(courses), painter.fontMetrics()
-        self._taken: list[QRectF] = []
-        self._crossed: list[QRectF] = []
+    `columns` has where each name was put, and at what cost. It stays while that holds, which spares the search.
+    """
+
+    def __init__(
+        self,
+        painter: QPainter,
+        size: QSizeF,
+        palette: QPalette,
+        courses: list[list[float]],
+        columns: dict[str, tuple[int, float]],
+    ) -> None:
+        self._painter, self._courses, self._columns = painter, courses, columns
+        self._metrics, self._backing = painter.fontMetrics(), theme.tint(palette.base().color(), 200)
+        self._width, self._floor, self._line = size.width(), size.height(), self._metrics.height()
+        self._step = self._width / (COLUMNS - 1)
+        self._obstacles: list[tuple[float, QRectF]] = []
 
     def keep_clear(self, box: QRectF, firmly: bool = True) -> None:
-        (self._taken if firmly else self._crossed).append(box)
+        self._obstacles.append((_COVERING if firmly else 1, box))
 
     def flag(self, text: str, x: float, top: float, side: int, colour: QColor) -> None:
         """A line up to the curve. The text goes above it, or at its foot on the left (−1) or the right (1)."""
-        width, height, floor = self._metrics.horizontalAdvance(text) + 4, self._metrics.height(), self._size.height()
-        if not 0 <= x <= self._size.width():
+        if not 0 <= x <= self._width:
             return
-        self._painter.setPen(QPen(colour, 1))
-        self._painter.drawLine(QLineF(x, floor, x, max(min(top, floor - 6), 0)))
-        left = x - width / 2 + side * (width / 2 + 4 * _GAP)
-        box = QRectF(min(max(left, 0), self._size.width() - width), 0, width, height)
-        box.moveBottom(max(min(top, floor - height / 2) if side else self._top_over(box, top), height + _GAP) - _GAP)
-        if not any(box.intersects(other) for other in self._taken):
+        self._painter.fillRect(
+            QRectF(round(x), (tip := max(min(top, self._floor - 6), 0)), 1, self._floor - tip), colour
+        )
+        width = self._metrics.horizontalAdvance(text) + 4
+        left = min(max(x - width / 2 + side * (width / 2 + 4 * _GAP), 0), self._width - width)
+        if side:
+            bottom = min(top, self._floor - self._line / 2)
+        else:
+            span = slice(round(left / self._step), round((left + width) / self._step) + 1)
+            near = (min(course[span], default=top) for course in self._courses)
+            bottom = min([top, *(each for each in near if abs(each - top) < 2 * self._line)])
+        box = QRectF(left, max(bottom - _GAP - self._line, 0), width, self._line)
+        if self._cost_of_covering(box) < _COVERING:
             self._write(box, text, colour)
-
-    def _top_over(self, box: QRectF, top: float) -> float:
-        first, last = (round(edge / self._size.width() * (COLUMNS - 1)) for edge in (box.left(), box.right()))
-        near = self._courses[:, first : last + 1].min(axis=1)
-        return float(near[np.abs(near - top) < 2 * box.height()].min(initial=top))
 
     def name(self, text: str, index: int, colour: QColor) -> None:
         """Resting on its own curve, where it crosses the fewest others, and by choice on the upper flank."""
-        width, height, floor = self._metrics.horizontalAdvance(text) + 4, self._metrics.height(), self._size.height()
-        step = self._size.width() / (COLUMNS - 1)
-        windows = sliding_window_view(self._courses, min(int(width / step) + 2, COLUMNS), axis=1)
-        highest, lowest = windows.min(axis=2), windows.max(axis=2)
-        lefts, own = np.arange(highest.shape[1]) * step, highest[index]
-        bottoms = np.clip(own - _GAP, height, floor - _GAP)
-        crossings = ((highest < bottoms) & (lowest > bottoms - height)).sum(axis=0)
-        peak = max(self._courses[index].min(), height)
-        costs = (
-            2.0 * crossings + np.abs(own - (0.7 * peak + 0.3 * floor)) / floor + 4 * (own > floor) - lefts / floor / 50
-        )
-        for cost, box in (*((9, each) for each in self._taken), *((1, each) for each in self._crossed)):
-            across = (lefts < box.right()) & (lefts + width > box.left())
-            costs += cost * (across & (bottoms > box.top()) & (bottoms - height < box.bottom()))
-        best = int(costs.argmin())
-        self._write(QRectF(lefts[best], bottoms[best] - height, width, height), text, colour)
+        width = self._metrics.horizontalAdvance(text) + 4
+        reach, own = min(int(width / self._step) + 2, COLUMNS), self._courses[index]
+        flank = 0.7 * max(min(own), self._line) + 0.3 * self._floor
+
+        def placed(column: int) -> tuple[float, int, QRectF]:
+            spans = [course[column : column + reach] for course in self._courses]
+            rest = min(spans[index])
+            bottom = min(max(rest - _GAP, self._line), self._floor - _GAP)
+            box = QRectF(column * self._step, bottom - self._line, width, self._line)
+            crossings = sum(min(span) < bottom and max(span) > bottom - self._line for span in spans)
+            cost = 2 * crossings + abs(rest - flank) / self._floor + 4 * (rest > self._floor)
+            return cost + self._cost_of_covering(box) - column / 2000, column, box
+
+        last, least = self._columns.get(text, (COLUMNS, 0))
+        found = placed(last) if last <= COLUMNS - reach else None
+        if not found or found[0] > min(least, 1) + _SLACK:
+            found = min(map(placed, range(COLUMNS - reach + 1)), key=lambda each: each[0])
+            self._columns[text] = found[1], found[0]
+        self._write(found[2], text, colour)
+
+    def _cost_of_covering(self, box: QRectF) -> float:
+        return sum(cost for cost, other in self._obstacles if box.intersects(other))
 
     def _write(self, box: QRectF, text: str, colour: QColor) -> None:
-        self._taken.append(box)
-        self._painter.fillRect(box, theme.tint(self._palette.base().color(), 200))
+        self.keep_clear(box)
+        self._painter.fillRect(box, self._backing)
         self._painter.setPen(colour)
-        self._painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+        self._painter.drawText(QPointF(box.left() + 2, box.top() + self._metrics.ascent()), text)

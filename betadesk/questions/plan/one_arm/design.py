@@ -69,6 +69,9 @@ def find(analysis: Analysis) -> Finding:
             result.lack,
             f"If the {study.outcomes.rate} is {null}, {_SUBJECTS[leader]} takes {average} trials on average, and at "
             f"most {size}.",
+            f"It looks after {listed([f'{look:,}' for look in best['looks']])} trials."
+            if len(best["looks"]) <= 10
+            else "",
             risks,
             f"By comparison, {listed(rivals)}." if rivals else "",
             unproven,
