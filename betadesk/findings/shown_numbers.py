@@ -80,7 +80,8 @@ def _apart_from_the_edges(rate: float, decimals: int, shift: int, bounds: tuple[
         rate, bound = (10.0**-finest, bounds[0]) if rate < 0.5 else (1 - 10.0**-finest, bounds[1])
     elif gap < 10.0 ** (least_digits - 1 - decimals) * (1 - 1e-9):
         decimals = min(1 - math.floor(math.log10(gap) + 1e-9), _FINEST_DECIMALS)
-    return f"{bound}{rate * 10**shift:.{max(decimals - shift, 0)}f}"
+    # Halves go up, as at school: 13 of 40 is 33%.
+    return f"{bound}{rate * (1 + 3e-16) * 10**shift:.{max(decimals - shift, 0)}f}"
 
 
 def off_the_edges(value: float) -> float:

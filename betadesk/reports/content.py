@@ -38,7 +38,7 @@ class Entry(NamedTuple):
 
 
 def entries(study: Study, write: Callable[[Section, Restored], WriteUp] = write_up) -> list[Entry]:
-    """The findings that were added, or else the one on show."""
+    """The findings that were added, or else the one on show, or else the estimate."""
     added = study.report or (SavedFinding(section_on_show(study).key),)
     found = []
     for index, saved in enumerate(added):
@@ -50,6 +50,8 @@ def entries(study: Study, write: Callable[[Section, Restored], WriteUp] = write_
             except Refusal as refusal:
                 written = WriteUp(Finding(str(refusal), is_answered=False), saved.question)
         found.append(Entry(saved, written))
+    if not study.report and not found[0].written.finding.is_answered and study.counts.trials:
+        return entries(replace(study, report=(SavedFinding("estimate"),)), write)
     return found
 
 

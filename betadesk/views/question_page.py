@@ -85,7 +85,11 @@ class QuestionPage(QWidget):
             self.offers.show_inputs(finding.offers)
         before = self.details.basis.maximumHeight()
         self.details.show_finding(finding)
-        if self.details.basis.maximumHeight() != before:
+        if is_new := subject != self._subject:
+            self._subject = subject
+            for text in (self.answer, self.details.meaning, self.basis):
+                text.refit()
+        if is_new or self.details.basis.maximumHeight() != before:
             self._arrange()
         if self._is_presenting:
             self._data.set_text(finding.basis)
@@ -95,8 +99,7 @@ class QuestionPage(QWidget):
         if finding.figure:
             self.plot.show_figure(finding.figure)
             self.plot.setAccessibleDescription(finding.answer)
-            if subject != self._subject:
-                self._subject = subject
+            if is_new:
                 self.plot.zoom_to_fit()
 
     def show_progress(self, fraction: float | None) -> None:

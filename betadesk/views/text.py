@@ -188,9 +188,13 @@ class LiveText(QLabel):
         self.label.setFont(font)
         self._fit()
 
-    def _fit(self) -> None:
+    def refit(self) -> None:
+        self._fit(may_shrink=True)
+
+    def _fit(self, may_shrink: bool = False) -> None:
         needed = max(self.label.heightForWidth(self.width()), self._lines * (self.label.fontMetrics().height() + 1))
         # Shrinking in mid-drag would move things under the pointer.
-        if needed > self.maximumHeight() or (needed < self.maximumHeight() and not QGuiApplication.mouseButtons()):
+        may_shrink = may_shrink or not QGuiApplication.mouseButtons()
+        if needed > self.maximumHeight() or (needed < self.maximumHeight() and may_shrink):
             self.setFixedHeight(needed)
         self.label.resize(self.size())

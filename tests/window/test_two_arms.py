@@ -37,7 +37,7 @@ def test_an_a_b_c_test_is_decided(desk):
     desk.show("groups/control")
     desk.click("Higher is better")
     assert (desk.number("A", "Difference"), desk.number("B", "Lift")) == ("the control", "+17%")
-    assert "Go on" in desk.answer
+    assert "Keep collecting" in desk.answer
     assert "more trials in each group" in desk.answer
     desk.type("Loss I can bear", "0.1")
     assert "stop and choose “B”" in desk.answer

@@ -166,7 +166,8 @@ def bayes_figure(analysis: Analysis, posterior: Summary) -> Figure:
     beliefs = {"Prior": prior}
     marks: list[Mark] = []
     if prior.is_proper:
-        marks += belief_marks(PRIOR, "prior", prior) if has_trials else belief_marks(PRIOR, "prior", prior, *shade)
+        name = "Before: no idea (prior)" if analysis.prior.is_vague else PRIOR
+        marks += belief_marks(name, "prior", prior) if has_trials else belief_marks(PRIOR, "prior", prior, *shade)
     if has_trials and analysis.assay:
         marks += belief_marks("True rate (posterior)", "posterior", posterior.belief, *shade)
         return _beside_the_apparent_rate(analysis, posterior, marks)

@@ -60,9 +60,9 @@ def factor_headline(log_factor: float, null: str, alternative: str, remark: str 
     winner, loser = (alternative, null) if log_factor > 0 else (null, alternative)
     if label(log_factor) == "anecdotal":
         times = from_log(abs(log_factor))
-        said = f"Your trials fit {winner} only {times} times as well as {loser}, so neither is ruled out."
+        said = f"Which starting belief foresaw your trials better? {winner}, but only {times} times as well as {loser}."
         return Headline("Too close to call", "", sentences(said, remark))
-    said = f"Your trials fit that {from_log(abs(log_factor))} times as well as {loser} (the Bayes factor)."
+    said = f"That starting belief foresaw your trials {from_log(abs(log_factor))} times as well as {loser} did."
     return Headline(f"{label(log_factor).capitalize()} evidence", f"for {winner}", sentences(said, remark))
 
 

@@ -50,9 +50,9 @@ def advise(study: Study, ranked: list[Analysis], is_complete: bool) -> Advice:
     if may_stop:
         said = f"You can stop and choose “{leader}”: that {cost}, within {limit}."
     elif loss <= bearable:
-        said = f"Go on: “{leader}” leads, but not every group can be ranked yet."
+        said = f"Keep collecting: “{leader}” leads, but not every group can be ranked yet."
     else:
-        said = f"Go on: choosing “{leader}” now {cost}, more than {limit}."
+        said = f"Keep collecting, as it is too early to choose “{leader}”: that {cost}, more than {limit}."
         if varying := [each for each in ranked if each.varies]:
             said += f" As rates vary {varying[0].sample.between}, the number of trials cannot tell how long it takes."
         else:

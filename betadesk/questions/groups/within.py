@@ -69,19 +69,19 @@ def gap_words(interval: Interval, settings: IntervalSettings, digits: RateFormat
 def gap_headline(
     names: list[str], estimate: float, interval: Interval, settings: IntervalSettings, digits: RateFormat
 ) -> Headline:
-    """Of the first minus the second, told from the side of the one that is ahead."""
-    ahead, behind = names if estimate >= 0 else names[::-1]
+    """Of the first minus the second. The interval is told in the direction of the estimate."""
+    way, other = ("higher", "lower") if estimate >= 0 else ("lower", "higher")
     low, high = interval if estimate >= 0 else (-interval[1], -interval[0])
     least, most, number = (digits.points(abs(each), unit=False) for each in (low, high, estimate))
     unit = "ppm" if digits.in_ppm else "percentage points"
-    said = f"between {least} and {most} {unit} higher." if low > 0 else f"between {least} lower and {most} higher."
+    said = f"between {least} and {most} {unit} {way}." if low > 0 else f"between {least} {other} and {most} {way}."
     if settings.is_bound:
         end, is_upper = (high, True) if low == -1 else (low, False)
         extent = f"{'at most' if is_upper == (end >= 0) else 'at least'} {digits.points(abs(end))}"
-        said = f"{extent} {'higher' if end >= 0 else 'lower'}."
+        said = f"{extent} {way if end >= 0 else other}."
     doubt = "" if low > 0 or (settings.is_bound and low == -1) else "So it could still be the other way round."
     words = sentences(f"{percent(settings.level)} sure: {said}", doubt)
-    return Headline(number, f"{unit} higher in {ahead} than in {behind}", words)
+    return Headline(number, f"{unit} {way} in {names[0]} than in {names[1]}", words)
 
 
 def _leader(pair: list[Analysis], odds: CommonOddsRatio) -> tuple[int, str]:

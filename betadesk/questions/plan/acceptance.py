@@ -18,7 +18,7 @@ from betadesk.questions.plan.lot_verdict import Verdict, judge
 from betadesk.study import observing
 from betadesk.study.analysis import Analysis
 from betadesk.study.direction import direction_of
-from betadesk.study.settings import LARGEST_SAMPLE
+from betadesk.study.settings import LARGEST_SAMPLE, AcceptanceSettings
 from betadesk.study.study import Study
 
 _POINTS = 80
@@ -113,8 +113,12 @@ def find(analysis: Analysis) -> Finding:
     )
     rates, chances = _curve(plan, terms)
     digits = RateFormat.around(bad.rate, (bad.rate - good.rate) / 4)
-    is_plain = direction_of(analysis.study.outcomes) != "neither"
-    purpose = "" if is_plain else "This is for inspecting a delivery: say below which outcome is a defect."
+    headline = _headline(plan, rule, verdict, sentences(doubts, *missed, unjudged))
+    if verdict and direction_of(study.outcomes) == "neither" and settings == AcceptanceSettings():
+        purpose = (
+            "This checks a delivery (a lot) for faulty items. To judge yours, say below which outcome is a defect."
+        )
+        headline = Headline(f"{plan.trials:,}", "items to inspect", f"{purpose} The plan: {rule}.")
     return Finding(
         sentences(
             opening,
@@ -147,7 +151,7 @@ def find(analysis: Analysis) -> Finding:
             "further": verdict.further if verdict else None,
         },
         offers=(*offers, *model_offers(analysis)),
-        headline=_headline(plan, rule, verdict, sentences(purpose, doubts, *missed, unjudged)),
+        headline=headline,
     )
 
 

@@ -86,11 +86,13 @@ def find(analysis: Analysis) -> Finding:
         headline = Headline(chance_cell(off_the_edges(power)), f"chance of success (power) with {size}", said)
     else:
         said = sentences(
-            f"If a change or a treatment takes the rate from {percent(usual)} to {percent(treated)}, a study of this "
-            f"size has a chance (power) of {shown} of ending {percent(settings.certainty)} sure that {claim}.",
+            f"If a change or a treatment takes the rate from {percent(usual)} to {percent(treated)}, so many will "
+            f"show that {claim} {shown} of the time (the power).",
             remarks,
         )
-        headline = Headline(counted(sum(sizes), "trial"), f"in all: {size}", said)
+        headline = Headline(
+            counted(sum(sizes), "trial"), f"in all: {sizes[0]:,} with the treatment and {sizes[1]:,} without", said
+        )
 
     cells: dict[str, Cell] = {"Treated": Count(sizes[0]), "Controls": Count(sizes[1]), "Power": _cell(power)}
     cells["False positive"] = None if error is None else _cell(error)

@@ -120,7 +120,7 @@ def find(analysis: Analysis) -> Finding:
     rates, x = goal.true_rates(settings, study.outcomes, max(least, 1), 150)
     marks: list[Mark] = [Rule("Target", "guide", settings.target)]
     for index, (plan, trials) in enumerate(list(plans.items())[:_PLANS_DRAWN]):
-        label = f"Up to {plan.contrary:,} {contrary} in {trials:,}"
+        label = f"A test of {trials:,} trials, allowing {plan.contrary:,} {contrary}"
         marks.append(line(label, index or "posterior", rates, plan.chance_of_passing(rates)))
     return Finding(
         sentences(*said),

@@ -12,6 +12,7 @@ from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.shown_numbers import counted, fixed, plain
 from betadesk.questions.common.basis import basis
 from betadesk.questions.common.question import need_one_rate, need_trials
+from betadesk.questions.common.summary import summarise
 from betadesk.questions.robustness.comparison import candidates
 from betadesk.study.analysis import Analysis
 
@@ -32,12 +33,10 @@ def _bits(prior: Distribution, analysis: Analysis) -> tuple[float, float] | None
     return information.divergence(prior, analysis.counts), _expected_gain(prior, analysis.counts.trials)
 
 
-def _headline(moved: float, trials: int) -> Headline:
-    said = (
-        f"That is how much your trials narrowed down the plausible rates ({fixed(moved, 2)} bits). The plot shows how "
-        f"much {counted(trials, 'trial')} can teach: someone whose mind is made up learns little."
-    )
-    return Headline(f"{plain(2 ** min(moved, 100), 2)} times", "sharper than before", said)
+def _headline(analysis: Analysis, moved: float) -> Headline:
+    before, after = (summarise(analysis, each).interval_words() for each in (analysis.belief, analysis.posterior))
+    said = f"Before, the rate was somewhere {before}. Now it is {after}. That is {fixed(moved, 2)} bits learnt."
+    return Headline(f"{plain(2 ** min(moved, 100), 2)} times", "as sharp a belief as before", said)
 
 
 def find(analysis: Analysis) -> Finding:
@@ -61,6 +60,7 @@ def find(analysis: Analysis) -> Finding:
     marks = (
         line("To be expected under each prior", "posterior", _POWERS, gains),
         *([Rule("Expected under your prior", "prior", own[1], upright=False)] if own else []),
+        *([Rule("What you learnt", 0, own[0], upright=False)] if own else []),
         Whiskers("The prior that learns most", 1, most, max(math.log10(best), _POWERS[0]), ()),
     )
     x = Axis(
@@ -75,7 +75,7 @@ def find(analysis: Analysis) -> Finding:
         f"trials: {fixed(most, 2)} bits.",
         basis(analysis, "Kullback–Leibler divergence"),
         Table(("Prior", "Moved (bits)", "Expected (bits)"), rows),
-        Figure(x, Axis("Information gained (bits)", 0, max(most, own[1] if own else 0), limits=(0, 1e300)), marks),
-        headline=_headline(own[0], trials) if own else None,
+        Figure(x, Axis("Information gained (bits)", 0, max(most, *(own or ()), 0), limits=(0, 1e300)), marks),
+        headline=_headline(analysis, own[0]) if own else None,
         values=lambda: {"bits": bits, "best_symmetric_shape": best},
     )

@@ -14,8 +14,8 @@ _VIEWS = {
         hypotheses.edit,
         explanation="The chance of being above a value, and the Bayes factor for exactly that value",
         meaning=(
-            "The shaded part of the curve is the chance that the true rate lies on that side of your value. It does "
-            "not say that the gap is large enough to matter."
+            "The share of the solid curve on one side of your value is the chance that the true rate lies there. It "
+            "does not say that the gap is large enough to matter."
         ),
         supports=(observing.LOT, observing.TEST),
     ),
@@ -47,7 +47,7 @@ _VIEWS = {
         has_own_models=True,
     ),
     "sequence": View(
-        "Trial by trial",
+        "Exactly, row by row",
         sensitivity.over_trials,
         sensitivity.over_trials_inputs,
         "test",
@@ -59,7 +59,7 @@ _VIEWS = {
         ),
     ),
     "width": View(
-        "Under other priors",
+        "Exactly, any prior",
         sensitivity.over_widths,
         hypotheses.hypothesis_inputs,
         "test",

@@ -6,10 +6,17 @@ from typing import Any, NamedTuple
 from betadesk.core import Beta, Distribution, Point
 from betadesk.core.hypotheses import alternative_to
 from betadesk.findings.cells import Chance, Logarithm, Phrase
-from betadesk.findings.finding import Row, Table
+from betadesk.findings.finding import Headline, Row, Table
 from betadesk.findings.inputs import INNER_RATE, SIZE, Action, Input, Number, choice
-from betadesk.findings.shown_numbers import chance_from_log_odds, chance_words, factor_as_shown, percent, sentences
-from betadesk.questions.common.evidence import has_no_evidence, need_prior_with_evidence, verdict
+from betadesk.findings.shown_numbers import (
+    chance_from_log_odds,
+    chance_words,
+    factor_as_shown,
+    from_log,
+    percent,
+    sentences,
+)
+from betadesk.questions.common.evidence import has_no_evidence, label, need_prior_with_evidence, verdict
 from betadesk.questions.common.question import Needs, need_trials
 from betadesk.study.analysis import Analysis
 from betadesk.study.priors.basic import Standard
@@ -112,6 +119,24 @@ def contest(analysis: Analysis, null: Hypothesis, alternative: Hypothesis) -> Co
         Table(("", f"{null.words} (H₀)", f"{alternative.words} (H₁)"), rows),
         shift,
     )
+
+
+def exact_headline(analysis: Analysis, log_factor: float, remark: str = "") -> Headline | None:
+    """The answer to “could it be exactly that?”, squared with the chance of either side."""
+    value, posterior = analysis.study.settings.test.value, analysis.posterior
+    if math.isinf(log_factor) or not posterior.is_proper:
+        return None
+    words, times = f"that it is exactly {percent(value)}", from_log(abs(log_factor))
+    if label(log_factor) == "anecdotal":
+        side = "above" if posterior.sf(value) > 0.5 else "below"
+        said = (
+            f"If it is not, it is more likely {side}. But if you had reason to expect exactly {percent(value)}, these "
+            "trials are too few to change your mind."
+        )
+        return Headline("Not ruled out", words, sentences(said, remark))
+    fit = f"other rates {times} times as well" if log_factor > 0 else f"it {times} times as well as other rates"
+    said = f"Your trials fit {fit} (the Bayes factor): {label(log_factor)} evidence."
+    return Headline("Doubtful" if log_factor > 0 else "Plausible", words, sentences(said, remark))
 
 
 def factor_cells(log_factor: float) -> tuple[Phrase, Phrase]:

@@ -14,7 +14,7 @@ from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import SIZE, Input, Number
 from betadesk.findings.shown_numbers import from_log, percent, plain, sentences, trials_worth
 from betadesk.questions.common.basis import basis
-from betadesk.questions.common.evidence import factor_headline, is_telling, label, verdict
+from betadesk.questions.common.evidence import is_telling, label, verdict
 from betadesk.questions.common.question import need_one_rate, need_trials
 from betadesk.questions.common.rows import MOST_POINTS, row_axis, spread_steps, steps_in_view
 from betadesk.questions.common.worth import steady_mean, worth_axis, worth_rule
@@ -22,7 +22,6 @@ from betadesk.questions.testing import hypotheses
 from betadesk.study.analysis import Analysis
 
 _LOG_TEN = math.log(10)
-_ASKS_MORE = "Ruling out one exact value takes more trials than telling on which side the rate probably lies."
 _HEADINGS = "For other rates (BF₁₀)", "For that value (BF₀₁)"
 
 
@@ -60,7 +59,7 @@ def over_trials(analysis: Analysis) -> Finding:
         winner = alternative.words if at_crossing > 0 else null.words
         first = f"The Bayes factor first reached {shown} at row {crossing:,}, in favour of {winner}."
     answer = sentences(first, verdict(at_end, null.words, alternative.words, "At the end, the data"))
-    headline = factor_headline(at_end, null.words, alternative.words, first if crossing else _ASKS_MORE)
+    headline = hypotheses.exact_headline(analysis, at_end, first if crossing else "")
     if all(hypotheses.fits_badly(analysis, each) for each in (null, alternative)):
         answer, headline = hypotheses.no_winner(null, alternative), None
     ends = {f"First crossing, row {crossing:,}": at_crossing} if crossing else {}
@@ -86,15 +85,21 @@ def over_trials_inputs(analysis: Analysis) -> tuple[Input, ...]:
     )
 
 
-def _range_headline(least: float, most: float, null: str, alternative: str) -> Headline:
+def _range_headline(least: float, most: float, value: str) -> Headline:
     """The narrowest priors are the null itself, so one end is always near no evidence."""
-    (strongest, winner), (other, rival) = sorted([(most, alternative), (-least, null)], reverse=True)
-    if is_telling(other):
-        return Headline("It depends", "on the prior", f"Some starting beliefs favour {winner}, and others {rival}.")
-    if not is_telling(strongest):
-        return Headline("Too close to call", "under any prior", f"Neither {winner} nor {rival} is ruled out.")
-    said = f"Whatever you believed at first, your trials fit it at most {from_log(strongest)} times as well as {rival}."
-    return Headline(f"{label(strongest).capitalize()} evidence", f"at best, for {winner}", said)
+    words, asked = f"that it is exactly {value}", "Would another starting belief (prior) change that?"
+    against, support = is_telling(most), is_telling(-least)
+    if against and support:
+        return Headline(
+            "It depends", "on the starting belief", f"Some priors favour exactly {value}, and others do not."
+        )
+    if not (against or support):
+        return Headline("Not ruled out", words, f"{asked} No: under none do the trials say much either way.")
+    strength = label(most if against else least)
+    said = f"Under no starting belief (prior) is the evidence {'against' if against else 'for'} it more than {strength}"
+    said += f", and under none is there real evidence {'for' if against else 'against'} it."
+    number = "Plausible" if support else "Somewhat doubtful" if strength == "moderate" else "Doubtful"
+    return Headline(number, words, said)
 
 
 def over_widths(analysis: Analysis) -> Finding:
@@ -130,7 +135,7 @@ def over_widths(analysis: Analysis) -> Finding:
         f"{from_log(logs[least])} (a prior worth {trials_worth(10 ** powers[least])}) to about {from_log(logs[most])} "
         f"({trials_worth(10 ** powers[most])})."
     )
-    headline: Headline | None = _range_headline(logs[least], logs[most], null.words, words)
+    headline: Headline | None = _range_headline(logs[least], logs[most], percent(settings.value))
     if all(hypotheses.fits_badly(analysis, each) for each in (null, best)):
         answer, headline = sentences(hypotheses.no_winner(null, best), answer), None
     return Finding(

@@ -12,7 +12,7 @@ from betadesk.findings.shown_numbers import chance_cell, chance_words, height, p
 from betadesk.questions.common import classical, densities
 from betadesk.questions.common.basis import basis, rate_name
 from betadesk.questions.common.chances import span_chances, sureness
-from betadesk.questions.common.evidence import factor_headline, reconciled
+from betadesk.questions.common.evidence import reconciled
 from betadesk.questions.common.question import Needs, need_trials
 from betadesk.questions.common.summary import interval_heading, summarise
 from betadesk.questions.testing import hypotheses, lot
@@ -57,12 +57,14 @@ def find(analysis: Analysis) -> Finding:
     interval = f"{interval_heading(study.interval)} ({estimate.interval_words().removeprefix('between ')})"
     bridge = reconciled(contest.log_factor, interval, percent(settings.value), estimate.holds(settings.value))
     exact = sentences(contest.words, "" if contest.both_fit_badly else bridge)
+    is_asked = settings.exact and not contest.both_fit_badly
+    asked = hypotheses.exact_headline(analysis, contest.log_factor, contest.shift) if is_asked else None
     return Finding(
         sentences(_lead(analysis, below, above), exact),
         basis(analysis, hypotheses.alternative_words(analysis)),
         replace(contest.table, rows=tuple(rows)),
         _figure(analysis, alternative.belief) if _weighs_exact(analysis) else _side_figure(analysis, below, above),
-        headline=_exact_headline(analysis, contest, null, alternative) or _headline(analysis, below, above, exact),
+        headline=asked or _headline(analysis, below, above, exact),
         values=lambda: {
             "chance_below": below,
             "chance_above": above,
@@ -96,21 +98,6 @@ def _headline(analysis: Analysis, below: float, above: float, exact: str) -> Hea
     where = f"The {rate_name(analysis)} is {estimate.estimate_words()}."
     said = exact if _weighs_exact(analysis) else f"{sureness(chance)} {where}"
     return Headline(chance_cell(chance), f"chance that it is {side} {value}", said)
-
-
-def _exact_headline(
-    analysis: Analysis, contest: hypotheses.Contest, null: hypotheses.Hypothesis, alternative: hypotheses.Hypothesis
-) -> Headline | None:
-    """For one who has asked just that."""
-    if not analysis.study.settings.test.exact or contest.both_fit_badly:
-        return None
-    remark = sentences(
-        contest.shift,
-        "That is the ratio of the two marked heights."
-        if densities.peak(alternative.belief) and not alternative.belief.atoms()
-        else "",
-    )
-    return factor_headline(contest.log_factor, null.words, alternative.words, remark)
 
 
 def _side_figure(analysis: Analysis, below: float, above: float) -> Figure:
@@ -147,7 +134,15 @@ def _figure(analysis: Analysis, alternative: Distribution) -> Figure:
         marks += densities.belief_marks(name, style, belief)
         if densities.peak(belief):
             density = densities.density_at(belief, value)
-            marks.append(Whiskers(f"Height there: {height(density)}", style, density, value, ()))
+            marks.append(
+                Whiskers(
+                    f"Plausibility of {percent(value)} {'before' if style == 'prior' else 'after'}: {height(density)}",
+                    style,
+                    density,
+                    value,
+                    (),
+                )
+            )
     x = densities.rate_axis(analysis.study.outcomes, posterior)
     top = densities.shared_top([alternative, posterior])
     return Figure(replace(x, low=min(x.low, value), high=max(x.high, value)), densities.density_axis(top), tuple(marks))

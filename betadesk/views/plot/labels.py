@@ -74,7 +74,9 @@ class Labels:
             bottom = min(max(rest - _GAP, self._line), self._floor - _GAP)
             box = QRectF(column * self._step, bottom - self._line, width, self._line)
             crossings = sum(min(span) < bottom and max(span) > bottom - self._line for span in spans)
-            cost = 2 * crossings + abs(rest - flank) / self._floor + 4 * (rest > self._floor)
+            others = spans[:index] + spans[index + 1 :]
+            near = sum(min(span) < bottom + self._line and max(span) > bottom - 2 * self._line for span in others)
+            cost = 2 * crossings + 0.2 * near + abs(rest - flank) / self._floor + 4 * (rest > self._floor)
             return cost + self._cost_of_covering(box) - column / 2000, column, box
 
         last, least = self._columns.get(text, (COLUMNS, 0))

@@ -1,5 +1,6 @@
 """When can I stop? A one-arm study, from finding its design to running it."""
 
+from betadesk.findings.finding import Headline
 from betadesk.questions.common.question import View
 from betadesk.questions.plan.one_arm import design, monitoring, operating, rule_controls
 
@@ -11,7 +12,6 @@ VIEWS = {
         "design",
         design.edit,
         explanation="The stopping rule that needs the fewest trials, within the risks that you allow",
-        until_set="Set your own rates.",
         meaning=(
             "A design says when to look at the results and when to give up, so that few trials are spent on something "
             "that does not work. It says nothing about the true rate, and its risks hold only if it is fixed "
@@ -38,7 +38,11 @@ VIEWS = {
         "monitoring",
         rule_controls.edit,
         explanation="Whether to stop, go on or wait, and what the next look takes",
-        until_set="You have set no goal, so this is only an illustration.",
+        until_set=Headline(
+            "No goal set yet",
+            "",
+            "Once you have chosen a rule, this says at each check whether to stop or go on. The plot is a sample.",
+        ),
         meaning=(
             "At each look your count is held against the rule, which says to stop, to go on, or to wait for missing "
             "outcomes. Giving up (stopping for futility) says that the goal is unlikely to be shown, not that the "

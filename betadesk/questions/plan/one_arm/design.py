@@ -56,8 +56,10 @@ def find(analysis: Analysis) -> Finding:
         f"by luck {chance_words(best['alpha'])} at {null} (a false positive)."
     )
     plain = (
-        f"Check after {best['looks'][0]:,}, and give up early if it goes badly. A true rate of {hoped} then passes "
-        f"{chance_words(best['power'])} of the time, and one of {null} only {chance_words(best['alpha'])}."
+        f"Suppose that {null} is not worth it, and you hope for {hoped}. Give up if {best['bounds'][0]:,} or "
+        f"{'fewer' if _side(settings) == 'above' else 'more'} of the first {best['looks'][0]:,} are "
+        f"“{study.outcomes.success}”; Numbers has the later checks. {hoped} then passes {chance_words(best['power'])} "
+        "of the time."
     )
     unproven = (
         "With so many looks, a slightly better design may exist." if not facts.get("best", best)["proven"] else ""
@@ -87,7 +89,7 @@ def find(analysis: Analysis) -> Finding:
         offers=(*result.remedies, *offers),
         headline=Headline(
             f"At most {size}",
-            f"trials, and {average} on average if the rate is only {null}",
+            f"trials, and {average} on average if it is not worth it",
             sentences(result.lack, plain, unproven, locked),
         ),
     )
@@ -161,7 +163,7 @@ def _use(settings: DesignSettings, key: str, plan: Monitoring) -> Action:
         "target": settings.null,
         "true_rate": settings.hoped,
     }
-    label = "Use my looks" if key == "best" else f"Use {NAMES[key]}"
+    label = "Use this design" if key == "best" else f"Use {NAMES[key]}"
     return Action("use", label, rule, "Takes it to the next step, where you can add a rule for harm and lock it")
 
 

@@ -31,6 +31,12 @@ def find(analysis: Analysis) -> Finding:
         f"{fixed(at_target.expected_trials, 1)} trials on average."
     )
     aim = f"showing it {settings.side} {target}," if win == "success" else win
+    plan, outcome = protocol.plan, analysis.study.outcomes.success
+    rule = (
+        f"The rule: {plan.needed:,} or {'more' if plan.above else 'fewer'} “{outcome}” in {plan.total:,} is {win}, and "
+        f"a hopeless study stops early. At just {target}, luck brings {win} {chance_words(at_target.success)} of the "
+        f"time{', which is a lot' if at_target.success > _USUAL_ALPHA else ''}."
+    )
     chance, words, harm = supposed.success, f"chance of {aim} if the rate is {rate}", ""
     if protocol.harm:
         joint = outlook_at(protocol, settings.true_rate, settings.true_harm)
@@ -59,7 +65,7 @@ def find(analysis: Analysis) -> Finding:
         _curves(protocol),
         values=values,
         offers=() if protocol.adoption else (LOCK,) if protocol.harm else (LOCK, harm_offer(analysis.study)),
-        headline=Headline(chance_words(chance), words, sentences(luck, harm)),
+        headline=Headline(chance_words(chance), words, sentences(rule, harm)),
     )
 
 
