@@ -44,7 +44,7 @@ def test_a_size_keeps_the_ratio_of_the_arms(better, rates):
     least = next(size for size in range(1, 50) if exact_power((2 * size, size), (0.7, 0.3)) >= 0.9)
     found = ask(KEY, UNIFORM, ratio=2, power=0.9, better=better, true_rates=rates)
     assert found.values()["sizes"] == (2 * least, least)
-    assert found.headline.words == f"in all: {2 * least} treated and {least} controls"
+    assert found.headline.words == f"in all: {2 * least} with the treatment and {least} without"
 
 
 def test_borrowing_for_the_control_shows_its_price():

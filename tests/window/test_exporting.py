@@ -38,6 +38,8 @@ def peak_and_ticks(image):
     under = ink[axis + round(image.width() / 350)] & (np.arange(image.width()) >= ink.mean(axis=0).argmax() - 2)
     ticks = np.flatnonzero(under[1:] & ~under[:-1])
     shade = np.abs(colours[image.height() // 8 : axis] - (199, 222, 235)).max(axis=2) < 4
+    # The edges of blue letters have that colour too.
+    shade &= np.roll(shade, 1, axis=1) & np.roll(shade, -1, axis=1) & np.roll(shade, -1, axis=0)
     return np.flatnonzero(shade[shade.any(axis=1)][2]).mean(), ticks
 
 

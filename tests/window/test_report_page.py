@@ -72,13 +72,12 @@ def test_with_none_added_the_report_is_the_page_and_the_list_leads_back(tested):
     assert tested.window.question_list.currentItem().text() == "Is it above a value?"
 
 
-def test_a_page_without_an_answer_is_neither_added_nor_saved(tested, tmp_path):
+def test_a_page_without_an_answer_is_not_added_and_the_estimate_is_saved_instead(tested, tmp_path):
     tested.show("test/rivals")
     tested.bench.questions.tab.details.add_to_report.click()
     assert not tested.study.report
-    tested.command("Save a Report", name_file(tmp_path / "report.pdf"))
-    assert "nothing to report yet" in tested.banner
-    assert not (tmp_path / "report.pdf").exists()
+    tested.command("Save a Report", name_file(tmp_path / "report.html"))
+    assert "What is the rate of" in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_the_report_of_ten_thousand_groups_has_a_short_preview_and_can_be_cancelled(desk, tmp_path, qtbot):

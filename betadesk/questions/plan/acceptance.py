@@ -118,7 +118,7 @@ def find(analysis: Analysis) -> Finding:
         purpose = (
             "This checks a delivery (a lot) for faulty items. To judge yours, say below which outcome is a defect."
         )
-        headline = Headline(f"{plan.trials:,}", "items to inspect", f"{purpose} The plan: {rule}.")
+        headline = Headline(f"{plan.trials:,}", "items to inspect", sentences(purpose, doubts, f"The plan: {rule}."))
     return Finding(
         sentences(
             opening,
