@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication
 
@@ -18,22 +19,29 @@ from betadesk.findings.figure import Figure
 from betadesk.models.document import Document
 from betadesk.reports import web
 from betadesk.reports.figure_numbers import numbers_of
+from betadesk.study.figure_choices import FigureChoices
 from betadesk.study.study import Study
 from betadesk.views import dialogs
 from betadesk.views.plot import still
+from betadesk.views.plot.choosing import chosen_figure, chosen_range
 from betadesk.views.window import MainWindow
 
-_PRINT_DPI = 300
-PNG = FileType("PNG picture", (".png",))
+_USUAL = FigureChoices()
+
+
+def _numbers(figure: Figure, shown: Interval, choices: FigureChoices) -> bytes:
+    table = numbers_of(chosen_figure(figure, choices), chosen_range(figure.x, choices.x, shown) or shown)
+    return delimited(table, ",").encode("utf-8-sig")
+
 
 # Each draws on the window's thread, and gives what is left to do on any.
-FIGURE_FORMATS: dict[FileType, Callable[[Figure, Interval, int], Callable[[], bytes]]] = {
-    PNG: lambda figure, shown, dpi: partial(still.png, still.image(figure, dpi, shown)),
-    FileType("SVG drawing", (".svg",)): lambda figure, shown, _: partial(bytes, still.svg(figure, shown)),
-    FileType("PDF drawing", (".pdf",)): lambda figure, shown, _: partial(bytes, still.pdf(figure, shown)),
-    FileType("The numbers behind it, as CSV", (".csv",)): (
-        lambda figure, shown, _: lambda: delimited(numbers_of(figure, shown), ",").encode("utf-8-sig")
+FIGURE_FORMATS: dict[FileType, Callable[[Figure, Interval, FigureChoices], Callable[[], bytes]]] = {
+    FileType("PNG picture", (".png",)): (
+        lambda figure, shown, choices: partial(still.png, still.image(figure, choices.dpi, shown, choices))
     ),
+    FileType("SVG drawing", (".svg",)): lambda *drawn: partial(bytes, still.svg(*drawn)),
+    FileType("PDF drawing", (".pdf",)): lambda *drawn: partial(bytes, still.pdf(*drawn)),
+    FileType("The numbers behind it, as CSV", (".csv",)): lambda *drawn: partial(_numbers, *drawn),
 }
 TRIAL_FORMATS: dict[FileType, Callable[[Study], bytes]] = {
     FileType("CSV", (".csv",)): trial_writers.as_csv,
@@ -71,24 +79,42 @@ class Exporter:
 
     def copy_figure(self) -> None:
         if figure := self._figure():
-            QApplication.clipboard().setImage(still.image(figure, _PRINT_DPI, self._questions.tab.plot.shown_range()))
+            choices, shown = self._choices(), self._questions.tab.plot.shown_range()
+            QApplication.clipboard().setImage(still.image(figure, choices.dpi, shown, choices))
             self._confirm("figure")
 
     def _confirm(self, copied: str) -> None:
         self._window.toast.say(f"Copied the {copied}. Paste it into a document or a slide.")
 
     def save_figure(self) -> None:
-        if self._figure() and (path := self._ask_path("Save Figure", "figure", list(FIGURE_FORMATS))):
-            dpi = (
-                dialogs.ask_resolution(self._window, _PRINT_DPI) if path.suffix.lower() in PNG.suffixes else _PRINT_DPI
-            )
-            if dpi:
-                self.write_figure(path, dpi)
+        """Or copy it, once the user has chosen how it looks."""
+        from betadesk.views.figure_dialog import FigureDialog
 
-    def write_figure(self, path: Path, dpi: int = _PRINT_DPI) -> None:
+        if not (figure := self._figure()):
+            return
+        dialog = FigureDialog(self._window, figure, self._questions.tab.plot.shown_range(), self._choices())
+        opened = self._document.opened
+        if not dialogs.accepted(dialog) or opened != self._document.opened:
+            return
+        self._keep(dialog.choices)
+        if dialog.wants_a_copy:
+            self._questions.worker.when_idle(self.copy_figure)
+        elif path := self._ask_path("Save Figure", "figure", list(FIGURE_FORMATS)):
+            self.write_figure(path)
+
+    def write_figure(self, path: Path) -> None:
         if figure := self._figure():
-            content = writer_for(path, FIGURE_FORMATS)(figure, self._questions.tab.plot.shown_range(), dpi)
+            content = writer_for(path, FIGURE_FORMATS)(figure, self._questions.tab.plot.shown_range(), self._choices())
             self._background.begin_file(path).write(path, content)
+
+    def _choices(self) -> FigureChoices:
+        return dict(self._document.study.figures).get(self._questions.section.key, _USUAL)
+
+    def _keep(self, choices: FigureChoices) -> None:
+        study = self._document.study
+        figures = dict(study.figures) | {self._questions.section.key: choices}
+        changed = tuple(pair for pair in figures.items() if pair[1] != _USUAL)
+        self._document.change(replace(study, figures=changed), "Change the Figure")
 
     def save_trials(self) -> None:
         if path := self._ask_path("Export Trials", "trials", list(TRIAL_FORMATS)):

@@ -10,7 +10,13 @@ from betadesk.controllers.workbench import Workbench
 from betadesk.questions.pages import HEADINGS
 from betadesk.views.icons import set_icon
 
-_COPIES = "Copy the Ans&wer", "Copy the &Table", "Copy the &Figure", "Copy a Para&graph for a Paper…"
+_COPIES = (
+    "Copy the Ans&wer",
+    "Copy the &Table",
+    "Copy the &Figure",
+    "Save the &Figure…",
+    "Copy a Para&graph for a Paper…",
+)
 
 
 def add_toolbar(bench: Workbench, commands: dict[str, QAction]) -> None:

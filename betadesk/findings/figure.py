@@ -98,6 +98,8 @@ class Figure(Struct, frozen=True):
     span: Interval | None = None
     handle: tuple[float, float] | None = None
     readout: Callable[[float], str] | None = None
+    prefers_legend: bool = False
+    """For where a name written beside a curve could be taken for another's."""
 
     def without_handle(self) -> "Figure":
         return replace(self, handle=None)

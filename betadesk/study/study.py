@@ -7,6 +7,7 @@ from betadesk.core import Counts
 from betadesk.refusal import Refusal
 from betadesk.study.adoption import Adoption
 from betadesk.study.dataset import Dataset, dataset_of
+from betadesk.study.figure_choices import FigureChoices
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.priors.prior import Prior
 from betadesk.study.roles import TYPED_COLUMNS, TYPED_ROLES, Roles
@@ -47,6 +48,8 @@ class Study(Struct, frozen=True, forbid_unknown_fields=True):
     settings: QuestionSettings = QuestionSettings()
     adoptions: tuple[Adoption, ...] = ()
     """Every design that has been locked, in order. Only the last can still be in force."""
+    figures: tuple[tuple[str, FigureChoices], ...] = ()
+    """For saving and copying, each under the key of its view."""
     is_simulation: bool = False
     roles: Roles = TYPED_ROLES
     given_names: tuple[tuple[str, Outcomes], ...] = ()

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
 
 from betadesk.files.characters import UNREADABLE, readable
 from betadesk.files.file_type import FileType
@@ -31,12 +31,6 @@ def accepted(dialog: QDialog) -> bool:
     result = dialog.exec()
     dialog.deleteLater()
     return result == QDialog.DialogCode.Accepted
-
-
-def ask_resolution(parent: QWidget, usual: int) -> int | None:
-    question = "Dots per inch (150 suits a slide, 300 or 600 a journal):"
-    dpi, chosen = QInputDialog.getInt(parent, "Resolution", question, usual, 50, 1200, 50)
-    return dpi if chosen else None
 
 
 def ask(parent: QWidget, question: str, buttons: _Button, default: _Button) -> _Button:

@@ -45,6 +45,10 @@ _SERIES: tuple[tuple[str, str, list[float]], ...] = (
     ("#4a7000", "#a5d65a", [3, 5]),
     ("#b0203a", "#ff8fa0", [1.2, 1.2, 1.2, 6]),
 )
+# Dots, whiskers and bars have no dashes, so without colour they need shades.
+_GREYS: dict[Style, str] = {"prior": "#5a5a5a", "likelihood": "#303030", "posterior": "#000000", "guide": "#808080"}
+_SERIES_GREYS = "#484848", "#858585", "#222222", "#6a6a6a"
+_BLACK = QColor("black")
 
 
 def palette(dark: bool) -> QPalette:
@@ -54,6 +58,13 @@ def palette(dark: bool) -> QPalette:
             made.setColor(role, QColor(colours[dark]))
     for role in (_Role.WindowText, _Role.Text, _Role.ButtonText):
         made.setColor(QPalette.ColorGroup.Disabled, role, mixed(made.text().color(), made.window().color(), 0.55))
+    return made
+
+
+def for_paper(is_black_and_white: bool) -> QPalette:
+    """Marks are in colour wherever links are."""
+    made = QPalette(Qt.GlobalColor.white, Qt.GlobalColor.white)
+    made.setColor(_Role.Link, _BLACK if is_black_and_white else QColor(_SURFACES[_Role.Link,][0]))
     return made
 
 
@@ -76,12 +87,14 @@ def is_dark(palette: QPalette) -> bool:
 
 
 def pen(style: Style, palette: QPalette) -> QPen:
-    return _pen(style, is_dark(palette))
+    return _pen(style, is_dark(palette), palette.link().color() == _BLACK)
 
 
 @cache
-def _pen(style: Style, on_dark: bool) -> QPen:
+def _pen(style: Style, on_dark: bool, in_grey: bool) -> QPen:
     light, dark, dashes = _SERIES[style % len(_SERIES)] if isinstance(style, int) else _ROLES[style]
+    if in_grey:
+        light = _SERIES_GREYS[style % len(_SERIES_GREYS)] if isinstance(style, int) else _GREYS[style]
     made = QPen(QColor(dark if on_dark else light), 1 if style == "guide" else LINE_WIDTH)
     made.setCapStyle(Qt.PenCapStyle.FlatCap)
     if dashes:

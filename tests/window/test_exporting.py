@@ -47,7 +47,12 @@ def peak_and_ticks(image):
 def test_a_saved_figure_is_on_white_with_its_peak_over_the_right_tick(peaked, tmp_path, suffix):
     peaked.window.setPalette(QPalette(QColor("#333"), QColor("#222")))
     path = tmp_path / f"figure.{suffix}"
-    peaked.command("Save the Figure", name_file(path), *[write(220)] * (suffix == "png"))
+
+    def choose_resolution(dialog):
+        peaked.type("Dots per inch", "220", dialog)
+        push()(dialog)
+
+    peaked.command("Save the Figure", choose_resolution, name_file(path))
     image = QImage(path) if suffix == "png" else QImage(1400, 800, QImage.Format.Format_RGB32)
     if suffix == "svg":
         with QPainter(image) as painter:
@@ -58,7 +63,7 @@ def test_a_saved_figure_is_on_white_with_its_peak_over_the_right_tick(peaked, tm
 
 
 def test_the_numbers_behind_a_figure_are_its_curves(peaked, tmp_path):
-    peaked.command("Save the Figure", name_file(tmp_path / "figure.csv"))
+    peaked.command("Save the Figure", push(), name_file(tmp_path / "figure.csv"))
     rows = csv.reader((tmp_path / "figure.csv").read_text("utf-8-sig").splitlines())
     x, y = np.array([row[1:] for row in rows if row[0].endswith("(posterior)")], float).T
     assert y == pytest.approx(31 * 593_775 * x**6 * (1 - x) ** 24)  # (n + 1)·C(30, 6)
@@ -181,7 +186,7 @@ def show_groups(desk, *names):
 def test_control_characters_leave_an_export_well_formed(desk, tmp_path, command, suffix):
     show_groups(desk, "north\x01\x0b", "south\x1b\0\uffff")
     path = tmp_path / f"out.{suffix}"
-    desk.command(command, name_file(path))
+    desk.command(command, *([push()] if suffix == "svg" else []), name_file(path))
     if suffix == "svg":
         parts = [path.read_bytes()]
     else:

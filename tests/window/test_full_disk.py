@@ -42,7 +42,7 @@ def test_a_full_disk_is_named_and_leaves_the_old_file_whole(desk, tmp_path, monk
     desk.bench.recovery.keep_now()
     monkeypatch.setattr(desk.bench.recovery, "keep", lambda: None)
     monkeypatch.setattr(os, "fsync", fill_up)
-    desk.command(command, replacing(folder / name))
+    desk.command(command, *([push()] if "Figure" in command else []), replacing(folder / name))
     assert f"“{name}” could not be saved: the disk is full" in desk.banner
     assert [(path.name, path.read_text()) for path in folder.iterdir()] == [(name, "old")]
     assert desk.window.isWindowModified()

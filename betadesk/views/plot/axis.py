@@ -22,6 +22,8 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str) -> None:
         self._axis = Axis("", 0, 1)
         self._metrics = QFontMetrics(QFont())
+        self.room_for_names = 0
+        """In pixels, where there is more than usual."""
         super().__init__(side, maxTickLength=_TICK)
         self.enableAutoSIPrefix(False)
         # Ticks are spaced to suit their labels, and those at the ends have room to overhang.
@@ -41,19 +43,22 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
 
     def _arrange(self) -> None:
         # A fixed size keeps the plot still while the tick labels change.
-        line, letter = self._metrics.height(), self._metrics.averageCharWidth()
+        line = self._metrics.height()
         if self.orientation == "bottom":
             self.setHeight(2 * line + 16)
         elif self._axis.scale == "bare":
             self.setWidth(line + 10)
         elif self._axis.names:
-            widest = max(self._metrics.horizontalAdvance(name[: _LONGEST_NAME + 5]) for name in self._axis.names[:500])
-            self.setWidth(min(widest, _LONGEST_NAME * letter) + 16)
+            widest = max(self._metrics.horizontalAdvance(short_name(name)) for name in self._axis.names[:1000])
+            self.setWidth(min(widest, self._name_width()) + 16)
         else:
             self.setWidth(
                 line + self._metrics.horizontalAdvance("0000 ppm" if self._axis.scale == "rate" else "50,000") + 20
             )
         self.update()
+
+    def _name_width(self) -> int:
+        return max(_LONGEST_NAME * self._metrics.averageCharWidth(), self.room_for_names)
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         # pyqtgraph goes through a QPicture, which comes out at the wrong scale on a device of another resolution.
@@ -105,7 +110,8 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
             if spacing / (high - low) * size >= self._room_for_a_label(high, spacing):
                 break
         steps = range(math.ceil(low / spacing - 1e-6), math.floor(high / spacing + 1e-6) + 1)
-        return [(spacing, [step * spacing for step in steps])]
+        # pyqtgraph drops a tick that rounding has put just outside.
+        return [(spacing, [min(max(step * spacing, low), high) for step in steps])]
 
     def _room_for_a_label(self, value: float, spacing: float) -> float:
         if self.orientation == "bottom":
@@ -128,8 +134,7 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
                 return dates.tick_text(value, spacing)
             case "names":
                 name = self._axis.names[round(value)] if 0 <= round(value) < len(self._axis.names) else ""
-                room = _LONGEST_NAME * self._metrics.averageCharWidth()
-                return self._metrics.elidedText(short_name(name), Qt.TextElideMode.ElideRight, room)
+                return self._metrics.elidedText(short_name(name), Qt.TextElideMode.ElideRight, self._name_width())
             case _ if self.orientation == "left" and value and not 1e-4 <= abs(value) < 1e5:
                 return scientific(value).replace(".0 ", " ").replace(" ", "")
             case _:

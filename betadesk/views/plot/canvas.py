@@ -31,6 +31,7 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
         self.colours, self.typeface = QPalette(), QFont()
         self.pointer_x: float | None = None
         self._label_columns: dict[str, tuple[int, float]] = {}
+        self.has_grips = True
         self._samples: dict[int, tuple[Floats, Floats]] = {}
         self.sigXRangeChanged.connect(self._forget_samples)
 
@@ -229,7 +230,8 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
         painter.fillRect(QRectF(left, 0, right - left, height), theme.mixed(self.colours.base().color(), ink, 0.06))
         for x in (left, right):
             painter.fillRect(QRectF(x - 0.5, 0, 1, height), theme.quiet_text(self.colours))
-            painter.fillRect(QRectF(x - 3, 8, 7, 22), theme.quiet_text(self.colours))
+            if self.has_grips:
+                painter.fillRect(QRectF(x - 3, 8, 7, 22), theme.quiet_text(self.colours))
 
 
 def paint_dot(painter: QPainter, centre: QPointF, colour: QColor, hollow: bool = False) -> None:

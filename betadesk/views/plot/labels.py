@@ -17,7 +17,7 @@ def labelled_curves(figure: Figure) -> list[Curve]:
     """Those that are named in the plot, the most important first. Many or long names go in the legend instead."""
     curves = [mark for mark in figure.marks if isinstance(mark, Curve) and mark.label]
     fits = len(curves) <= _MOST_LABELLED and all(len(each.label) <= _LONGEST for each in curves)
-    return sorted(curves, key=lambda curve: curve.style != "posterior") if fits else []
+    return sorted(curves, key=lambda curve: curve.style != "posterior") if fits and not figure.prefers_legend else []
 
 
 class Labels:
