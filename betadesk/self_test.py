@@ -19,6 +19,7 @@ from betadesk.files.importing import FILE_TYPES, open_source, read_trials
 from betadesk.findings.finding import Table
 from betadesk.paths import RESOURCES
 from betadesk.questions import QUESTIONS
+from betadesk.questions.lessons import LESSONS
 from betadesk.questions.sections import Section
 from betadesk.reports.formats import REPORT_FORMATS
 from betadesk.study.study import Study
@@ -89,7 +90,7 @@ def _known_answer(bench: Workbench, _: Path) -> None:
 
 def _every_tab(bench: Workbench, _: Path) -> None:
     answered = set()
-    for study in (*(example.load() for example in examples.all_examples()), Study()):
+    for study in (*(example.load() for example in examples.all_examples()), Study(), LESSONS.own_study("bayes")):
         for question in QUESTIONS:
             for view in question.views:
                 shown = question.turned_to(study, view)

@@ -14,6 +14,7 @@ from betadesk.findings.inputs import Action, Option
 from betadesk.models.document import Document
 from betadesk.questions import QUESTIONS, pages
 from betadesk.questions.common.question import CHOOSE_COLUMNS, NEW_GROUP
+from betadesk.questions.lessons import LESSONS, teaching
 from betadesk.questions.pages import PAGES, Page
 from betadesk.questions.sections import Section
 from betadesk.questions.sequence import coin
@@ -23,7 +24,7 @@ from betadesk.study.study import Study
 from betadesk.views.window import MainWindow
 
 EXAMPLE = Action("example", "Show an example", None)
-_COMMANDS = {each.name for each in (EXAMPLE, NEW_GROUP, CHOOSE_COLUMNS, coin.START)}
+_COMMANDS = {each.name for each in (EXAMPLE, NEW_GROUP, CHOOSE_COLUMNS, coin.START, teaching.START, teaching.WORKSHEET)}
 _EMPTY = Study()
 
 
@@ -91,7 +92,7 @@ class QuestionsController(QObject):
             self._on_show = None
             self._window.show_report(False)
         if section.view != self.question.view_key(study):
-            self._document.change(self.question.turned_to(study, section.view), "")
+            self._document.change(self.question.turned_to(study, section.view), f"Turn to {section.title}")
         elif section != self._on_show or self._window.start_page.isVisible():
             self._show()
 
@@ -105,19 +106,21 @@ class QuestionsController(QObject):
         keys = [each.key for each in page.choices]
         views = [Option(None, own.title, own.explanation) for own in (q.views[key] for q, key in page.choices)]
         self._window.question_list.show_question(len(PAGES) if self._window.is_reporting else PAGES.index(page))
+        self.tab.presents_controls = section.question is LESSONS
         self.tab.show_question(page.title, views, keys.index(pages.choice_for(section.key)), view.meaning)
 
     def _show(self) -> None:
         def show(finding: Finding) -> None:
-            if not finding.is_answered and coin.START not in finding.offers:
+            if not finding.is_answered and coin.START not in finding.offers and question is not LESSONS:
                 finding = replace(finding, offers=(*finding.offers, EXAMPLE))
-            self.tab.show_finding(finding, subject=(section.key, study.viewpoint.group, self._document.opened))
+            self.tab.show_finding(finding, subject=(section.key, study.viewpoint.group, self._document.opened, step))
 
         began = time.perf_counter()
         study, question, section = self._document.study, self.question, self.section
         earlier, self._answered = self._answered, without_report(study)
         if self._window.is_reporting and section == self._on_show and earlier == self._answered:
             return
+        step = study.viewpoint.lesson and study.viewpoint.lesson.step
         if is_new := section != self._on_show:
             self._bring_up(section)
         self._window.show_start(question is QUESTIONS[0] and not self._has_begun and _is_blank(study))
@@ -142,7 +145,7 @@ class QuestionsController(QObject):
             return
         edit = partial(self.question.edited, name=name, value=value)
         attempt(self._document, f"Change {self.question.title}", edit, partial(self.tab.form.refuse, name), continues)
-        if name == "step" and (row := table_row(self._document.study)) >= 0:
+        if name == "step" and self.question is not LESSONS and (row := table_row(self._document.study)) >= 0:
             self._select(row)
 
     def _select(self, table_row: int) -> None:

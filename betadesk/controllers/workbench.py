@@ -18,6 +18,7 @@ from betadesk.controllers.exporting import Exporter
 from betadesk.controllers.groups import GroupsController
 from betadesk.controllers.help import Help
 from betadesk.controllers.importing import Importer
+from betadesk.controllers.lessons import LessonsController
 from betadesk.controllers.observing import ObservingController
 from betadesk.controllers.priors import PriorsController
 from betadesk.controllers.questions import EXAMPLE, QuestionsController
@@ -35,6 +36,7 @@ from betadesk.models.trials_model import TrialsModel
 from betadesk.questions import pages
 from betadesk.questions.carrying import next_study
 from betadesk.questions.common.question import CHOOSE_COLUMNS, NEW_GROUP
+from betadesk.questions.lessons import teaching
 from betadesk.questions.sections import SECTIONS
 from betadesk.questions.sequence import coin
 from betadesk.study.study import Study
@@ -71,6 +73,7 @@ class Workbench:
         self.exporter = Exporter(document, window, self.files, self.background, self.questions)
         self.reporter = Reporter(document, window, self.files, self.background, self.questions)
         self.report_page = ReportPageController(document, window, self.questions)
+        self.lessons = LessonsController(document, window, self.files, self.background)
         self.start = StartController(document, window.start_page, self.recent)
         self.observing = ObservingController(document, window.trials_panel)
         self.appearance = AppearanceMenu(window, settings)
@@ -90,6 +93,8 @@ class Workbench:
         self.questions.prior_drag_requested.connect(self.priors.drag_to)
         commands = {
             coin.START.name: self.show_coin,
+            teaching.START.name: self.lessons.start,
+            teaching.WORKSHEET.name: self.lessons.save_worksheet,
             NEW_GROUP.name: self.groups.start_group,
             CHOOSE_COLUMNS.name: self.columns.show_roles,
             EXAMPLE.name: self._show_this_in_an_example,

@@ -37,6 +37,7 @@ class Headline(Struct, frozen=True):
     number: str
     words: str
     verdict: str
+    formula: str = ""
 
 
 class Finding(Struct, frozen=True):
@@ -55,6 +56,8 @@ class Finding(Struct, frozen=True):
     values: Callable[[], dict[str, Any]] = dict
     offers: tuple[Action, ...] = ()
     headline: Headline | None = None
+    formulas: Callable[[], tuple[str, ...]] = tuple
+    """Typeset with the workings."""
 
     def as_text(self) -> str:
         return f"{self.answer}\n{self.basis}\n\n{self.table.as_text() if self.table else ''}".strip()

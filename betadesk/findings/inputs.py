@@ -121,6 +121,8 @@ class Toggle(Input, frozen=True):
 class Action(Input, frozen=True):
     """A button, which requests its value when it is pressed."""
 
+    is_enabled: bool = True
+
 
 class Option(Struct, frozen=True):
     value: Any

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from betadesk.findings.inputs import Choice, Input, Option
+from betadesk.questions.lessons import COURSE
 from betadesk.questions.sections import SECTIONS, Section
 from betadesk.study.study import Study
 
@@ -67,7 +68,10 @@ HEADINGS = {
         _page("Accept this lot?", "plan/acceptance", "acceptance", "Accept or reject a lot"),
         _page("When can I stop?", "plan/design plan/operating plan/monitoring", "designs", "Design a one-arm trial"),
     ),
-    "Learn": (_page("Can I guess a coin?", "sequence/coin", "sequence", "A slightly biased coin"),),
+    "Learn": (
+        _page("Lessons", " ".join(f"lessons/{key}" for key in COURSE), "lessons", ""),
+        _page("Can I guess a coin?", "sequence/coin", "sequence", "A slightly biased coin"),
+    ),
 }
 PAGES = tuple(page for pages in HEADINGS.values() for page in pages)
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from betadesk.findings.finding import Finding
 from betadesk.questions import QUESTIONS
 from betadesk.questions.common.question import Question
+from betadesk.questions.lessons import LESSONS
 from betadesk.study.analysis import Analysis
 from betadesk.study.settings import QuestionSettings
 from betadesk.study.study import Study
@@ -53,6 +54,7 @@ def chosen_sections(study: Study) -> list[Section]:
     return [
         Section(question, question.view_key(study))
         for question in QUESTIONS
+        if question is not LESSONS
         if question.key in (QUESTIONS[0].key, study.viewpoint.question, *dict(study.viewpoint.views))
         or _is_in_use(question, study)
         or (question.compares_groups and study.trials.has_groups)

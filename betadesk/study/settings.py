@@ -10,6 +10,7 @@ from betadesk.core.planning.two_arms import MAX_ARM
 from betadesk.core.sampling import Assay
 from betadesk.refusal import Refusal
 from betadesk.study.accuracy import assay_of
+from betadesk.study.lesson_place import LessonPlace
 from betadesk.study.looks import check_number_of_looks, read_bounds, read_schedule
 
 LARGEST_LOT = 1_000_000_000
@@ -390,6 +391,8 @@ class Viewpoint(Settings, frozen=True):
     group: str | None = None
     step: int | None = None
     order: Literal["table", "name", "estimate", "trials"] = "table"
+    lesson: LessonPlace | None = None
+    """Only a lesson's own study has one."""
 
     def __post_init__(self) -> None:
         if (self.step or 0) < 0:

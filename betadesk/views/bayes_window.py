@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QDialog, QHeaderView, QTableWidget, QTableWidgetItem, QTabWidget, QVBoxLayout, QWidget
 
 from betadesk.findings.finding import Finding, Table
-from betadesk.questions import bayes_tables
+from betadesk.questions.lessons import bayes_tables
 from betadesk.refusal import Refusal
 from betadesk.views.focus_ring import FocusRing
 from betadesk.views.numbers_table import NumbersTable

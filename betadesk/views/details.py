@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QStackedLayout, 
 from betadesk.findings.finding import Finding, Table
 from betadesk.views import theme
 from betadesk.views.focus import order_by_layout
+from betadesk.views.formulas import FormulaView
 from betadesk.views.numbers_table import NumbersTable
 from betadesk.views.text import LiveText, named, tool_button
 
@@ -40,11 +41,12 @@ class Details(QWidget):
             self.tabs.addTab(title)
         self.meaning, self.basis, self.in_full = LiveText(), LiveText(colour=theme.quiet_text), LiveText()
         self.numbers, self.workings = NumbersTable(most_rows=100), named(NumbersTable(most_rows=100), "Working")
+        self.formulas = FormulaView()
         self._is_beside = False
         meaning, self._meaning_column = _scrolling(self.meaning, self.basis)
         numbers, self._numbers_column = _scrolling(self.numbers)
         self._parts = QStackedLayout()
-        for part in (meaning, numbers, _scrolling(self.in_full, self.workings)[0]):
+        for part in (meaning, numbers, _scrolling(self.formulas, self.in_full, self.workings)[0]):
             self._parts.addWidget(part)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -91,6 +93,7 @@ class Details(QWidget):
         if part == (MEANING if self._is_beside else NUMBERS):
             self.numbers.show_table(finding.table or _NO_TABLE)
         if part == WORKING:
+            self.formulas.show_formulas(finding.formulas())
             self.in_full.set_text(f"{finding.answer}\n{finding.basis}".strip())
             self.workings.show_table(finding.workings() if finding.workings else _NO_TABLE)
             self.workings.setFixedHeight(self.workings.sizeHint().height())

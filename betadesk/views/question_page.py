@@ -11,6 +11,7 @@ from betadesk.findings.inputs import Option
 from betadesk.views import theme
 from betadesk.views.details import MEANING, Details
 from betadesk.views.forms.form import Form
+from betadesk.views.formulas import FormulaView
 from betadesk.views.headline import HeadlineView
 from betadesk.views.plot.figure_plot import FigurePlot
 from betadesk.views.text import LiveText, Note, named
@@ -30,6 +31,7 @@ class QuestionPage(QWidget):
         self.finding = Finding("")
         self._subject: object = None
         self._is_beside = self._is_presenting = False
+        self.presents_controls = False
         self.title = Note()
         self.title.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.views = named(QTabBar(expanding=False, documentMode=True), "What to show")
@@ -38,6 +40,7 @@ class QuestionPage(QWidget):
         self.answer = LiveText(lines=2, scale=theme.MEDIUM, announced=True)
         self._data = LiveText(colour=theme.quiet_text)
         self._data.hide()
+        self.formula = FormulaView()
         self.form, self.offers = Form(stacked=False), Form(stacked=False)
         self.plot, self.details = FigurePlot(), Details()
         self.basis, self.numbers = self.details.basis, self.details.numbers
@@ -56,7 +59,7 @@ class QuestionPage(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(16, 4, 12, 4)
         column.setSpacing(4)
-        for widget in (self.title, self.views, self.headline, self.answer, self.offers):
+        for widget in (self.title, self.views, self.headline, self.answer, self.formula, self.offers):
             column.addWidget(widget)
         column.addLayout(self._body, 1)
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -81,6 +84,7 @@ class QuestionPage(QWidget):
         if headline:
             self.headline.show_headline(headline.number, headline.words)
         self.answer.set_text(headline.verdict if headline else finding.answer, spoken=finding.answer)
+        self.formula.show_formulas((headline.formula,) if headline and headline.formula else ())
         if finding.offers or not self.offers.isHidden():
             self.offers.show_inputs(finding.offers)
         before = self.details.basis.maximumHeight()
@@ -117,7 +121,6 @@ class QuestionPage(QWidget):
     def present(self, is_on: bool) -> None:
         """With the answer and the plot alone."""
         self._is_presenting = is_on
-        self.form.setVisible(not is_on)
         self.details.setVisible(not is_on)
         self._data.set_text(self.finding.basis)
         self._data.setVisible(is_on)
@@ -145,6 +148,7 @@ class QuestionPage(QWidget):
         # Notices float over this line.
         self.title.setFixedHeight(round((2.1 if is_roomy else 1.15) * line))
         self.views.setVisible(self.views.count() > 1 and not self._is_presenting)
+        self.form.setVisible(self.presents_controls or not self._is_presenting)
         self._body.setDirection(
             QBoxLayout.Direction.LeftToRight if self._is_beside else QBoxLayout.Direction.TopToBottom
         )

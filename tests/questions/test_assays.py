@@ -123,7 +123,7 @@ def test_a_plan_says_when_no_number_of_trials_is_enough():
     assert plan.ask(plan.edited(plan.turned_to(study, "precision"), wider.name, wider.value)).values()["lasting"]
 
 
-@pytest.mark.parametrize("key", SECTIONS)
+@pytest.mark.parametrize("key", [key for key in SECTIONS if not key.startswith("lessons")])
 @pytest.mark.parametrize("settings", [{"specificity": "95 of 100"}, {"pool": 5}])
 def test_no_view_takes_the_results_at_face_value_in_silence(key, settings):
     plain = study_of(A=[(3, 20), (4, 20)], B=(9, 20))

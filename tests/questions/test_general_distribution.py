@@ -51,7 +51,7 @@ def curves(figure):
 
 
 @pytest.mark.parametrize("general_prior", [False, True])
-@pytest.mark.parametrize("key", SECTIONS)
+@pytest.mark.parametrize("key", [key for key in SECTIONS if not key.startswith("lessons")])
 def test_every_question_gets_the_closed_forms_answers_by_quadrature(key, general_prior, monkeypatch):
     closed = SECTIONS[key].ask(study_for(key))
     expected = {path: value for path, value in numbers(closed.values()).items() if path[-1] not in ("alpha", "beta")}

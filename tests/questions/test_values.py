@@ -115,7 +115,7 @@ def test_a_monitored_plan_without_looks_is_one_binomial_test():
     )
 
 
-@pytest.mark.parametrize("key", SECTIONS)
+@pytest.mark.parametrize("key", [key for key in SECTIONS if not key.startswith("lessons")])
 def test_a_table_holds_typed_values(key):
     study = TWO if key.startswith(("groups", "test/each")) else study_of() if key == "sequence/coin" else STUDY
     table = ask(key, study_of(A=(3, 9), B=(5, 9), C=(4, 9)) if key == "groups/funnel" else study).table

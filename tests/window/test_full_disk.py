@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from tests.desk import name_file
+from tests.desk import name_file, push
 
 ROOT = Path(__file__).parents[2]
 CRAMPED = """

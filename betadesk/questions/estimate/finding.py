@@ -21,7 +21,7 @@ from betadesk.questions.common.summary import (
     summary_name,
 )
 from betadesk.questions.estimate import lot
-from betadesk.questions.estimate.workings import workings
+from betadesk.questions.estimate.workings import formulas, workings
 from betadesk.study.analysis import Analysis
 
 _SURPRISING = 0.002
@@ -47,6 +47,7 @@ def find(analysis: Analysis) -> Finding:
         replace(densities.bayes_figure(analysis, posterior), span=study.settings.estimate.span),
         headline=_headline(analysis, posterior),
         workings=lambda: workings(analysis),
+        formulas=lambda: formulas(analysis),
         values=lambda: {
             "level": study.interval.level,
             "interval_kind": study.interval.kind,

@@ -7,8 +7,21 @@ from betadesk.core.sequences import log_orders
 from betadesk.findings.cells import Chance, Logarithm
 from betadesk.findings.finding import Row, Table
 from betadesk.findings.shown_numbers import RateFormat, fraction, from_log, percent, plain, shape
+from betadesk.questions.common import beta_formulas
 from betadesk.questions.common.chances import shares
 from betadesk.study.analysis import Analysis
+
+
+def formulas(analysis: Analysis) -> tuple[str, ...]:
+    found = ["posterior(x) = [[prior(x) × likelihood(x) // evidence]]"]
+    posterior, before = analysis.posterior, analysis.belief.shapes
+    if before and posterior.shapes:
+        found[0] += f" ∝ {beta_formulas.conjugacy(before, analysis.counts)}"
+    if posterior.is_proper and (after := posterior.plain_shapes):
+        found += beta_formulas.mean(posterior, after), beta_formulas.variance(posterior, after)
+    elif posterior.is_proper:
+        found.append(f"variance = posterior mean of (x − mean)^{{2}} = {beta_formulas.small(posterior.sd() ** 2)}")
+    return tuple(found)
 
 
 def workings(analysis: Analysis) -> Table:
@@ -46,7 +59,7 @@ def _varying_steps(analysis: Analysis) -> list[Row]:
 
 def _one_rate_steps(analysis: Analysis) -> list[Row]:
     counts, prior, posterior = analysis.counts, analysis.belief, analysis.posterior
-    rows: list[Row] = [("Likelihood", f"chance of your {fraction(counts)}", _powers(counts.successes, counts.failures))]
+    rows: list[Row] = [("Likelihood", "the data's chance at each rate x", f"of {fraction(counts)}")]
     if prior.is_proper:
         any_order, orders = analysis.log_evidence(prior), log_orders(counts)
         rows += (
@@ -66,13 +79,7 @@ def _one_rate_steps(analysis: Analysis) -> list[Row]:
     return rows
 
 
-def _powers(successes: float, failures: float) -> str:
-    return f"x^{shape(successes)} · (1 − x)^{shape(failures)}"
-
-
 def _density_form(prior: Distribution) -> str:
-    if shapes := prior.shapes:
-        return f"∝ {_powers(shapes[0] - 1, shapes[1] - 1)} at a rate x"
     return "one exact rate" if prior.atoms() else "a density at each rate x"
 
 
@@ -81,7 +88,7 @@ def _name(belief: Distribution) -> str:
         return f"all on {percent(belief.mean())}" if belief.atoms() else "by quadrature"
     ((low, high),) = belief.support()
     cut = "" if (low, high) == (0, 1) else f", {percent(low)} to {percent(high)}"
-    return f"Beta({shape(shapes[0])}, {shape(shapes[1])}){cut}"
+    return beta_formulas.beta_name(shapes) + cut
 
 
 def _by_parts(analysis: Analysis, parts: dict[str, tuple[float, Distribution]]) -> Table:

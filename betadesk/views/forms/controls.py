@@ -138,7 +138,7 @@ class ActionControl(Control):
         self.grid.addWidget(self.button)
 
     def show_input(self, described: Action) -> None:
-        pass
+        self.button.setEnabled(described.is_enabled)
 
 
 class ChoiceControl(Control):

@@ -1,7 +1,11 @@
-"""Bayes' rule in two small tables, for teaching. They stand apart from the study."""
+"""Bayes' rule in two small tables that the user types freely. They stand apart from the study."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
+import numpy as np
+
+from betadesk.core import MAX_TRIALS, Ints
 from betadesk.findings.cells import Cell, Chance
 from betadesk.findings.finding import Finding, Row, Table
 from betadesk.findings.shown_numbers import chance_words, percent
@@ -11,8 +15,28 @@ from betadesk.refusal import Refusal
 Cells = Sequence[Sequence[str]]
 
 
+class TwoWay(NamedTuple):
+    """Counts, and the names of their rows and columns."""
+
+    rows: list[str]
+    columns: list[str]
+    counts: Ints
+
+    @property
+    def in_rows(self) -> Ints:
+        return np.asarray(self.counts.sum(axis=1))
+
+    @property
+    def in_columns(self) -> Ints:
+        return np.asarray(self.counts.sum(axis=0))
+
+    @property
+    def total(self) -> int:
+        return int(self.counts.sum())
+
+
 def _share(part: float, whole: float) -> Cell:
-    return Chance(min(part / whole, 1)) if whole else None
+    return Chance(min(float(part / whole), 1)) if whole else None
 
 
 def two_way(cells: Cells) -> Finding:
@@ -23,34 +47,42 @@ def two_way(cells: Cells) -> Finding:
         for column, text in enumerate(texts[1:], start=1)
         if text.strip()
     }
-    total = sum(typed.values())
-    if not total:
+    if not any(typed.values()):
         raise Refusal("Type some counts into the table.")
-    rows = {row: cells[row][0] or f"Row {row}" for row, _ in typed}
-    columns = {column: cells[0][column] or f"Column {column}" for column in sorted(column for _, column in typed)}
-    in_row = {row: sum(typed.get((row, column), 0) for column in columns) for row in rows}
-    in_column = {column: sum(typed.get((row, column), 0) for row in rows) for column in columns}
+    if max(typed.values()) > MAX_TRIALS:
+        raise Refusal(f"A count can be up to {MAX_TRIALS:,}.")
+    rows, columns = (sorted(set(each)) for each in zip(*typed, strict=True))
+    table = TwoWay(
+        [cells[row][0] or f"Row {row}" for row in rows],
+        [cells[0][column] or f"Column {column}" for column in columns],
+        np.array([[typed.get((row, column), 0) for column in columns] for row in rows]),
+    )
+    row, column = np.argwhere(table.counts)[0]
+    count, row_name, column_name = table.counts[row, column], table.rows[row], table.columns[column]
+    return Finding(
+        f"Given “{column_name}”, the chance of “{row_name}” is {chance_words(count / table.in_columns[column])}. "
+        f"Given “{row_name}”, the chance of “{column_name}” is {chance_words(count / table.in_rows[row])}. "
+        "The two directions are different questions.",
+        table=chances(table),
+    )
 
-    def section(heading: str, wholes: dict[tuple[int, int], int], margin: bool = False) -> list[Row]:
-        lines: list[Row] = [(heading, *[""] * (len(columns) + 1))]
-        for row, name in rows.items():
-            shares = (_share(typed.get((row, column), 0), wholes[row, column]) for column in columns)
-            lines.append((f"    {name}", *shares, _share(in_row[row], total) if margin else ""))
+
+def chances(table: TwoWay) -> Table:
+    def section(heading: str, wholes: Ints | int, margin: bool = False) -> list[Row]:
+        lines: list[Row] = [(heading, *[""] * (len(table.columns) + 1))]
+        for name, counts, own in zip(
+            table.rows, table.counts, np.broadcast_to(wholes, table.counts.shape), strict=True
+        ):
+            lines.append(
+                (f"    {name}", *map(_share, counts, own), _share(counts.sum(), table.total) if margin else "")
+            )
         return lines
 
-    places = [(row, column) for row in rows for column in columns]
-    lines = section("Joint: row and column", dict.fromkeys(places, total), margin=True)
-    lines.append(("    Marginal", *(_share(in_column[column], total) for column in columns), ""))
-    lines += section("Row, given the column", {place: in_column[place[1]] for place in places})
-    lines += section("Column, given the row", {place: in_row[place[0]] for place in places})
-    row, column = max(places, key=lambda place: bool(typed.get(place)))
-    count = typed[row, column]
-    return Finding(
-        f"Given “{columns[column]}”, the chance of “{rows[row]}” is {chance_words(count / in_column[column])}. "
-        f"Given “{rows[row]}”, the chance of “{columns[column]}” is {chance_words(count / in_row[row])}. "
-        "The two directions are different questions.",
-        table=Table(("", *columns.values(), "Marginal"), tuple(lines)),
-    )
+    lines = section("Joint: row and column", table.total, margin=True)
+    lines.append(("    Marginal", *(_share(count, table.total) for count in table.in_columns), ""))
+    lines += section("Row, given the column", table.in_columns)
+    lines += section("Column, given the row", table.in_rows[:, None])
+    return Table(("", *table.columns, "Marginal"), tuple(lines))
 
 
 def hypotheses(cells: Cells) -> Finding:

@@ -1,0 +1,64 @@
+from math import comb
+
+import pytest
+
+from betadesk.questions.lessons import COURSE, LESSONS
+from betadesk.questions.sections import chosen_sections
+from tests.asking import study_of
+from tests.desk import name_file, push
+from tests.strategies import check_shown
+
+
+def at(lesson, step):
+    return LESSONS.ask(LESSONS.own_study(lesson, step))
+
+
+def test_the_numbers_are_those_of_the_closed_forms():
+    shares = {0: 40 / 202, 1: 110 / 202, 2: 40 / 70, 3: 40 / 110, 4: 9 / 10, 5: 9 / 108}
+    assert {step: float(at("bayes", step).headline.number) for step in shares} == pytest.approx(shares, abs=5e-4)
+    assert at("likelihood", 0).values()["Probability"] == pytest.approx(comb(10, 5) / 2**10)
+    assert at("likelihood", 1).values()["One sequence"] == pytest.approx(2**-10)
+    rates, heights = at("likelihood", 2).figure.marks[0].sample(0, 1)
+    assert heights == pytest.approx(252 * (rates * (1 - rates)) ** 5, abs=1e-9)
+    assert at("likelihood", 3).values()["Likelihood ratio"] == pytest.approx(0.9**9 * 0.1 * 2**10)
+    assert at("updating", 5).values()["Variance"] == pytest.approx(11 * 5 / (16**2 * 17))
+    assert list(at("priors", 0).values().values()) == pytest.approx([2 / 6, 8 / 24])
+    assert list(at("ignorance", 3).values().values()) == pytest.approx([1 / 5, 0.5 / 4, 0])
+    haldane = at("ignorance", 2).figure.marks[2].sample(-8, 8)[1]
+    assert haldane == pytest.approx(haldane[0])
+
+
+@pytest.mark.parametrize("key", COURSE)
+def test_every_step_has_an_answer_and_a_figure(key):
+    for step in range(len(COURSE[key].steps) + 1):
+        check_shown(finding := at(key, step))
+        assert finding.figure
+
+
+def test_lessons_stay_out_of_a_report():
+    assert LESSONS not in [each.question for each in chosen_sections(study_of(A=(1, 5), B=(2, 5)))]
+
+
+def test_a_lesson_from_start_to_worksheet(desk, tmp_path):
+    desk.enter("6 of 30")
+    mine = desk.study.table
+    desk.show("lessons/likelihood")
+    desk.answering(lambda: desk.click("Start the lesson"), push("Cancel"))
+    assert desk.study.table is mine
+    desk.answering(lambda: desk.click("Start the lesson"), push("Discard"))
+    assert desk.tab.headline.number == "0.246"
+    for _ in range(3):
+        desk.click("Next")
+    assert desk.tab.headline.number == "39.67"
+    assert not desk.window.isWindowModified()
+    desk.enter("0 of 1")
+    assert desk.tab.headline.number == "7.93"  # 39.67 × 0.1 ÷ 0.5
+    desk.click("Next")
+    assert "Answer" not in desk.answer
+    desk.click("Show the answer")
+    assert "Answer: 50%, by 2.04 to 1" in desk.answer  # 0.5¹⁰ ÷ (0.9⁷ × 0.1³)
+    desk.answering(lambda: desk.click("Worksheet…"), name_file(tmp_path / "sheet.pdf"))
+    assert (tmp_path / "sheet.pdf").read_bytes().startswith(b"%PDF")
+    desk.show("lessons/priors")
+    desk.undo()
+    assert desk.study.counts.trials == 11
