@@ -19,7 +19,15 @@ NUMBERS = ["0", "1", "2", "7", "40", "0.5", "0.03", "99.9%", "1e-6", "1e10", "-1
 CELLS = ["yes", "no", "7 of 20", "0 of 50", "3 of 3", "3 of 100000", "5", "A", "B", "9 of 2"]
 
 
-ELSEWHERE = ("Play", "Show an example", "Start a group…", "Choose a column…", "Start a study for the coin")
+ELSEWHERE = (
+    "Play",
+    "Show an example",
+    "Start a group…",
+    "Choose a column…",
+    "Start a study for the coin",
+    "Start the lesson",
+    "Worksheet…",
+)
 
 
 def _name(widget):

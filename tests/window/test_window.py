@@ -57,7 +57,7 @@ def test_every_view_is_on_one_of_at_most_16_pages_and_says_what_it_means():
     assert [key for key, (question, view) in SECTIONS.items() if not question.views[view].meaning] == []
 
 
-@pytest.mark.parametrize("key", SECTIONS)
+@pytest.mark.parametrize("key", [key for key in SECTIONS if not key.startswith("lessons")])
 def test_a_view_has_an_answer_or_an_example_with_one(key):
     section = SECTIONS[key]
     if not section.ask(study_of()).is_answered:

@@ -18,7 +18,7 @@ from betadesk.study.analysis import Analysis
 from betadesk.study.study import Study
 
 _MOST_ROWS = 4
-_PEOPLE = Scene(("Man", "Woman"), (("School", 40, 70), ("College", 40, 80), ("University", 30, 52)))
+_PEOPLE = Scene(("Man", "Woman"), (("School", 40, 70), ("College", 40, 80), ("Degree", 30, 52)))
 _MORNINGS = Scene(("Wet", "Dry"), (("Burst pipe", 9, 10), ("Sound pipe", 99, 990)))
 _Test = Callable[[int, int], bool]
 
@@ -30,7 +30,7 @@ class _Cell(NamedTuple):
     at: int
     row: str
     column: str
-    count: int
+    part: int
     in_row: int
     in_column: int
 
@@ -120,7 +120,7 @@ def _marginal(analysis: Analysis) -> Slide:
 def _given_the_row(cell: _Cell, text: str) -> Slide:
     figure = _figure(cell.table, lambda *place: place == (cell.at, 0), lambda own, _: own == cell.at)
     words = f"for “{cell.column}”, given “{cell.row}” (conditional)"
-    return _slide(cell, "P(column | row)", cell.count, cell.in_row, words, text, figure)
+    return _slide(cell, "P(column | row)", cell.part, cell.in_row, words, text, figure)
 
 
 def _given_the_column(cell: _Cell, text: str) -> Slide:
@@ -151,7 +151,7 @@ def _turned_round(analysis: Analysis) -> Slide:
     cell = _cell(analysis)
     return _given_the_column(
         cell,
-        f"Turn the question round. The part is the same {cell.count:,} people, but the whole is now the "
+        f"Turn the question round. The part is the same {cell.part:,} people, but the whole is now the "
         f"{cell.in_column:,} under “{cell.column}”. Bayes' rule gets from one direction to the other.",
     )
 
@@ -161,7 +161,7 @@ def _effect(analysis: Analysis) -> Slide:
     return _given_the_row(
         cell,
         f"A new table: a cellar floor on {cell.table.total:,} mornings. Of the {cell.in_row:,} with a “{cell.row}”, "
-        f"it was “{cell.column}” on {cell.count:,}. This morning it is wet. Guess the chance that a pipe has burst.",
+        f"it was “{cell.column}” on {cell.part:,}. This morning it is wet. Guess the chance that a pipe has burst.",
     )
 
 
@@ -169,7 +169,7 @@ def _cause(analysis: Analysis) -> Slide:
     cell = _cell(analysis)
     return _given_the_column(
         cell,
-        f"Of {cell.in_column:,} “{cell.column}” mornings, {cell.count:,} had a “{cell.row}”. Rain wets floors too. "
+        f"Of {cell.in_column:,} “{cell.column}” mornings, {cell.part:,} had a “{cell.row}”. Rain wets floors too. "
         "A rare cause can stay improbable however well it explains what you see: its chance beforehand counts.",
     )
 
@@ -187,12 +187,12 @@ def _exercises() -> tuple[Exercise, ...]:
             f"90 of the 90 + 90 wet mornings, or {plain(90 / 180)}. The clue is the same; the cause is commoner.",
         ),
         Exercise(
-            "In the table of people, what is the chance of picking a woman who went to university? And any woman?",
+            "In the table of people, what is the chance of picking a woman with a degree? And any woman?",
             f"{both} ÷ {total} = {plain(both / total, 3)} (joint), and {column} ÷ {total} = {plain(column / total, 3)} "
             "(marginal).",
         ),
         Exercise(
-            "Find P(Woman | University) and P(University | Woman). Why do they differ?",
+            "Find P(Woman | Degree) and P(Degree | Woman). Why do they differ?",
             f"{both} ÷ {row} = {plain(both / row, 3)}, and {both} ÷ {column} = {plain(both / column, 3)}. The part is "
             "the same, but the wholes are not.",
         ),

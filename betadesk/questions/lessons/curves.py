@@ -16,8 +16,9 @@ def scaled(label: str, style: Style, belief: Distribution, area: float = 1, shad
         rates, heights = curve.sample(low, high)
         return rates, area * heights
 
-    curve = densities.belief_marks(label, style, belief, [(0, 1)] if shade_label else [], shade_label)[0]
-    assert isinstance(curve, Curve)
+    mark = densities.belief_marks(label, style, belief, [(0, 1)] if shade_label else [], shade_label)[0]
+    assert isinstance(mark, Curve)
+    curve: Curve = mark
     return replace(curve, sample=sample)
 
 

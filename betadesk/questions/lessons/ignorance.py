@@ -131,14 +131,14 @@ LESSON = Lesson(
     "5 Knowing nothing",
     "Three ways of knowing nothing",
     "A prior is flat only on one axis, so every way of knowing nothing assumes something. That does not make the "
-    "answer arbitrary: after a few of each outcome they nearly agree. Haldane's curve has no true height, only a shape.",
+    "answer arbitrary: after a few of each outcome they nearly agree. Haldane's height is arbitrary.",
     (
         _priors_on(
             "rate",
             "Uniform",
             "is flat on the rate",
             "What should you believe if you know nothing? The uniform prior gives every rate the same height. "
-            "Jeffreys' leans towards the ends, and Haldane's so much that its area is infinite. The first looks like "
+            "Jeffreys' leans towards the ends, and Haldane's so much that its area is infinite. The first seems "
             "the obvious choice.",
             "uniform = Beta(1, 1)      Jeffreys = Beta(½, ½)      Haldane = Beta(0, 0)",
         ),

@@ -58,7 +58,8 @@ def _two_intervals(analysis: Analysis) -> Slide:
         *densities.belief_marks("Posterior", "posterior", posterior, [credible], "95% credible interval"),
         Whiskers("95% confidence interval", 1, 1.08 * top, counts.successes / counts.trials, (confidence,)),
     )
-    rows = ("Credible", *map(Amount, credible)), ("Confidence (Clopper–Pearson)", *map(Amount, confidence))
+    kinds = {"Credible": credible, "Confidence (Clopper–Pearson)": confidence}
+    rows = tuple((name, Amount(low), Amount(high)) for name, (low, high) in kinds.items())
     return Slide(
         " to ".join(map(words, credible)),
         "is the 95% credible interval",

@@ -71,7 +71,7 @@ def _find(lesson: Lesson, analysis: Analysis) -> Finding:
         table=slide.table,
         figure=slide.figure,
         headline=headline,
-        workings=(lambda: workings) if (workings := slide.workings) else None,
+        workings=partial(replace, slide.workings) if slide.workings else None,
         values=lambda: {text_of(name): cell.number() for name, cell, *_ in slide.table.rows if isinstance(cell, Value)},
     )
 
