@@ -54,6 +54,7 @@ def test_a_study_saved_in_format_1_opens_whole():
         "group": "A",
         "step": 2,
         "order": "name",
+        "lesson": None,
     }
     assert [each["question"] for each in new["report"]] == ["estimate", "test/value"]
     assert all(each["choices"][name] == new[name] for each in new["report"] for name in ("priors", "settings"))

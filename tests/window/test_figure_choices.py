@@ -37,6 +37,7 @@ def test_the_choices_reach_the_file_and_outlast_a_save_and_reopen(desk, tmp_path
         push()(dialog)
 
     desk.enter("6 of 30")
+    desk.set_shapes(4, 4)
     desk.command("Save the Figure", choose, name_file(tmp_path / "first.svg"))
     words = words_in((tmp_path / "first.svg").read_bytes())
     assert {"Seeds <b>& soil", "Share that sprouted", "After the data (posterior)", "10%", "60%"} <= words

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from betadesk.questions.lessons import COURSE
+
 
 class Method(NamedTuple):
     """`asks` may name the {rate}, and any of the view's controls, in braces.
@@ -36,7 +38,10 @@ _STOPPING = (
     "probability (Lee & Liu, 2008)."
 )
 
+_LESSON = Method("What does this step of the lesson show?", "It is a worked example, for teaching.", "own")
+
 METHODS = {
+    **{f"lessons/{key}": _LESSON for key in COURSE},
     "estimate": Method("What is the {rate}?", ""),
     "sequence/path": _BY_ROW,
     "sequence/replay": _BY_ROW,
