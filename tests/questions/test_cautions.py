@@ -54,3 +54,10 @@ def test_names_whose_rates_differ_are_the_units():
     uneven = table_with(correct=["yes"] * 75 + ["no"] * 85, Name=names)
     even = table_with(correct=["yes", "no"] * 80, Name=names)
     assert [suggestions.with_plain_roles(each, YES_OR_NO).unit for each in (uneven, even)] == [1, None]
+
+
+def test_any_two_groups_are_not_taken_for_a_test_unasked():
+    study = study_of(North=(30, 40), South=(10, 40))
+    finding = ask("groups/accuracy", study)
+    assert finding.headline.number == "Is this a test?"
+    assert ask("groups/accuracy", study, condition=finding.offers[0].value).headline.number.endswith("%")

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from msgspec import structs
+
 from betadesk.core import Counts, Interval
 from betadesk.core.groups.accuracy import DiagnosticAccuracy, Spread
 from betadesk.findings.cells import Cell, Quotient, Rate, text_of
@@ -77,7 +79,7 @@ def find(analysis: Analysis) -> Finding:
     measures = accuracy._asdict() | {"ppv": ppv, "npv": npv}
     se, sp = accuracy.sensitivity, accuracy.specificity
     shown, caution = _Shown.of(settings, se, sp, ppv), _caution(study, accuracy)
-    return Finding(
+    finding = Finding(
         sentences(
             f"The test finds {shown.words(se)} of those with the condition (sensitivity), and clears "
             f"{shown.words(sp)} of the others (specificity). Where {percent(prevalence)} have it, {shown.words(ppv)} "
@@ -107,6 +109,16 @@ def find(analysis: Analysis) -> Finding:
                 caution or frequency_words(people),
             ),
         ),
+    )
+    if not two_by_two.is_a_guess(study, table):
+        return finding
+    doubt = f"It takes “{condition}” to be those who have a condition, and “{positive}” to be a positive result."
+    purpose = "This judges a medical or other test by people who are known to have a condition, and people who do not."
+    return structs.replace(
+        finding,
+        answer=sentences(finding.answer, doubt),
+        headline=Headline("Is this a test?", "", sentences(purpose, doubt)),
+        offers=(Action("condition", "Yes, that is right", table.groups[0]), *finding.offers),
     )
 
 
@@ -186,6 +198,6 @@ VIEW = View(
     lambda analysis: members.results(analysis.groups(list(two_by_two.need_table(analysis.study).groups))),
     explanation="Sensitivity, specificity, and what a positive or a negative result means",
     meaning="This says how often the test is right, and how far to trust a result where the condition is as common as "
-    "you say. It does not hold for people unlike those who were tested, or if the truth that it was held against errs.",
+    "you say. It does not hold for people unlike those who were tested, or if their true state was recorded wrongly.",
     has_own_models=True,
 )

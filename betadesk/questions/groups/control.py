@@ -176,7 +176,7 @@ def _told(study: Study, best: _Challenger, control: str, digits: RateFormat, rem
         said += f" That is a lift of {lift.text()} ({lifts.text()})."
         if not margin:
             words = f"in proportion (lift), for “{best.name}” over “{control}”"
-            gain = f"That is {gap}. The chance that {claim} is {chance_words(chance)}."
+            gain = f"The rate is {gap}. The chance that {claim} is {chance_words(chance)}."
             return said, Headline(lift.text(), words, sentences(gain, remarks))
     return said, Headline(chance_cell(chance), f"chance that {claim}", sentences(size, remarks))
 

@@ -80,6 +80,11 @@ def read(study: Study) -> TwoByTwo | None:
     )
 
 
+def is_a_guess(study: Study, table: TwoByTwo) -> bool:
+    """Whether neither the user nor the groups' names say who has the condition."""
+    return study.settings.accuracy.condition is None and not table.is_turned and not any(map(_sign, table.groups))
+
+
 def need_table(study: Study) -> TwoByTwo:
     if table := read(study):
         return table

@@ -86,7 +86,7 @@ def find(analysis: Analysis) -> Finding:
         headline = Headline(chance_cell(off_the_edges(power)), f"chance of success (power) with {size}", said)
     else:
         said = sentences(
-            f"If a change or a treatment takes the rate from {percent(usual)} to {percent(treated)}, so many will "
+            f"If a change or a treatment takes the rate from {percent(usual)} to {percent(treated)}, that is enough to "
             f"show that {claim} {shown} of the time (the power).",
             remarks,
         )

@@ -98,8 +98,8 @@ def find(analysis: Analysis) -> Finding:
             f"{least - seen:,}",
             f"{'more trials' if seen else 'trials'}, if every one is {wanted}",
             sentences(
-                f"That would show {claim}. At a true rate of {percent(settings.true_rate)}, it happens {passing} of "
-                "the time.",
+                f"That would show {claim}. At a true rate of {percent(settings.true_rate)}, such a run comes up "
+                f"{passing} of the time.",
                 "" if seen else f"{luck} would pass by luck {risk} of the time.",
                 *said[3:],
             ),

@@ -35,8 +35,8 @@ def _bits(prior: Distribution, analysis: Analysis) -> tuple[float, float] | None
 
 def _headline(analysis: Analysis, moved: float) -> Headline:
     before, after = (summarise(analysis, each).interval_words() for each in (analysis.belief, analysis.posterior))
-    said = f"Before, the rate was somewhere {before}. Now it is {after}. That is {fixed(moved, 2)} bits learnt."
-    return Headline(f"{plain(2 ** min(moved, 100), 2)} times", "as sharp a belief as before", said)
+    said = f"Before your trials, the rate could be anywhere {before}. Now it is {after}."
+    return Headline("A lot" if moved >= 1 else "A little", f"was learnt ({fixed(moved, 2)} bits)", said)
 
 
 def find(analysis: Analysis) -> Finding:

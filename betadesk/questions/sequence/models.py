@@ -135,9 +135,15 @@ def _of_single_trials(analysis: Analysis) -> Finding:
         f"It most likely changed {place}: {before} were “{success}” before, and {after} after.",
         "The outcomes come in streaks, or alternate, more than one steady rate explains.",
     )
-    caution = "These trials cannot settle it." if weights[best] < _SETTLED else ""
+    caution = ""
     if looks_sorted:
         caution = "That holds only if the rows are in the order in which they happened: they look sorted by outcome."
+    headline = Headline(chance_words(weights[best]), f"chance {_BRIEFLY[best]}", sentences(verdicts[best], caution))
+    if weights[best] < _SETTLED and not looks_sorted:
+        doubt = (
+            "The rate may be steady, may have changed, or may come in streaks. The plot shows where a change would be."
+        )
+        headline = Headline("Too few trials to tell", "", doubt)
     return Finding(
         sentences(
             f"{opening} three explanations{within}, {_VERDICTS[best]} is the most probable "
@@ -152,7 +158,7 @@ def _of_single_trials(analysis: Analysis) -> Finding:
             f"Data: {fraction(analysis.counts)}{scope(analysis)}{asides(analysis.trials)}",
             filter_words(analysis.study),
             f"Prior: {prior_words(analysis.study, last.prior)}",
-            "The three are equally likely beforehand",
+            "Steady, changed and streaky are equally likely beforehand",
         ),
         Table(
             ("Explanation", "Chance of these trials", "Probability", "Next trial"),
@@ -166,7 +172,7 @@ def _of_single_trials(analysis: Analysis) -> Finding:
             "log_bf_change": float(evidences[1] - evidences[0]),
             "looks_sorted": looks_sorted,
         },
-        headline=Headline(chance_words(weights[best]), f"chance {_BRIEFLY[best]}", sentences(verdicts[best], caution)),
+        headline=headline,
     )
 
 

@@ -47,7 +47,7 @@ _VIEWS = {
         has_own_models=True,
     ),
     "sequence": View(
-        "Exactly, row by row",
+        "Evidence over time",
         sensitivity.over_trials,
         sensitivity.over_trials_inputs,
         "test",
@@ -59,7 +59,7 @@ _VIEWS = {
         ),
     ),
     "width": View(
-        "Exactly, any prior",
+        "Evidence by prior",
         sensitivity.over_widths,
         hypotheses.hypothesis_inputs,
         "test",

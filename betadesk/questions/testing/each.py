@@ -67,7 +67,8 @@ def find(analysis: Analysis) -> Finding:
         headline=Headline(
             f"{len(names) - sides.count('undecided'):,} of {len(names):,}",
             f"clearly differ from {percent(value)}",
-            f"Taking each {pooled.sample.unit} in turn, {clearly('above')} and {clearly('below')}.",
+            f"Taking each {pooled.sample.unit} in turn, {clearly('above')} and {clearly('below')}. "
+            "Small ones are drawn towards the rest.",
         ),
         values=lambda: {
             "each": {

@@ -130,8 +130,8 @@ def exact_headline(analysis: Analysis, log_factor: float, remark: str = "") -> H
     if label(log_factor) == "anecdotal":
         side = "above" if posterior.sf(value) > 0.5 else "below"
         said = (
-            f"If it is not, it is more likely {side}. But if you had reason to expect exactly {percent(value)}, these "
-            "trials are too few to change your mind."
+            f"It is more likely {side} {percent(value)} than not. But if you had a special reason to expect "
+            "exactly that, as with a coin, these trials are too few to drop it."
         )
         return Headline("Not ruled out", words, sentences(said, remark))
     fit = f"other rates {times} times as well" if log_factor > 0 else f"it {times} times as well as other rates"

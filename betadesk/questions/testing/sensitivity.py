@@ -59,7 +59,7 @@ def over_trials(analysis: Analysis) -> Finding:
         winner = alternative.words if at_crossing > 0 else null.words
         first = f"The Bayes factor first reached {shown} at row {crossing:,}, in favour of {winner}."
     answer = sentences(first, verdict(at_end, null.words, alternative.words, "At the end, the data"))
-    headline = hypotheses.exact_headline(analysis, at_end, first if crossing else "")
+    headline: Headline | None = _evidence_headline(analysis, at_end, threshold, crossing)
     if all(hypotheses.fits_badly(analysis, each) for each in (null, alternative)):
         answer, headline = hypotheses.no_winner(null, alternative), None
     ends = {f"First crossing, row {crossing:,}": at_crossing} if crossing else {}
@@ -74,6 +74,14 @@ def over_trials(analysis: Analysis) -> Finding:
         headline=headline,
         values=lambda: {"first_crossing_row": crossing or None, "log_bf10": at_end},
     )
+
+
+def _evidence_headline(analysis: Analysis, log_factor: float, threshold: float, crossing: int) -> Headline:
+    value, shown = percent(analysis.study.settings.test.value), plain(threshold)
+    reached = f"It first got there at row {crossing:,}." if crossing else "It never got there."
+    said = f"The line shows how that evidence built up. {shown} to 1, either way, would be convincing. {reached}"
+    side = "against" if log_factor > 0 else "for"
+    return Headline(f"{from_log(abs(log_factor))} to 1", f"{side} a rate of exactly {value}", said)
 
 
 def over_trials_inputs(analysis: Analysis) -> tuple[Input, ...]:
@@ -96,8 +104,10 @@ def _range_headline(least: float, most: float, value: str) -> Headline:
     if not (against or support):
         return Headline("Not ruled out", words, f"{asked} No: under none do the trials say much either way.")
     strength = label(most if against else least)
-    said = f"Under no starting belief (prior) is the evidence {'against' if against else 'for'} it more than {strength}"
-    said += f", and under none is there real evidence {'for' if against else 'against'} it."
+    said = (
+        f"Whatever you believed at first, your trials give no real support to {'it' if against else 'other rates'}. "
+        f"At best they are {strength} evidence {'against' if against else 'for'} it."
+    )
     number = "Plausible" if support else "Somewhat doubtful" if strength == "moderate" else "Doubtful"
     return Headline(number, words, said)
 

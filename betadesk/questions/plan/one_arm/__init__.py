@@ -25,7 +25,7 @@ VIEWS = {
         "monitoring",
         rule_controls.edit,
         explanation="What a stopping rule does at each true rate. Change it, add a rule for harm, and lock it.",
-        until_set="This rule is only a start.",
+        until_set="This tries out a plan.",
         meaning=(
             "This is how often a study under this rule would end in success, or stop early, at a true rate that you "
             "suppose. It does not say which rate is true. Locking fixes the rule before you run the study."

@@ -56,10 +56,9 @@ def find(analysis: Analysis) -> Finding:
         f"by luck {chance_words(best['alpha'])} at {null} (a false positive)."
     )
     plain = (
-        f"Suppose that {null} is not worth it, and you hope for {hoped}. Give up if {best['bounds'][0]:,} or "
+        f"This plans a study that quits early if it goes badly: quit if {best['bounds'][0]:,} or "
         f"{'fewer' if _side(settings) == 'above' else 'more'} of the first {best['looks'][0]:,} are "
-        f"“{study.outcomes.success}”; Numbers has the later checks. {hoped} then passes {chance_words(best['power'])} "
-        "of the time."
+        f"“{study.outcomes.success}”, and so on under Numbers. It tells a rate of {hoped} from one of {null}."
     )
     unproven = (
         "With so many looks, a slightly better design may exist." if not facts.get("best", best)["proven"] else ""
@@ -89,7 +88,7 @@ def find(analysis: Analysis) -> Finding:
         offers=(*result.remedies, *offers),
         headline=Headline(
             f"At most {size}",
-            f"trials, and {average} on average if it is not worth it",
+            f"trials, and {average} on average at a rate of {null}",
             sentences(result.lack, plain, unproven, locked),
         ),
     )

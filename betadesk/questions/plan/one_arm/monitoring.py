@@ -102,7 +102,7 @@ def _still_needed(protocol: Protocol, standing: Standing, upcoming: Look) -> str
         if more > left if plan.above else more < 0:
             return f"It is too late to {aim}."
         if more == 0 if plan.above else more >= left:
-            return f"The count of {outcome} is already sure to {aim}."
+            return f"The count of {outcome} is already enough to {aim}, but the plan runs to {look.trials:,}."
         verb = "need" if plan.above else "can have at most"
         return f"To {aim}, you {verb} {more:,} more {outcome} in the next {left:,}."
 

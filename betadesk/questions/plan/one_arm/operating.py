@@ -30,14 +30,14 @@ def find(analysis: Analysis) -> Finding:
         f"positive{', and that is a lot' if at_target.success > _USUAL_ALPHA else ''}), and takes "
         f"{fixed(at_target.expected_trials, 1)} trials on average."
     )
-    aim = f"showing it {settings.side} {target}," if win == "success" else win
+    aim = f"confirm “{settings.side} {target}”" if win == "success" else f"end in {win}"
     plan, outcome = protocol.plan, analysis.study.outcomes.success
     rule = (
         f"The rule: {plan.needed:,} or {'more' if plan.above else 'fewer'} “{outcome}” in {plan.total:,} is {win}, and "
         f"a hopeless study stops early. At just {target}, luck brings {win} {chance_words(at_target.success)} of the "
         f"time{', which is a lot' if at_target.success > _USUAL_ALPHA else ''}."
     )
-    chance, words, harm = supposed.success, f"chance of {aim} if the rate is {rate}", ""
+    chance, words, harm = supposed.success, f"of studies would {aim} if the rate is {rate}", ""
     if protocol.harm:
         joint = outlook_at(protocol, settings.true_rate, settings.true_harm)
         chance, words = joint.success, f"{words} and that of harm {percent(settings.true_harm)}"
