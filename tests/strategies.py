@@ -10,15 +10,8 @@ from betadesk.findings.figure import Band, Curve
 from betadesk.refusal import Refusal
 from betadesk.study.priors import basic, statements, values
 from betadesk.study.priors.prior import Part, Prior
-from betadesk.study.settings import (
-    EstimateSettings,
-    GroupSettings,
-    HypothesisSettings,
-    IntervalSettings,
-    ObservingSettings,
-    QuestionSettings,
-    SamplingSettings,
-)
+from betadesk.study.settings.questions import EstimateSettings, HypothesisSettings, QuestionSettings
+from betadesk.study.settings.shared import GroupSettings, IntervalSettings, ObservingSettings, SamplingSettings
 from betadesk.study.study import Study
 from tests.tables import Row, table_of
 

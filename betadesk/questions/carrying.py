@@ -7,7 +7,7 @@ from betadesk.questions.common.question import Needs, Question, need_support
 from betadesk.refusal import Refusal
 from betadesk.study.outcomes import LONGEST_NAME
 from betadesk.study.priors.carried import prior_from
-from betadesk.study.settings import GroupSettings
+from betadesk.study.settings.shared import GroupSettings
 from betadesk.study.study import Study
 
 

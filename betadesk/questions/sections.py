@@ -7,7 +7,7 @@ from betadesk.questions import QUESTIONS
 from betadesk.questions.common.question import Question
 from betadesk.questions.lessons import LESSONS
 from betadesk.study.analysis import Analysis
-from betadesk.study.settings import QuestionSettings
+from betadesk.study.settings.questions import QuestionSettings
 from betadesk.study.study import Study
 
 _UNTOUCHED = QuestionSettings()

@@ -3,7 +3,8 @@
 from typing import Literal
 
 from betadesk.study.priors.prior import Prior
-from betadesk.study.settings import MonitoringSettings, Settings
+from betadesk.study.settings.base import Settings
+from betadesk.study.settings.plans import MonitoringSettings
 
 Verdict = Literal["futility", "success", "harm", "go on", "wait"]
 

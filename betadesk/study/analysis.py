@@ -14,7 +14,7 @@ from betadesk.core.sampling import Assay, SamplingModel, UnitEstimate, VaryingRa
 from betadesk.study.dataset import By
 from betadesk.study.priors.prior import JEFFREYS, Prior
 from betadesk.study.sample import Sample, first_rows_sample, group_samples, pooled_sample, sample_of, tested_model
-from betadesk.study.settings import IntervalSettings
+from betadesk.study.settings.shared import IntervalSettings
 from betadesk.study.strata import Strata, reversing_column, strata_of, within_column
 from betadesk.study.study import Study
 from betadesk.study.trials import Trials

@@ -3,7 +3,7 @@
 import math
 
 from betadesk.refusal import Refusal
-from betadesk.study.settings import Settings
+from betadesk.study.settings.base import Settings
 
 LONGEST_LABEL = 200
 CENTIMETRES, POINTS, DOTS_PER_INCH = (5, 60), (6, 32), (50, 1200)

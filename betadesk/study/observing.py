@@ -7,7 +7,7 @@ from betadesk.findings.inputs import Action, Input, Text
 from betadesk.findings.typed_numbers import read_count
 from betadesk.refusal import Refusal
 from betadesk.study.accuracy import FORMS, accuracy_words
-from betadesk.study.settings import ObservingSettings
+from betadesk.study.settings.shared import ObservingSettings
 from betadesk.study.study import Study
 
 TITLE = "How were these observed?"

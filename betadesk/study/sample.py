@@ -9,7 +9,7 @@ from betadesk.core import Counts, Ints
 from betadesk.core.sampling import Assay, Binomial, ImperfectTest, SamplingModel, VaryingRates
 from betadesk.core.sampling.varying_rates import LEAST_UNITS, LOG_FACTOR_TO_VARY
 from betadesk.study.dataset import By, Dataset, Split
-from betadesk.study.settings import Rates, SamplingSettings
+from betadesk.study.settings.shared import Rates, SamplingSettings
 
 
 class Sample:

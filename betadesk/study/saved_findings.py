@@ -3,13 +3,13 @@
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.priors.prior import Prior
 from betadesk.study.roles import Roles
-from betadesk.study.settings import (
+from betadesk.study.settings.base import Settings
+from betadesk.study.settings.questions import QuestionSettings
+from betadesk.study.settings.shared import (
     GroupSettings,
     IntervalSettings,
     ObservingSettings,
-    QuestionSettings,
     SamplingSettings,
-    Settings,
     Viewpoint,
 )
 

@@ -12,11 +12,11 @@ from betadesk.study.outcomes import Outcomes
 from betadesk.study.priors.prior import Prior
 from betadesk.study.roles import TYPED_COLUMNS, TYPED_ROLES, Roles
 from betadesk.study.saved_findings import ReportOptions, SavedFinding
-from betadesk.study.settings import (
+from betadesk.study.settings.questions import QuestionSettings
+from betadesk.study.settings.shared import (
     GroupSettings,
     IntervalSettings,
     ObservingSettings,
-    QuestionSettings,
     SamplingSettings,
     Viewpoint,
 )

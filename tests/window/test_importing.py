@@ -216,8 +216,7 @@ def test_a_long_import_shows_progress_and_can_be_cancelled(desk, file, qtbot, mo
     monkeypatch.setattr("betadesk.files.import_attempt.read_trials", endless)
     desk.bench.open(file("y\n1\n0\n"))
     banner = desk.window.progress_banner
-    qtbot.waitUntil(banner.isVisible)
-    assert "25%" in banner.label.text()
+    qtbot.waitUntil(lambda: banner.isVisible() and "25%" in banner.label.text())
     qtbot.mouseClick(banner.buttons[0], LEFT)
     assert (desk.bench.is_busy, banner.isVisible(), len(desk.study.trials)) == (False, False, 0)
 

@@ -2,7 +2,7 @@
 
 from betadesk.findings.cells import Phrase, Value, span
 from betadesk.findings.shown_numbers import percent
-from betadesk.study.settings import IntervalSettings
+from betadesk.study.settings.shared import IntervalSettings
 
 
 def interval_cell(settings: IntervalSettings, low: Value, high: Value) -> Value:

@@ -11,7 +11,7 @@ from betadesk.findings.shown_numbers import RateFormat, percent
 from betadesk.questions.common.bounds import interval_cell
 from betadesk.study import observing
 from betadesk.study.analysis import Analysis
-from betadesk.study.settings import IntervalSettings
+from betadesk.study.settings.shared import IntervalSettings
 
 _End = TypeVar("_End")
 

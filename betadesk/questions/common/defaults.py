@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from betadesk.core import Counts
 from betadesk.findings.inputs import rounded, rounded_rate
 from betadesk.study.direction import direction_of
-from betadesk.study.settings import MOST_PREDICTED, QuestionSettings
+from betadesk.study.settings.questions import MOST_PREDICTED, QuestionSettings
 from betadesk.study.study import Study
 
 _UNTOUCHED = QuestionSettings()

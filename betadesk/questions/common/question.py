@@ -14,7 +14,7 @@ from betadesk.study import observing, role_edits
 from betadesk.study.analysis import Analysis, analyse
 from betadesk.study.priors.basic import GuessAndWorth
 from betadesk.study.priors.prior import JEFFREYS, Part, Prior
-from betadesk.study.settings import ObservingSettings
+from betadesk.study.settings.shared import ObservingSettings
 from betadesk.study.study import Study
 
 SHARED_CONTROLS = {

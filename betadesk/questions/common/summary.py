@@ -14,7 +14,7 @@ from betadesk.questions.common.basis import rate_name
 from betadesk.questions.common.bounds import interval_cell, range_words, span_heading
 from betadesk.questions.common.chances import honest
 from betadesk.study.analysis import Analysis
-from betadesk.study.settings import IntervalSettings
+from betadesk.study.settings.shared import IntervalSettings
 
 _SLIVER = 0.02
 

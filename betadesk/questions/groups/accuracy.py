@@ -21,7 +21,7 @@ from betadesk.questions.groups import members, two_by_two
 from betadesk.questions.groups.predictive_values import figure, frequency_table, frequency_words, natural_frequencies
 from betadesk.study.analysis import Analysis
 from betadesk.study.priors.prior import JEFFREYS
-from betadesk.study.settings import IntervalSettings
+from betadesk.study.settings.shared import IntervalSettings
 from betadesk.study.study import Study
 
 _MOST_DECIMALS = 6

@@ -16,7 +16,7 @@ from betadesk.questions.common.question import Needs
 from betadesk.questions.common.summary import interval_name, summarise
 from betadesk.questions.groups import many, members, pair, stopping, within
 from betadesk.study.analysis import Analysis
-from betadesk.study.settings import IntervalSettings
+from betadesk.study.settings.shared import IntervalSettings
 from betadesk.study.study import Study
 
 MOST_GROUPS = 100

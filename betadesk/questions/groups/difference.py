@@ -17,7 +17,7 @@ from betadesk.questions.common.evidence import reconciled, verdict
 from betadesk.questions.common.summary import interval_name, summarise
 from betadesk.questions.groups import members, pair, within
 from betadesk.study.analysis import Analysis, log_bf_different
-from betadesk.study.settings import IntervalSettings
+from betadesk.study.settings.shared import IntervalSettings
 
 _CURVE_POINTS = 101
 

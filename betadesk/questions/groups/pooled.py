@@ -14,7 +14,7 @@ from betadesk.questions.common.question import need_posterior, need_trials
 from betadesk.questions.common.summary import Summary, interval_name
 from betadesk.questions.groups import many, members
 from betadesk.study.analysis import Analysis
-from betadesk.study.settings import IntervalSettings
+from betadesk.study.settings.shared import IntervalSettings
 
 
 def _pooled(analysis: Analysis) -> Analysis:

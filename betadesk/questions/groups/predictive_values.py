@@ -12,7 +12,7 @@ from betadesk.findings.figure import Axis, Band, Figure, Mark, Rule, Style, Whis
 from betadesk.findings.finding import Table
 from betadesk.findings.shown_numbers import percent
 from betadesk.questions.common.bounds import span_heading
-from betadesk.study.settings import IntervalSettings
+from betadesk.study.settings.shared import IntervalSettings
 
 _LEAST_CASES = 5
 _PREVALENCES = np.unique(np.append(np.linspace(0, 1, 101), expit(np.linspace(-21, 12, 300))))

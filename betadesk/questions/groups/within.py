@@ -3,12 +3,9 @@
 import math
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from betadesk.core import Counts, Interval
+from betadesk.core import Interval
 from betadesk.core.groups import CommonOddsRatio, OddsRatio, Ratio
-from betadesk.findings.cells import Chance, Count, Fraction, Gap, Logarithm, Quotient
-from betadesk.findings.figure import Axis, Figure, Mark, Style, Whiskers, names_axis
+from betadesk.findings.cells import Chance, Gap, Logarithm, Quotient
 from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.inputs import Action
 from betadesk.findings.shown_numbers import (
@@ -20,18 +17,14 @@ from betadesk.findings.shown_numbers import (
     percent,
     sentences,
 )
-from betadesk.questions.common import densities
 from betadesk.questions.common.bounds import interval_cell, range_words, span_heading
 from betadesk.questions.common.chances import sureness
 from betadesk.questions.common.evidence import reconciled, verdict
 from betadesk.questions.common.question import Needs
-from betadesk.questions.groups import members
+from betadesk.questions.groups import members, strata_parts
 from betadesk.study.analysis import Analysis
-from betadesk.study.settings import IntervalSettings
+from betadesk.study.settings.shared import IntervalSettings
 from betadesk.study.strata import Strata
-
-_MOST_PLOTTED = 40
-_MOST_LISTED = 1000
 
 
 class Reversal(NamedTuple):
@@ -176,7 +169,7 @@ def find(analysis: Analysis, pair: list[Analysis], strata: Strata) -> Finding:
         (f"Chance that {names[0]} is higher", Chance(off_the_edges(odds.first_higher())), ""),
         ("Bayes factor for a difference", Logarithm(log_factor), ""),
     )
-    rows += _kind_rows(pair, strata) if gap else _strata_rows(names, strata)
+    rows += strata_parts.kind_rows(pair, strata) if gap else strata_parts.strata_rows(names, strata)
     is_reversed = leader != _leader_in_totals(pair) and not strata.are_units
     better = odds.first_higher(), odds.second_higher()
     turned = f"The totals, {_totals(pair)}, point the other way because the groups differ in {strata.name}."
@@ -197,10 +190,14 @@ def find(analysis: Analysis, pair: list[Analysis], strata: Strata) -> Finding:
             else "",
             "One common odds ratio, with a prior of its own",
             "The margin does not enter" if study.settings.comparison.margin else "",
-            f"The plot shows the first {_MOST_PLOTTED}" if len(strata.counts[0]) > _MOST_PLOTTED and not gap else "",
+            f"The plot shows the first {strata_parts.MOST_PLOTTED}"
+            if len(strata.counts[0]) > strata_parts.MOST_PLOTTED and not gap
+            else "",
         ),
         Table(("", "Estimate", span_heading(settings)), tuple(rows)),
-        _pairs_figure(analysis, pair, strata) if gap else _strata_figure(analysis, pair, strata),
+        strata_parts.pairs_figure(analysis, pair, strata)
+        if gap
+        else strata_parts.strata_figure(analysis, pair, strata),
         headline=Headline(
             chance_cell(chance),
             f"chance that {names[leader]} is higher",
@@ -223,59 +220,3 @@ def find(analysis: Analysis, pair: list[Analysis], strata: Strata) -> Finding:
             }
         ),
     )
-
-
-def _counts(strata: Strata, at: int) -> tuple[Counts, Counts]:
-    first, first_trials, second, second_trials = (int(each[at]) for each in strata.counts)
-    return Counts(first, first_trials), Counts(second, second_trials)
-
-
-def _strata_rows(names: list[str], strata: Strata) -> list[Row]:
-    rows: list[Row] = [("", names[0], names[1])]
-    for at in range(min(len(strata.counts[0]), _MOST_LISTED)):
-        first, second = map(Fraction, _counts(strata, at))
-        rows.append((strata.label(at), first, second))
-    return rows
-
-
-def _kinds(pair: list[Analysis], strata: Strata) -> dict[str, int]:
-    """How many pairs have a success in both groups, in either alone, and in neither."""
-    first, second = map(members.name_of, pair)
-    counts = np.bincount(2 * strata.counts[0] + strata.counts[2], minlength=4).tolist()[::-1]
-    return dict(zip(("In both", f"Only in “{first}”", f"Only in “{second}”", "In neither"), counts, strict=True))
-
-
-def _kind_rows(pair: list[Analysis], strata: Strata) -> list[Row]:
-    return [(kind, Count(count), "") for kind, count in _kinds(pair, strata).items()]
-
-
-def _strata_figure(analysis: Analysis, pair: list[Analysis], strata: Strata) -> Figure:
-    """Each stratum's two rates, on their own and under Jeffreys."""
-    shown, marks = range(min(len(strata.counts[0]), _MOST_PLOTTED)), list[Mark]()
-    styles: tuple[Style, Style] = "posterior", 1
-    settings = analysis.study.interval
-    for at in shown:
-        for side, counts in enumerate(_counts(strata, at)):
-            central = analysis.of_counts(counts).posterior.central_interval(settings.central_level)
-            pieces = (settings.ends(central, 0.0, 1.0),)
-            height, observed = len(shown) - 1 - at + 0.16 - 0.32 * side, counts.successes / counts.trials
-            marks.append(
-                Whiskers(members.name_of(pair[side]), styles[side], height, observed, pieces, hollow=bool(side))
-            )
-    return densities.forest(analysis.study.outcomes, [strata.label(at) for at in shown], marks)
-
-
-def _pairs_figure(analysis: Analysis, pair: list[Analysis], strata: Strata) -> Figure:
-    kinds = _kinds(pair, strata)
-    marks = tuple(
-        Whiskers(
-            "Changed" if at in (1, 2) else "Stayed the same",
-            "posterior" if at in (1, 2) else "guide",
-            3 - at,
-            count,
-            ((0, count),),
-        )
-        for at, count in enumerate(kinds.values())
-    )
-    x = Axis(f"Pairs with “{analysis.study.outcomes.success}”", 0, max(kinds.values()), "count", (0, 1e300))
-    return Figure(x, names_axis([f"{name}: {count:,}" for name, count in kinds.items()][::-1]), marks)

@@ -8,7 +8,7 @@ from betadesk.questions.common.question import Question
 from betadesk.questions.lessons import bayes_rule, ignorance, intervals, likelihood, teaching, two_priors, updating
 from betadesk.questions.lessons.lesson import RESTORE, Lesson
 from betadesk.study.lesson_place import LessonPlace
-from betadesk.study.settings import Viewpoint
+from betadesk.study.settings.shared import Viewpoint
 from betadesk.study.study import Study
 
 COURSE = {

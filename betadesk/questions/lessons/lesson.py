@@ -16,7 +16,7 @@ from betadesk.study.lesson_place import LessonPlace
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.priors.basic import Shapes, Standard
 from betadesk.study.priors.prior import Part, Prior
-from betadesk.study.settings import SamplingSettings
+from betadesk.study.settings.shared import SamplingSettings
 from betadesk.study.study import Study
 
 RESTORE = Action("restore", "Put back the lesson's numbers", None)

@@ -18,7 +18,7 @@ from betadesk.questions.plan.lot_verdict import Verdict, judge
 from betadesk.study import observing
 from betadesk.study.analysis import Analysis
 from betadesk.study.direction import direction_of
-from betadesk.study.settings import LARGEST_SAMPLE, AcceptanceSettings
+from betadesk.study.settings.plans import LARGEST_SAMPLE, AcceptanceSettings
 from betadesk.study.study import Study
 
 _POINTS = 80

@@ -28,7 +28,7 @@ from betadesk.questions.plan import goal
 from betadesk.questions.plan.arms import ARMS, Arms, arms_of, hoped_rate
 from betadesk.questions.plan.arms_so_far import standing_of
 from betadesk.study.analysis import Analysis
-from betadesk.study.settings import TwoArmSettings
+from betadesk.study.settings.plans import TwoArmSettings
 from betadesk.study.study import Study
 
 _POINTS = 41

@@ -9,7 +9,7 @@ from betadesk.findings.figure import Axis
 from betadesk.findings.inputs import INNER_RATE, RATE, Input, Number, choice, rounded_rate
 from betadesk.findings.shown_numbers import percent
 from betadesk.study.outcomes import Outcomes
-from betadesk.study.settings import GoalSettings
+from betadesk.study.settings.plans import GoalSettings
 from betadesk.study.study import Study
 
 

@@ -23,7 +23,7 @@ from betadesk.questions.common.summary import (
 from betadesk.refusal import Refusal
 from betadesk.study.analysis import Analysis
 from betadesk.study.entering import with_trials
-from betadesk.study.settings import Viewpoint
+from betadesk.study.settings.shared import Viewpoint
 from betadesk.study.study import Study
 
 START = Action("start_coin_study", "Start a study for the coin", None)

@@ -11,7 +11,7 @@ from betadesk.questions.common.basis import basis, group_name
 from betadesk.questions.common.question import CHOOSE_COLUMNS, Needs, need_posterior, need_trials
 from betadesk.questions.testing import hypotheses
 from betadesk.study.analysis import Analysis
-from betadesk.study.settings import IntervalSettings
+from betadesk.study.settings.shared import IntervalSettings
 
 _MOST_PLOTTED = 100
 _MOST_NAMED = 4

@@ -21,7 +21,7 @@ from betadesk.findings.inputs import Action, rounded_rate
 from betadesk.findings.shown_numbers import counted, percent
 from betadesk.questions.common.question import Needs
 from betadesk.study.looks import Schedule, read_schedule
-from betadesk.study.settings import DesignSettings
+from betadesk.study.settings.plans import DesignSettings
 
 MOST_SEARCHED_LOOKS = 100
 NAMES = {"best": "Best on your looks", "simon_optimal": "Simon's optimal", "simon_minimax": "Simon's minimax"}

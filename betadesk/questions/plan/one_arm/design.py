@@ -22,7 +22,7 @@ from betadesk.questions.plan.one_arm.rule_controls import LOOKS_TIP, turned_to
 from betadesk.refusal import Refusal
 from betadesk.study.analysis import Analysis
 from betadesk.study.looks import bounds_text
-from betadesk.study.settings import DesignSettings
+from betadesk.study.settings.plans import DesignSettings
 from betadesk.study.study import Study
 
 _STYLES: dict[str, Style] = {"best": "posterior", "simon_optimal": 1, "simon_minimax": 2}

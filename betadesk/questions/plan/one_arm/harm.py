@@ -10,7 +10,7 @@ from betadesk.questions.common.question import Needs
 from betadesk.study.analysis import Analysis
 from betadesk.study.outcome_words import FAMILIES, MISSING
 from betadesk.study.rows import BLANK, UNREADABLE
-from betadesk.study.settings import MonitoringSettings
+from betadesk.study.settings.plans import MonitoringSettings
 from betadesk.study.study import Study
 
 ADD_COLUMN = Action("harm", "Add a column for harm", None)

@@ -17,7 +17,7 @@ from betadesk.study.analysis import Analysis, analyse
 from betadesk.study.direction import direction_of
 from betadesk.study.looks import read_bounds
 from betadesk.study.priors.prior import JEFFREYS
-from betadesk.study.settings import MonitoringSettings
+from betadesk.study.settings.plans import MonitoringSettings
 from betadesk.study.study import Study
 
 FIND_A_DESIGN = Action("view", "Find a design", "design", "Searches for the rule that needs the fewest trials")

@@ -12,7 +12,7 @@ from betadesk.questions.plan.one_arm.protocol import LOCK, in_force
 from betadesk.refusal import Refusal
 from betadesk.study.adoption import Adoption, TakenLook
 from betadesk.study.analysis import Analysis
-from betadesk.study.settings import MonitoringSettings
+from betadesk.study.settings.plans import MonitoringSettings
 from betadesk.study.study import Study
 
 LOOKS_TIP = "Numbers of trials, such as “10, 20, 30”, “every 5” or “every 5 from 10”"
