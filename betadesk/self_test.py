@@ -53,7 +53,8 @@ def run() -> int:
                 if errors:
                     raise errors[0]
         except Exception:
-            print(f"Self-test failed in {step.__name__.strip('_')}:\n{traceback.format_exc()}", file=sys.stderr)
+            cause = "".join(traceback.format_exception(errors[0])) if errors else traceback.format_exc()
+            print(f"Self-test failed in {step.__name__.strip('_')}:\n{cause}", file=sys.stderr)
             return 1
         finally:
             bench.stop()

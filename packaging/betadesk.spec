@@ -6,6 +6,7 @@ from pathlib import Path
 sys.path[:0] = [SPECPATH, str(Path(SPECPATH).parent)]
 
 import contents
+import docx.parts
 import notices
 
 from betadesk import __version__
@@ -16,7 +17,8 @@ ICONS = ROOT / "build" / "icons"
 found = Analysis(
     [str(ROOT / "packaging" / "launcher.py")],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / "resources"), "betadesk/resources")],
+    # python-docx finds its templates by way of “parts/..”, so that folder has to exist.
+    datas=[(str(ROOT / "resources"), "betadesk/resources"), (docx.parts.__file__, "docx/parts")],
     hiddenimports=contents.HIDDEN_IMPORTS,
     excludes=contents.EXCLUDED_MODULES,
 )

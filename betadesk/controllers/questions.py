@@ -107,6 +107,7 @@ class QuestionsController(QObject):
         views = [Option(None, own.title, own.explanation) for own in (q.views[key] for q, key in page.choices)]
         self._window.question_list.show_question(len(PAGES) if self._window.is_reporting else PAGES.index(page))
         self.tab.presents_controls = section.question is LESSONS
+        self.tab.details.add_to_report.setVisible(section.question is not LESSONS)
         self.tab.show_question(page.title, views, keys.index(pages.choice_for(section.key)), view.meaning)
 
     def _show(self) -> None:

@@ -105,9 +105,9 @@ def chance_words(probability: float, decimals: int = 3, beside: Iterable[float] 
     return digits.telling_apart([probability], beside).words(probability)
 
 
-def rough_chance(probability: float, is_exact: bool = False) -> str:
+def rough_chance(probability: float) -> str:
     """For a label in a plot: 56%, <1%."""
-    if not is_exact and not 0.005 <= probability <= 0.995:
+    if not 0.005 <= probability <= 0.995:
         return "<1%" if probability < 0.005 else ">99%"
     return f"{probability:.0%}"
 

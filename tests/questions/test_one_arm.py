@@ -47,7 +47,7 @@ def test_the_designs_stand_side_by_side_and_an_open_maximum_is_found():
         ("Most trials", "43", "43", "33"),
         ("Average trials at 20%", "17.6", "20.6", "22.3"),
     )
-    assert "17.6 on average" in finding.headline.words
+    assert "only 17.6 on average" in finding.headline.words
     assert finding.values()["simon_optimal"]["alpha_ignoring_stops"] == pytest.approx(stats.binom.sf(12, 43, 0.2))
 
 

@@ -45,7 +45,11 @@ def named_control(study: Study, names: list[str]) -> str | None:
 
 def control_among(study: Study, names: list[str]) -> str:
     named = named_control(study, names)
-    return next(filter(None, names), "") if named is None else named
+    if named is not None:
+        return named
+    # Nothing could be held against a group with next to no trials.
+    sizes = {name: study.trials.groups[name][1] for name in names if name}
+    return next((name for name, size in sizes.items() if size >= max(sizes.values()) / 10), "")
 
 
 def control_input(study: Study) -> Input:

@@ -136,10 +136,9 @@ LESSON = Lesson(
         _priors_on(
             "rate",
             "Uniform",
-            "is flat on the rate",
-            "What should you believe if you know nothing? The uniform prior gives every rate the same height. "
-            "Jeffreys' leans towards the ends, and Haldane's so much that its area is infinite. The first seems "
-            "the obvious choice.",
+            "is one way to know nothing",
+            "There are three usual ways to say “no idea”. The uniform prior finds every rate equally plausible, while "
+            "Jeffreys' and Haldane's lean towards 0% and 100%. The next steps show why none is simply right.",
             "uniform = Beta(1, 1)      Jeffreys = Beta(½, ½)      Haldane = Beta(0, 0)",
         ),
         _priors_on(

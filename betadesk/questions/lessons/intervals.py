@@ -64,7 +64,8 @@ def _two_intervals(analysis: Analysis) -> Slide:
         " to ".join(map(words, credible)),
         "is the 95% credible interval",
         f"Given the prior and {fraction(counts)}, the rate lies in there with a probability of 95%. The classical "
-        f"confidence interval, {' to '.join(map(words, confidence))}, uses no prior. It makes another promise.",
+        f"confidence interval, {' to '.join(map(words, confidence))}, uses no prior. The two nearly agree, but "
+        "mean different things, as the next steps show.",
         Figure(densities.rate_axis_between(analysis.study.outcomes, 0, 1), densities.density_axis(1.08 * top), marks),
         Table(("Interval", "From", "To"), rows),
     )

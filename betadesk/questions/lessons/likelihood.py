@@ -59,8 +59,9 @@ def _probability(analysis: Analysis) -> Slide:
     return Slide(
         from_log(log),
         f"is the probability of {fraction(counts)}",
-        f"Hold the coin's rate x at {percent(rate)}, and ask what its flips could bring. Each bar is one possible "
-        "count. One of them has to happen, so the bars add up to 1. Move the slider to try another coin.",
+        f"A coin that lands heads {percent(rate)} of the time gives exactly {fraction(counts)} in about "
+        f"{percent(math.exp(log), 2)} of tries. Each bar is one possible count, and one has to happen, so the bars add "
+        "up to 1. Move the slider to try another coin.",
         _over_the_counts(analysis, rate),
         _table({"Probability": log}),
         f"P(k of n | x) = [[n! // k! (n − k)!]] x^{{k}} (1 − x)^{{n − k}} = {_whole(log_orders(counts))} × "
@@ -153,8 +154,8 @@ _COINS_RATE = rate_input("The coin's rate", _FAIR)
 LESSON = Lesson(
     "2 Likelihood",
     "Probability against likelihood",
-    "Probability fixes the rate and asks about the data; likelihood fixes the data and compares rates. Neither says "
-    "how probable a rate is, so the prior plays no part yet. Add a flip under Trials, and the figure follows.",
+    "Probability asks what a known coin will do. Likelihood takes flips that you saw, and asks which coin suits them "
+    "best. Neither says how probable a rate is. Add a flip under Trials, and the figure follows.",
     (
         Step(_FIVE, _probability, _COINS_RATE),
         Step(_FIVE, _one_sequence, _COINS_RATE),

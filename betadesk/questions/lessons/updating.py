@@ -67,9 +67,9 @@ def _prior(analysis: Analysis) -> Slide:
     parts = _parts(analysis)
     return Slide(
         beta_name(parts.before),
-        "is what you believe beforehand (prior)",
-        "What share x of a packet of seeds will sprout? The curve is high over the rates that you find plausible, and "
-        "its area is 1. Two numbers, α and β, set its shape: change them under Prior. ∝ omits a constant.",
+        "names this curve: your belief beforehand (prior)",
+        "What share x of a packet of seeds will sprout? Before planting you are unsure, and the curve is high over the "
+        "rates that you find plausible. Alpha and Beta, under Prior, set its shape. Read ∝ as “in proportion to”.",
         _figure(analysis, parts.prior),
         parts.table,
         f"prior(x) ∝ x^{{α − 1}} (1 − x)^{{β − 1}} = {kernel(parts.before)}",
@@ -173,7 +173,7 @@ LESSON = Lesson(
     "3 Updating",
     "From prior to posterior",
     "Bayes' rule for a rate is one multiplication and one division, and every curve here is at its true height. The "
-    "evidence only sets the scale; it does not change which rates are favoured. Both docks move the figure.",
+    "evidence only sets the scale; it does not change which rates are favoured. Change the prior or the trials to see.",
     tuple(Step(_SEEDS, show) for show in (_prior, _product, _evidence, _posterior, _conjugate, _moments)),
     _exercises,
 )

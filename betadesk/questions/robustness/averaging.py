@@ -10,7 +10,7 @@ from betadesk.findings.cells import Chance, Logarithm
 from betadesk.findings.figure import Figure, Mark
 from betadesk.findings.finding import Finding, Row, Table
 from betadesk.findings.inputs import SIZE, Input, Number
-from betadesk.findings.shown_numbers import listed
+from betadesk.findings.shown_numbers import listed, rough_chance
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis
 from betadesk.questions.common.chances import shares
@@ -64,13 +64,19 @@ def find(analysis: Analysis) -> Finding:
 
     favourites = [f"“{prior.name}”" for prior, weight in zip(priors, after, strict=True) if weight > max(after) - 5e-4]
     favourite = f"{listed(favourites)} now {'share' if len(favourites) > 1 else 'has'} the most weight.{left_out}"
+    says = ", ".join(f"“{prior.name}” {rough_chance(weight)}" for prior, weight in zip(priors, after, strict=True))
     top = densities.shared_top([*posteriors, average.belief])
     return Finding(
         f"{estimate_sentences(analysis, average, 'Averaged over your priors, the')} {favourite}",
         basis(analysis, summary_name(analysis), prior=False),
         Table(("Prior", "Weight before", "Chance it gave to these data", "Weight after", "Estimate"), tuple(rows)),
         Figure(densities.rate_axis(study.outcomes, average.belief), densities.density_axis(top), tuple(marks)),
-        headline=estimate_headline(analysis, average, favourite, when="with your priors blended"),
+        headline=estimate_headline(
+            analysis,
+            average,
+            f"After the trials, the say of each is: {says}.{left_out}",
+            when="with your priors blended",
+        ),
         values=lambda: average.values() | {"mean": average.belief.mean(), "weights": after},
     )
 

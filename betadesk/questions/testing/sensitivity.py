@@ -79,7 +79,10 @@ def over_trials(analysis: Analysis) -> Finding:
 def _evidence_headline(analysis: Analysis, log_factor: float, threshold: float, crossing: int) -> Headline:
     value, shown = percent(analysis.study.settings.test.value), plain(threshold)
     reached = f"It first got there at row {crossing:,}." if crossing else "It never got there."
-    said = f"The line shows how that evidence built up. {shown} to 1, either way, would be convincing. {reached}"
+    said = (
+        f"{shown} to 1 would be convincing. {reached} This is stricter than “Above or below”, because it starts by "
+        f"taking exactly {value} seriously."
+    )
     side = "against" if log_factor > 0 else "for"
     return Headline(f"{from_log(abs(log_factor))} to 1", f"{side} a rate of exactly {value}", said)
 
@@ -103,13 +106,10 @@ def _range_headline(least: float, most: float, value: str) -> Headline:
         )
     if not (against or support):
         return Headline("Not ruled out", words, f"{asked} No: under none do the trials say much either way.")
+    lean = f"lean {'away from' if against else 'towards'} exactly {value}, or stay undecided"
     strength = label(most if against else least)
-    said = (
-        f"Whatever you believed at first, your trials give no real support to {'it' if against else 'other rates'}. "
-        f"At best they are {strength} evidence {'against' if against else 'for'} it."
-    )
-    number = "Plausible" if support else "Somewhat doubtful" if strength == "moderate" else "Doubtful"
-    return Headline(number, words, said)
+    said = f"Would someone who expected something else agree? All would {lean}. The evidence is {strength} at best."
+    return Headline("They agree", "in direction, whatever they expected", said)
 
 
 def over_widths(analysis: Analysis) -> Finding:

@@ -215,11 +215,12 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
                 painter.setPen(pen)
                 painter.drawLine(QLineF(QPointF(x, self.height()), tip))
                 paint_dot(painter, tip, pen.color())
-                text = rough_chance(chance, is_exact=chance == len(mark.x) == 1)
+                text = rough_chance(chance)
                 box = QRectF(x + 6, tip.y() - metrics.height(), metrics.horizontalAdvance(text), metrics.height())
                 if (shift < 0 and x > box.width() + 6) or (x < self.width() < box.right()):
                     box.moveRight(x - 6)
-                if not any(box.intersects(other) for other in taken):
+                # A prior of one value needs no “100%”.
+                if (chance < 1 or len(mark.x) > 1) and not any(box.intersects(other) for other in taken):
                     taken.append(box)
                     painter.setPen(pen.color())
                     painter.drawText(box, text)

@@ -41,7 +41,7 @@ VIEWS = {
         until_set=Headline(
             "No goal set yet",
             "",
-            "Once you have chosen a rule, this says at each check whether to stop or go on. The plot is a sample.",
+            "Choose a rule, and this says at each check whether to stop or go on. The one in the plot is made up.",
         ),
         meaning=(
             "At each look your count is held against the rule, which says to stop, to go on, or to wait for missing "

@@ -56,9 +56,9 @@ def find(analysis: Analysis) -> Finding:
         f"by luck {chance_words(best['alpha'])} at {null} (a false positive)."
     )
     plain = (
-        f"This plans a study that quits early if it goes badly: quit if {best['bounds'][0]:,} or "
-        f"{'fewer' if _side(settings) == 'above' else 'more'} of the first {best['looks'][0]:,} are "
-        f"“{study.outcomes.success}”, and so on under Numbers. It tells a rate of {hoped} from one of {null}."
+        f"Suppose that {null} is not good enough, and you hope for {hoped}: set these below. Count up to {size}, but "
+        f"give up if {best['bounds'][0]:,} or {'fewer' if _side(settings) == 'above' else 'more'} of the first "
+        f"{best['looks'][0]:,} are “{study.outcomes.success}”. Numbers has the later checks."
     )
     unproven = (
         "With so many looks, a slightly better design may exist." if not facts.get("best", best)["proven"] else ""
@@ -88,7 +88,7 @@ def find(analysis: Analysis) -> Finding:
         offers=(*result.remedies, *offers),
         headline=Headline(
             f"At most {size}",
-            f"trials, and {average} on average at a rate of {null}",
+            f"trials, and only {average} on average if it goes badly",
             sentences(result.lack, plain, unproven, locked),
         ),
     )

@@ -102,12 +102,15 @@ def _still_needed(protocol: Protocol, standing: Standing, upcoming: Look) -> str
         if more > left if plan.above else more < 0:
             return f"It is too late to {aim}."
         if more == 0 if plan.above else more >= left:
-            return f"The count of {outcome} is already enough to {aim}, but the plan runs to {look.trials:,}."
+            return f"The count of {outcome} is already enough to {aim}."
         verb = "need" if plan.above else "can have at most"
         return f"To {aim}, you {verb} {more:,} more {outcome} in the next {left:,}."
 
     interim = need(upcoming, f"pass the look at {upcoming.trials:,}") if upcoming.trials < plan.total else ""
-    return sentences(interim, need(plan.last_look, f"{_goal(protocol)} in the end"))
+    final = need(plan.last_look, f"{_goal(protocol)} in the end")
+    if plan.above and _more(protocol, standing, plan.last_look) == 0:
+        return f"{final} The plan runs to {plan.total:,} all the same, so do {plan.total - known:,} more."
+    return sentences(interim, final)
 
 
 def _goal(protocol: Protocol) -> str:
