@@ -24,7 +24,7 @@ from betadesk.views.plot.framing import framed
 
 SEEDS = with_trials(
     Study(
-        outcomes=Outcomes("Sprouted", "Failed"),
+        outcomes=Outcomes("Sprouted", "Failed", "seeds"),
         priors=(Prior(parts=(Part(GuessAndWorth(0.8, 10)),)),),
     ),
     7,

@@ -40,6 +40,7 @@ _CONDITIONS = _set(
 _CODE = re.compile(r"([^\W\d]{1,12})[ _-]?\d+")
 _ROWS_LOOKED_AT = 2000
 _MOST_CONDITIONS = 12
+_MOST_TOLD_APART = 100_000
 
 
 def _words(column: Column) -> set[str]:
@@ -75,8 +76,18 @@ def with_plain_roles(table: Table, roles: Roles) -> Roles:
 
 
 def _repeats(table: Table, id: int) -> bool:
+    """Telling a million different texts apart would take longer than reading them, so two rows stand for them all."""
+    if table.variety(id) > _MOST_TOLD_APART:
+        columns = [piece.column(id) for piece in table.pieces]
+        probes = {table.text(0, id), table.text(len(table) // 2, id)} - {""}
+        return _first_texts(columns[0])[1] or any(_occurrences(text, columns) > 1 for text in probes)
     filled = len(table) - sum(int(piece.column(id).are_blank().sum()) for piece in table.pieces)
     return LEAST_UNITS <= len(set(table.texts_in_use(id)) - {""}) < filled
+
+
+def _occurrences(text: str, columns: list[Cells]) -> int:
+    matches = {each: each.texts == text for each in {cells.dictionary for cells in columns}}
+    return sum(int(matches[cells.dictionary][cells.codes].sum()) for cells in columns)
 
 
 def offers(table: Table, roles: Roles, has_groups: bool) -> tuple[Action, ...]:

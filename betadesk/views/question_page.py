@@ -152,6 +152,9 @@ class QuestionPage(QWidget):
         self._body.setDirection(
             QBoxLayout.Direction.LeftToRight if self._is_beside else QBoxLayout.Direction.TopToBottom
         )
+        # A plot that is taller than it is wide is hard to read.
+        is_narrowed = self._is_beside and not self._is_presenting
+        self.plot.setMaximumHeight(round(0.85 * (self.width() - _DETAILS_WIDTH * line)) if is_narrowed else _UNLIMITED)
         if self._is_beside:
             details.setMinimumSize(_DETAILS_WIDTH * line, 0)
             details.setMaximumSize(_DETAILS_WIDTH * line, _UNLIMITED)

@@ -140,7 +140,7 @@ class MainWindow(QMainWindow):
     def reset_widths(self) -> None:
         letter = max(self.fontMetrics().horizontalAdvance("0"), 8)
         # A wide window has more for the notes.
-        width = self.trials_panel.least_width() + min(max(self.width() // letter - 170, 0) // 4, 14) * letter
+        width = self.trials_panel.least_width() + min(max(self.width() // letter - 170, 0) // 8, 6) * letter
         width = self.width() if self.trials_panel.widen_button.isChecked() else min(width, round(0.38 * self.width()))
         self.resizeDocks([self.docks[0]], [width], Qt.Orientation.Horizontal)
         self._share_the_height()

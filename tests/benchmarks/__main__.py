@@ -13,6 +13,7 @@ PARTS = {
     "frozen": start.frozen,
     "frames": frames.against_the_baseline,
     "files": files.measure,
+    "columns": files.ten_columns,
     "table": frames.big_table,
     "roles": roles.measure,
     "large": tabs.hard_questions,

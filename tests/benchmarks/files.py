@@ -126,15 +126,19 @@ def measure():
             path = folder / f"report.{suffix}"
             yield watched(bench, f"Save its report as .{suffix}", lambda path=path: bench.reporter.write(path))
         grouped = study_with(random_table(200_000, 10_000)).with_settings("viewpoint", question="groups")
-        yield watched(bench, "Show a study of 10,000 groups on the Groups tab", lambda: bench.document.reset(grouped))
+        yield watched(
+            bench, "Show a study of 10,000 groups under Which is better?", lambda: bench.document.reset(grouped)
+        )
         yield watched(bench, "Preview its report", bench.questions.show_report)
         yield watched(bench, "Save its report as .pdf", lambda: bench.reporter.write(folder / "groups.pdf"))
-
-        bench.document.reset(Study())
-        yield from mixed_columns(bench, folder)
 
         # These come last, so that the memory they leave behind is in no other line.
         for kind, suffix, write in (("SPSS", ".sav", write_spss), ("xlsx", ".xlsx", write_xlsx)):
             write(path := data.with_suffix(suffix))
             bench.document.reset(Study())
             yield watched(bench, f"Open a million rows of {kind}", lambda path=path: bench.open(path))
+
+
+def ten_columns():
+    with tempfile.TemporaryDirectory() as name, window() as bench:
+        yield from mixed_columns(bench, Path(name))

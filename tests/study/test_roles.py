@@ -147,3 +147,9 @@ def test_dates_give_the_order_but_not_a_date_of_birth():
 def test_text_sorts_in_any_case_with_blanks_last(descending, order):
     study = Study(table=table_with(y=["no"] * 4, name=["b", "", "A", "B"]), roles=YES_OR_NO)
     assert sorted_order(study, Sort(1, descending)).tolist() == order
+
+
+@pytest.mark.parametrize(("ids", "unit"), [(np.arange(240_000), None), (np.arange(240_000) % 120_000, 1)])
+def test_among_very_many_ids_a_second_wave_is_still_seen(ids, unit):
+    table = table_with(y=["yes", "no"] * 120_000, id=ids.tolist())
+    assert suggestions.with_plain_roles(table, YES_OR_NO).unit == unit

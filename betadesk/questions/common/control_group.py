@@ -12,7 +12,7 @@ from betadesk.study.study import Study
 _CONTROL_NAMES = (
     r"\b(controls?|ctrl|placebo|sham|untreated|no treatment|holdout)\b",
     r"\b(usual|baseline|standard|reference|original|current|existing|default|old|before)\b",
-    r"\ba$",
+    r"^((arm|group|variant|version|page) )?a$",
 )
 
 

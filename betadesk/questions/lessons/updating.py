@@ -173,7 +173,7 @@ LESSON = Lesson(
     "3 Updating",
     "From prior to posterior",
     "Bayes' rule for a rate is one multiplication and one division, and every curve here is at its true height. The "
-    "evidence only sets the scale; it does not change which rates are favoured. Change the prior or the trials to see.",
+    "division only rescales the curve. Change the prior or the trials to see.",
     tuple(Step(_SEEDS, show) for show in (_prior, _product, _evidence, _posterior, _conjugate, _moments)),
     _exercises,
 )

@@ -115,10 +115,10 @@ def find(analysis: Analysis) -> Finding:
     digits = RateFormat.around(bad.rate, (bad.rate - good.rate) / 4)
     headline = _headline(plan, rule, verdict, sentences(doubts, *missed, unjudged))
     if verdict and direction_of(study.outcomes) == "neither" and settings == AcceptanceSettings():
-        purpose = (
-            "This checks a delivery (a lot) for faulty items. To judge yours, say below which outcome is a defect."
-        )
-        headline = Headline(f"{plan.trials:,}", "items to inspect", sentences(purpose, doubts, f"The plan: {rule}."))
+        purpose = "This checks a delivery (a lot) for faulty items. If yours is one, say which outcome is the defect."
+        own = "failure" if terms.counts_failures else "success"
+        offers.insert(0, Action("defect", f"The defect is “{getattr(study.outcomes, own)}”", own))
+        headline = Headline("Is this a delivery?", "", sentences(purpose, doubts))
     return Finding(
         sentences(
             opening,

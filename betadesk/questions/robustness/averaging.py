@@ -74,7 +74,7 @@ def find(analysis: Analysis) -> Finding:
         headline=estimate_headline(
             analysis,
             average,
-            f"After the trials, the say of each is: {says}.{left_out}",
+            f"How likely each is now: {says}.{left_out}",
             when="with your priors blended",
         ),
         values=lambda: average.values() | {"mean": average.belief.mean(), "weights": after},

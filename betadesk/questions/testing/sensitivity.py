@@ -106,10 +106,9 @@ def _range_headline(least: float, most: float, value: str) -> Headline:
         )
     if not (against or support):
         return Headline("Not ruled out", words, f"{asked} No: under none do the trials say much either way.")
-    lean = f"lean {'away from' if against else 'towards'} exactly {value}, or stay undecided"
-    strength = label(most if against else least)
-    said = f"Would someone who expected something else agree? All would {lean}. The evidence is {strength} at best."
-    return Headline("They agree", "in direction, whatever they expected", said)
+    way, strength = "against" if against else "for", label(most if against else least)
+    said = "That is the most that your trials show under any of these starting beliefs, from open to firm."
+    return Headline(f"{strength.capitalize()} evidence", f"at best, {way} exactly {value}", said)
 
 
 def over_widths(analysis: Analysis) -> Finding:
