@@ -7,7 +7,7 @@ from betadesk.findings.cells import Fraction
 from betadesk.findings.figure import Figure, Mark, Style
 from betadesk.findings.finding import Finding, Table
 from betadesk.findings.inputs import Input, Steps, Toggle
-from betadesk.findings.shown_numbers import fraction
+from betadesk.findings.shown_numbers import fraction, sentences
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis
 from betadesk.questions.common.question import need_trials
@@ -47,12 +47,13 @@ def finding(analysis: Analysis, figure: Figure) -> Finding:
     listed = {each: analysis.after_row(each) for each in sorted({0, step, analysis.steps, *pins(analysis)})}
     summaries = {each: summarise(so_far) for each, so_far in listed.items()}
     when = f"After row {step:,} ({fraction(listed[step].counts)})" if step else "Before any trials"
+    start = f"Before any trials it was {summaries[0].interval_words()}." if step and summaries[0].pieces else ""
     rows = tuple(
         (f"Row {each:,}" if each else "Prior", Fraction(so_far.counts), *summaries[each].cells())
         for each, so_far in listed.items()
     )
     return Finding(
-        estimate_sentences(listed[step], summaries[step], f"{when}, the")
+        sentences(estimate_sentences(listed[step], summaries[step], f"{when}, the"), start)
         if summaries[step].pieces
         else f"{when}, there is no interval yet: the Haldane prior needs a success and a failure.",
         basis(analysis, summary_name(analysis)),

@@ -70,9 +70,7 @@ def find(analysis: Analysis) -> Finding:
             result.lack,
             f"If the {study.outcomes.rate} is {null}, {_SUBJECTS[leader]} takes {average} trials on average, and at "
             f"most {size}.",
-            f"It looks after {listed([f'{look:,}' for look in best['looks']])} trials."
-            if len(best["looks"]) <= 10
-            else "",
+            _rule_words(best, _side(settings), study.outcomes.success),
             risks,
             f"By comparison, {listed(rivals)}." if rivals else "",
             unproven,
@@ -96,6 +94,15 @@ def find(analysis: Analysis) -> Finding:
 
 def _side(settings: DesignSettings) -> str:
     return "above" if settings.hoped > settings.null else "below"
+
+
+def _rule_words(facts: dict[str, Any], side: str, success: str) -> str:
+    *early, (total, bound) = zip(facts["looks"], facts["bounds"], strict=True)
+    stops = [f"{count:,} of the first {trials:,}" for trials, count in early if 0 <= count <= trials]
+    shown = [*stops[:3], "as in the table after that"] if len(stops) > 4 else stops
+    least, goal = ("at most", f"{bound + 1:,} or more") if side == "above" else ("at least", f"{bound - 1:,} or fewer")
+    giving_up = f"It gives up if “{success}” are {least} {listed(shown, 'or')}." if stops else ""
+    return sentences(giving_up, f"Success takes {goal} of {total:,}.")
 
 
 def _facts(settings: DesignSettings, candidate: Candidate) -> dict[str, Any]:
