@@ -1,4 +1,4 @@
-"""How much trials teach, and how well a prior foresaw them."""
+"""How much trials teach."""
 
 import math
 from collections.abc import Callable
@@ -15,7 +15,6 @@ from betadesk.core.numerics.density import log_choose
 from betadesk.core.numerics.panels import Panels
 from betadesk.core.numerics.quadrature import sum_rule
 from betadesk.core.numerics.roots import find_peak_near
-from betadesk.core.posterior_predictive import PosteriorPredictive
 
 _BIT = math.log(2)
 _MOST_LISTED = 4000
@@ -73,26 +72,6 @@ def best_symmetric_shape(trials: int) -> float:
     return math.exp(find_peak_near(gain, math.log(0.5), math.log(1e-6), 0.0, step=0.02, tolerance=1e-3))
 
 
-def surprise(prior: Distribution, counts: Counts) -> float:
-    """The prior's chance of a count at least as extreme as this one: min(P(K ≤ k), P(K ≥ k)). Small is surprising.
-
-    This is a prior predictive check (Box, 1980). For a mixture it is the weighted mean of that over the components, so
-    that a count in a gap between peaks is surprising too. It is 0 for impossible counts.
-    """
-    _check(prior, counts.trials)
-    return min(sum(weight * _smaller_tail(component, counts) for weight, component in prior.flattened()), 1.0)
-
-
-def is_surprising(prior: Distribution, counts: Counts, below: float) -> bool:
-    """Whether the `surprise` is below this. It is at least half the prior's tail beyond the observed proportion."""
-    observed = counts.successes / counts.trials
-    tails = (
-        weight * min(component.cdf(observed), 1 - component.mass_below(observed))
-        for weight, component in prior.flattened()
-    )
-    return sum(tails) < 2 * below and surprise(prior, counts) < below
-
-
 def _check(prior: Distribution, trials: int) -> None:
     check_trials(trials)
     if not prior.is_proper:
@@ -140,8 +119,3 @@ def _binomial_entropy(rates: Floats, trials: int) -> Floats:
     logs = np.maximum(orders + k * np.log(x) + (trials - k) * np.log1p(-x), -100.0)
     entropies[narrow] = -(np.exp(logs) * logs).sum(axis=1)
     return entropies
-
-
-def _smaller_tail(prior: Distribution, counts: Counts) -> float:
-    predictive = PosteriorPredictive(prior, counts.trials, _MOST_LISTED)
-    return min(predictive.below(counts.successes + 1), predictive.at_least(counts.successes))

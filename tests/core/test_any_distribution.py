@@ -48,9 +48,11 @@ def alternatives(prior):
 
 
 def information_measures(prior):
-    yield information.divergence(prior, SEEN), information.expected_gain(prior, 100)
-    yield information.surprise(prior, SEEN), information.surprise(prior, Counts(9000, 10_000))
-    yield information.expected_gain(prior, 10**5), information.is_surprising(prior, Counts(40, 40), 0.01)
+    yield (
+        information.divergence(prior, SEEN),
+        information.expected_gain(prior, 100),
+        information.expected_gain(prior, 10**5),
+    )
 
 
 def sequence_models(prior):

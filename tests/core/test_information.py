@@ -6,7 +6,7 @@ import pytest
 from scipy import integrate, special, stats
 
 from betadesk.core import Beta, Counts, ImproperError, Mixture, Point
-from betadesk.core.information import best_symmetric_shape, divergence, expected_gain, is_surprising, surprise
+from betadesk.core.information import best_symmetric_shape, divergence, expected_gain
 
 BIT = math.log(2)
 COIN_OR_CHEAT = Mixture([1, 1], [Point(0.25), Point(0.75)])
@@ -60,35 +60,8 @@ def test_the_best_symmetric_shape_rises_to_that_of_jeffreys(trials, shape):
     assert best_symmetric_shape(trials) == pytest.approx(shape, abs=0.005)
 
 
-@pytest.mark.parametrize(("a", "b", "k"), [(12, 12, 300), (12, 12, 2990), (0.01, 5, 1), (900, 100, 2000), (2, 2, 0)])
-def test_surprise_is_the_smaller_tail_of_the_beta_binomial(a, b, k):
-    chances = stats.betabinom.pmf(np.arange(3001), 3000, a, b)
-    expected = min(chances[: k + 1].sum(), chances[k:].sum())
-    assert surprise(Beta(a, b), Counts(k, 3000)) == pytest.approx(expected, rel=3e-3, abs=0)
-
-
-def test_surprise_at_ten_billion_trials():
-    counts = Counts(3 * 10**9, 10**10)
-    assert surprise(Beta(2, 1), counts) == pytest.approx(0.09, rel=3e-3)
-    assert surprise(Beta(1, 1, 0.2, 0.6), counts) == pytest.approx(0.25, rel=3e-3)
-    assert surprise(Point(0.30002), counts) == pytest.approx(stats.binom.cdf(3 * 10**9, 10**10, 0.30002), rel=3e-3)
-
-
-def test_a_count_between_two_peaks_is_surprising():
-    assert surprise(COIN_OR_CHEAT, Counts(50, 100)) == pytest.approx(stats.binom.cdf(50, 100, 0.75), rel=3e-3)
-    assert surprise(Point(0), Counts(1, 500)) == 0
-    assert surprise(Beta(2, 3, 0.1, 0.5), Counts(0, 0)) == pytest.approx(1)
-
-
-@pytest.mark.parametrize("below", [0.002, 0.05])
-def test_the_quick_way_to_rule_out_a_surprise_never_hides_one(below):
-    reference = stats.betabinom(60, 12, 30)
-    expected = [min(reference.cdf(k), reference.sf(k - 1)) < below for k in range(61)]
-    assert [is_surprising(Beta(12, 30), Counts(k, 60), below) for k in range(61)] == expected
-
-
 def test_an_improper_prior_is_refused():
     haldane, counts = Beta(0, 0), Counts(3, 10)
-    for measure, data in ((divergence, counts), (surprise, counts), (expected_gain, 10)):
+    for measure, data in ((divergence, counts), (expected_gain, 10)):
         with pytest.raises(ImproperError):
             measure(haldane, data)

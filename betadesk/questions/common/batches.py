@@ -10,7 +10,6 @@ import numpy as np
 from betadesk.core import Counts, Floats, Ints, progress
 from betadesk.core.quality.stability import SHORTEST_STRETCH, Diagnosis, diagnose
 from betadesk.findings.dates import date_words
-from betadesk.findings.shown_numbers import plain
 from betadesk.questions.common.question import CHOOSE_COLUMNS, Needs
 from betadesk.study.analysis import Analysis
 from betadesk.study.dataset import Dataset
@@ -67,9 +66,6 @@ class Timeline(NamedTuple):
             None, (_labelled(self.name, text) if self.name and text else "", self.when(row), f"row {row + 1:,}")
         )
         return f"{first} ({', '.join(rest)})" if rest else first
-
-    def x_words(self, x: float) -> str:
-        return date_words(x) if self.is_dated else plain(x, 9)
 
 
 def _labelled(column: Column, text: str) -> str:
