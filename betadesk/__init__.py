@@ -1,3 +1,3 @@
 """Bayesian answers about a rate, from yes/no trials."""
 
-__version__ = "0.3.0"
+__version__ = "1.0.0"

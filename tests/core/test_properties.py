@@ -94,9 +94,11 @@ def test_the_predictive_chance_of_a_count_is_its_evidence(kind, data, counts):
 
 
 def test_the_core_leaves_the_slow_parts_of_scipy_alone():
+    # What scipy.special itself needs depends on its version: from 1.18 on, that includes scipy.linalg.
     script = (
-        "import sys; from betadesk.core import Beta, elicitation, information;"
+        "import sys, scipy.special; needed = set(sys.modules);"
+        "from betadesk.core import Beta, elicitation, information;"
         "information.expected_gain(Beta(2, 3, 0.1, 0.9), 10**6); elicitation.from_chips([1, 2, 3]);"
-        "sys.exit(any(f'scipy.{name}' in sys.modules for name in ('optimize', 'stats', 'integrate', 'linalg')))"
+        "sys.exit(any(f'scipy.{name}' in sys.modules.keys() - needed for name in scipy.submodules))"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
