@@ -10,7 +10,6 @@ from PySide6.QtGui import QImage
 from betadesk.controllers.questions import QuestionsController
 from betadesk.controllers.worker import Worker
 from betadesk.files.characters import fit_for_xml
-from betadesk.findings.figure import Figure
 from betadesk.models.document import Document
 from betadesk.questions.sections import SECTIONS, Section
 from betadesk.questions.write_up.paragraph import WriteUp, kept, title_of, write_up
@@ -36,7 +35,7 @@ class ReportPageController(QObject):
         self._document, self._window, self._questions = document, window, questions
         self._page, self._chosen = window.report_page, 0
         self._known: _Known = {}
-        self._drawn: list[tuple[Figure, QImage]] = []
+        self._drawn: dict[str, tuple[Picture, QImage]] = {}
         self._entries: list[content.Entry] = []
         self.worker = Worker(self)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -113,7 +112,7 @@ class ReportPageController(QObject):
         if not self._window.is_reporting:
             self._pause.stop()
             if self._entries:
-                self._known, self._drawn, self._entries = {}, [], []
+                self._known, self._drawn, self._entries = {}, {}, []
                 self._page.preview.show_report("", {})
             return
         options = self._document.study.report_options
@@ -150,11 +149,10 @@ class ReportPageController(QObject):
     def _draw(self, draft: _Draft) -> None:
         """One new picture at a time, between events."""
         self._entries, blocks, self._known = draft
-        figures = [block.figure for block in blocks if isinstance(block, Picture)]
-        self._drawn = [pair for pair in self._drawn if any(pair[0] is figure for figure in figures)]
-        pictures = {_address(figure): image for figure, image in self._drawn}
-        if missing := [figure for figure in figures if _address(figure) not in pictures]:
-            self._drawn.append((missing[0], still.image(missing[0], _PREVIEW_DPI)))
+        wanted = {_address(block): block for block in blocks if isinstance(block, Picture)}
+        self._drawn = {address: pair for address, pair in self._drawn.items() if address in wanted}
+        if missing := next((each for address, each in wanted.items() if address not in self._drawn), None):
+            self._drawn[_address(missing)] = missing, still.image(missing.figure, _PREVIEW_DPI, choices=missing.choices)
             self.worker.run(lambda: draft, self._draw, self._refuse)
             return
         self._show_findings()
@@ -162,12 +160,13 @@ class ReportPageController(QObject):
         self._page.show_hint(
             f"“{left_out[0].heading}” is left out. {left_out[0].written.finding.answer}" if left_out else ""
         )
-        html = web.preview(blocks, lambda picture: _address(picture.figure))
-        self._page.preview.show_report(fit_for_xml(html), pictures)
+        images = {address: image for address, (_, image) in self._drawn.items()}
+        self._page.preview.show_report(fit_for_xml(web.preview(blocks, _address)), images)
 
 
-def _address(figure: Figure) -> str:
-    return f"figure:{id(figure)}"
+def _address(picture: Picture) -> str:
+    """It is unique for as long as the picture is held."""
+    return f"figure:{id(picture.figure)}/{hash(picture.choices)}"
 
 
 def _drafted(study: Study, name: str, file: str, known: _Known) -> _Draft:

@@ -55,11 +55,11 @@ class Reporter:
 
     def edit_notes(self) -> None:
         study = self._document.study
-        dialog = NotesDialog(self._window, study.title, study.notes)
+        dialog = NotesDialog(self._window, study.title, study.report_options.purpose, study.notes)
         if dialogs.accepted(dialog):
-            self._document.change(
-                replace(study, title=dialog.title.text(), notes=dialog.notes.toPlainText()), "Edit Notes"
-            )
+            options = replace(study.report_options, purpose=dialog.purpose.text())
+            edited = replace(study, title=dialog.title.text(), notes=dialog.notes.toPlainText(), report_options=options)
+            self._document.change(edited, "Edit Notes")
 
     def show_paragraph(self) -> None:
         work = partial(write_up, self._questions.section, Restored(self._document.study))

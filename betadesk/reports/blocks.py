@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from betadesk.findings.figure import Figure
 from betadesk.findings.finding import Table
 from betadesk.questions.write_up.runs import Runs
+from betadesk.study.figure_choices import FigureChoices
 
 Style = Literal["body", "byline", "lead", "verdict", "caption", "label", "methods", "reference"]
 """A caption stands under a figure, and a label over a table."""
@@ -29,6 +30,7 @@ class Paragraph(NamedTuple):
 class Picture(NamedTuple):
     figure: Figure
     description: str
+    choices: FigureChoices
     png: bytes = b""
 
 
@@ -45,15 +47,16 @@ def length(blocks: list[Block]) -> int:
 
 
 def kept_with_next(blocks: list[Block]) -> set[int]:
-    """The blocks that must not end a page: headings, labels, pictures, and the few that lead from a heading to one."""
+    """The blocks that must not end a page: headings, labels, pictures, and those that lead from a heading to one."""
     kept: set[int] = set()
-    heading = -1
+    heading: int | None = None
     for index, block in enumerate(blocks):
         if isinstance(block, Heading):
             heading = index
             kept.add(index)
         elif isinstance(block, Picture):
-            kept.update(range(max(heading, index - 4, 0), index + 1))
+            kept.update(range(index if heading is None else heading, index + 1))
+            heading = None
         elif isinstance(block, Paragraph) and block.style in ("label", "lead"):
             kept.add(index)
     return kept

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from datetime import date
-from itertools import count, pairwise
+from itertools import count, groupby, pairwise
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
@@ -18,9 +18,11 @@ from betadesk.questions.write_up.paragraph import WriteUp, write_up
 from betadesk.questions.write_up.references import references
 from betadesk.questions.write_up.runs import Bold
 from betadesk.refusal import Refusal
+from betadesk.reports import pictures
 from betadesk.reports.blocks import Block, Heading, Paragraph, Picture, paragraph
+from betadesk.study.figure_choices import FigureChoices
 from betadesk.study.keeping import Restored, restored
-from betadesk.study.saved_findings import SavedFinding
+from betadesk.study.saved_findings import ReportOptions, SavedFinding
 from betadesk.study.study import Study
 
 MOST_LISTED = 20_000
@@ -67,13 +69,13 @@ def composed(study: Study, found: list[Entry], name: str, file: str, most_rows: 
         raise Refusal(f"There is nothing to report yet. {found[0].written.finding.answer}")
     report: list[Block] = [Heading(study.title or name, 1), paragraph(_byline(study, file), "byline")]
     report.append(Heading("Conclusion" if len(answered) == 1 else "Conclusions"))
-    report += (Paragraph(entry.written.paragraph(study.report_options.apa)) for entry in answered)
+    report += _conclusions(answered, study.report_options)
     if study.notes.strip():
         report += Heading("Notes"), *_paragraphs(study.notes)
     figures, tables = count(1), count(1)
     for number, entry in enumerate(answered, start=1):
         report.append(Heading(f"{number}. {entry.heading}" if len(answered) > 1 else entry.heading))
-        report += _finding(entry, figures, tables, most_rows)
+        report += _finding(entry, dict(study.figures).get(entry.saved.question), figures, tables, most_rows)
     if unanswered := [entry for entry in found if not entry.written.finding.is_answered]:
         report.append(Heading("Left out"))
         for entry in unanswered:
@@ -85,14 +87,34 @@ def composed(study: Study, found: list[Entry], name: str, file: str, most_rows: 
     return report
 
 
-def _finding(entry: Entry, figures: Iterator[int], tables: Iterator[int], most_rows: int | None) -> Iterator[Block]:
+def _conclusions(answered: list[Entry], options: ReportOptions) -> Iterator[Paragraph]:
+    """A question that is asked again, as under another prior, is stated once. Captions tell its answers apart."""
+    opening = f"{_with_full_stop(purpose)} " if (purpose := options.purpose.strip()) else ""
+    for question, alike in groupby(enumerate(answered, start=1), lambda pair: pair[1].written.question):
+        runs, replies = [opening, Bold(question)], list(alike)
+        for number, entry in replies:
+            if len(replies) > 1:
+                runs += " ", Bold(_with_full_stop(entry.saved.caption.strip() or f"Finding {number}"))
+            runs += " ", *entry.written.reply(options.apa)
+        yield Paragraph(tuple(runs))
+        opening = ""
+
+
+def _with_full_stop(text: str) -> str:
+    return f"{text}." if text[-1].isalnum() else text
+
+
+def _finding(
+    entry: Entry, choices: FigureChoices | None, figures: Iterator[int], tables: Iterator[int], most_rows: int | None
+) -> Iterator[Block]:
     finding = entry.written.finding
     if headline := finding.headline:
         yield Paragraph((Bold(headline.number), f"\N{EM SPACE}{headline.words}".rstrip()), "lead")
     yield paragraph(headline.verdict if headline else finding.answer, "verdict")
     if finding.figure:
-        yield Picture(finding.figure, finding.answer)
-        yield paragraph(sentences(f"Figure {next(figures)}.", entry.written.question, entry.written.grounds), "caption")
+        legend = sentences(entry.written.question, entry.written.grounds)
+        picture = Picture(finding.figure, finding.answer, choices or FigureChoices())
+        yield from pictures.captioned(picture, next(figures), legend, is_preview=bool(most_rows))
     yield paragraph(f"Methods. {entry.written.methods}", "methods")
     if (table := finding.table) and table.rows:
         yield paragraph(f"Table {next(tables)}. {entry.heading}", "label")

@@ -15,7 +15,7 @@ def drawn(block: Block) -> Callable[[], Block]:
     """Draws a picture, on the window's thread. What is left to do, its compression, can be done on any."""
     if not isinstance(block, Picture):
         return lambda: block
-    image = still.image(block.figure, _PICTURE_DPI)
+    image = still.image(block.figure, _PICTURE_DPI, choices=block.choices)
     return lambda: block._replace(png=still.png(image))
 
 

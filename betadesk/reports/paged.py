@@ -15,14 +15,15 @@ from betadesk.reports.typesetting import PER_POINT, Strip, font_of, strips
 from betadesk.views.plot.still import written
 
 _MARGIN = paper.MARGIN * PER_POINT
+_REDUCTIONS, _LONGEST_REDUCED = (0.95, 0.9), 200
 Page = list[tuple[QRectF, Strip]]
 
 
 def print_on(painter: QPainter, device: QPagedPaintDevice, blocks: list[Block]) -> None:
     scale, wanted = device.logicalDpiY() / (72 * PER_POINT), device.pageRanges()
     room = QSizeF(device.width(), device.height()) / scale - QSizeF(2 * _MARGIN, 2 * _MARGIN)
-    is_first = True
-    for number, page in enumerate(pages(blocks, room), start=1):
+    reduction, is_first = _reduction(blocks, room), True
+    for number, page in enumerate(pages(blocks, room / reduction), start=1):
         if not (wanted.isEmpty() or wanted.contains(number)):
             continue
         if not (is_first or device.newPage()):
@@ -32,12 +33,21 @@ def print_on(painter: QPainter, device: QPagedPaintDevice, blocks: list[Block]) 
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         painter.scale(scale, scale)
         painter.translate(_MARGIN, _MARGIN)
+        _paint_foot(painter, QRectF(0, room.height(), room.width(), _MARGIN / 2), title_in(blocks), number)
+        painter.scale(reduction, reduction)
         for place, strip in page:
             painter.translate(place.topLeft())
             strip.paint(painter, place.height())
             painter.translate(-place.topLeft())
-        _paint_foot(painter, QRectF(0, room.height(), room.width(), _MARGIN / 2), title_in(blocks), number)
         painter.restore()
+
+
+def _reduction(blocks: list[Block], room: QSizeF) -> float:
+    """A short report is set a little smaller if that saves it a page."""
+    if length(blocks) > _LONGEST_REDUCED:
+        return 1
+    with progress.stage(0, 0):
+        return min((1, *_REDUCTIONS), key=lambda each: sum(1 for _ in pages(blocks, room / each)))
 
 
 def pdf(blocks: list[Block], like: QPagedPaintDevice | None = None) -> bytes:

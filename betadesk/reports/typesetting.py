@@ -19,7 +19,7 @@ from betadesk.reports.blocks import Block, Heading, Paragraph, Picture
 PER_POINT = 10
 _LEADING, _CELL_PADDING, _ROW_PADDING = 1.38, 50, 24
 _TABLE_SIZES = 85, 78, 70
-_LEAST_PICTURE = 0.62
+_LEAST_PICTURE = 0.7
 
 
 class Look(NamedTuple):
@@ -177,5 +177,5 @@ def _rows(table: Table, room: QSizeF) -> Iterator[Strip]:
         yield heading._replace(above=60, keeps_next=True)
     last = len(texts) - 1
     for index, cells in enumerate(texts):
-        is_held = index < last and (index < 2 or index >= last - 2)
+        is_held = index < last and (index < 2 or index >= last - 2 or last < paper.MOST_UNBROKEN_ROWS)
         yield row(cells, plain, is_ruled=index == last)._replace(keeps_next=is_held, heading=heading)

@@ -146,7 +146,9 @@ def _add_table(word: Document, content: Table, width: int, advance: Callable[[],
     rows = (content.headings, *texts) if has_headings else texts
     for index, row in enumerate(rows):
         advance()
-        is_held = index < len(rows) - 1 and (index < 3 or index >= len(rows) - 3)
+        is_held = index < len(rows) - 1 and (
+            index < 3 or index >= len(rows) - 3 or len(texts) <= paper.MOST_UNBROKEN_ROWS
+        )
         cells = (_cell(text, widths[at], at < content.text_columns, is_held) for at, text in enumerate(row))
         repeats = "<w:tblHeader/>" if has_headings and not index else ""
         table._tbl.append(parse_xml(f"<w:tr {_W}><w:trPr><w:cantSplit/>{repeats}</w:trPr>{''.join(cells)}</w:tr>"))

@@ -27,7 +27,7 @@ def choices_of(study: Study) -> Choices:
 
 def without_report(study: Study) -> Study:
     """It stays equal while the report and its texts are edited."""
-    return replace(study, title="", notes="", report=None, report_options=ReportOptions(), sources=())
+    return replace(study, title="", notes="", report=None, report_options=ReportOptions(), figures=(), sources=())
 
 
 def restored(study: Study, choices: Choices | None) -> Restored:

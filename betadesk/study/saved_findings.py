@@ -47,5 +47,8 @@ class SavedFinding(Settings, frozen=True):
 
 
 class ReportOptions(Settings, frozen=True):
+    """The `purpose` is the user's own opening: what was studied, and why."""
+
+    purpose: str = ""
     apa: bool = False
     lists_trials: bool = False

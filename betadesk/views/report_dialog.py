@@ -1,4 +1,4 @@
-"""A study's title and notes, and the paragraph for a paper."""
+"""A study's title, purpose and notes, and the paragraph for a paper."""
 
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -17,15 +17,19 @@ from betadesk.views.text import named
 
 
 class NotesDialog(QDialog):
-    def __init__(self, parent: QWidget, title: str, notes: str) -> None:
+    def __init__(self, parent: QWidget, title: str, purpose: str, notes: str) -> None:
         super().__init__(parent)
         self.setWindowTitle("Title and Notes")
         FocusRing(self)
         self.title = named(QLineEdit(title), "Title")
+        self.purpose = named(QLineEdit(purpose), "Purpose")
+        self.purpose.setPlaceholderText("What was studied, and why. It opens the report.")
+        self.purpose.setCursorPosition(0)
         self.notes = named(QPlainTextEdit(tabChangesFocus=True), "Notes")
         self.notes.setPlainText(notes)
         form = QFormLayout(self)
         form.addRow("&Title", self.title)
+        form.addRow("&Purpose", self.purpose)
         form.addRow("&Notes", self.notes)
         form.addRow(button_row(self, "OK"))
         self.resize(560, 320)

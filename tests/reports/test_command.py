@@ -13,7 +13,7 @@ from tests.asking import set_for, study_of
 def first_paragraph(path, *options):
     output = path.with_suffix(".html")
     subprocess.run([sys.executable, "-m", "betadesk", "report", path, "--output", output, *options], check=True)
-    return re.search("<p[^>]*>(.*?)</p>", output.read_text("utf-8"))[1]
+    return re.sub("<.*?>", "", re.search("<p[^>]*>(.*?)</p>", output.read_text("utf-8"))[1])
 
 
 def test_the_report_of_a_file_with_groups_opens_with_their_comparison(tmp_path):

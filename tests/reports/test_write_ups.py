@@ -67,10 +67,19 @@ def test_every_number_in_a_paragraph_is_its_findings(section):
 def test_an_examples_report_opens_with_its_question_and_answer(example):
     study = example.load()
     section, first = section_on_show(study), text_of(blocks(study, example.title))[0]
-    question, _, rest = first.partition("? ")
+    purpose = study.report_options.purpose
+    assert purpose
+    assert first.startswith(purpose)
+    question, _, rest = first.removeprefix(f"{purpose} ").partition("? ")
     assert re.fullmatch(re.sub(r"\\{\w+\\}", ".+", re.escape(METHODS[section.key].asks)), f"{question}?")
-    assert rest.startswith(section.ask(study).answer)
-    check_numbers(section, study)
+    assert section.ask(study).answer in rest
+
+
+def test_a_question_that_is_asked_twice_is_answered_in_one_paragraph():
+    first = text_of(blocks(examples.by_title()["Two batters"].load(), ""))[0]
+    # The 2.5% and 97.5% points of Beta(2, 4) and of Beta(8, 16).
+    assert re.search(r"\? The newcomer\. .* 5\.3% and 72%.* The regular\. .* 16% and 53%", first)
+    assert first.count("?") == 1
 
 
 def test_a_protocol_gives_its_thresholds_and_no_empty_count():

@@ -73,7 +73,6 @@ def test_a_long_forest_plot_keeps_every_name(qapp):
     groups = {f"The clinic at number {number} on the High Street": (number % 9, 20) for number in range(90)}
     figure = ask("groups/all", study_of(**groups)).figure
     assert set(groups) <= words_in(still.svg(figure, None, FigureChoices()))
-    assert still.image(figure, still.UNITS_PER_INCH).size() == still.SIZE
 
 
 def test_an_export_has_neither_handle_nor_grips(qapp):

@@ -96,3 +96,13 @@ def test_the_report_of_ten_thousand_groups_has_a_short_preview_and_can_be_cancel
     assert not desk.bench.is_busy
     qtbot.wait(300)
     assert not (tmp_path / "report.pdf").exists()
+
+
+def test_the_purpose_opens_the_report(tested):
+    def fill(dialog):
+        QTest.keyClicks(dialog.purpose, "We asked who came back")
+        dialog.accept()
+
+    tested.command("Title and Notes", fill)
+    tested.turn_to("Report")
+    assert "Conclusion\nWe asked who came back. Is the rate" in preview(tested)

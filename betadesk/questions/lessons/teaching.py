@@ -43,7 +43,8 @@ def at_step(lesson: Lesson, study: Study, step: int) -> Study:
     """With that step's own trials and priors."""
     viewpoint = replace(study.viewpoint, lesson=LessonPlace(step), group=None, step=None)
     scene = study_for(lesson.step_at(step).scene)
-    return replace(scene, title=study.title, notes=study.notes, figures=study.figures, viewpoint=viewpoint)
+    own = {name: getattr(study, name) for name in ("title", "notes", "report_options", "figures")}
+    return replace(scene, **own, viewpoint=viewpoint)
 
 
 def edited(lesson: Lesson, study: Study, name: str, value: Any) -> Study:

@@ -21,7 +21,13 @@ from betadesk.study.keeping import Restored, choices_of
 from betadesk.study.saved_findings import SavedFinding
 from betadesk.study.study import Study
 
-_OPENINGS = {"Data": "The data were", "Prior": "The prior was", "Prior for each group": "Each group's prior was"}
+_OPENINGS = {
+    "Data": "The data were",
+    "Prior": "The prior was",
+    "Prior for each group": "Each group's prior was",
+    "Prior for each arm": "Each arm's prior was",
+    "Prior for the mean": "The prior for the mean was",
+}
 _WITHOUT_EFFECT = ("order", "pinned", "exact", "curve")
 
 
@@ -34,9 +40,12 @@ class WriteUp(NamedTuple):
     methods: str = ""
     statistics: Runs = ()
 
-    def paragraph(self, in_apa_style: bool = False) -> Runs:
+    def reply(self, in_apa_style: bool = False) -> Runs:
         statistics = self.statistics if in_apa_style else ()
-        return f"{self.question} {self.finding.answer}", *statistics, f" {self.grounds}".rstrip()
+        return self.finding.answer, *statistics, f" {self.grounds}".rstrip()
+
+    def paragraph(self, in_apa_style: bool = False) -> Runs:
+        return f"{self.question} ", *self.reply(in_apa_style)
 
 
 def kept(section: Section, study: Study) -> SavedFinding:
@@ -145,6 +154,8 @@ def _model(analysis: Analysis, method: Method) -> str:
         return ""
     if method.model == "groups":
         return _model_of_groups(analysis)
+    if not analysis.counts.trials:
+        return "There were no trials yet, so the result rests on the prior."
     if analysis.assay:
         return (
             "The binomial likelihood allows for the test's sensitivity and specificity, and for any pooling of "

@@ -6,7 +6,7 @@ from betadesk.questions.write_up.runs import Italic, Runs
 
 
 class Work(NamedTuple):
-    """A book has no `journal`, and its publisher in `place`."""
+    """A book has no `journal`, and its edition and publisher in `place`."""
 
     authors: str
     year: int
@@ -17,7 +17,7 @@ class Work(NamedTuple):
     def runs(self) -> Runs:
         opening = f"{self.authors} ({self.year}). "
         if not self.journal:
-            return opening, Italic(self.title), f". {self.place}."
+            return opening, Italic(self.title), f" {self.place}."
         return f"{opening}{self.title}. ", Italic(self.journal), f", {self.place}."
 
 
@@ -42,9 +42,9 @@ WORKS = {
         2013,
         "Bayesian data analysis",
         "",
-        "Third edition. CRC Press",
+        "(3rd ed.). CRC Press",
     ),
-    "Jeffreys, 1961": Work("Jeffreys, H.", 1961, "Theory of probability", "", "Third edition. Oxford University Press"),
+    "Jeffreys, 1961": Work("Jeffreys, H.", 1961, "Theory of probability", "", "(3rd ed.). Oxford University Press"),
     "Kass & Raftery, 1995": Work(
         "Kass, R. E., & Raftery, A. E.",
         1995,

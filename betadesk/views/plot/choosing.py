@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from betadesk.core import Interval
-from betadesk.findings.figure import Axis, Figure
+from betadesk.findings.figure import Axis, Dots, Figure, Mark
 from betadesk.findings.inputs import COUNT, SIZE, Input, LongText, Number, Text, Toggle, choice
 from betadesk.findings.shown_numbers import percent, plain
 from betadesk.findings.typed_numbers import read_number, read_percent, read_signed_points
@@ -33,14 +33,32 @@ def chosen_figure(figure: Figure, choices: FigureChoices) -> Figure:
         for mark in figure.marks
         if (mark.label not in choices.hidden if mark.label else (type(mark), mark.style) not in looks)
     )
+    upright = chosen_range(figure.y, choices.y)
     return replace(
         figure,
         x=replace(figure.x, label=choices.x.label or figure.x.label),
         y=replace(figure.y, label=choices.y.label or figure.y.label),
-        marks=tuple(kept),
+        marks=tuple(_within(mark, *upright) if upright else mark for mark in kept),
         handle=None,
         prefers_legend=figure.prefers_legend or choices.is_black_and_white,
     )
+
+
+def _within(mark: Mark, low: float, high: float) -> Mark:
+    """A dot beyond the range would be drawn at its edge, where it would pass for another value."""
+    if not isinstance(mark, Dots):
+        return mark
+    inside = (low <= mark.y) & (mark.y <= high)
+    return replace(mark, x=mark.x[inside], y=mark.y[inside], rows=None)
+
+
+def names_in_view(axis: Axis, choices: AxisChoices) -> int:
+    shown = chosen_range(axis, choices)
+    return round(shown[1] - shown[0]) if axis.names and shown else len(axis.names)
+
+
+def at_usual_size(choices: FigureChoices) -> FigureChoices:
+    return replace(choices, **{name: getattr(_USUAL, name) for name in _SIZE_FIELDS})
 
 
 def chosen_range(axis: Axis, choices: AxisChoices, shown: Interval | None = None) -> Interval | None:

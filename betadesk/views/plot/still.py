@@ -1,6 +1,6 @@
 """Figures for print: on white whatever the theme, and the same on every device.
 
-Without `choices` a figure always has the same size. With them it grows to hold its title and a list of names.
+A figure grows to hold its title and a list of names.
 """
 
 import math
@@ -15,14 +15,12 @@ from PySide6.QtSvg import QSvgGenerator
 from betadesk.core import Interval
 from betadesk.files.characters import fit_for_xml, readable
 from betadesk.findings.figure import Figure
-from betadesk.study.figure_choices import FigureChoices
+from betadesk.study.figure_choices import MOST_NAMES, FigureChoices
 from betadesk.views import theme
-from betadesk.views.plot.choosing import chosen_figure, chosen_range
+from betadesk.views.plot.choosing import chosen_figure, chosen_range, names_in_view
 from betadesk.views.plot.drawing import Drawing
 
 UNITS_PER_INCH = 110
-SIZE = QSize(700, 400)
-MOST_NAMES = 1000
 CM_PER_INCH = 2.54
 _USUAL = FigureChoices()
 _TEXT, _TITLE_TEXT, _TITLE_MARGIN = 13, 15, 8
@@ -36,7 +34,7 @@ class Sheet(NamedTuple):
 
     size: QSize
     units_per_inch: float
-    title_height: int = 0
+    title_height: int
 
     @property
     def inches(self) -> QSizeF:
@@ -50,9 +48,7 @@ class Sheet(NamedTuple):
         return (self.inches * self.possible_dpi(dpi)).toSize()
 
 
-def sheet_for(figure: Figure, choices: FigureChoices | None) -> Sheet:
-    if not choices:
-        return Sheet(SIZE, UNITS_PER_INCH)
+def sheet_for(figure: Figure, choices: FigureChoices) -> Sheet:
     units_per_inch = UNITS_PER_INCH * _USUAL.text_size / choices.text_size
     size = (QSizeF(choices.width, choices.height) * (units_per_inch / CM_PER_INCH)).toSize()
     title, line = 0, QFontMetrics(_font(_TEXT)).height()
@@ -60,11 +56,12 @@ def sheet_for(figure: Figure, choices: FigureChoices | None) -> Sheet:
         room = QRect(0, 0, size.width() - 2 * _TITLE_MARGIN, 0)
         title = QFontMetrics(_title_font()).boundingRect(room, _TITLE_FLAGS, choices.title).height() + _TITLE_MARGIN
     # The axis and the legend take up to eight lines.
-    least = title + (8 + min(len(figure.y.names), MOST_NAMES)) * (line + 2)
+    names = names_in_view(figure.y, choices.y)
+    least = title + (8 + (names if names <= MOST_NAMES else 0)) * (line + 2)
     return Sheet(QSize(size.width(), max(size.height(), least)), units_per_inch, title)
 
 
-def image(figure: Figure, dpi: float, zoom: Interval | None = None, choices: FigureChoices | None = None) -> QImage:
+def image(figure: Figure, dpi: float, zoom: Interval | None = None, choices: FigureChoices = _USUAL) -> QImage:
     sheet = sheet_for(figure, choices)
     picture = QImage(sheet.pixels(dpi), QImage.Format.Format_RGB32)
     _fill(picture, figure, zoom, choices)
@@ -77,7 +74,7 @@ def png(picture: QImage) -> bytes:
     return written(lambda buffer: picture.save(buffer, "PNG"))  # type: ignore[call-overload]  # the stub wants bytes
 
 
-def svg(figure: Figure, zoom: Interval | None = None, choices: FigureChoices | None = None) -> bytes:
+def svg(figure: Figure, zoom: Interval | None = None, choices: FigureChoices = _USUAL) -> bytes:
     def write(buffer: QBuffer) -> None:
         generator, size = QSvgGenerator(), (sheet_for(figure, choices).inches * UNITS_PER_INCH).toSize()
         generator.setOutputDevice(buffer)
@@ -90,7 +87,7 @@ def svg(figure: Figure, zoom: Interval | None = None, choices: FigureChoices | N
     return fit_for_xml(written(write).decode()).encode()
 
 
-def pdf(figure: Figure, zoom: Interval | None = None, choices: FigureChoices | None = None) -> bytes:
+def pdf(figure: Figure, zoom: Interval | None = None, choices: FigureChoices = _USUAL) -> bytes:
     def write(buffer: QBuffer) -> None:
         writer, inches = QPdfWriter(buffer), sheet_for(figure, choices).inches
         writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
@@ -107,10 +104,8 @@ def written(write: Callable[[QBuffer], object]) -> bytes:
     return bytes(buffer.data().data())
 
 
-def paint(
-    painter: QPainter, place: QRectF, figure: Figure, zoom: Interval | None, choices: FigureChoices | None
-) -> None:
-    (size, _, title), chosen = sheet_for(figure, choices), choices or _USUAL
+def paint(painter: QPainter, place: QRectF, figure: Figure, zoom: Interval | None, choices: FigureChoices) -> None:
+    size, _, title = sheet_for(figure, choices)
     area = QRectF(0, 0, size.width(), size.height() - title)
     view, drawing = pg.GraphicsView(background="w"), Drawing()
     view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
@@ -118,15 +113,15 @@ def paint(
     view.resize(area.size().toSize())
     view.show()
     drawing.canvas.has_grips = False
-    drawing.y_axis.room_for_names = size.width() // 2 if choices else 0
-    drawing.set_look(theme.for_paper(chosen.is_black_and_white), _font(_TEXT))
-    drawing.show_figure(chosen_figure(figure, chosen))
+    drawing.y_axis.room_for_names = size.width() // 2
+    drawing.set_look(theme.for_paper(choices.is_black_and_white), _font(_TEXT))
+    drawing.show_figure(chosen_figure(figure, choices))
     drawing.frame(hold=False)
-    if zoom := chosen_range(figure.x, chosen.x, zoom) or zoom:
+    if zoom := chosen_range(figure.x, choices.x, zoom) or zoom:
         drawing.zoomed_by_user = True
         drawing.canvas.setXRange(*zoom)
         drawing.frame(hold=False)
-    if upright := chosen_range(figure.y, chosen.y):
+    if upright := chosen_range(figure.y, choices.y):
         drawing.canvas.setYRange(*upright)
     drawing.settle()
     painter.save()
@@ -137,13 +132,13 @@ def paint(
         painter.setFont(_title_font())
         painter.setPen(Qt.GlobalColor.black)
         room = QRectF(_TITLE_MARGIN, _TITLE_MARGIN, size.width() - 2 * _TITLE_MARGIN, title - _TITLE_MARGIN)
-        painter.drawText(room, _TITLE_FLAGS, readable(chosen.title))
+        painter.drawText(room, _TITLE_FLAGS, readable(choices.title))
     view.scene().render(painter, area.translated(0, title), area)
     painter.restore()
     view.close()
 
 
-def _fill(device: QPaintDevice, figure: Figure, zoom: Interval | None, choices: FigureChoices | None) -> None:
+def _fill(device: QPaintDevice, figure: Figure, zoom: Interval | None, choices: FigureChoices) -> None:
     with QPainter(device) as painter:
         paint(painter, QRectF(0, 0, device.width(), device.height()), figure, zoom, choices)
 
