@@ -123,8 +123,8 @@ def _with_source(fit: Fitted, attempt: Attempt, repeats: Repeats | None) -> tupl
     table = study.table
     if (marked != owners).any():
         table = Table(table.columns, joining.whole(table).marked(source=marked))
-    columns = source_columns(fit._replace(rows=rows))
-    source = SourceFile(id, source_files.stored(request.paths), reading, fingerprint, columns, fit.rewritten)
+    paths, baseline = source_files.stored(request.paths), Table(table.columns, rows.marked(source=id))
+    source = SourceFile(id, paths, reading, fingerprint, source_columns(fit), fit.rewritten, baseline=baseline)
     in_use = set(np.unique(marked).tolist())
     return replace(study, table=table, sources=(*(each for each in study.sources if each.id in in_use), source)), id
 

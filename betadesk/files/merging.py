@@ -8,29 +8,33 @@ from typing import NamedTuple
 import numpy as np
 
 from betadesk.core import Ints, progress
-from betadesk.files import joining
+from betadesk.files import as_read, joining
 from betadesk.files.importing.counting import Mask
 from betadesk.files.joining import Fitted
-from betadesk.files.row_matching import NONE, STORED, Digests, digests_of, paired, unmatched
+from betadesk.files.row_matching import NONE, Digests, digests_of, paired, unmatched
 from betadesk.refusal import Refusal
-from betadesk.study.sources import SourceFile
+from betadesk.study.sources import SourceColumn, SourceFile
 from betadesk.study.table.cells import Cells
 from betadesk.study.table.piece import Piece
 from betadesk.study.table.table import Table
 
 
 class Merged(NamedTuple):
+    """`places` and `edits` say how the source, as it is now, differs from the `table`."""
+
     table: Table
     added: Piece
+    places: Ints
+    edits: dict[int, bytes]
     changed: int = 0
     removed: int = 0
 
 
 def merged(fit: Fitted, source: SourceFile) -> Merged:
     ids = fit.own_columns()
-    earlier = {each.id: each.digests for each in source.columns if each.id is not None and each.id in ids}
-    is_large = bool(earlier) and not any(earlier.values())
-    return (is_large and _appended(fit, source.id)) or _row_by_row(fit, source, earlier)
+    earlier = {each.id: each for each in source.columns if each.id is not None and each.id in ids}
+    is_whole = bool(earlier) and len(as_read.places_of(source)) == as_read.size_in(fit.study.table, source.id)
+    return (is_whole and _appended(fit, source.id)) or _row_by_row(fit, source, earlier)
 
 
 def _appended(fit: Fitted, source: int) -> Merged | None:
@@ -49,18 +53,21 @@ def _appended(fit: Fitted, source: int) -> Merged | None:
         known, rows_before = known + len(own), rows_before + len(piece)
     added = fit.rows[known:].marked(source=source)
     added = added.with_cells({id: cells.compacted() for id, cells in added.cells.items()})
-    return Merged(table.spliced(end, end, added), added) if known else None
+    return Merged(table.spliced(end, end, added), added, np.arange(len(fit.rows)), {}) if known else None
 
 
-def _row_by_row(fit: Fitted, source: SourceFile, earlier: dict[int, bytes]) -> Merged:
+def _row_by_row(fit: Fitted, source: SourceFile, earlier: dict[int, SourceColumn]) -> Merged:
     held, ids = joining.whole(fit.study.table), fit.own_columns()
     own = np.flatnonzero(held.source == source.id)
     note = joining.note_of(fit.study.table)
     if not (compared := [id for id in earlier if id != note]):
         raise Refusal("None of its columns is left in the table.")
-    in_table = {id: digests_of(held.column(id))[own] for id in ids}
+    in_table = {id: as_read.digests_in(fit.study.table, source.id, id) for id in ids}
     now = {id: digests_of(fit.rows.column(id)) for id in ids}
-    then = {id: np.frombuffer(each, STORED) for id, each in earlier.items()} if all(earlier.values()) else in_table
+    then = {}
+    for id, column in earlier.items():
+        digests = as_read.digests_as_read(source, column)
+        then[id] = in_table[id] if np.array_equal(digests, in_table[id]) else digests
 
     def pair(old: Digests, new: Digests) -> Ints:
         trials = [*fit.study.roles.trial_columns, *(source.rewritten.trial_columns if source.rewritten else ())]
@@ -68,24 +75,27 @@ def _row_by_row(fit: Fitted, source: SourceFile, earlier: dict[int, bytes]) -> M
 
     was = pair(then, now)
     # Which of the source's rows in the table each earlier row is. The user may have deleted some.
-    places = np.arange(len(own)) if then is in_table else pair(in_table, then)
+    places = np.arange(len(own)) if all(then[id] is in_table[id] for id in compared) else pair(in_table, then)
     place = np.append(places, NONE)[was]
     is_added, is_kept = was == NONE, place != NONE
     gone = places[unmatched(was, len(places))]
     gone = gone[gone != NONE]
 
     kept, is_changed = held[own[place[is_kept]]], np.zeros(np.count_nonzero(is_kept), bool)
+    edits = {}
     for id in ids:
         ours, theirs = in_table[id][place[is_kept]], now[id][is_kept]
-        is_empty = kept.column(id).are_blank()
-        takes = theirs != then[id][was[is_kept]] if id in earlier else is_empty
+        takes = theirs != then[id][was[is_kept]] if id in earlier else kept.column(id).are_blank()
         if id == note and id in earlier:
-            takes &= is_empty if then is in_table else ours == then[id][was[is_kept]]
+            takes &= ours == then[id][was[is_kept]]
         if (takes := takes & (ours != theirs)).any():
             both = Cells.join([kept.column(id), fit.rows.column(id)[is_kept]])
             kept = kept.with_cells({id: both[np.arange(len(kept)) + np.where(takes, len(kept), 0)]})
         if id in earlier:
             is_changed |= takes
+        merged_digests = np.where(is_added, now[id], np.uint64(0))
+        merged_digests[is_kept] = np.where(takes, theirs, ours)
+        edits[id] = as_read.edits_between(now[id], merged_digests)
     added = _added_rows(fit._replace(rows=fit.rows[is_added]), held[own]).marked(source=source.id)
     others = np.delete(np.arange(len(held)), own[np.concatenate([place[is_kept], gone])])
     order = _order(own[place[is_kept]], is_kept, is_added, others, own)
@@ -93,7 +103,8 @@ def _row_by_row(fit: Fitted, source: SourceFile, earlier: dict[int, bytes]) -> M
     for digests in (in_table, now, then):
         digests.clear()
     rows = Piece.join([each for each in (kept, added, held[others]) if len(each)])[order]
-    return Merged(Table(fit.study.table.columns, rows), added, int(is_changed.sum()), len(gone))
+    new_places = np.where(is_kept | is_added, np.cumsum(is_kept | is_added) - 1, NONE)
+    return Merged(Table(fit.study.table.columns, rows), added, new_places, edits, int(is_changed.sum()), len(gone))
 
 
 def _added_rows(fit: Fitted, earlier: Piece) -> Piece:

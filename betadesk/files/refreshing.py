@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from betadesk.files import joining
+from betadesk.files import as_read, joining
 from betadesk.files.import_attempt import Attempt, attempted
 from betadesk.files.import_request import reading_of, request_for
 from betadesk.files.importing import Imported
 from betadesk.files.importing.mapping import quoted
 from betadesk.files.joining import Fitted
 from betadesk.files.merging import merged
-from betadesk.files.row_matching import digests_of
 from betadesk.files.source_files import fingerprint
 from betadesk.findings.shown_numbers import counted, listed
 from betadesk.refusal import Refusal
@@ -20,8 +19,6 @@ from betadesk.study.outcome_words import MISSING, family_of
 from betadesk.study.role_edits import values_without_meaning, with_meaning
 from betadesk.study.sources import SourceColumn, SourceFile
 from betadesk.study.study import Study
-
-MOST_REMEMBERED_CELLS = 1_000_000
 
 
 class Refreshed(NamedTuple):
@@ -42,12 +39,7 @@ class Unsettled(NamedTuple):
 def source_columns(fit: Fitted) -> tuple[SourceColumn, ...]:
     """A column that the trials were rewritten into has no name in the source."""
     names = {id: name for name, id in fit.places.items()}
-    ids = fit.own_columns()
-    is_small = len(fit.rows) * len(ids) <= MOST_REMEMBERED_CELLS
-    return tuple(
-        SourceColumn(names.get(id, ""), id, digests_of(fit.rows.column(id)).tobytes() if is_small else b"")
-        for id in ids
-    )
+    return tuple(SourceColumn(names.get(id, ""), id) for id in fit.own_columns())
 
 
 def refreshed(study: Study, settled: Mapping[int, Attempt]) -> Refreshed | Unsettled:
@@ -140,6 +132,7 @@ def _merged(study: Study, source: SourceFile, attempt: Attempt) -> tuple[Study, 
     request = replace(attempt.request, mapping=replace(attempt.request.mapping, leave_unread=False))
     source = replace(source, columns=source_columns(fit) + removed, fingerprint=attempt.source.fingerprint)
     source = replace(source, reading=reading_of(request, attempt.source))
+    source = as_read.based_on(merge.table, source, merge.places, merge.edits)
     sources = tuple(source if each.id == source.id else each for each in study.sources)
     counts = {"added": len(added), "changed": merge.changed, "removed": merge.removed}
     changes = [f"{counted(count, 'row')} {verb}" for verb, count in counts.items() if count]

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from betadesk.files import source_files, study_rows
+from betadesk.files import as_read, source_files, study_rows
 from betadesk.files.importing.grid import MAX_BYTES
 from betadesk.files.migrations import MIGRATIONS
 from betadesk.files.source_places import Places
@@ -38,6 +38,9 @@ class _Envelope(_Label, forbid_unknown_fields=True):
 def encode(study: Study, folder: Path | None = None, places: Places | None = None) -> bytes:
     """`folder` is where it will be saved. Without one it keeps its sources' full paths, as a recovery copy must."""
     study = source_files.with_relative_paths(study, folder, places) if folder else study
+    study = msgspec.structs.replace(
+        study, sources=tuple(as_read.for_saving(each, study.table) for each in study.sources)
+    )
     fields = {name: value for name, value in msgspec.structs.asdict(study).items() if name != "table"}
     readable = msgspec.json.format(msgspec.json.encode(fields | {"columns": study.table.columns}), indent=1)
     start = b'{"format":"%s","version":%d,"study":%s,"rows":[' % (_FORMAT.encode(), VERSION, readable)
@@ -78,7 +81,8 @@ def _validated(fields: dict[str, Any], rows: list[msgspec.Raw]) -> Study:
     table = study_rows.decoded(msgspec.convert(fields.pop("columns"), list[Column]), rows)
     if "table" in fields:
         raise ValueError("it has the unknown field `table`")
-    return _with_false_dates_as_text(msgspec.convert(fields | {"table": table}, Study))
+    study = _with_false_dates_as_text(msgspec.convert(fields | {"table": table}, Study))
+    return msgspec.structs.replace(study, sources=tuple(as_read.opened(each, study.table) for each in study.sources))
 
 
 def _with_false_dates_as_text(study: Study) -> Study:

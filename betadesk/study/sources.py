@@ -4,6 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from betadesk.study.roles import Roles
+from betadesk.study.table.table import Table
 
 MOST_SOURCES = 2**15 - 1
 
@@ -11,12 +12,12 @@ MOST_SOURCES = 2**15 - 1
 class SourceColumn(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """`id` is that of its column in the table, or None once the user has removed that.
 
-    `digests` has 8 bytes for each cell as it was last read, by which the user's edits are told from the file's.
+    `edits` holds how its cells, as they were last read, differ from those in the source's baseline.
     """
 
     name: str
     id: int | None
-    digests: bytes = b""
+    edits: bytes = b""
 
 
 class SourceFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -35,11 +36,14 @@ class SourceFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=
     """To the note of its full paths, on the computer that saved the study."""
     is_elsewhere: bool = False
     """Whether the study file has only its files' names. An open study keeps this and `key` only if it lacks them."""
+    places: bytes = b""
+    """Where its rows, as they were last read, stand in the baseline. It is empty if each is in its place."""
+    baseline: Table | None = None
+    """The table that `places` and `edits` refer to. The study file leaves it out: there it is the study's own."""
 
     def __post_init__(self) -> None:
-        sizes = {len(column.digests) for column in self.columns if column.id is not None} - {0}
-        if not (0 < self.id <= MOST_SOURCES and self.paths) or len(sizes) > 1 or any(size % 8 for size in sizes):
-            raise ValueError("a source has an impossible id, no file, or columns that differ in length")
+        if not (0 < self.id <= MOST_SOURCES and self.paths):
+            raise ValueError("a source has an impossible id, or no file")
 
     def without_column(self, id: int) -> "SourceFile":
         """A later column may get the same id."""

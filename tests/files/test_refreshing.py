@@ -203,7 +203,7 @@ def test_a_copied_folder_goes_by_its_own_source(file, tmp_path):
     (old := tmp_path / "old").mkdir()
     study = imported(file(SHEET, "old/data.csv"))
     (old / "a.betadesk").write_bytes(study_file.encode(study, old))
-    assert study_file.load(old / "a.betadesk").sources == study.sources
+    assert study_file.encode(study_file.load(old / "a.betadesk")) == study_file.encode(study)
     new = shutil.copytree(old, tmp_path / "new")
     assert not changed_sources(study_file.load(new / "a.betadesk"), new)
     file(SHEET + "/e,N,no", "new/data.csv")
@@ -215,8 +215,7 @@ def test_a_copied_folder_goes_by_its_own_source(file, tmp_path):
 @pytest.mark.parametrize(
     ("now", "lots", "news"), [(SHEET + "/e,N,no", "abcdez", "1 row added."), (SHEET[:-5], "abcz", "1 row removed.")]
 )
-def test_a_source_too_large_to_remember_keeps_ticks_and_typed_rows(file, monkeypatch, now, lots, news):
-    monkeypatch.setattr("betadesk.files.refreshing.MOST_REMEMBERED_CELLS", 0)
+def test_a_source_that_changes_at_its_end_keeps_notes_and_typed_rows(file, now, lots, news):
     study = typed(typed(imported(file(SHEET)), 4, "lot", "z"), 1, "Note", "torn")
     file(now)
     result = refreshed(study, {})
