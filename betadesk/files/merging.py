@@ -66,8 +66,9 @@ def _row_by_row(fit: Fitted, source: SourceFile, earlier: dict[int, SourceColumn
     now = {id: digests_of(fit.rows.column(id)) for id in ids}
     then = {}
     for id, column in earlier.items():
-        digests = as_read.digests_as_read(source, column)
-        then[id] = in_table[id] if np.array_equal(digests, in_table[id]) else digests
+        then[id] = as_read.digests_as_read(source, column)
+        if np.array_equal(then[id], in_table[id]):
+            then[id] = in_table[id]
 
     def pair(old: Digests, new: Digests) -> Ints:
         trials = [*fit.study.roles.trial_columns, *(source.rewritten.trial_columns if source.rewritten else ())]

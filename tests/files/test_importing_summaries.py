@@ -159,6 +159,22 @@ def test_batches_are_not_taken_for_totals(rows, expected):
     assert counts(f"kind,k,n/{rows}") == expected
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Oulu,44,50/Turku,8,10/Pori,19,20/Kemi,180,200/Salo,8,10/Vaasa,18,20/Lahti,10,10/Espoo,47,50/Kotka,26,30",
+        "Oulu,45,50/Turku,18,20/Pori,19,20/Kemi,8,10/Salo,93,100/Vaasa,183,200",
+        "Oulu,18,20/Turku,45,50/Pori,92,100/Kemi,179,200/Salo,17,20/Vaasa,8,10",
+        "Lot 1,7,8/Lot 2,3,3/,17,19/Lot 4,4,5/Lot 5,3,3",
+        "Rework,0,30/Lot 1,0,20/Lot 2,0,10",
+        "Lot 1,7,10/,24,40/Lot 3,12,20/Lot 4,17,30",
+    ],
+)
+def test_sums_that_may_agree_by_chance_are_asked_about(rows):
+    with pytest.raises(Undecided, match=r"like (a total|totals)"):
+        read(f"batch,k,n/{rows}")
+
+
 def test_random_batches_are_never_left_out_and_their_total_never_counted():
     random, towns = np.random.default_rng(3), ["Oulu", "Turku", "Pori", "Kemi", "Salo", "Vaasa", "Lahti", "Espoo"]
     for _ in range(150):

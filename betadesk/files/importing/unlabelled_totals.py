@@ -69,15 +69,16 @@ class _Search:
             label = self._label([row])
             if others == 2 and label == _Label.RECURS:
                 return False
-            is_telling = self._is_telling(row, np.delete(counts[-1], row), is_at_an_end=row in (0, others))
-            self._take([row], self._is_evident(label, is_telling))
+            self._take([row], self._is_evident_sum([row], label))
         elif others > 2 and (mean := self._mean_beside(row, rest - claimed)) is not None:
-            if (label := self._label([row])) <= _Label.ALIKE:
+            if self._label([row]) <= _Label.ALIKE:
                 return False
-            is_telling = self._is_telling(row, np.delete(counts[-1], [row, mean]), is_at_an_end=True)
-            self._take([row, mean], self._is_evident(label, is_telling))
+            self._take([row, mean], self._is_evident_sum([row, mean], self._label([row, mean])))
         elif others > 2 and is_near(claimed, rest, 0.02)[0] and (label := self._label([row])) > _Label.ALIKE:
-            self._take([row], self._is_evident(label, True) and others > 4 and bool(is_near(claimed, rest, 0.005)[0]))
+            # Sums that only nearly agree do so far more often by chance.
+            towers = others > 4 and row in (0, others) and claimed[-1, 0] > 2 * np.delete(counts[-1], row).max()
+            is_close = bool(towers and is_near(claimed, rest, 0.005)[0])
+            self._take([row], is_close and self._is_evident_sum([row], label))
         else:
             return False
         return True
@@ -103,7 +104,7 @@ class _Search:
                 row for row in left if row - step in left and self._is_mean(row, range(row - step, row - step + 1))
             ]
             if (label := self._label(rows)) > _Label.ALIKE or prod(chances) < 0.001:
-                self._take(rows, self._is_evident(label, prod(chances) < 0.002))
+                self._take(rows, label == _Label.STANDS_OUT or (self._is_new(label) and prod(chances) < 0.002))
                 return True
         unlikely = [row for row, chance in zip(rows, chances, strict=False) if chance * size < 0.1][:20]
         self._take(unlikely := [row for row in unlikely if self._label([row]) > _Label.ALIKE], is_evident=False)
@@ -129,15 +130,26 @@ class _Search:
         (self.found.evident if is_evident else self.found.doubtful).extend(self.at[rows].tolist())
         self.at, self.counts = np.delete(self.at, rows), np.delete(self.counts, rows, axis=1)
 
-    def _is_evident(self, label: _Label, is_telling: bool) -> bool:
-        """One count that agrees says little."""
-        return label == _Label.STANDS_OUT or (label == _Label.NEW and bool(is_telling) and len(self.counts) > 1)
+    def _is_new(self, label: _Label) -> bool:
+        """And backed by more than one kind of count: one that agrees says little."""
+        return label == _Label.NEW and len(self.counts) > 1
 
-    def _is_telling(self, row: int, sizes: Integers, is_at_an_end: bool) -> bool:
-        """Whether a row that is the sum of all others can hardly be a batch like them."""
-        if len(sizes) > 5 or (len(sizes) > 2 and np.ptp(sizes) == 0 and self.counts[0, row] > 0):
+    def _is_evident_sum(self, rows: list[int], label: _Label) -> bool:
+        """Whether the first of these rows, which is the sum of all others, can hardly be a batch like them."""
+        if label != _Label.STANDS_OUT and not self._is_new(label):
+            return False
+        row, sizes = rows[0], np.delete(self.counts[-1], rows)
+        size, is_at_an_end = self.counts[-1, row], min(rows) == 0 or max(rows) == len(self.at) - 1
+        are_equal = len(sizes) > 2 and np.ptp(sizes) == 0 and self.counts[0, row] > 2
+        if size > 5 * sizes.max() or (are_equal and is_at_an_end):
             return True
-        return self._chance(row, sizes) < (0.03 if is_at_an_end else 0.005)
+        if label == _Label.STANDS_OUT and is_at_an_end:
+            is_pair_of_batches = len(sizes) == 2 and len(self.counts) > 1
+            return len(sizes) > 3 or self._chance(row, sizes) < (0.03 if is_pair_of_batches else 0.15)
+        # Among batches of very different sizes, one of 200 may well have been planned.
+        if len(str(size).rstrip("0")) == 1 and sizes.max() > 3 * sizes.min():
+            return False
+        return (is_at_an_end and len(sizes) > 5) or self._chance(row, sizes) < (0.03 if is_at_an_end else 0.005)
 
     def _is_mean(self, row: int, span: range) -> bool:
         return bool((np.abs(self.counts[:, row] - self.counts[:, span.start : span.stop].mean(axis=1)) <= 0.5).all())
