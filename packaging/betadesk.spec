@@ -23,7 +23,7 @@ found = Analysis(
     excludes=contents.EXCLUDED_MODULES,
 )
 binaries, datas = ([entry for entry in each if contents.is_wanted(*entry)] for each in (found.binaries, found.datas))
-for path in notices.write(Path(workpath) / "licences", [entry[1] for entry in (*found.pure, *binaries)]):
+for path in notices.write(Path(workpath) / "licences", [entry[1] for entry in (*found.pure, *binaries, *datas)]):
     datas.append((f"betadesk/resources/licences/{path.name}", str(path), "DATA"))
 
 modules = PYZ(found.pure)

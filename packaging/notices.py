@@ -1,4 +1,7 @@
-"""The licence notices of whatever ends up in the frozen program, found from the files themselves."""
+"""The licence notices of whatever ends up in the frozen program, found from the files themselves.
+
+What a wheel contains but carries no text for is in resources/licences, and is checked here against what is installed.
+"""
 
 import json
 import re
@@ -10,6 +13,11 @@ from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
+from betadesk.paths import RESOURCES
+
+QT_NOTICE = RESOURCES / "licences" / "Inside Qt.txt"
+RULE = f"\n\n{'-' * 78}\n\n"
+_CRATES_NOTICE = RESOURCES / "licences" / "Inside python-calamine.txt"
 _LICENCE_FILE = re.compile(r"LICEN[CS]E|COPYING|NOTICE", re.IGNORECASE)
 # Their wheels carry no licence file. The resources have Qt's notice.
 _NOTICED_IN_THE_RESOURCES = {"betadesk", "pyside6_essentials", "shiboken6"}
@@ -19,6 +27,8 @@ Notice = tuple[str, list[Path]]
 
 def write(folder: Path, sources: list[str]) -> list[Path]:
     """`sources` are the files that are bundled."""
+    if missing := unnoticed():
+        sys.exit(f"Add these to resources/licences: {', '.join(missing)}.")
     bundled = {Path(source) for source in sources if source}
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
@@ -26,8 +36,20 @@ def write(folder: Path, sources: list[str]) -> list[Path]:
         if not files:
             sys.exit(f"No licence text was found for {name}.")
         texts = (path.read_text(encoding="utf-8", errors="replace") for path in files)
-        (folder / f"{name}.txt").write_text(f"\n\n{'-' * 78}\n\n".join(texts), encoding="utf-8")
+        (folder / f"{name}.txt").write_text(RULE.join(texts), encoding="utf-8")
     return sorted(folder.iterdir())
+
+
+def unnoticed() -> list[str]:
+    """What a newer Qt or python-calamine has brought."""
+    qt = "Qt " + ".".join(metadata.version("PySide6-Essentials").split(".")[:2])
+    bill = metadata.distribution("python-calamine").read_text("sboms/python-calamine.cyclonedx.json")
+    if bill is None:
+        sys.exit("This python-calamine does not list its crates.")
+    crates = {part["name"] for part in json.loads(bill)["components"] if part["scope"] == "required"}
+    noticed = re.findall(r"^Crate: (\S+)", _CRATES_NOTICE.read_text(encoding="utf-8"), re.MULTILINE)
+    missing = [f"the crate {name}" for name in sorted(crates.difference(noticed))]
+    return missing if QT_NOTICE.read_text(encoding="utf-8").startswith(f"{qt} ") else [*missing, qt]
 
 
 def _python() -> Notice:
@@ -38,11 +60,15 @@ def _python() -> Notice:
 def _wheels(bundled: set[Path]) -> Iterator[Notice]:
     for wheel in metadata.distributions():
         files = [Path(str(file.locate())) for file in wheel.files or ()]
-        if (
-            wheel.name.lower() not in _NOTICED_IN_THE_RESOURCES and bundled.intersection(files)
-        ) or wheel.name == "pyinstaller":
-            licences = [path for path in files if _LICENCE_FILE.search(path.name) and ".dist-info" in str(path)]
+        # PyInstaller's launcher is in the program without being one of its files.
+        is_bundled = bundled.intersection(files) or wheel.name == "pyinstaller"
+        if is_bundled and wheel.name.lower() not in _NOTICED_IN_THE_RESOURCES:
+            licences = [path for path in files if _LICENCE_FILE.search(path.name) and not _is_code(path)]
             yield f"{wheel.name} {wheel.version}", licences
+
+
+def _is_code(path: Path) -> bool:
+    return path.suffix in (".py", ".pyc", ".pyi")
 
 
 def _debian_packages(bundled: set[Path]) -> Iterator[Notice]:
