@@ -1,5 +1,7 @@
 """A .deb and a portable .tar.xz."""
 
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,6 +13,7 @@ from dev import ROOT, need_debian_packages, run
 from steps import BUILD, DIST, announce, freezing, fresh
 
 _MOST_MEBIBYTES = 75
+_OLDEST_GLIBC, _GLIBC_MINOR = 35, r"GLIBC_2\.(\d+)"
 _TEMPLATES = ROOT / "packaging" / "linux"
 
 
@@ -51,13 +54,25 @@ def packages() -> None:
     announce(_deb(program, architecture), _MOST_MEBIBYTES)
 
 
+def maintainer() -> str:
+    """Debian requires an address. Unless the builder gives one, it is in the domain reserved for having none."""
+    name, address = os.environ.get("DEBFULLNAME"), os.environ.get("DEBEMAIL")
+    return f"{name or 'BetaDesk maintainers'} <{address or 'no-address@betadesk.invalid'}>"
+
+
+def _glibc(program: Path) -> str:
+    """The version that the program needs, which is higher when it is built on a newer system."""
+    binaries = [program / "betadesk", *(path for path in program.rglob("*.so*") if path.is_file())]
+    needs = subprocess.check_output(["objdump", "--private-headers", *binaries], text=True)
+    return f"2.{max(_OLDEST_GLIBC, *map(int, re.findall(_GLIBC_MINOR, needs)))}"
+
+
 def _deb(program: Path, architecture: str) -> Path:
     root = fresh(BUILD / "deb")
     shutil.copytree(program, root / "opt/betadesk", symlinks=True)
     kilobytes = sum(path.lstat().st_size for path in program.rglob("*")) // 1024
-    control = (
-        (_TEMPLATES / "control").read_text().format(version=__version__, architecture=architecture, size=kilobytes)
-    )
+    fields = {"maintainer": maintainer(), "architecture": architecture, "size": kilobytes, "glibc": _glibc(program)}
+    control = (_TEMPLATES / "control").read_text().format(version=__version__, **fields)
     files = {
         "DEBIAN/control": control.encode(),
         "usr/share/applications/betadesk.desktop": (_TEMPLATES / "betadesk.desktop").read_bytes(),

@@ -5,6 +5,7 @@ import shutil
 import sys
 from pathlib import Path, PureWindowsPath
 
+import signing
 import wine
 from betadesk import __version__
 from dev import ROOT, need_debian_packages, run
@@ -22,10 +23,11 @@ def packages() -> None:
         need_debian_packages(["nsis"])
         wine.run_python(*freezing("windows"))
         wine.check_nothing_leaked(program)
-    _sign(*program.glob("*.exe"))
+    for executable in program.glob("*.exe"):
+        signing.sign(executable)
     announce(Path(shutil.make_archive(f"{DIST}/BetaDesk-{__version__}-windows-portable", "zip", program.parent)))
     installer = _installer(program)
-    _sign(installer)
+    signing.sign(installer)
     announce(installer, _MOST_MEBIBYTES)
     (run if _ON_WINDOWS else wine.run_clean)(program / "betadesk-console.exe", "--self-test")
 
@@ -47,6 +49,8 @@ def _installer(program: Path) -> Path:
         # Windows's own NSIS has only the 32-bit parts, and Wine here can run only the 64-bit ones.
         "TARGET": "x86-unicode" if _ON_WINDOWS else "amd64-unicode",
     }
+    if signing.is_set_up():
+        names |= {"PYTHON": sys.executable, "SIGNING": signing.__file__}
     definitions = (f"-D{name}={value}" for name, value in names.items())
     run(_makensis(), "-V2", "-INPUTCHARSET", "UTF8", *definitions, ROOT / "packaging" / "windows" / "installer.nsi")
     return installer
@@ -58,11 +62,3 @@ def _makensis() -> str | Path:
         by_winget = ["winget", "install", "--exact", "--id", "NSIS.NSIS", "--accept-source-agreements"]
         run(*(["choco", "install", "--yes", "nsis"] if shutil.which("choco") else by_winget))
     return shutil.which("makensis") or usual
-
-
-def _sign(*files: Path) -> None:
-    """With the certificate in the user's store that WINDOWS_CERTIFICATE_THUMBPRINT names, if it is set."""
-    if thumbprint := os.environ.get("WINDOWS_CERTIFICATE_THUMBPRINT"):
-        signtool = max(Path(os.environ["PROGRAMFILES(X86)"]).glob("Windows Kits/10/bin/*/x64/signtool.exe"))
-        stamping = "/tr", "http://timestamp.digicert.com", "/td", "sha256"
-        run(signtool, "sign", "/sha1", thumbprint, "/fd", "sha256", *stamping, *files)

@@ -5,12 +5,15 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import scipy.special
+
 from betadesk import __version__
 
 # pyqtgraph and pyreadstat import these in ways that PyInstaller cannot follow.
 HIDDEN_IMPORTS = ["PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets", "narwhals.stable.v2", "narwhals"]
 
-_UNUSED_SCIPY = "cluster fft integrate interpolate io linalg ndimage optimize signal sparse spatial stats"
+# All that scipy.special has not just imported. From scipy 1.18 on, it needs scipy.linalg.
+_UNUSED_SCIPY = [name for name in scipy.submodules if f"scipy.{name}" not in sys.modules]
 _UNUSED_QT = "Network Test UiTools Xml DBus"
 _UNUSED_OTHERS = """
     _hashlib _ssl ssl sqlite3 tkinter curses readline lib2to3 setuptools pkg_resources distutils pip
@@ -18,7 +21,7 @@ _UNUSED_OTHERS = """
     lxml.objectify lxml.html lxml.isoschematron
 """
 EXCLUDED_MODULES = [
-    *(f"scipy.{name}" for name in _UNUSED_SCIPY.split()),
+    *(f"scipy.{name}" for name in _UNUSED_SCIPY),
     *(f"PySide6.Qt{name}" for name in _UNUSED_QT.split()),
     *_UNUSED_OTHERS.split(),
 ]

@@ -1,4 +1,4 @@
-"""Set up this checkout if need be, then start the program or run its checks. Needs only Python 3.11 or later.
+"""Set up this checkout if need be, then start the program or run its checks. Needs only Python 3.11 to 3.14.
 
 python packaging/dev.py run [FILE]    start BetaDesk
 python packaging/dev.py test [...]    run the tests; further arguments go to pytest
@@ -8,14 +8,17 @@ python packaging/dev.py benchmark     print the timings
 python packaging/dev.py screenshots   remake the manual's pictures
 """
 
+from __future__ import annotations
+
 import importlib.util
 import os
+import re
 import shutil
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
+PYTHONS = (3, 11), (3, 14)
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
@@ -63,8 +66,8 @@ def set_up() -> None:
     need_debian_packages(QT_DEBIAN_PACKAGES.split() + ([] if can_make_venv else ["python3-venv"]))
     is_new = not shutil.which("uv", path=PROGRAMS)
     if is_new:
-        locked = tomllib.loads((ROOT / "uv.lock").read_text(encoding="utf-8"))["package"]
-        version = next(package["version"] for package in locked if package["name"] == "uv")
+        # Without tomllib, since an older Python has to get as far as being told that it is too old.
+        (version,) = re.findall(r'name = "uv"\nversion = "(.+)"', (ROOT / "uv.lock").read_text(encoding="utf-8"))
         run(sys.executable, "-m", "venv", VENV)
         run(PROGRAMS / "python", "-m", "pip", "install", "--quiet", f"uv=={version}")
     os.environ["VIRTUAL_ENV"] = os.environ["UV_PROJECT_ENVIRONMENT"] = str(VENV)
@@ -74,6 +77,9 @@ def set_up() -> None:
 def main(task: str = "", *arguments: str) -> None:
     if task not in TASKS:
         sys.exit(__doc__)
+    if not PYTHONS[0] <= sys.version_info[:2] <= PYTHONS[1]:
+        oldest, newest = (f"{major}.{minor}" for major, minor in PYTHONS)
+        sys.exit(f"BetaDesk needs Python {oldest} to {newest}, and this is {sys.version.split()[0]}.")
     set_up()
     for program, *fixed in TASKS[task]:
         run(PROGRAMS / program, *fixed, *arguments, folder=None if task == "run" else ROOT)

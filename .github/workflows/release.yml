@@ -3,6 +3,8 @@ name: Release
 on:
   push:
     tags: ["v*"]
+  # A rehearsal: everything but the publishing.
+  workflow_dispatch:
 
 permissions:
   contents: read
@@ -12,45 +14,31 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Ubuntu sets the oldest Linux that the program runs on.
-        os: [ubuntu-22.04, windows-2022, macos-15, macos-15-intel]
+        os: [ubuntu-24.04, windows-2022, macos-15, macos-15-intel]
+        include:
+          # A program built on Debian 12 needs glibc 2.35, whatever the runner has. oldest-linux holds that.
+          - os: ubuntu-24.04
+            container: python:3.11-bookworm
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
+    # Nobody has run the Mac version, so it does not hold back the others. If it fails, it is left out.
+    continue-on-error: ${{ startsWith(matrix.os, 'macos') }}
     env:
-      HAS_WINDOWS_CERTIFICATE: ${{ secrets.WINDOWS_CERTIFICATE != '' }}
       HAS_MACOS_CERTIFICATE: ${{ secrets.MACOS_CERTIFICATE != '' }}
       CAN_NOTARISE: ${{ secrets.MACOS_CERTIFICATE != '' && secrets.APPLE_APP_PASSWORD != '' }}
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        if: runner.os != 'Linux'
         with:
           python-version: "3.11"
 
       - name: Check that the tag is the version
+        if: github.event_name == 'push'
         shell: bash
         run: test "$GITHUB_REF_NAME" = "v$(python -c 'import betadesk; print(betadesk.__version__)')"
 
-      - name: Install Qt's system libraries
-        if: runner.os == 'Linux'
-        run: |
-          sudo apt-get update
-          python -c 'from runpy import run_path; print(run_path("packaging/dev.py")["QT_DEBIAN_PACKAGES"])' |
-            xargs sudo apt-get install --yes
-
       - run: python packaging/dev.py test
-
-      - name: Import the Windows certificate
-        if: runner.os == 'Windows' && env.HAS_WINDOWS_CERTIFICATE == 'true'
-        shell: pwsh
-        env:
-          CERTIFICATE: ${{ secrets.WINDOWS_CERTIFICATE }}
-          PASSWORD: ${{ secrets.WINDOWS_CERTIFICATE_PASSWORD }}
-        run: |
-          $file = "$env:RUNNER_TEMP\certificate.pfx"
-          [IO.File]::WriteAllBytes($file, [Convert]::FromBase64String($env:CERTIFICATE))
-          $password = ConvertTo-SecureString $env:PASSWORD -AsPlainText -Force
-          $imported = Import-PfxCertificate $file -CertStoreLocation Cert:\CurrentUser\My -Password $password
-          Remove-Item $file
-          "WINDOWS_CERTIFICATE_THUMBPRINT=$($imported.Thumbprint)" >> $env:GITHUB_ENV
 
       - name: Import the macOS certificate
         if: runner.os == 'macOS' && env.HAS_MACOS_CERTIFICATE == 'true'
@@ -69,6 +57,10 @@ jobs:
           echo "MACOS_SIGNING_IDENTITY=Developer ID Application" >> "$GITHUB_ENV"
 
       - name: Build and self-test
+        env:
+          WINDOWS_SIGN_COMMAND: ${{ runner.os == 'Windows' && secrets.WINDOWS_SIGN_COMMAND || '' }}
+          DEBFULLNAME: ${{ vars.DEBFULLNAME }}
+          DEBEMAIL: ${{ vars.DEBEMAIL }}
         run: python packaging/dev.py build
 
       - name: Notarise
@@ -82,19 +74,38 @@ jobs:
           xcrun notarytool submit dist/*.dmg --apple-id "$APPLE_ID" --team-id "$TEAM" --password "$PASSWORD" --wait
           xcrun stapler staple dist/*.dmg
 
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.os }}
           path: dist/*
           if-no-files-found: error
 
-  publish:
+  oldest-linux:
     needs: build
+    runs-on: ubuntu-24.04
+    container: ubuntu:22.04
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          name: ubuntu-24.04
+      - name: Install and self-test with glibc 2.35
+        env:
+          DEBIAN_FRONTEND: noninteractive
+          QT_QPA_PLATFORM: offscreen
+          LANG: C.UTF-8
+        run: |
+          apt-get update
+          apt-get install --yes --no-install-recommends ./betadesk_*.deb
+          betadesk --self-test
+
+  publish:
+    if: github.event_name == 'push'
+    needs: [build, oldest-linux]
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true

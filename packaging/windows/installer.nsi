@@ -16,6 +16,10 @@ SetCompressor /SOLID lzma
 SetCompressorDictSize 64
 BrandingText "BetaDesk ${VERSION}"
 
+!ifdef SIGNING
+  !uninstfinalize '"${PYTHON}" "${SIGNING}" "%1"' = 0
+!endif
+
 VIProductVersion "${VERSION}.0"
 VIAddVersionKey "ProductName" "BetaDesk"
 VIAddVersionKey "FileDescription" "BetaDesk setup"
