@@ -10,6 +10,7 @@ from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
+from betadesk import __version__
 from betadesk.files.trial_writers import as_csv
 from betadesk.study.study import Study
 from tests.asking import study_of
@@ -136,7 +137,7 @@ def test_a_report_holds_the_added_findings_and_keeps_text_as_text(peaked, tmp_pa
         "Uniform, Beta(1, 1)",
         "about 22%",
         "next trial",
-        "BetaDesk 0.",
+        f"BetaDesk {__version__}",
     ):
         assert part in text
     assert "Robustness" not in text
