@@ -23,7 +23,14 @@ from betadesk.views.text import Problem, abridged
 LEFT = Qt.MouseButton.LeftButton
 CTRL = Qt.KeyboardModifier.ControlModifier
 Key = Qt.Key
-_FOLDS = "More ways", "Rename the outcomes", "How were these observed?"
+_FOLDS = (
+    "More ways",
+    "Rename the outcomes",
+    "How were these observed?",
+    "More settings",
+    "Change the rule",
+    "Say beforehand",
+)
 
 
 class Column(IntEnum):
@@ -83,8 +90,9 @@ class Desk:
             text = widget.text() if isinstance(widget, QAbstractButton) else ""
             if widget.isVisible() and name in (widget.accessibleName(), text):
                 return widget
+        on_show = {each.accessibleName() for each in self.window.findChildren(QAbstractButton) if each.isVisible()}
         for fold in () if within else _FOLDS:
-            if not self.find(fold, self.window).isChecked():
+            if fold in on_show and not self.find(fold, self.window).isChecked():
                 self.click(fold, self.window)
                 with suppress(AssertionError):
                     return self.find(name, self.window)

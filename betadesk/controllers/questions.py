@@ -10,10 +10,10 @@ from PySide6.QtCore import QObject, Signal
 from betadesk.controllers.editing import attempt
 from betadesk.controllers.worker import PATIENCE, Worker
 from betadesk.findings.finding import Finding
-from betadesk.findings.inputs import Action, Option
+from betadesk.findings.inputs import Option
 from betadesk.models.document import Document
 from betadesk.questions import QUESTIONS, pages
-from betadesk.questions.common.question import CHOOSE_COLUMNS, NEW_GROUP
+from betadesk.questions.common.question import CHOOSE_COLUMNS, EXAMPLE, NEW_GROUP
 from betadesk.questions.lessons import LESSONS, teaching
 from betadesk.questions.pages import PAGES, Page
 from betadesk.questions.sections import Section
@@ -23,7 +23,6 @@ from betadesk.study.keeping import without_report
 from betadesk.study.study import Study
 from betadesk.views.window import MainWindow
 
-EXAMPLE = Action("example", "Show an example", None)
 _COMMANDS = {each.name for each in (EXAMPLE, NEW_GROUP, CHOOSE_COLUMNS, coin.START, teaching.START, teaching.WORKSHEET)}
 _EMPTY = Study()
 

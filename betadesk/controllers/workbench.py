@@ -21,7 +21,7 @@ from betadesk.controllers.importing import Importer
 from betadesk.controllers.lessons import LessonsController
 from betadesk.controllers.observing import ObservingController
 from betadesk.controllers.priors import PriorsController
-from betadesk.controllers.questions import EXAMPLE, QuestionsController
+from betadesk.controllers.questions import QuestionsController
 from betadesk.controllers.recent_files import RecentFiles
 from betadesk.controllers.recovery import Recovery
 from betadesk.controllers.refreshing import Refresher
@@ -35,7 +35,7 @@ from betadesk.models.document import Document
 from betadesk.models.trials_model import TrialsModel
 from betadesk.questions import pages
 from betadesk.questions.carrying import next_study
-from betadesk.questions.common.question import CHOOSE_COLUMNS, NEW_GROUP
+from betadesk.questions.common.question import CHOOSE_COLUMNS, EXAMPLE, NEW_GROUP
 from betadesk.questions.lessons import teaching
 from betadesk.questions.sections import SECTIONS
 from betadesk.questions.sequence import coin

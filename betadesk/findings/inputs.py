@@ -124,6 +124,10 @@ class Action(Input, frozen=True):
     is_enabled: bool = True
 
 
+class Fold(Input, frozen=True):
+    """The inputs after it are out of sight until it is opened. It opens by itself when its value turns true."""
+
+
 class Option(Struct, frozen=True):
     value: Any
     label: str
@@ -174,6 +178,10 @@ class Chips(Input, frozen=True, kw_only=True):
 
 def choice(name: str, label: str, value: Any, labels: dict[Any, str], tip: str = "", spoken: str = "") -> Choice:
     return Choice(name, label, value, tip, spoken, options=tuple(Option(*option) for option in labels.items()))
+
+
+def more_settings(is_in_use: bool = False) -> Fold:
+    return Fold("more", "More settings", is_in_use)
 
 
 def span_inputs(span: Interval) -> tuple[Input, ...]:

@@ -5,7 +5,7 @@ from typing import Any, get_type_hints
 
 import msgspec
 
-from betadesk.findings.inputs import Action, Choice, Input, Number, Toggle
+from betadesk.findings.inputs import Action, Choice, Fold, Input, Number, Toggle
 from betadesk.findings.shown_numbers import listed
 from betadesk.findings.typed_numbers import read_count, read_rate
 from betadesk.questions.common.question import SHARED_CONTROLS
@@ -35,9 +35,8 @@ def _with_control(study: Study, sections: list[Section], name: str, text: str) -
     known, viewed = set[str](), study.viewpoint.views
     for question, view in sections:
         shown = question.turned_to(study, view)
-        inputs = {
-            each.name: each for each in question.inputs(shown) if not isinstance(each, Action) and each.name != "view"
-        }
+        offered = (each for each in question.inputs(shown) if not isinstance(each, Action | Fold))
+        inputs = {each.name: each for each in offered if each.name != "view"}
         types = _types(study, question.views[view].settings)
         known |= {*inputs, *types}
         if name in types or name in inputs:

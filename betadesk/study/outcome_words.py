@@ -42,6 +42,10 @@ _BLAND = frozenset(
         "yes",
     ]
 )
+# These cannot follow "not", as "returned" and "bought" can.
+_PAST_VERBS = {"came": "come", "went": "go", "had": "have", "took": "take", "gave": "give", "saw": "see", "ate": "eat"}
+_PAST_VERBS |= {"fell": "fall", "grew": "grow", "broke": "break", "ran": "run", "knew": "know", "chose": "choose"}
+_PAST_VERBS |= {"got": "get", "said": "say", "drank": "drink", "wore": "wear", "became": "become", "forgot": "forget"}
 
 
 class Family(NamedTuple):
@@ -128,6 +132,9 @@ def _either(words: Sequence[str]) -> str:
 
 
 def opposite(name: str) -> str:
+    verb, _, rest = name.partition(" ")
+    if plain_verb := _PAST_VERBS.get(verb.lower()):
+        return f"{'Did' if verb[0].isupper() else 'did'} not {plain_verb} {rest}".strip()
     return f"Not {name[0].lower()}{name[1:]}" if name[:1].isupper() and name[1:].islower() else f"not {name}"
 
 

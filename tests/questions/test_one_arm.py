@@ -47,14 +47,18 @@ def test_the_designs_stand_side_by_side_and_an_open_maximum_is_found():
         ("Most trials", "43", "43", "33"),
         ("Average trials at 20%", "17.6", "20.6", "22.3"),
     )
-    assert "only 17.6 on average" in finding.headline.words
+    # Simon (1989), Table 1: 4/18 and 10/33.
+    minimax = ask(DESIGN, Study(), shown="simon_minimax").headline
+    assert (minimax.number, minimax.words) == ("After 33", "trials, or as early as 18 if it goes badly")
+    assert "11 or more of its 33" in minimax.verdict
+    assert "4 or fewer of the first 18" in minimax.verdict
     assert finding.values()["simon_optimal"]["alpha_ignoring_stops"] == pytest.approx(stats.binom.sf(12, 43, 0.2))
 
 
 def test_a_design_for_a_lower_rate_is_the_mirror_image():
-    study = set_for(DESIGN, Study(), null=0.8, hoped=0.6)
+    study = set_for(DESIGN, Study(), null=0.8, hoped=0.6, shown="simon_optimal")
     assert ask(DESIGN, study).values()["simon_optimal"]["bounds"] == [13 - 3, 43 - 12]
-    study = press(DESIGN, study, "Use Simon's optimal")
+    study = press(DESIGN, study, "Use this plan")
     assert ask(CHECK, study).values()["at_target"]["expected_trials"] == pytest.approx(20.58, abs=0.005)
     assert [ask(RUN, with_rows(study, [(k, 13)])).values()["verdict"] for k in (9, 10)] == ["go on", "futility"]
     assert "can have at most 4 more “Yes” in the next 7" in ask(RUN, with_rows(study, [(5, 6)])).answer

@@ -148,8 +148,15 @@ def test_a_lot_is_judged_alike_whichever_outcome_is_the_defect(rows, verdict, fu
         assert [values[key] for key in ("trials", "allowed", "verdict", "further")] == [132, 3, verdict, further]
 
 
-def test_a_doubtful_defect_is_pointed_out():
+def test_trials_that_may_be_no_inspection_get_the_plan_and_no_verdict():
     finding = ask(PLAN, study_of([(130, 132)]))
+    assert finding.headline.number == "132"
+    assert "Reject" not in finding.answer
+    assert (finding.offers[0].name, finding.offers[0].value) == ("defect", "failure")
+
+
+def test_a_doubtful_defect_is_pointed_out():
+    finding = ask(PLAN, study_of([(130, 132)]), good=0.02)
     assert "This takes “Yes” to be the defect." in finding.headline.verdict
     assert finding.offers[-1].label == "The defect is “No”"
 

@@ -9,10 +9,11 @@ from tests.desk import Column, name_file
 def test_a_study_is_designed_locked_and_run_across_launches(launch, tmp_path):
     desk, path, today = launch(), tmp_path / "trial.betadesk", date.today().isoformat()
     desk.show("plan/design")
-    desk.type("Not worth it", "10")
-    desk.type("Hoped for", "30")
+    desk.type("The rate to beat", "10")
+    desk.type("The rate I hope for", "30")
     assert desk.number("Average trials at 10%", "Simon's optimal") == "15.0"
-    desk.click("Use Simon's optimal")
+    desk.choose("Design", "Simon's optimal")
+    desk.click("Use this plan")
     assert read_bounds(desk.find("Give up with at most").text()) == [(1, 10), (5, 29)]
     desk.click("Adopt and lock")
     desk.enter("1 of 6")

@@ -31,7 +31,7 @@ def test_the_start_page_takes_a_sentence(desk):
 @pytest.mark.parametrize(
     ("sentence", "outcomes"),
     [
-        ("13 of 40 customers came back", Outcomes("came back", "not came back", "customers")),
+        ("13 of 40 customers came back", Outcomes("came back", "did not come back", "customers")),
         ("13 of 40 new lamps were Defective.", Outcomes("Defective", "Not defective", "new lamps")),
         ("13/40 sprouted", Outcomes("sprouted", "not sprouted")),
         ("13 of 40 seeds", Outcomes()),

@@ -30,6 +30,7 @@ SHARED_CONTROLS = {
 """The controls that mean the same on every page, and the settings that hold each."""
 ADD_PRIOR = Action("add_prior", "Add a second prior", None, "A best guess of 50%, which you can then change")
 CHOOSE_COLUMNS = Action("choose_columns", "Choose a column…", None)
+EXAMPLE = Action("example", "Show an example", None)
 NEW_GROUP = Action("new_group", "Start a group…", None)
 SINCE = "since"
 

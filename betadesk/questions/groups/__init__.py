@@ -61,9 +61,8 @@ _VIEWS = {
         many.result,
         explanation="Each group's difference and lift, and whether to stop an A/B/C test",
         meaning=(
-            "Each line shows how far a group's true rate probably lies from the control's, and its lift is that gap "
-            "as a share of the control's rate. Advice to stop says that choosing the leader now would cost little, "
-            "not that it is proven to be the best."
+            "Each line shows how far a group's true rate probably lies from that of the control, the group to beat. "
+            "Advice to stop means that choosing the leader now risks little, not that it is proven to be the best."
         ),
         has_own_models=True,
     ),

@@ -8,7 +8,7 @@ from betadesk.core.groups import Difference, Ratio
 from betadesk.findings.cells import Cell, Chance, Fraction, Gap, Lift, Value
 from betadesk.findings.figure import Axis, Figure, Mark, Rule, Whiskers, names_axis
 from betadesk.findings.finding import Finding, Headline, Row, Table
-from betadesk.findings.inputs import Action, Input
+from betadesk.findings.inputs import Action, Input, more_settings
 from betadesk.findings.shown_numbers import RateFormat, chance_cell, chance_words, off_the_edges, percent, sentences
 from betadesk.questions.common import control_group
 from betadesk.questions.common.bounds import interval_cell, span_heading
@@ -85,7 +85,7 @@ def find(analysis: Analysis) -> Finding:
     reversals = (within.reversal(analysis, [each.member, control]) for each in ranked[:_MOST_SEARCHED_FOR_REVERSALS])
     reversal = next((each for each in reversals if each.lead), within.Reversal())
 
-    advice = stopping.Advice("", {}, {})
+    advice = stopping.Advice("", "", {}, {})
     if best and stopping.applies(study) and not reversal.lead:
         with progress.stage(0.5, 1):
             advice = stopping.advise(study, [control, *(each.member for each in ranked)], is_complete=not small)
@@ -95,7 +95,7 @@ def find(analysis: Analysis) -> Finding:
         cautions = sentences(cautions, "Add trials, or choose another control.")
     said, headline = "", Headline("Too early to say", "", cautions)
     if best:
-        said, headline = _told(study, best, members.name_of(control), digits, sentences(advice.said, cautions))
+        said, headline = _told(study, best, members.name_of(control), digits, sentences(advice.briefly, cautions))
     if len(ranked) > 1 and best:
         said = f"“{best.name}” does best against the control. {said}"
     offers = reversal.offers + members.offers(groups)
@@ -175,9 +175,7 @@ def _told(study: Study, best: _Challenger, control: str, digits: RateFormat, rem
     if isinstance(lift, Lift) and lifts and not isinstance(lifts, str):
         said += f" That is a lift of {lift.text()} ({lifts.text()})."
         if not margin:
-            words = f"in proportion (lift), for “{best.name}” over “{control}”"
-            gain = f"The rate is {gap}. The chance that {claim} is {chance_words(chance)}."
-            return said, Headline(lift.text(), words, sentences(gain, remarks))
+            size = f"Its {study.outcomes.rate} is about {gap}, which is {lift.text()} in proportion (the lift)."
     return said, Headline(chance_cell(chance), f"chance that {claim}", sentences(size, remarks))
 
 
@@ -226,7 +224,9 @@ def inputs(analysis: Analysis) -> tuple[Input, ...]:
     if len(control_group.group_names(study)) < 2:
         return ()
     own = [control_group.control_input(study), control_group.better_input(study)]
-    own.append(control_group.margin_input(study.settings.comparison.margin))
+    settings = study.settings.comparison
+    own.append(more_settings(bool(settings.margin or settings.bearable_loss) or not study.prior.is_vague))
+    own.append(control_group.margin_input(settings.margin))
     if stopping.applies(study):
         own.append(stopping.loss_input(study))
     return *own, *members.prior_inputs(study)

@@ -74,10 +74,9 @@ def find(analysis: Analysis) -> Finding:
         densities.forest(study.outcomes, [names[at] for at in plotted], marks),
         headline=Headline(
             text_of(new_group.cells()[1]).capitalize(),
-            f"is what to expect of another {unit}",
-            f"That is a {percent(settings.level)} {'bound' if settings.is_bound else 'range'} for its "
-            f"{study.outcomes.rate}. The average over all is "
-            f"{population.estimate_words()} ({population.interval_words()}).",
+            f"is the spread from {unit} to {unit}",
+            f"Expect the {study.outcomes.rate} of another {unit} in there, {percent(settings.level)} of the time. The "
+            f"average over all is {population.estimate_words()} ({population.interval_words()}).",
         ),
         values=lambda: {
             "population": _values(population),

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from betadesk.core import progress
 from betadesk.core.groups.stopping import expected_losses, further_trials
 from betadesk.findings.inputs import POINTS, Input, Number, rounded
-from betadesk.findings.shown_numbers import PPM_BELOW, counted
+from betadesk.findings.shown_numbers import PPM_BELOW, counted, sentences
 from betadesk.questions.common import control_group
 from betadesk.questions.groups import members
 from betadesk.study.analysis import Analysis
@@ -19,6 +19,7 @@ class Advice(NamedTuple):
     """`losses` are those of choosing each group, by its name."""
 
     said: str
+    briefly: str
     losses: dict[str, float]
     values: dict[str, Any]
 
@@ -47,26 +48,31 @@ def advise(study: Study, ranked: list[Analysis], is_complete: bool) -> Advice:
     may_stop = is_complete and loss <= bearable
     cost = f"would cost {_loss_words(loss, bearable)} on average (expected loss)"
     limit = f"the {control_group.points(bearable)} that you can bear"
+    reason, outlook = "", ""
     if may_stop:
-        said = f"You can stop and choose “{leader}”: that {cost}, within {limit}."
+        advice, reason = f"You can stop and choose “{leader}”.", f"That {cost}, within {limit}."
     elif loss <= bearable:
-        said = f"Keep collecting: “{leader}” leads, but not every group can be ranked yet."
+        advice = f"Keep collecting: “{leader}” leads, but not every group can be ranked yet."
     else:
-        said = f"Keep collecting, as it is too early to choose “{leader}”: that {cost}, more than {limit}."
+        advice, reason = (
+            f"Keep collecting, as it is too early to choose “{leader}”.",
+            f"That {cost}, more than {limit}.",
+        )
         if varying := [each for each in ranked if each.varies]:
-            said += f" As rates vary {varying[0].sample.between}, the number of trials cannot tell how long it takes."
+            outlook = f"As rates vary {varying[0].sample.between}, the number of trials cannot tell how long it takes."
         else:
             with progress.stage(0.1, 1):
                 further = further_trials(beliefs, bearable, higher)
             more = f"roughly {counted(further, 'more trial')}" if further else "over a billion more trials"
-            said += f" If the rates stay as they look, it takes {more} in each group."
-    values = {
+            outlook = f"If the rates stay as they look, it takes {more} in each group."
+    values: dict[str, Any] = {
         "leader": leader,
         "expected_loss": loss,
         "bearable_loss": bearable,
         "more_trials": 0 if may_stop else further,
     }
-    return Advice(said, losses, values | {"verdict": "stop" if may_stop else "go on"})
+    values["verdict"] = "stop" if may_stop else "go on"
+    return Advice(sentences(advice, reason, outlook), sentences(advice, outlook), losses, values)
 
 
 def _loss_words(loss: float, bearable: float) -> str:

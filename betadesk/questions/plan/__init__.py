@@ -26,8 +26,8 @@ _VIEWS = {
         explanation="The trials needed if none, one or a few go the wrong way",
         supports=(observing.LOT,),
         meaning=(
-            "Each curve is a test of so many trials, and shows the chance of passing it at each true rate. Failing "
-            "the test does not show that the target is missed, only that it has not been shown to be met."
+            "This is the shortest run of trials that would show the target to be met; each slip that you allow makes "
+            "it longer. Failing does not show that the target is missed, only that it has not been shown to be met."
         ),
     ),
     "comparison": View(
@@ -38,9 +38,8 @@ _VIEWS = {
         arms.edit,
         explanation="The trials needed to show that a treatment is better than a control, or not much worse",
         meaning=(
-            "Power is the chance that the study ends in success if the true rates are as you expect, and a false "
-            "positive is a success although the claim is untrue. It does not allow for stopping early, and a "
-            "smaller difference than you expect leaves less power."
+            "This plans an experiment with two groups, one with a treatment or change and one without (the control). "
+            "If the real difference is smaller than you suppose, it will take more trials than this."
         ),
         has_own_models=True,
     ),
@@ -52,8 +51,8 @@ _VIEWS = {
         acceptance.edit,
         explanation="An acceptance sampling plan: how many to inspect, and how many defects to allow",
         meaning=(
-            "The plan passes nearly all good lots and few bad ones, and the curve shows how often a lot of each "
-            "quality gets through. Accepting a lot does not show that it is good, only that it is unlikely to be bad."
+            "When a delivery (a lot) is too large to check in full, a random sample decides; the curve shows how often "
+            "a lot of each quality gets through. Passing does not prove a lot good, only unlikely to be bad."
         ),
         has_own_models=True,
         supports=(observing.LOT,),

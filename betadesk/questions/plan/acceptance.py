@@ -9,7 +9,7 @@ from betadesk.core.quality.acceptance import MOST_ALLOWED, Plan, Quality, qualit
 from betadesk.findings.cells import Chance, Rate
 from betadesk.findings.figure import Axis, Dots, Figure, Mark, Rule, line
 from betadesk.findings.finding import Finding, Headline, Row, Table
-from betadesk.findings.inputs import COUNT, INNER_RATE, RATE, Action, Input, Number, choice
+from betadesk.findings.inputs import COUNT, INNER_RATE, RATE, Action, Input, Number, choice, more_settings
 from betadesk.findings.shown_numbers import RateFormat, chance_words, counted, off_the_edges, percent, sentences
 from betadesk.questions.common.basis import asides, filter_words, joined, model_offers, model_words, scope
 from betadesk.questions.common.question import Needs
@@ -22,6 +22,7 @@ from betadesk.study.settings.plans import LARGEST_SAMPLE, AcceptanceSettings
 from betadesk.study.study import Study
 
 _POINTS = 80
+_USUAL = AcceptanceSettings()
 _FIND = Action("trials", "Find the plan for me", None, "The fewest items that meet both risks")
 _TYPE = Action("type_plan", "Type in a plan", True, "Such as one from a standard or a contract")
 
@@ -43,6 +44,12 @@ def _counts_failures(study: Study) -> bool:
     return settings.good > settings.bad if direction == "neither" else direction == "higher"
 
 
+def _is_no_inspection(study: Study) -> bool:
+    """Nothing says that the trials are items from a lot, so a verdict on them would be nonsense."""
+    is_untouched = study.settings.acceptance == _USUAL and not study.observing.population
+    return is_untouched and (study.groups.better or direction_of(study.outcomes)) == "neither"
+
+
 def _terms(study: Study) -> _Terms:
     """A good rate above the bad one is that of the sound items."""
     settings, counts_failures = study.settings.acceptance, _counts_failures(study)
@@ -50,8 +57,9 @@ def _terms(study: Study) -> _Terms:
     if settings.good == settings.bad or (0.5 > settings.good > settings.bad and not counts_failures):
         raise Needs("A good lot must have fewer defects than a bad one. Change either rate.")
     good, bad = rates if settings.good < settings.bad else (round(1 - rate, 14) for rate in rates)
-    defect = study.outcomes.failure if counts_failures else study.outcomes.success
-    return _Terms(*qualities(good, bad, study.observing.population), counts_failures, f"“{defect}”")
+    defect = f"“{study.outcomes.failure if counts_failures else study.outcomes.success}”"
+    lots = qualities(good, bad, study.observing.population)
+    return _Terms(*lots, counts_failures, "faulty" if _is_no_inspection(study) else defect)
 
 
 def _plan(study: Study, terms: _Terms) -> Plan:
@@ -102,9 +110,13 @@ def find(analysis: Analysis) -> Finding:
     allowed = f"at most {plan.allowed:,} {'is' if plan.allowed == 1 else 'are'}" if plan.allowed else "none is"
     rule = f"accept the lot if {allowed} {defect}"
     unjudged = _why_not_judged(analysis) if counts.trials else ""
-    verdict = judge(analysis, plan, bad, terms.counts_failures) if counts.trials and not unjudged else None
+    verdict = judged = judge(analysis, plan, bad, terms.counts_failures) if counts.trials and not unjudged else None
     defects = counts.failures if terms.counts_failures else counts.successes
     doubts, offers = "", [_TYPE if settings.trials is None else _FIND]
+    if verdict and _is_no_inspection(study):
+        verdict, unjudged = None, "Your own trials are not judged, unless you say that they are such a sample."
+        rarer = "failure" if counts.failures < counts.successes else "success"
+        offers.insert(0, Action("defect", f"They are, and “{getattr(study.outcomes, rarer)}” means faulty", rarer))
     if verdict and not settings.defect and bad.rate < 0.5 < defects / counts.trials:
         doubts, other = f"This takes {defect} to be the defect.", "success" if terms.counts_failures else "failure"
         offers.append(Action("defect", f"The defect is “{getattr(study.outcomes, other)}”", other))
@@ -114,11 +126,6 @@ def find(analysis: Analysis) -> Finding:
     rates, chances = _curve(plan, terms)
     digits = RateFormat.around(bad.rate, (bad.rate - good.rate) / 4)
     headline = _headline(plan, rule, verdict, sentences(doubts, *missed, unjudged))
-    if verdict and direction_of(study.outcomes) == "neither" and settings == AcceptanceSettings():
-        purpose = "This checks a delivery (a lot) for faulty items. If yours is one, say which outcome is the defect."
-        own = "failure" if terms.counts_failures else "success"
-        offers.insert(0, Action("defect", f"The defect is “{getattr(study.outcomes, own)}”", own))
-        headline = Headline("Is this a delivery?", "", sentences(purpose, doubts))
     return Finding(
         sentences(
             opening,
@@ -132,7 +139,7 @@ def find(analysis: Analysis) -> Finding:
         ),
         joined(
             f"Data: {defects:,} {defect} of {counts.trials:,}{scope(analysis)}{asides(analysis.trials)}"
-            if counts.trials
+            if counts.trials and not _is_no_inspection(study)
             else "",
             filter_words(study),
             model_words(analysis),
@@ -147,8 +154,8 @@ def find(analysis: Analysis) -> Finding:
             "producer_risk": risks[0],
             "consumer_risk": risks[1],
             "defect": "failure" if terms.counts_failures else "success",
-            "verdict": verdict.decision if verdict else None,
-            "further": verdict.further if verdict else None,
+            "verdict": judged.decision if judged else None,
+            "further": judged.further if judged else None,
         },
         offers=(*offers, *model_offers(analysis)),
         headline=headline,
@@ -157,7 +164,8 @@ def find(analysis: Analysis) -> Finding:
 
 def _headline(plan: Plan, rule: str, verdict: Verdict | None, cautions: str) -> Headline:
     if not verdict:
-        return Headline(f"{plan.trials:,}", "to inspect", sentences(f"Pick them at random, and {rule}.", cautions))
+        said = f"To judge a delivery (a lot), pick that many at random, and {rule}."
+        return Headline(f"{plan.trials:,}", "items to inspect", sentences(said, cautions))
     if verdict.decision == "go on":
         return Headline(f"{verdict.further:,} more", "to inspect", sentences(verdict.words, cautions))
     return Headline(verdict.decision.capitalize(), "the lot", sentences(verdict.words, cautions))
@@ -186,7 +194,7 @@ def _table(plan: Plan, terms: _Terms, rates: list[float], digits: RateFormat) ->
 
 
 def _figure(terms: _Terms, rates: list[float], chances: list[float], seen: float | None, digits: RateFormat) -> Figure:
-    marks: list[Mark] = [line("Operating curve", "posterior", np.array(rates), np.array(chances))]
+    marks: list[Mark] = [line("Accepted (operating curve)", "posterior", np.array(rates), np.array(chances))]
     for label, style, quality in (("Good lot", 7, terms.good), ("Bad lot", 8, terms.bad)):
         marks.append(Dots(label, style, np.array([quality.rate]), np.interp([quality.rate], rates, chances)))
     if seen is not None and seen <= rates[-1]:
@@ -198,17 +206,18 @@ def _figure(terms: _Terms, rates: list[float], chances: list[float], seen: float
             f"A lot with {digits.words(rates[at])} {terms.defect} is accepted {chance_words(chances[at])} of the time"
         )
 
-    x = Axis(f"True rate of {terms.defect} in the lot", 0, rates[-1], "rate", (0, rates[-1]))
+    x = Axis(f"How much of the lot is really {terms.defect}", 0, rates[-1], "rate", (0, rates[-1]))
     return Figure(x, goal.chance_axis("Chance of accepting it"), tuple(marks), readout=readout)
 
 
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
     study, settings = analysis.study, analysis.study.settings.acceptance
     names = {"success": study.outcomes.success, "failure": study.outcomes.failure}
-    found: tuple[Input, ...] = (
-        choice("defect", "A defect is", "failure" if _counts_failures(study) else "success", names),
-        Number("good", "Good lot", settings.good, "The rate in a lot that should pass (AQL)", quantity=RATE),
-        Number("bad", "Bad lot", settings.bad, "The rate in a lot that should fail (LTPD)", quantity=RATE),
+    defect = choice("defect", "A defect is", "failure" if _counts_failures(study) else "success", names)
+    good, bad = "The rate in a lot that should pass (AQL)", "The rate in a lot that should fail (LTPD)"
+    found = (
+        Number("good", "A good lot has", settings.good, good, "Good lot", quantity=RATE),
+        Number("bad", "and a bad lot", settings.bad, bad, "Bad lot", quantity=RATE),
     )
     if settings.trials is not None:
         return (
@@ -217,10 +226,14 @@ def inputs(analysis: Analysis) -> tuple[Input, ...]:
             Number(
                 "allowed", "Allow", settings.allowed, "The most defects that pass (acceptance number)", quantity=COUNT
             ),
+            more_settings(),
+            defect,
         )
     tip = "The most often that this may happen (the {}'s risk)"
     return (
         *found,
+        more_settings((settings.producer_risk, settings.consumer_risk) != (_USUAL.producer_risk, _USUAL.consumer_risk)),
+        defect,
         Number(
             "producer_risk", "Reject a good one", settings.producer_risk, tip.format("producer"), quantity=INNER_RATE
         ),

@@ -3,7 +3,19 @@
 from typing import Any, NamedTuple, TypeVar
 
 from betadesk.core import Counts
-from betadesk.findings.inputs import COUNT, INNER_RATE, RATE, SIZE, Choice, Input, Number, Option, choice, rounded_rate
+from betadesk.findings.inputs import (
+    COUNT,
+    INNER_RATE,
+    RATE,
+    SIZE,
+    Choice,
+    Input,
+    Number,
+    Option,
+    choice,
+    more_settings,
+    rounded_rate,
+)
 from betadesk.questions.common import control_group
 from betadesk.questions.common.grouping import group_options
 from betadesk.refusal import Refusal
@@ -86,21 +98,25 @@ def hoped_rate(usual: float, margin: float, sign: int) -> float:
 
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
     study = analysis.study
-    settings, arms = study.settings.two_arms, arms_of(study)
-    own: list[Input] = []
+    settings, arms, hoped = study.settings.two_arms, arms_of(study), "The rate that you hope for"
+    own: list[Input] = [
+        Number("control_rate", "Usual rate", arms.rates[1], spoken="True rate of the control", quantity=RATE),
+        Number("treated_rate", "With the treatment", arms.rates[0], hoped, "True rate if treated", quantity=RATE),
+    ]
+    fold = more_settings(bool(settings.margin) or not study.prior.is_vague)
     if settings.sizes:
         own += (
             Number("treated_size", "Treated", settings.sizes[0], spoken="Treated trials", quantity=COUNT),
             Number("control_size", "Controls", settings.sizes[1], spoken="Control trials", quantity=COUNT),
+            fold,
         )
     else:
         own += (
+            fold,
             Number("power", "Power", settings.power, "The chance of success that you want", quantity=INNER_RATE),
             Number("ratio", "Ratio", settings.ratio, "Treated trials for each of the control", quantity=SIZE),
         )
     own += (
-        Number("treated_rate", "True rate if treated", arms.rates[0], "The rate that you hope for", quantity=RATE),
-        Number("control_rate", "and if not", arms.rates[1], spoken="True rate of the control", quantity=RATE),
         control_group.better_input(study, may_be_neither=False),
         control_group.margin_input(settings.margin),
         Number("certainty", "Certainty", settings.certainty, "How sure you must be at the end", quantity=INNER_RATE),

@@ -86,8 +86,8 @@ def find(analysis: Analysis) -> Finding:
         headline = Headline(chance_cell(off_the_edges(power)), f"chance of success (power) with {size}", said)
     else:
         said = sentences(
-            f"If a change or a treatment takes the rate from {percent(usual)} to {percent(treated)}, that is enough to "
-            f"show that {claim} {shown} of the time (the power).",
+            f"An experiment of that size has a chance of {shown} (its power) of showing that {claim}, if the rate is "
+            f"really {percent(treated)} with the treatment and {percent(usual)} without.",
             remarks,
         )
         headline = Headline(
@@ -219,8 +219,8 @@ def _basis(analysis: Analysis, arms: Arms, is_rough: bool) -> str:
 
 def _figure(study: Study, arms: Arms, rates: Floats, powers: _Curve, errors: _Curve) -> Figure:
     ends = float(rates[0]), float(rates[-1])
-    marks: list[Mark] = [Rule("Expected", "guide", arms.rates[1]), line("Power", "posterior", *powers)]
+    marks: list[Mark] = [Rule("Expected", "guide", arms.rates[1]), line("If it works (power)", "posterior", *powers)]
     if len(errors.rates):
-        marks.append(line("False positives", 1, *errors))
-    x = Axis(f"The control's true {study.outcomes.rate}", *ends, "rate", ends)
-    return Figure(x, goal.chance_axis("Chance of success"), tuple(marks))
+        marks.append(line("If not (false positive)", 1, *errors))
+    x = Axis(f"Usual {study.outcomes.rate}, without the treatment", *ends, "rate", ends)
+    return Figure(x, goal.chance_axis("Chance of showing it"), tuple(marks))

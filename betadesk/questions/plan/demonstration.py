@@ -51,6 +51,13 @@ def _passing(plan: Demonstration, rate: float) -> float:
     return off_the_edges(chance) if 0 < rate < 1 and (plan.trials or 0) - plan.contrary > favourable else chance
 
 
+def _run_words(plans: dict[Demonstration, int], rate: float, seen: int, contrary: str) -> str:
+    """The chance of so clean a run, and what it takes to allow one slip."""
+    first, *others = plans
+    chance = f"If the rate is {percent(rate)}, the chance of such a run is {chance_words(_passing(first, rate))}."
+    return f"{chance} Allowing one {contrary}, it takes {plans[others[0]] - seen:,}." if others else chance
+
+
 def find(analysis: Analysis) -> Finding:
     need_unseen_items(analysis)
     need_one_rate(analysis)
@@ -93,13 +100,12 @@ def find(analysis: Analysis) -> Finding:
         headline = Headline("No more", "trials are needed", sentences(*said))
     else:
         wanted = f"“{study.outcomes.success if settings.side == 'above' else study.outcomes.failure}”"
-        passing = chance_words(_passing(first, settings.true_rate))
         headline = Headline(
             f"{least - seen:,}",
             f"{'more trials' if seen else 'trials'}, if every one is {wanted}",
             sentences(
-                f"That would show {claim}. At a true rate of {percent(settings.true_rate)}, such a run comes up "
-                f"{passing} of the time.",
+                f"That would show {claim}.",
+                _run_words(plans, settings.true_rate, seen, contrary),
                 "" if seen else f"{luck} would pass by luck {risk} of the time.",
                 *said[3:],
             ),
@@ -118,9 +124,9 @@ def find(analysis: Analysis) -> Finding:
     headings = f"{contrary} allowed", "Trials in all", *(["Further"] if seen else [])
     headings += f"Passes at {percent(settings.true_rate)}", "False pass", "Classical test needs"
     rates, x = goal.true_rates(settings, study.outcomes, max(least, 1), 150)
-    marks: list[Mark] = [Rule("Target", "guide", settings.target)]
+    marks: list[Mark] = [Rule(f"The target, {percent(settings.target)}", "guide", settings.target)]
     for index, (plan, trials) in enumerate(list(plans.items())[:_PLANS_DRAWN]):
-        label = f"A test of {trials:,} trials, allowing {plan.contrary:,} {contrary}"
+        label = f"{trials - seen:,}{' more' if seen else ''}, allowing {counted(index, 'slip')}"
         marks.append(line(label, index or "posterior", rates, plan.chance_of_passing(rates)))
     return Finding(
         sentences(*said),

@@ -5,9 +5,10 @@ from betadesk.core.planning import Precision
 from betadesk.findings.cells import Chance, Count
 from betadesk.findings.figure import Axis, Figure, Mark, Rule, Whiskers, line
 from betadesk.findings.finding import Finding, Headline, Table
-from betadesk.findings.inputs import INNER_RATE, RATE, Input, Number, rounded_rate
+from betadesk.findings.inputs import INNER_RATE, RATE, Input, Number, more_settings, rounded_rate
 from betadesk.findings.shown_numbers import counted, off_the_edges, percent
 from betadesk.questions.common.basis import basis
+from betadesk.questions.common.control_group import points
 from betadesk.questions.common.lots import need_unseen_items
 from betadesk.questions.common.question import Needs, need_one_rate, need_posterior
 from betadesk.questions.plan import assay_precision
@@ -58,7 +59,7 @@ def find(analysis: Analysis) -> Finding:
         answer += " A rate nearer 50% would take more."
 
     if first:
-        said = f"That gives {goal}, with a chance of {percent(plan.assurance)} or more, if {supposing}."
+        said = f"That should pin the rate down to about {points(plan.width / 2)} either way: {goal}."
         headline = Headline(f"{lasting:,}", "more trials" if seen else "trials", said)
     else:
         headline = Headline("No more", "trials are needed", answer)
@@ -92,6 +93,7 @@ def inputs(analysis: Analysis) -> tuple[Input, ...]:
     expected = "The rate that you expect. 50% needs the most trials, so it is the safe choice."
     return (
         Number("width", "Interval no wider than", plan.width, width, quantity=INNER_RATE),
+        more_settings(plan.expected is not None),
         Number("assurance", "with a chance of", plan.assurance, chance, "Chance of that width", quantity=INNER_RATE),
         Number("expected", "if the rate is", _expected(analysis), expected, "Expected rate", quantity=RATE),
     )

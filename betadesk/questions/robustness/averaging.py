@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from betadesk.core import Distribution, Mixture
 from betadesk.findings.cells import Chance, Logarithm
-from betadesk.findings.figure import Figure, Mark
+from betadesk.findings.figure import Mark
 from betadesk.findings.finding import Finding, Row, Table
-from betadesk.findings.inputs import SIZE, Input, Number
+from betadesk.findings.inputs import SIZE, Input, Number, more_settings
 from betadesk.findings.shown_numbers import listed, rough_chance
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis
@@ -18,7 +18,6 @@ from betadesk.questions.common.question import ADD_PRIOR, Needs, need_trials
 from betadesk.questions.common.summary import (
     estimate_headline,
     estimate_sentences,
-    interval_name,
     summarise,
     summary_name,
 )
@@ -49,32 +48,30 @@ def find(analysis: Analysis) -> Finding:
 
     rows: list[Row] = []
     marks: list[Mark] = []
-    posteriors = []
     for index, prior in enumerate(priors):
         estimate = None
         if logs[index] > -math.inf:
-            posteriors.append(analysis.posterior_under(prior.belief()))
-            estimate = summarise(analysis, posteriors[-1])._replace(format=average.format).cells()[0]
-            marks += densities.belief_marks(prior.name, index, posteriors[-1])
+            own = summarise(analysis, analysis.posterior_under(prior.belief()))
+            estimate = own._replace(format=average.format).cells()[0]
+            marks += own.whiskers(index, len(priors) - index)
         rows.append((prior.name, Chance(before[index]), Logarithm(logs[index]), Chance(after[index]), estimate))
     rows.append(("Average", "", Logarithm(analysis.log_evidence(mixture)), "", average.cells()[0]))
-    marks += densities.belief_marks(
-        "Average", "posterior", average.belief, average.pieces, interval_name(study.interval), average.flags()
-    )
+    marks += average.whiskers("posterior", 0)
+    names = [f"{rough_chance(weight)} × {prior.name}" for prior, weight in zip(priors, after, strict=True)]
 
     favourites = [f"“{prior.name}”" for prior, weight in zip(priors, after, strict=True) if weight > max(after) - 5e-4]
     favourite = f"{listed(favourites)} now {'share' if len(favourites) > 1 else 'has'} the most weight.{left_out}"
-    says = ", ".join(f"“{prior.name}” {rough_chance(weight)}" for prior, weight in zip(priors, after, strict=True))
-    top = densities.shared_top([*posteriors, average.belief])
     return Finding(
         f"{estimate_sentences(analysis, average, 'Averaged over your priors, the')} {favourite}",
         basis(analysis, summary_name(analysis), prior=False),
         Table(("Prior", "Weight before", "Chance it gave to these data", "Weight after", "Estimate"), tuple(rows)),
-        Figure(densities.rate_axis(study.outcomes, average.belief), densities.density_axis(top), tuple(marks)),
+        densities.forest(study.outcomes, [*names, "= the blend"], marks),
         headline=estimate_headline(
             analysis,
             average,
-            f"How likely each is now: {says}.{left_out}",
+            f"{listed(favourites)} foresaw the trials best, and so had the most say.{left_out}"
+            if len({prior.credence for prior in priors}) == 1
+            else favourite,
             when="with your priors blended",
         ),
         values=lambda: average.values() | {"mean": average.belief.mean(), "weights": after},
@@ -89,7 +86,9 @@ def result(analysis: Analysis) -> dict[str, Distribution]:
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
     tip = "This prior's weight before the data, relative to the others."
     priors = _proper_priors(analysis) if len(analysis.study.priors) > 1 else []
-    return tuple(Number(f"credence {each.id}", each.name[:20], each.credence, tip, quantity=SIZE) for each in priors)
+    fold = replace(more_settings(len({each.credence for each in priors}) > 1), label="Say beforehand")
+    weights = tuple(Number(f"credence {each.id}", each.name[:20], each.credence, tip, quantity=SIZE) for each in priors)
+    return (fold, *weights) if weights else ()
 
 
 def edit(analysis: Analysis, name: str, value: Any) -> Study | None:

@@ -146,10 +146,11 @@ def _most_swayed_group(analysis: Analysis) -> tuple[str, _Judgement] | None:
 def _finding(analysis: Analysis, results: _Results, figure: Figure) -> Finding:
     whole, counts = _judged(analysis, results), analysis.counts
     answer, verdict = f"Among these priors the choice {whole.verdict}: {whole.extent}.", whole.verdict
+    said = f"The answer was worked out from {len(results):,} starting beliefs (priors): {whole.extent}."
     if swayed := _most_swayed_group(analysis):
         name, group = swayed
         verdict = max(whole, group).verdict
-        answer = (
+        said = answer = (
             f"For comparing the groups, the choice of prior {group.verdict}: in “{name}”, where it counts most, "
             f"{group.extent}. For all groups together it {whole.verdict}: {whole.extent}."
         )
@@ -163,7 +164,7 @@ def _finding(analysis: Analysis, results: _Results, figure: Figure) -> Finding:
         basis(analysis, summary_name(analysis), prior=False),
         Table(("Prior", "Estimate", interval_heading(interval_settings(analysis))), tuple(rows)),
         figure,
-        headline=Headline(_SHORT_VERDICTS[verdict], "", answer),
+        headline=Headline(_SHORT_VERDICTS[verdict], "", said),
         values=lambda: {
             "verdict": verdict,
             "means": {

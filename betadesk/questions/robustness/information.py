@@ -5,26 +5,34 @@ from functools import lru_cache
 
 import numpy as np
 
-from betadesk.core import Beta, Distribution, Floats, information
+from betadesk.core import Beta, Distribution, information
 from betadesk.findings.cells import Amount
-from betadesk.findings.figure import Axis, Figure, Rule, Whiskers, line
+from betadesk.findings.figure import Figure
 from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.shown_numbers import counted, fixed, plain
+from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis
 from betadesk.questions.common.question import need_one_rate, need_trials
 from betadesk.questions.common.summary import summarise
 from betadesk.questions.robustness.comparison import candidates
 from betadesk.study.analysis import Analysis
 
-_POWERS = np.linspace(-2, 2, 25)
+_POWERS = np.linspace(-2, 2, 9)
 _expected_gain = lru_cache(maxsize=64)(information.expected_gain)
+_best_shape = lru_cache(maxsize=8)(information.best_symmetric_shape)
 
 
-@lru_cache(maxsize=8)
-def _symmetric_gains(trials: int) -> tuple[Floats, float]:
-    """The expected gain of Beta(a, a) across the plot, and the best a."""
-    gains = [information.expected_gain(Beta(10**power, 10**power), trials) for power in _POWERS]
-    return np.array(gains), information.best_symmetric_shape(trials)
+def _symmetric_gains(trials: int) -> Table:
+    shapes = (10**_POWERS).tolist()
+    rows = tuple((plain(shape, 2), Amount(_expected_gain(Beta(shape, shape), trials), 3)) for shape in shapes)
+    return Table(("Alpha and Beta of the prior", "Expected (bits)"), rows)
+
+
+def _figure(analysis: Analysis) -> Figure:
+    beliefs = analysis.belief, analysis.posterior
+    before, after = (summarise(analysis, each) for each in beliefs)
+    marks = *before.whiskers("prior", 1), *after.whiskers("posterior", 0)
+    return densities.forest(analysis.study.outcomes, ["Before (prior)", "After your trials"], marks)
 
 
 def _bits(prior: Distribution, analysis: Analysis) -> tuple[float, float] | None:
@@ -43,7 +51,7 @@ def find(analysis: Analysis) -> Finding:
     need_trials(analysis)
     need_one_rate(analysis)
     trials = analysis.counts.trials
-    gains, best = _symmetric_gains(trials)
+    best = _best_shape(trials)
     reference = f"Reference prior, Beta({plain(best, 2)}, {plain(best, 2)})"
     priors = {each.name: each.belief for each in candidates(analysis)} | {reference: Beta(best, best)}
     bits = {name: _bits(belief, analysis) for name, belief in priors.items()}
@@ -57,25 +65,13 @@ def find(analysis: Analysis) -> Finding:
     rows = tuple(
         (name, *((Amount(value, 3) for value in pair) if pair else (None, None))) for name, pair in bits.items()
     )
-    marks = (
-        line("To be expected under each prior", "posterior", _POWERS, gains),
-        *([Rule("Expected under your prior", "prior", own[1], upright=False)] if own else []),
-        *([Rule("What you learnt", 0, own[0], upright=False)] if own else []),
-        Whiskers("The prior that learns most", 1, most, max(math.log10(best), _POWERS[0]), ()),
-    )
-    x = Axis(
-        "From an open mind to a firm belief in 50% (the prior's Alpha and Beta)",
-        _POWERS[0],
-        _POWERS[-1],
-        "log",
-        (_POWERS[0], _POWERS[-1]),
-    )
     return Finding(
         f"{moved} Of the symmetric priors, the one with shapes of {plain(best, 2)} leaves the most to this many "
         f"trials: {fixed(most, 2)} bits.",
         basis(analysis, "Kullback–Leibler divergence"),
         Table(("Prior", "Moved (bits)", "Expected (bits)"), rows),
-        Figure(x, Axis("Information gained (bits)", 0, max(most, *(own or ()), 0), limits=(0, 1e300)), marks),
+        _figure(analysis) if own else None,
+        workings=lambda: _symmetric_gains(trials),
         headline=_headline(analysis, own[0]) if own else None,
         values=lambda: {"bits": bits, "best_symmetric_shape": best},
     )

@@ -75,7 +75,7 @@ def find(analysis: Analysis) -> Finding:
         answer,
         basis(analysis, f"Priors: Beta with median {percent(settings.threshold)}, of any worth", prior=False),
         Table(("Sceptic's prior worth", "Chance of the claim"), rows),
-        Figure(worth_axis(powers, "Worth of the sceptic's prior, in trials"), y, marks),
+        Figure(worth_axis(powers, "How firm the sceptic is, in trials' worth"), y, marks),
         headline=headline,
         values=lambda: {"tipping_point": None if tipping is None else 10**tipping},
     )

@@ -55,10 +55,10 @@ def find(analysis: Analysis) -> Finding:
         )
     firm = worths[2]
     said = (
-        f"Your trials alone point to {summaries[0].estimate_words()}. The firmer the starting belief, the nearer the "
-        f"answer stays to {digits.words(mean)}."
+        f"That is someone as sure as if they had already seen {trials_worth(firm)}. With an open mind, your trials "
+        f"point to {summaries[0].estimate_words()}."
     )
-    words = f"is the answer of someone who expected {digits.cell(mean)} as firmly as after {trials_worth(firm)}"
+    words = f"would be the answer of a stubborn believer in {digits.cell(mean)}"
     listed = {worth: under(worth) for worth in worths}
     return Finding(
         answer,

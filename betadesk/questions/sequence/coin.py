@@ -37,7 +37,7 @@ def own_study() -> Study:
 def find(analysis: Analysis) -> Finding:
     study, settings = analysis.study, analysis.study.settings.coin
     if study.has_real_rows:
-        raise Needs(_APART, START)
+        raise Needs(f"In this game you flip a bent coin, and guess how often it comes up heads. {_APART}", START)
     rate = None if settings.is_secret or not len(study.trials) else settings.coin_rate
     summary = summarise(analysis).beside([] if rate is None else [rate])
     figure, answer = densities.bayes_figure(analysis, summary), "Flip the coin, and see whether you can tell its rate."

@@ -7,10 +7,11 @@ from betadesk.findings.cells import Fraction
 from betadesk.findings.figure import Figure, Mark, Style
 from betadesk.findings.finding import Finding, Table
 from betadesk.findings.inputs import Input, Steps, Toggle
-from betadesk.findings.shown_numbers import fraction, sentences
+from betadesk.findings.shown_numbers import counted, fraction, sentences
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis
 from betadesk.questions.common.question import need_trials
+from betadesk.questions.common.rows import with_single_batch_words
 from betadesk.questions.common.summary import (
     estimate_headline,
     estimate_sentences,
@@ -52,7 +53,7 @@ def finding(analysis: Analysis, figure: Figure) -> Finding:
         (f"Row {each:,}" if each else "Prior", Fraction(so_far.counts), *summaries[each].cells())
         for each, so_far in listed.items()
     )
-    return Finding(
+    found = Finding(
         sentences(estimate_sentences(listed[step], summaries[step], f"{when}, the"), start)
         if summaries[step].pieces
         else f"{when}, there is no interval yet: the Haldane prior needs a success and a failure.",
@@ -62,11 +63,14 @@ def finding(analysis: Analysis, figure: Figure) -> Finding:
         headline=estimate_headline(
             listed[step],
             summaries[step],
-            f"That rests on {fraction(listed[step].counts)}." if step else "",
-            when=f"after row {step:,} of {analysis.steps:,}" if step else "before any trials",
+            start,
+            when=f"after {counted(listed[step].counts.trials, 'trial')} (row {step:,})"
+            if step
+            else "before any trials",
         ),
         values=lambda: {"row": step, "by_row": [{"row": each, **at.values()} for each, at in summaries.items()]},
     )
+    return with_single_batch_words(analysis, found)
 
 
 def replay(analysis: Analysis) -> Finding:

@@ -47,28 +47,27 @@ _VIEWS = {
         has_own_models=True,
     ),
     "sequence": View(
-        "Evidence over time",
+        "Exactly that?",
         sensitivity.over_trials,
         sensitivity.over_trials_inputs,
         "test",
         hypotheses.edit,
-        explanation="The Bayes factor after each row",
+        explanation="The evidence about exactly that value (the Bayes factor), after each row",
         meaning=(
-            "The line shows how strongly the trials so far favoured a different rate (upwards) or exactly your value "
-            "(downwards). It compares only those two claims, and does not say how large a difference is."
+            "Evidence of 3 to 1 means that one claim fits your trials 3 times as well as the other, and the line shows "
+            "how it grew. It asks only whether the rate is exactly your value, not how far off it is."
         ),
     ),
     "width": View(
-        "Evidence by prior",
+        "Exactly, by prior",
         sensitivity.over_widths,
-        hypotheses.hypothesis_inputs,
+        sensitivity.over_widths_inputs,
         "test",
         hypotheses.edit,
         explanation="The Bayes factor under wider and narrower priors",
         meaning=(
-            "How strongly the data speak against exactly your value depends on how large a difference you expected "
-            "beforehand. If the line stays on one side of “no evidence”, that choice does not change which claim is "
-            "favoured."
+            "The verdict on an exact value depends on how large a gap you would otherwise have expected, so this tries "
+            "many starting beliefs. It does not say which of them is right."
         ),
     ),
     "rivals": View(

@@ -25,9 +25,9 @@ _VERDICTS = {
     "undecided": "lies partly inside it and partly outside: undecided",
 }
 _PLAIN_VERDICTS = {
-    "equal": "Close enough: the most plausible {} of the curve lies inside that range.",
-    "different": "Not close enough: the most plausible {} of the curve lies outside that range.",
-    "undecided": "Undecided: the most plausible {} of the curve lies partly inside that range and partly outside.",
+    "equal": "Close enough: you can be {} sure that the rate is in that range.",
+    "different": "Not close enough: you can be {} sure that the rate is outside that range.",
+    "undecided": "Undecided: the most plausible {} of rates (shaded) lie partly inside that range and partly outside.",
 }
 
 

@@ -128,15 +128,22 @@ def exact_headline(analysis: Analysis, log_factor: float, remark: str = "") -> H
         return None
     words, times = f"that it is exactly {percent(value)}", from_log(abs(log_factor))
     if label(log_factor) == "anecdotal":
-        side = "above" if posterior.sf(value) > 0.5 else "below"
-        said = (
-            f"It is more likely {side} {percent(value)} than not. But if you had a special reason to expect "
-            "exactly that, as with a coin, these trials are too few to drop it."
-        )
-        return Headline("Not ruled out", words, sentences(said, remark))
+        return Headline("Not ruled out", words, sentences(special_reason_words(analysis, log_factor), remark))
     fit = f"other rates {times} times as well" if log_factor > 0 else f"it {times} times as well as other rates"
     said = f"Your trials fit {fit} (the Bayes factor): {label(log_factor)} evidence."
     return Headline("Doubtful" if log_factor > 0 else "Plausible", words, sentences(said, remark))
+
+
+def special_reason_words(analysis: Analysis, log_factor: float) -> str:
+    """Why weak evidence about an exact value does not contradict a good chance of being to one side of it."""
+    if label(log_factor) != "anecdotal":
+        return ""
+    value = analysis.study.settings.test.value
+    side = "above" if analysis.posterior.sf(value) > 0.5 else "below"
+    return (
+        f"The rate is probably {side} {percent(value)}, but someone with a special reason to expect exactly that, as "
+        "with a coin, need not give it up yet."
+    )
 
 
 def factor_cells(log_factor: float) -> tuple[Phrase, Phrase]:

@@ -4,6 +4,7 @@ import math
 from functools import lru_cache
 
 import numpy as np
+from msgspec.structs import replace
 
 from betadesk.core import Distribution, Floats, Ints, elicitation, progress
 from betadesk.core.hypotheses import alternative_to
@@ -11,12 +12,12 @@ from betadesk.core.sequences import first_crossing, log_bayes_factors
 from betadesk.findings.cells import Logarithm
 from betadesk.findings.figure import Axis, Curve, Figure, Mark, Rule, Whiskers, line
 from betadesk.findings.finding import Finding, Headline, Table
-from betadesk.findings.inputs import SIZE, Input, Number
+from betadesk.findings.inputs import SIZE, Input, Number, more_settings
 from betadesk.findings.shown_numbers import from_log, percent, plain, sentences, trials_worth
 from betadesk.questions.common.basis import basis
 from betadesk.questions.common.evidence import is_telling, label, verdict
 from betadesk.questions.common.question import need_one_rate, need_trials
-from betadesk.questions.common.rows import MOST_POINTS, row_axis, spread_steps, steps_in_view
+from betadesk.questions.common.rows import MOST_POINTS, row_axis, spread_steps, steps_in_view, with_single_batch_words
 from betadesk.questions.common.worth import steady_mean, worth_axis, worth_rule
 from betadesk.questions.testing import hypotheses
 from betadesk.study.analysis import Analysis
@@ -25,9 +26,10 @@ _LOG_TEN = math.log(10)
 _HEADINGS = "For other rates (BF₁₀)", "For that value (BF₀₁)"
 
 
-def _factor_axis(powers: Floats, alternative: str, *others: float) -> Axis:
+def _factor_axis(analysis: Analysis, powers: Floats, *others: float) -> Axis:
     finite = np.append(powers[np.isfinite(powers)], (-0.5, 0.5, *others))
-    return Axis(f"Evidence for {alternative} (Bayes factor)", finite.min(), finite.max(), "log")
+    value = percent(analysis.study.settings.test.value)
+    return Axis(f"Evidence against exactly {value}", finite.min(), finite.max(), "log")
 
 
 def over_trials(analysis: Analysis) -> Finding:
@@ -49,13 +51,13 @@ def over_trials(analysis: Analysis) -> Finding:
     at_crossing, at_end = map(float, log_factors(np.array([crossing, last])))
     shown, bound = plain(threshold), math.log10(threshold)
     marks: list[Mark] = [
-        Rule(f"Thresholds, {shown} and 1/{shown}", "guide", bound, upright=False),
+        Rule(f"Convincing: {shown} to 1 against (top), or for (bottom)", "guide", bound, upright=False),
         Rule("", "guide", -bound, upright=False),
-        Curve("Bayes factor", "posterior", lambda low, high: between(*steps_in_view(low, high, last))),
+        Curve("Evidence (Bayes factor)", "posterior", lambda low, high: between(*steps_in_view(low, high, last))),
     ]
     first = f"The Bayes factor never reached {shown} in either direction."
     if crossing:
-        marks.append(Whiskers("First crossing", 1, max(at_crossing / _LOG_TEN, -1e200), crossing, ()))
+        marks.append(Whiskers("First convincing", 1, max(at_crossing / _LOG_TEN, -1e200), crossing, ()))
         winner = alternative.words if at_crossing > 0 else null.words
         first = f"The Bayes factor first reached {shown} at row {crossing:,}, in favour of {winner}."
     answer = sentences(first, verdict(at_end, null.words, alternative.words, "At the end, the data"))
@@ -65,8 +67,8 @@ def over_trials(analysis: Analysis) -> Finding:
     ends = {f"First crossing, row {crossing:,}": at_crossing} if crossing else {}
     ends[f"Last row, {last:,}"] = at_end
     powers = between(0, last)[1]
-    y = _factor_axis(powers[powers > -1e200], alternative.words, bound, -bound)
-    return Finding(
+    y = _factor_axis(analysis, powers[powers > -1e200], bound, -bound)
+    finding = Finding(
         answer,
         basis(analysis, hypotheses.alternative_words(analysis)),
         Table(("", *_HEADINGS), tuple((name, Logarithm(each), Logarithm(-each)) for name, each in ends.items())),
@@ -74,41 +76,46 @@ def over_trials(analysis: Analysis) -> Finding:
         headline=headline,
         values=lambda: {"first_crossing_row": crossing or None, "log_bf10": at_end},
     )
+    return with_single_batch_words(analysis, finding)
 
 
 def _evidence_headline(analysis: Analysis, log_factor: float, threshold: float, crossing: int) -> Headline:
-    value, shown = percent(analysis.study.settings.test.value), plain(threshold)
-    reached = f"It first got there at row {crossing:,}." if crossing else "It never got there."
-    said = (
-        f"{shown} to 1 would be convincing. {reached} This is stricter than “Above or below”, because it starts by "
-        f"taking exactly {value} seriously."
-    )
-    side = "against" if log_factor > 0 else "for"
-    return Headline(f"{from_log(abs(log_factor))} to 1", f"{side} a rate of exactly {value}", said)
+    value, odds = percent(analysis.study.settings.test.value), f"{from_log(abs(log_factor))} to 1"
+    weight = f"The evidence is {odds} {'against' if log_factor > 0 else 'for'} it"
+    reached = f"it first reached {plain(threshold)} to 1 at row {crossing:,}"
+    course = f"{weight}, and {reached if crossing else f'{plain(threshold)} to 1 would be convincing'}."
+    headline = hypotheses.exact_headline(analysis, log_factor) or Headline(odds, f"about exactly {value}", "")
+    return replace(headline, verdict=sentences(course, hypotheses.special_reason_words(analysis, log_factor)))
 
 
 def over_trials_inputs(analysis: Analysis) -> tuple[Input, ...]:
     threshold = analysis.study.settings.test.threshold
-    return (
-        *hypotheses.hypothesis_inputs(analysis),
-        Number("threshold", "Threshold", threshold, "A Bayes factor, either way", quantity=SIZE),
-        *hypotheses.remedy_inputs(analysis),
+    tip = "The Bayes factor that would convince you, either way"
+    return *over_widths_inputs(analysis), Number(
+        "threshold", "Convincing is", threshold, tip, "Threshold", quantity=SIZE
     )
+
+
+def over_widths_inputs(analysis: Analysis) -> tuple[Input, ...]:
+    value, *others = hypotheses.hypothesis_inputs(analysis)
+    is_one_sided = analysis.study.settings.test.side != "either"
+    return value, *hypotheses.remedy_inputs(analysis), more_settings(is_one_sided), *others
 
 
 def _range_headline(least: float, most: float, value: str) -> Headline:
     """The narrowest priors are the null itself, so one end is always near no evidence."""
-    words, asked = f"that it is exactly {value}", "Would another starting belief (prior) change that?"
-    against, support = is_telling(most), is_telling(-least)
+    against, support, words = is_telling(most), is_telling(-least), f"exactly {value}, whichever prior is used"
     if against and support:
-        return Headline(
-            "It depends", "on the starting belief", f"Some priors favour exactly {value}, and others do not."
-        )
+        said = f"Is the rate exactly {value}? Under some priors the trials speak for that, and under others against."
+        return Headline("It depends", "on the starting belief (prior)", said)
     if not (against or support):
-        return Headline("Not ruled out", words, f"{asked} No: under none do the trials say much either way.")
-    way, strength = "against" if against else "for", label(most if against else least)
-    said = "That is the most that your trials show under any of these starting beliefs, from open to firm."
-    return Headline(f"{strength.capitalize()} evidence", f"at best, {way} exactly {value}", said)
+        return Headline("Too close to call", f"on {words}", "Under none of them do the trials say much either way.")
+    way, log = ("against", most) if against else ("for", -least)
+    said = (
+        f"Is the rate exactly {value}? The evidence depends on the starting belief (prior), and at its strongest it is "
+        f"{label(log)}. No prior in the plot gives telling evidence the other way."
+    )
+    return Headline(f"At most {from_log(log)} to 1", f"{way} exactly {value}", said)
 
 
 def over_widths(analysis: Analysis) -> Finding:
@@ -135,7 +142,7 @@ def over_widths(analysis: Analysis) -> Finding:
     best = hypotheses.Hypothesis(words, alternative(powers[most]), settings.side, hypotheses.is_centred(analysis))
     marks = (
         Rule("No evidence", "guide", 0, upright=False),
-        line("Bayes factor", "posterior", powers, logs / _LOG_TEN),
+        line("Evidence (Bayes factor)", "posterior", powers, logs / _LOG_TEN),
         *worth_rule("Your prior", spread, powers),
     )
     listed = dict(zip((10 ** powers[::per_decade]).tolist(), logs[::per_decade].tolist(), strict=True))
@@ -155,8 +162,8 @@ def over_widths(analysis: Analysis) -> Finding:
             tuple((trials_worth(worth), Logarithm(log), Logarithm(-log)) for worth, log in listed.items()),
         ),
         Figure(
-            worth_axis(powers, "How firm the starting belief is, in trials' worth"),
-            _factor_axis(logs / _LOG_TEN, words),
+            worth_axis(powers, "Starting belief: from expecting a large gap to a tiny one (trials' worth)"),
+            _factor_axis(analysis, logs / _LOG_TEN),
             marks,
         ),
         headline=headline,

@@ -67,7 +67,10 @@ class GoalSettings(Settings, frozen=True):
 
 
 class DesignSettings(Settings, frozen=True):
-    """Without a `maximum`, a list of `looks` ends at its last, and for regular looks one is found."""
+    """Without a `maximum`, a list of `looks` ends at its last, and for regular looks one is found.
+
+    `shown` is the design on show. Without one, it is whichever takes the fewest trials at the `null` rate.
+    """
 
     null: float = 0.2
     hoped: float = 0.4
@@ -75,10 +78,11 @@ class DesignSettings(Settings, frozen=True):
     power: float = 0.8
     looks: str = "every 5 from 10"
     maximum: int | None = None
-    curve: Literal["trials", "success"] = "trials"
+    shown: Literal["best", "simon_optimal", "simon_minimax"] | None = None
+    curve: Literal["rule", "trials", "success"] = "rule"
 
     def __post_init__(self) -> None:
-        check_inner(self.null, "The rate that is not worth it")
+        check_inner(self.null, "The rate to beat")
         check_inner(self.hoped, "The rate that you hope for")
         if not 1e-6 <= self.alpha < self.power <= 0.999999:
             raise Refusal("The false-positive rate must be below the power, and both within 0.0001% to 99.9999%.")

@@ -21,6 +21,7 @@ from betadesk.findings.inputs import (
     Action,
     BriefChoice,
     Choice,
+    Fold,
     Input,
     Number,
     OpenChoice,
@@ -30,6 +31,7 @@ from betadesk.findings.inputs import (
     Toggle,
 )
 from betadesk.views import theme
+from betadesk.views.fold import FoldButton
 from betadesk.views.forms.fields import DropDown, NumberField, StopSlider, TextField
 from betadesk.views.text import Note, as_tooltip, caption, tool_button, without_mnemonics
 
@@ -139,6 +141,16 @@ class ActionControl(Control):
 
     def show_input(self, described: Action) -> None:
         self.button.setEnabled(described.is_enabled)
+
+
+class FoldControl(Control):
+    def build(self, described: Fold) -> None:
+        self.button = FoldButton(described.label)
+        self.grid.addWidget(self.button)
+
+    def show_input(self, described: Fold) -> None:
+        if described.value:
+            self.button.setChecked(True)
 
 
 class ChoiceControl(Control):

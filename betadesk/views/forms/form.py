@@ -18,6 +18,7 @@ _CONTROLS: dict[type[inputs.Input], type[controls.Control]] = {
     inputs.Text: controls.TextControl,
     inputs.Toggle: controls.ToggleControl,
     inputs.Action: controls.ActionControl,
+    inputs.Fold: controls.FoldControl,
     inputs.Choice: controls.ChoiceControl,
     inputs.OpenChoice: controls.OpenChoiceControl,
     inputs.ColumnChoice: ColumnChoiceControl,
@@ -41,6 +42,7 @@ class Form(QWidget):
         self._stacked = stacked
         self._controls: dict[tuple[Any, ...], controls.Control] = {}
         self._on_show: list[controls.Control] = []
+        self._described: tuple[inputs.Input, ...] = ()
         self.problem = Problem()
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
@@ -52,7 +54,11 @@ class Form(QWidget):
 
     def show_inputs(self, described: tuple[inputs.Input, ...]) -> None:
         self.problem.say("")
-        wanted = [self._control_for(each) for each in described]
+        self._described, wanted = described, []
+        for each in described:
+            wanted.append(control := self._control_for(each))
+            if isinstance(control, controls.FoldControl) and not control.button.isChecked():
+                break
         if wanted == self._on_show:
             return
         for control in self._on_show:
@@ -80,6 +86,8 @@ class Form(QWidget):
             control = self._controls[key] = _CONTROLS[type(described)](described, self._stacked)
             control.value_requested.connect(partial(self._pass_on, described.name))
             control.refused.connect(partial(self.refuse, described.name))
+            if isinstance(control, controls.FoldControl):
+                control.button.clicked.connect(lambda: self.show_inputs(self._described))
         elif control.shown != described:
             control.shown = described
             control.show_input(described)

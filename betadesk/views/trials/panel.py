@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from betadesk.findings.inputs import Input
 from betadesk.study import observing
+from betadesk.study.outcome_words import opposite
 from betadesk.study.outcomes import Outcomes
 from betadesk.views.fold import FoldButton
 from betadesk.views.forms.fields import TextField
@@ -132,6 +133,8 @@ class TrialsPanel(QWidget):
         names = outcomes.success, outcomes.failure
         for field, button, name, key in zip(self.names, self.buttons, names, outcomes.keys(), strict=True):
             field.show_text(name)
+            if len(name) > _LONGEST_ON_A_BUTTON and name == opposite(outcomes.success):
+                name = name[: name.lower().index("not") + len("not")]
             short = name if len(name) <= _LONGEST_ON_A_BUTTON else name[: _LONGEST_ON_A_BUTTON - 1] + "…"
             button.setText(f"+ {without_mnemonics(short)}  ({key})")
             button.setToolTip(as_tooltip(f"Add one trial with the outcome “{name}”, or press {key}"))

@@ -6,42 +6,42 @@ from betadesk.questions.plan.one_arm import design, monitoring, operating, rule_
 
 VIEWS = {
     "design": View(
-        "Find a design",
+        "1. Make a plan",
         design.find,
         design.inputs,
         "design",
         design.edit,
         explanation="The stopping rule that needs the fewest trials, within the risks that you allow",
         meaning=(
-            "A design says when to look at the results and when to give up, so that few trials are spent on something "
-            "that does not work. It says nothing about the true rate, and its risks hold only if it is fixed "
-            "beforehand and then followed."
+            "This plans a study that checks its count now and then, and gives up early if the count is hopeless, which "
+            "saves trials. It says nothing about your trials so far, and holds only if it is fixed beforehand."
         ),
     ),
     "operating": View(
-        "Check and lock it",
+        "2. Check and lock it",
         operating.find,
         rule_controls.inputs,
         "monitoring",
         rule_controls.edit,
         explanation="What a stopping rule does at each true rate. Change it, add a rule for harm, and lock it.",
-        until_set="This tries out a plan.",
+        until_set="This is a sample plan, until you make your own.",
         meaning=(
             "This is how often a study under this rule would end in success, or stop early, at a true rate that you "
             "suppose. It does not say which rate is true. Locking fixes the rule before you run the study."
         ),
     ),
     "monitoring": View(
-        "Run it",
+        "3. Follow it",
         monitoring.find,
         rule_controls.unlock_inputs,
         "monitoring",
         rule_controls.edit,
         explanation="Whether to stop, go on or wait, and what the next look takes",
         until_set=Headline(
-            "No goal set yet",
+            "No plan yet",
             "",
-            "Choose a rule, and this says at each check whether to stop or go on. The one in the plot is made up.",
+            "Once you have made a plan, this holds your trials against it, and says whether to stop or go on. The "
+            "plot shows a sample plan.",
         ),
         meaning=(
             "At each look your count is held against the rule, which says to stop, to go on, or to wait for missing "

@@ -52,7 +52,7 @@ def search(settings: DesignSettings) -> Search:
     null, hoped = (rate if above else min(1 - rate, BELOW_ONE) for rate in (settings.null, settings.hoped))
     if null == hoped:
         remedy = _further(settings, 40)
-        raise Needs("The rate that you hope for has to differ from the one that is not worth it.", *remedy)
+        raise Needs("The rate that you hope for has to differ from the one to beat.", *remedy)
     wanted = Requirements(null, hoped, settings.alpha, settings.power)
     with progress.stage(0, 0.2):
         simon = _simon(wanted, settings.maximum or MAX_DESIGNED)

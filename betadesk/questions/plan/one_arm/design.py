@@ -2,19 +2,17 @@
 
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
 from betadesk.core.planning import Monitoring
 from betadesk.findings.cells import Amount, Cell, Chance, Count, Phrase
-from betadesk.findings.figure import Axis, Figure, Mark, Rule, Style, line
 from betadesk.findings.finding import Finding, Headline, Row, Table
-from betadesk.findings.inputs import INNER_RATE, Action, Input, Number, Text, choice
+from betadesk.findings.inputs import INNER_RATE, Action, Choice, Input, Number, Option, Text, choice, more_settings
 from betadesk.findings.shown_numbers import chance_words, fixed, listed, percent, sentences
 from betadesk.findings.typed_numbers import read_count
 from betadesk.questions.common.basis import joined
 from betadesk.questions.common.question import need_one_rate
-from betadesk.questions.plan import goal
+from betadesk.questions.plan.one_arm import design_figures
 from betadesk.questions.plan.one_arm.candidates import NAMES, Candidate, search
 from betadesk.questions.plan.one_arm.performance import count_or_beyond, outlooks
 from betadesk.questions.plan.one_arm.protocol import in_force
@@ -25,19 +23,26 @@ from betadesk.study.looks import bounds_text
 from betadesk.study.settings.plans import DesignSettings
 from betadesk.study.study import Study
 
-_STYLES: dict[str, Style] = {"best": "posterior", "simon_optimal": 1, "simon_minimax": 2}
 _SUBJECTS = {
     "best": "the best design on your looks",
     "simon_optimal": "Simon's optimal design",
     "simon_minimax": "Simon's minimax design",
 }
+_KINDS = (
+    Option(None, "the fewest trials", "Whichever of the three below wastes the fewest trials if it goes badly"),
+    Option("best", "my own looks", "The best rule for checking after the numbers of trials that you give"),
+    Option("simon_optimal", "Simon's optimal", "One early check, with the fewest trials on average"),
+    Option("simon_minimax", "Simon's minimax", "One early check, with the lowest maximum"),
+)
+_FIGURES = {"rule": "the rule", "trials": "average trials", "success": "chance of success"}
 _OPEN = "open"
+_USUAL = DesignSettings()
 
 
 def find(analysis: Analysis) -> Finding:
     need_one_rate(analysis)
     study, settings = analysis.study, analysis.study.settings.design
-    result = search(replace(settings, curve="trials"))
+    result = search(replace(settings, shown=None, curve="rule"))
     facts = {key: _facts(settings, candidate) for key, candidate in result.found.items()}
 
     def values() -> dict[str, Any]:
@@ -45,7 +50,7 @@ def find(analysis: Analysis) -> Finding:
 
     if not facts:
         return Finding(result.lack, is_answered=False, values=values, offers=result.remedies)
-    leader, *others = sorted(facts, key=lambda key: round(facts[key]["en0"], 6))
+    leader, *others = sorted(facts, key=lambda key: (key != settings.shown, round(facts[key]["en0"], 6)))
     best, null, hoped = facts[leader], percent(settings.null), percent(settings.hoped)
     size, average = best["looks"][-1], fixed(best["en0"], 1)
     rivals = [
@@ -55,16 +60,10 @@ def find(analysis: Analysis) -> Finding:
         f"It succeeds {chance_words(best['power'])} of the time at {hoped} (its power), and "
         f"by luck {chance_words(best['alpha'])} at {null} (a false positive)."
     )
-    plain = (
-        f"Suppose that {null} is not good enough, and you hope for {hoped}: set these below. Count up to {size}, but "
-        f"give up if {best['bounds'][0]:,} or {'fewer' if _side(settings) == 'above' else 'more'} of the first "
-        f"{best['looks'][0]:,} are “{study.outcomes.success}”. Numbers has the later checks."
-    )
-    unproven = (
-        "With so many looks, a slightly better design may exist." if not facts.get("best", best)["proven"] else ""
-    )
+    headline = _headline(settings, result.found[leader].plan, study.outcomes.success)
+    unproven = "With so many looks, a slightly better design may exist." if not best["proven"] else ""
     locked = "The design that you have locked stays in force." if in_force(study) else ""
-    offers = () if locked else tuple(_use(settings, key, result.found[key].plan) for key in (leader, *others))
+    offers = () if locked else (_use(settings, leader, result.found[leader].plan),)
     return Finding(
         sentences(
             result.lack,
@@ -81,14 +80,29 @@ def find(analysis: Analysis) -> Finding:
             "Exact binomial chances, which use neither the prior nor the trials so far",
         ),
         _table(settings, result.found, facts, study.outcomes.success),
-        _curves(settings, result.found, study.outcomes.rate),
+        design_figures.rule_figure(settings, result.found[leader].plan, study.outcomes)
+        if settings.curve == "rule"
+        else design_figures.compared(settings, result.found, study.outcomes),
         values=values,
         offers=(*result.remedies, *offers),
-        headline=Headline(
-            f"At most {size}",
-            f"trials, and only {average} on average if it goes badly",
-            sentences(result.lack, plain, unproven, locked),
-        ),
+        headline=replace(headline, verdict=sentences(result.lack, headline.verdict, unproven, locked)),
+    )
+
+
+def _headline(settings: DesignSettings, plan: Monitoring, outcome: str) -> Headline:
+    wins, loses = ("more", "fewer") if plan.above else ("fewer", "more")
+    said = (
+        f"A new study shows a rate {_side(settings)} {percent(settings.null)} if {plan.needed:,} or {wins} of its "
+        f"{plan.total:,} trials are “{outcome}”."
+    )
+    if not (stops := [look for look in plan.looks if look.futility is not None]):
+        return Headline(f"After {plan.total:,}", "trials, with no early stop", said)
+    first, later = stops[0], " The plot has the later checks." if len(stops) > 1 else ""
+    few = "none" if plan.above and not first.futility else f"{first.futility:,} or {loses}"
+    return Headline(
+        f"After {plan.total:,}",
+        f"trials, or as early as {first.trials:,} if it goes badly",
+        f"{said} Give up early if {few} of the first {first.trials:,} are.{later}",
     )
 
 
@@ -147,19 +161,6 @@ def _table(settings: DesignSettings, found: dict[str, Candidate], facts: dict[st
     return Table(("", *(NAMES[key] for key in found)), tuple(rows))
 
 
-def _curves(settings: DesignSettings, found: dict[str, Candidate], rate_name: str) -> Figure:
-    first, second = sorted((settings.null, settings.hoped))
-    low, high = max(2 * first - second, 0), min(2 * second - first, 1)
-    rates, shows_trials = np.linspace(low, high, 91), settings.curve == "trials"
-    marks: list[Mark] = [Rule("Not worth it, and hoped for", "guide", settings.null), Rule("", "guide", settings.hoped)]
-    for key, (_, plan) in found.items():
-        curves = plan.characteristics(rates)
-        marks.append(line(NAMES[key], _STYLES[key], rates, curves.expected_trials if shows_trials else curves.success))
-    most = max(each.plan.total for each in found.values())
-    y = Axis("Average trials", 0, most, "count", (0, 1e300)) if shows_trials else goal.chance_axis("Chance of success")
-    return Figure(Axis(f"True {rate_name}", low, high, "rate", (low, high)), y, tuple(marks))
-
-
 def _use(settings: DesignSettings, key: str, plan: Monitoring) -> Action:
     rule = {
         "rule": "typed",
@@ -169,24 +170,30 @@ def _use(settings: DesignSettings, key: str, plan: Monitoring) -> Action:
         "target": settings.null,
         "true_rate": settings.hoped,
     }
-    label = "Use this design" if key == "best" else f"Use {NAMES[key]}"
-    return Action("use", label, rule, "Takes it to the next step, where you can add a rule for harm and lock it")
+    return Action(
+        "use", "Use this plan", rule, "Takes it to the next step, where you can add a rule for harm and lock it"
+    )
 
 
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
     settings = analysis.study.settings.design
-    alpha = "The most that you accept for the chance of success at the rate that is not worth it (alpha)"
+    alpha = "The most that you accept for the chance of success at the rate to beat (alpha)"
     power = "The least that you accept for the chance of success at the rate that you hope for"
     most = "The study ends here at the latest. Leave it open, and BetaDesk finds it, or takes the last of your looks."
-    curves = {each: each for each in ("trials", "success")}
-    return (
-        Number("null", "Not worth it", settings.null, "A rate that would not be worth it (null)", quantity=INNER_RATE),
-        Number("hoped", "Hoped for", settings.hoped, "A rate that you would hate to miss", quantity=INNER_RATE),
+    further = (
         Number("alpha", "False positives", settings.alpha, alpha, quantity=INNER_RATE),
         Number("power", "Power", settings.power, power, quantity=INNER_RATE),
+        Choice("shown", "Design", settings.shown, "How the early checks (looks) are chosen", options=_KINDS),
         Text("looks", "Look after", settings.looks, LOOKS_TIP, width=15),
         Text("maximum", "Most trials", str(settings.maximum or _OPEN), most, width=6),
-        choice("curve", "Plot", settings.curve, curves, "The average number of trials, or the chance of success"),
+        choice("curve", "Plot", settings.curve, _FIGURES, "The rule of this design, or all three side by side"),
+    )
+    null = "The study has to show that the rate is better than this (the null rate)"
+    return (
+        Number("null", "The rate to beat", settings.null, null, quantity=INNER_RATE),
+        Number("hoped", "The rate I hope for", settings.hoped, "One that you would hate to miss", quantity=INNER_RATE),
+        more_settings(replace(settings, null=_USUAL.null, hoped=_USUAL.hoped) != _USUAL),
+        *further,
     )
 
 

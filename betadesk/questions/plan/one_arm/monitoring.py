@@ -15,7 +15,7 @@ from betadesk.questions.plan.one_arm.standing import Standing, standing_of
 from betadesk.study.adoption import TakenLook
 from betadesk.study.analysis import Analysis
 
-_CHANGE = Action("view", "Change the rule", "operating")
+_CHANGE = Action("view", "Check the rule", "operating")
 
 
 def find(analysis: Analysis) -> Finding:

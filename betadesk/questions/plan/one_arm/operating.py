@@ -30,14 +30,14 @@ def find(analysis: Analysis) -> Finding:
         f"positive{', and that is a lot' if at_target.success > _USUAL_ALPHA else ''}), and takes "
         f"{fixed(at_target.expected_trials, 1)} trials on average."
     )
-    aim = f"confirm “{settings.side} {target}”" if win == "success" else f"end in {win}"
+    aim = f"show a rate {settings.side} {target}" if win == "success" else f"end in {win}"
     plan, outcome = protocol.plan, analysis.study.outcomes.success
     rule = (
-        f"The rule: {plan.needed:,} or {'more' if plan.above else 'fewer'} “{outcome}” in {plan.total:,} is {win}, and "
-        f"a hopeless study stops early. At just {target}, luck brings {win} {chance_words(at_target.success)} of the "
-        f"time{', which is a lot' if at_target.success > _USUAL_ALPHA else ''}."
+        f"It takes {plan.needed:,} or {'more' if plan.above else 'fewer'} “{outcome}” in {plan.total:,}. If the rate "
+        f"is just {target}, luck does it {chance_words(at_target.success)} of the time (a false positive"
+        f"{', and that is a lot' if at_target.success > _USUAL_ALPHA else ''})."
     )
-    chance, words, harm = supposed.success, f"of studies would {aim} if the rate is {rate}", ""
+    chance, words, harm = supposed.success, f"chance to {aim}, if it is really {rate}", ""
     if protocol.harm:
         joint = outlook_at(protocol, settings.true_rate, settings.true_harm)
         chance, words = joint.success, f"{words} and that of harm {percent(settings.true_harm)}"
@@ -91,7 +91,7 @@ def _curves(protocol: Protocol) -> Figure:
         Rule("Target", "guide", settings.target),
         line(f"Ends in {protocol.win}", "posterior", rates, curves.success),
         line("Stops early", 1, rates, curves.early_stop),
-        line(f"Share of the {plan.total:,} trials used", 2, rates, curves.expected_trials / plan.total),
+        line("Share of the trials used", 2, rates, curves.expected_trials / plan.total),
     ]
     if protocol.harm:
         marks.append(line("Stops for harm", 3, rates, curves.harm))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from betadesk.core import Counts, Ints
-from betadesk.core.planning import Look
+from betadesk.core.planning import Look, Monitoring
 from betadesk.findings.cells import Count, Fraction, Phrase
 from betadesk.findings.figure import Axis, Dots, Figure, Mark, Rule, Style, line
 from betadesk.findings.finding import Row, Table
@@ -47,11 +47,7 @@ def _seen(count: int, trials: int, pending: int) -> Phrase:
 def figure(protocol: Protocol, standing: Standing, upcoming: Look | None) -> Figure:
     plan, course = protocol.plan, standing.course
     outcome = f"“{protocol.analysis.study.outcomes.success}”"
-    giving_up, winning = ("below", "above") if plan.above else ("above", "below")
-    marks = [
-        *_boundary(f"Give up at or {giving_up}", 1, plan.all_looks, "futility"),
-        *_boundary(f"{protocol.win.capitalize()} at or {winning}", 2, plan.all_looks, "success"),
-    ]
+    marks = boundaries(plan, protocol.win)
     paths: list[tuple[str, Style, Ints]] = [(f"Your {outcome}", "posterior", course.successes)]
     if protocol.harm:
         marks += _boundary("Stop for harm at or above", 3, protocol.harm.all_looks, "success")
@@ -70,6 +66,14 @@ def figure(protocol: Protocol, standing: Standing, upcoming: Look | None) -> Fig
     end = 1.02 * max(plan.total, int(course.begun[-1]))
     y = Axis("Count so far" if protocol.harm else f"{outcome} so far", 0, highest, "count", (0, 1e300))
     return Figure(Axis("Trials", 0, end, "count", (0, end)), y, tuple(marks))
+
+
+def boundaries(plan: Monitoring, win: str) -> list[Mark]:
+    giving_up, winning = ("below", "above") if plan.above else ("above", "below")
+    return [
+        *_boundary(f"Give up at or {giving_up}", 1, plan.all_looks, "futility"),
+        *_boundary(f"{win.capitalize()} at or {winning}", 2, plan.all_looks, "success"),
+    ]
 
 
 def _boundary(label: str, style: Style, looks: Sequence[Look], kind: str) -> list[Mark]:

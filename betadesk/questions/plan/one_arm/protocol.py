@@ -20,7 +20,7 @@ from betadesk.study.priors.prior import JEFFREYS
 from betadesk.study.settings.plans import MonitoringSettings
 from betadesk.study.study import Study
 
-FIND_A_DESIGN = Action("view", "Find a design", "design", "Searches for the rule that needs the fewest trials")
+FIND_A_DESIGN = Action("view", "Make a plan", "design", "Searches for the rule that needs the fewest trials")
 LOCK = Action("lock", "Adopt and lock", None, "Fixes this rule and the prior, with today's date")
 OPEN_WHEN_LOCKED = ("true_rate", "true_harm", "harm", "harm_words", "harmless_words")
 """The rates at which a rule is tried out, and how to read a column of harm that has changed."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from betadesk.findings.inputs import COUNT, INNER_RATE, RATE, Choice, Input, Number, Option, Text, choice
+from betadesk.findings.inputs import COUNT, INNER_RATE, RATE, Choice, Input, Number, Option, Text, choice, more_settings
 from betadesk.questions.plan import goal
 from betadesk.questions.plan.one_arm import harm
 from betadesk.questions.plan.one_arm.protocol import LOCK, in_force
@@ -39,7 +39,13 @@ def inputs(analysis: Analysis) -> tuple[Input, ...]:
     kind = Choice(
         "kind_of_rule", "Stop by", _EITHER_WAY if is_either_way else settings.rule, "The kind of rule", options=_RULES
     )
-    return kind, *_rule_inputs(settings), *_harm_inputs(study), *trying
+    return (
+        *trying,
+        *_harm_inputs(study),
+        replace(more_settings(), label="Change the rule"),
+        kind,
+        *_rule_inputs(settings),
+    )
 
 
 def unlock_inputs(analysis: Analysis) -> tuple[Input, ...]:

@@ -1,0 +1,39 @@
+"""A design as its rule, and the designs side by side at each true rate."""
+
+import numpy as np
+
+from betadesk.core.planning import Monitoring
+from betadesk.findings.figure import Axis, Figure, Mark, Rule, Style, line
+from betadesk.findings.shown_numbers import percent
+from betadesk.questions.plan import goal
+from betadesk.questions.plan.one_arm.candidates import NAMES, Candidate
+from betadesk.questions.plan.one_arm.path import boundaries
+from betadesk.study.outcomes import Outcomes
+from betadesk.study.settings.plans import DesignSettings
+
+_STYLES: dict[str, Style] = {"best": "posterior", "simon_optimal": 1, "simon_minimax": 2}
+
+
+def rule_figure(settings: DesignSettings, plan: Monitoring, outcomes: Outcomes) -> Figure:
+    """The counts at which it stops, and the course that a study takes on average at either rate."""
+    ends = np.array([0.0, plan.total])
+    marks = (
+        *boundaries(plan, "success"),
+        line(f"Typical at {percent(settings.hoped)}", "posterior", ends, settings.hoped * ends),
+        line(f"Typical at {percent(settings.null)}", "guide", ends, settings.null * ends),
+    )
+    y = Axis(f"“{outcomes.success}” so far", 0, max(settings.null, settings.hoped) * plan.total, "count", (0, 1e300))
+    return Figure(Axis("Trials so far", 0, 1.02 * plan.total, "count", (0, 1.02 * plan.total)), y, marks)
+
+
+def compared(settings: DesignSettings, found: dict[str, Candidate], outcomes: Outcomes) -> Figure:
+    first, second = sorted((settings.null, settings.hoped))
+    low, high = max(2 * first - second, 0), min(2 * second - first, 1)
+    rates, shows_trials = np.linspace(low, high, 91), settings.curve == "trials"
+    marks: list[Mark] = [Rule("To beat, and hoped for", "guide", settings.null), Rule("", "guide", settings.hoped)]
+    for key, (_, plan) in found.items():
+        curves = plan.characteristics(rates)
+        marks.append(line(NAMES[key], _STYLES[key], rates, curves.expected_trials if shows_trials else curves.success))
+    most = max(each.plan.total for each in found.values())
+    y = Axis("Average trials", 0, most, "count", (0, 1e300)) if shows_trials else goal.chance_axis("Chance of success")
+    return Figure(Axis(f"True {outcomes.rate}", low, high, "rate", (low, high)), y, tuple(marks))
