@@ -13,10 +13,10 @@ from betadesk.findings.finding import Finding
 from betadesk.findings.inputs import Option
 from betadesk.models.document import Document
 from betadesk.questions import QUESTIONS, pages
-from betadesk.questions.common.question import CHOOSE_COLUMNS, EXAMPLE, NEW_GROUP
+from betadesk.questions.common.question import CHOOSE_COLUMNS, EXAMPLE, NEW_GROUP, TURN_TO
 from betadesk.questions.lessons import LESSONS, teaching
 from betadesk.questions.pages import PAGES, Page
-from betadesk.questions.sections import Section
+from betadesk.questions.sections import SECTIONS, Section
 from betadesk.questions.sequence import coin
 from betadesk.questions.sequence.steps import table_row
 from betadesk.study.keeping import without_report
@@ -142,6 +142,9 @@ class QuestionsController(QObject):
     def _change(self, name: str, value: Any, continues: bool) -> None:
         if name in _COMMANDS:
             self.command_requested.emit(name)
+            return
+        if name == TURN_TO:
+            self.show_section(SECTIONS[value])
             return
         edit = partial(self.question.edited, name=name, value=value)
         attempt(self._document, f"Change {self.question.title}", edit, partial(self.tab.form.refuse, name), continues)

@@ -25,6 +25,17 @@ class Outcomes(Struct, frozen=True, forbid_unknown_fields=True):
     def rate(self) -> str:
         return f"rate of “{self.success}”"
 
+    @property
+    def trials(self) -> str:
+        """The user's word for them, in the plural."""
+        return self.subject or "trials"
+
+    def counted(self, trials: int) -> str:
+        """The user gave only the plural, and the singular of "people" or "series" cannot be guessed."""
+        if trials != 1:
+            return f"{trials:,} {self.trials}"
+        return f"1 of the {self.subject}" if self.subject else "1 trial"
+
     def keys(self) -> tuple[str, str]:
         """One key for each outcome: their initials where those differ, otherwise 1 and 0."""
         first, second = self.success[0], self.failure[0]

@@ -3,6 +3,7 @@
 from datetime import date
 
 from betadesk.study.looks import read_bounds
+from tests.asking import study_of
 from tests.desk import Column, name_file
 
 
@@ -91,3 +92,12 @@ def test_the_kind_of_rule_brings_its_own_controls(desk):
     desk.type("Give up with at most", "3/13, 12/43")
     desk.type("The target", "20%")
     assert desk.number("20%", "Average trials") == "20.6"
+
+
+def test_a_test_of_several_groups_is_sent_to_their_comparison(desk):
+    desk.bench.document.reset(study_of(A=(100, 1000), B=(200, 1000), C=(300, 1000)))
+    desk.show("plan/design")
+    assert "for a study of one group" in desk.answer
+    desk.click("Compare the groups")
+    assert desk.study.viewpoint.views[-1] == ("groups", "control")
+    assert "“C”" in desk.answer

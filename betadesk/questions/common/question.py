@@ -33,6 +33,8 @@ CHOOSE_COLUMNS = Action("choose_columns", "Choose a column…", None)
 EXAMPLE = Action("example", "Show an example", None)
 NEW_GROUP = Action("new_group", "Start a group…", None)
 SINCE = "since"
+TURN_TO = "turn_to"
+"""Names a button that turns to any view. Its value is the view's key, such as "groups/control"."""
 
 
 class Caution(NamedTuple):

@@ -11,11 +11,10 @@ from betadesk.findings.inputs import INNER_RATE, Action, Choice, Input, Number, 
 from betadesk.findings.shown_numbers import chance_words, fixed, listed, percent, sentences
 from betadesk.findings.typed_numbers import read_count
 from betadesk.questions.common.basis import joined
-from betadesk.questions.common.question import need_one_rate
 from betadesk.questions.plan.one_arm import design_figures
 from betadesk.questions.plan.one_arm.candidates import NAMES, Candidate, search
 from betadesk.questions.plan.one_arm.performance import count_or_beyond, outlooks
-from betadesk.questions.plan.one_arm.protocol import in_force
+from betadesk.questions.plan.one_arm.protocol import in_force, need_one_group
 from betadesk.questions.plan.one_arm.rule_controls import LOOKS_TIP, turned_to
 from betadesk.refusal import Refusal
 from betadesk.study.analysis import Analysis
@@ -40,7 +39,7 @@ _USUAL = DesignSettings()
 
 
 def find(analysis: Analysis) -> Finding:
-    need_one_rate(analysis)
+    need_one_group(analysis)
     study, settings = analysis.study, analysis.study.settings.design
     result = search(replace(settings, shown=None, curve="rule"))
     facts = {key: _facts(settings, candidate) for key, candidate in result.found.items()}

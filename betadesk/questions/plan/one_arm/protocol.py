@@ -9,8 +9,8 @@ from betadesk.core import Distribution
 from betadesk.core.planning import Look, Monitoring, plan_monitoring, posterior_monitoring
 from betadesk.findings.inputs import Action
 from betadesk.findings.shown_numbers import counted, percent
-from betadesk.questions.common.basis import basis
-from betadesk.questions.common.question import Needs, need_one_rate
+from betadesk.questions.common.basis import basis, offers
+from betadesk.questions.common.question import TURN_TO, Needs, need_one_rate
 from betadesk.questions.plan import goal
 from betadesk.study.adoption import Adoption
 from betadesk.study.analysis import Analysis, analyse
@@ -22,6 +22,7 @@ from betadesk.study.study import Study
 
 FIND_A_DESIGN = Action("view", "Make a plan", "design", "Searches for the rule that needs the fewest trials")
 LOCK = Action("lock", "Adopt and lock", None, "Fixes this rule and the prior, with today's date")
+_COMPARE = Action(TURN_TO, "Compare the groups", "groups/control", "Which is best, and whether you can stop")
 OPEN_WHEN_LOCKED = ("true_rate", "true_harm", "harm", "harm_words", "harmless_words")
 """The rates at which a rule is tried out, and how to read a column of harm that has changed."""
 
@@ -82,6 +83,18 @@ def in_force(study: Study) -> Adoption | None:
     return study.adoptions[-1] if study.adoptions and not study.adoptions[-1].unlocked else None
 
 
+def need_one_group(analysis: Analysis) -> None:
+    """Groups that agree may be the sites of one study, and are taken together."""
+    if analysis.varies and analysis.group is None and analysis.trials.has_groups:
+        raise Needs(
+            "This is for a study of one group, and your groups differ. To see whether a test of several groups can "
+            "stop, compare them. To follow one of them, show that group alone.",
+            _COMPARE,
+            *offers(analysis),
+        )
+    need_one_rate(analysis)
+
+
 def protocol_of(analysis: Analysis) -> Protocol:
     study = analysis.study
     settings, adoption = study.settings.monitoring, in_force(study)
@@ -90,7 +103,7 @@ def protocol_of(analysis: Analysis) -> Protocol:
         if adoption.group is not None and adoption.group not in study.trials.groups and study.counts.trials:
             raise Needs(f"The design is locked for the group “{adoption.group}”, and no row is in that group now.")
         analysis = Analysis(study, adoption.group, adoption.prior, analyse(study, adoption.group).sample)
-    need_one_rate(analysis)
+    need_one_group(analysis)
     if not (points := settings.look_points()):
         raise Needs("Type when to give up, like “3/13, 12/43”: with 3 of the first 13, or 12 of all 43.", FIND_A_DESIGN)
     looks, total, above = points[:-1], points[-1], settings.side == "above"
