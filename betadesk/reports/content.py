@@ -114,7 +114,7 @@ def _finding(
     if finding.figure:
         legend = sentences(entry.written.question, entry.written.grounds)
         picture = Picture(finding.figure, finding.answer, choices or FigureChoices())
-        yield from pictures.captioned(picture, next(figures), legend, is_preview=bool(most_rows))
+        yield from pictures.captioned(picture, next(figures), legend)
     yield paragraph(f"Methods. {entry.written.methods}", "methods")
     if (table := finding.table) and table.rows:
         yield paragraph(f"Table {next(tables)}. {entry.heading}", "label")

@@ -71,7 +71,7 @@ def strips(block: Block, room: QSizeF, keeps_next: bool) -> Iterator[Strip]:
         case Paragraph(runs, style):
             yield from _lines(runs, _LOOKS[style], room.width(), keeps_next)
         case Picture():
-            yield _picture(QImage.fromData(block.png), room)
+            yield _picture(block, room)
         case _:
             yield from _rows(block, room)
 
@@ -115,14 +115,17 @@ def _lines(runs: Runs, look: Look, width: float, keeps_next: bool) -> Iterator[S
         yield Strip(look.size * _LEADING, partial(paint, index), 0 if index else look.above, is_held)
 
 
-def _picture(image: QImage, room: QSizeF) -> Strip:
+def _picture(picture: Picture, room: QSizeF) -> Strip:
+    """The parts of a long list do not shrink, so that they stay alike."""
+
     def paint(painter: QPainter, height: float) -> None:
         width = height * image.width() / image.height()
         painter.drawImage(QRectF((room.width() - width) / 2, 0, width, height), image)
 
+    image, is_a_part = QImage.fromData(picture.png), picture.choices.y.scale == "names"
     most = QSizeF(min(paper.PICTURE_WIDTH * PER_POINT, room.width()), 0.72 * room.height())
     height = QSizeF(image.size()).scaled(most, Qt.AspectRatioMode.KeepAspectRatio).height()
-    return Strip(height, paint, above=60, keeps_next=True, give=(1 - _LEAST_PICTURE) * height)
+    return Strip(height, paint, above=60, keeps_next=True, give=0 if is_a_part else (1 - _LEAST_PICTURE) * height)
 
 
 def _column_widths(table: Table, texts: Sequence[Sequence[str]], room: float) -> tuple[int, list[float]]:

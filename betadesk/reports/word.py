@@ -1,10 +1,12 @@
 """Word documents. Every look is a named style, so that a house style can be applied in Word."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from heapq import nlargest
 from itertools import count
 from xml.sax.saxutils import escape
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import docx
 from docx.document import Document
@@ -38,36 +40,40 @@ _LOOKS = {
     "Title": (22, 0, 4, True, paper.ACCENT),
     "Subtitle": (9.5, 0, 4, False, paper.QUIET),
     "Heading 1": (13.5, 14, 4, True, paper.ACCENT),
-    "Body Text": (10.5, 0, 6, False, "#000000"),
+    "Body Text": (10.5, 4, 4, False, "#000000"),
     "Result": (12.5, 0, 2, False, "#000000"),
     "Figure": (10.5, 0, 0, False, "#000000"),
     "Caption": (9, 2, 6, False, paper.QUIET),
     "Table Title": (9.5, 6, 3, True, "#000000"),
-    "Table Text": (9, 1.5, 1.5, False, "#000000"),
-    "Table Number": (9, 1.5, 1.5, False, "#000000"),
+    "Table Text": (8.5, 1.5, 1.5, False, "#000000"),
+    "Table Number": (8.5, 1.5, 1.5, False, "#000000"),
     "Methods": (9.5, 10, 6, False, "#000000"),
     "Bibliography": (9.5, 0, 3, False, "#000000"),
     "Footer": (8.5, 0, 0, False, paper.QUIET),
 }
+# In points. A letter is taken as wide as in the fonts that stand in where Calibri is missing.
+_LETTER_WIDTH, _CELL_PADDING = 5.5, 4
 _W = nsdecls("w")
 _RULE = 'w:val="single" w:sz="6" w:color="000000"'
+_PADDING = f'w:w="{20 * _CELL_PADDING}" w:type="dxa"'
 _TABLE_STYLE = f"""<w:style {_W} w:type="table" w:customStyle="1" w:styleId="RuledTable">
 <w:name w:val="Ruled Table"/><w:basedOn w:val="TableNormal"/><w:tblPr><w:tblBorders><w:top {_RULE}/><w:bottom {_RULE}/>
-<w:insideH w:val="single" w:sz="2" w:color="{paper.HAIRLINE[1:]}"/></w:tblBorders></w:tblPr>
+<w:insideH w:val="single" w:sz="2" w:color="{paper.HAIRLINE[1:]}"/></w:tblBorders>
+<w:tblCellMar><w:left {_PADDING}/><w:right {_PADDING}/></w:tblCellMar></w:tblPr>
 <w:tblStylePr w:type="firstRow"><w:rPr><w:b/></w:rPr><w:tcPr><w:tcBorders><w:bottom {_RULE}/></w:tcBorders></w:tcPr>
 </w:tblStylePr></w:style>"""
 _PAGE_NUMBER = f'<w:fldSimple {_W} w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>'
-_TALLEST_PICTURE, _WIDEST_COLUMN = 500, 40
+_BODY, _PLACE_OF_ROWS = "word/document.xml", b"<w:tr/>"
+# In letters.
+_WIDEST_COLUMN = 40
+_Texts = tuple[str, ...]
 
 
 def document(blocks: list[Block]) -> bytes:
-    def advance() -> None:
-        progress.tell(min(next(steps) / total, 1))
-
-    steps, total, kept = count(), length(blocks), kept_with_next(blocks)
+    kept, tables = kept_with_next(blocks), []
     word, width = _blank(fit_for_xml(title_in(blocks)))
     for index, block in enumerate(blocks):
-        advance()
+        progress.tell(0)
         match block:
             case Heading(text, level):
                 word.add_heading(fit_for_xml(text), level - 1)
@@ -82,13 +88,26 @@ def document(blocks: list[Block]) -> bytes:
                 # Word would join two tables that touch.
                 if isinstance(blocks[index - 1], Table):
                     word.add_paragraph(style="Table Text")
-                _add_table(word, block, width, advance)
-    saved = io.BytesIO()
-    word.save(saved)
-    # Left to the garbage collector, a long table is freed in one step, which stalls the window.
-    for row in (row for table in word.tables for row in table._tbl):
-        row.clear()
-    return saved.getvalue()
+                tables.append(_add_table(word, block, width))
+    return _with_rows(word, tables, length(blocks))
+
+
+def _with_rows(word: Document, tables: list[Iterator[str]], total: int) -> bytes:
+    """Rows go into the file as text, since freeing a tree of 10,000 of them would stall the window."""
+    outline, whole, done = io.BytesIO(), io.BytesIO(), count()
+    word.save(outline)
+    with ZipFile(outline) as source, ZipFile(whole, "w", ZIP_DEFLATED) as target:
+        for name in source.namelist():
+            if name != _BODY:
+                target.writestr(name, source.read(name))
+                continue
+            with target.open(name, "w") as body:
+                for before, rows in zip(source.read(name).split(_PLACE_OF_ROWS), (*tables, ()), strict=True):
+                    body.write(before)
+                    for row in rows:
+                        progress.tell(next(done) / total)
+                        body.write(row.encode())
+    return whole.getvalue()
 
 
 def _blank(title: str) -> tuple[Document, int]:
@@ -124,34 +143,45 @@ def _add_picture(word: Document, picture: Picture) -> None:
     # Word cannot shrink a picture to fill a page, as the PDF does, so it starts smaller.
     width = Pt(0.9 * paper.PICTURE_WIDTH)
     shape = word.add_paragraph(style="Figure").add_run().add_picture(io.BytesIO(picture.png), width=width)
-    if (excess := shape.height / Pt(_TALLEST_PICTURE)) > 1:
-        shape.width, shape.height = Pt(width.pt / excess), Pt(_TALLEST_PICTURE)
     # python-docx has no public way to give a picture its alternative text.
     shape._inline.docPr.set("descr", fit_for_xml(picture.description))
 
 
-def _add_table(word: Document, content: Table, width: int, advance: Callable[[], None]) -> None:
-    """Rows are written as XML, which is many times as fast as cell by cell."""
+def _add_table(word: Document, content: Table, width: int) -> Iterator[str]:
+    """It is left empty. Gives the XML of its rows."""
     texts = content.texts()
-    letters = [
-        min(max([len(heading) // 2, *map(len, heading.split()), *(len(row[at]) for row in texts)]), _WIDEST_COLUMN) + 3
-        for at, heading in enumerate(content.headings)
-    ]
-    table = word.add_table(0, len(letters), style="Ruled Table")
+    widths = _column_widths(content.headings, texts, width)
+    table = word.add_table(0, len(widths), style="Ruled Table")
     table.autofit = False
-    for column, share in zip(table.columns, letters, strict=True):
-        column.width = Pt(width * share / sum(letters))
-    widths = [round(20 * width * share / sum(letters)) for share in letters]
+    for column, points in zip(table.columns, widths, strict=True):
+        column.width = Pt(points)
+    table._tbl.append(parse_xml(f"<w:tr {_W}/>"))
+    return _rows(content, texts, [round(20 * points) for points in widths])
+
+
+def _column_widths(headings: _Texts, texts: Sequence[_Texts], room: int) -> list[float]:
+    """In points. Each column first gets room for its longest word, so that lines break only between words."""
+    needs, wishes = [], []
+    for at, heading in enumerate(headings):
+        longest = nlargest(20, (row[at] for row in texts), key=len)
+        words = [len(word) for text in (heading, *longest) for word in text.split()]
+        need = min(max(words, default=0) + 1, _WIDEST_COLUMN)
+        needs.append(need * _LETTER_WIDTH + 2 * _CELL_PADDING)
+        wishes.append(min(max([need, len(heading) // 2, *map(len, longest)]), _WIDEST_COLUMN) - need)
+    granted = min(max(room - sum(needs), 0) / (sum(wishes) or 1), _LETTER_WIDTH)
+    widths = [need + granted * wish for need, wish in zip(needs, wishes, strict=True)]
+    return [each * room / sum(widths) for each in widths]
+
+
+def _rows(content: Table, texts: Sequence[_Texts], twips: list[int]) -> Iterator[str]:
     has_headings = any(content.headings)
     rows = (content.headings, *texts) if has_headings else texts
     for index, row in enumerate(rows):
-        advance()
-        is_held = index < len(rows) - 1 and (
-            index < 3 or index >= len(rows) - 3 or len(texts) <= paper.MOST_UNBROKEN_ROWS
-        )
-        cells = (_cell(text, widths[at], at < content.text_columns, is_held) for at, text in enumerate(row))
+        is_near_an_end = index < 3 or index >= len(rows) - 3 or len(texts) <= paper.MOST_UNBROKEN_ROWS
+        is_held = is_near_an_end and index < len(rows) - 1
+        cells = (_cell(text, twips[at], at < content.text_columns, is_held) for at, text in enumerate(row))
         repeats = "<w:tblHeader/>" if has_headings and not index else ""
-        table._tbl.append(parse_xml(f"<w:tr {_W}><w:trPr><w:cantSplit/>{repeats}</w:trPr>{''.join(cells)}</w:tr>"))
+        yield f"<w:tr><w:trPr><w:cantSplit/>{repeats}</w:trPr>{''.join(cells)}</w:tr>"
 
 
 def _cell(text: str, twips: int, is_left: bool, keeps_next: bool) -> str:

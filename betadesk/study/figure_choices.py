@@ -6,8 +6,6 @@ from betadesk.refusal import Refusal
 from betadesk.study.settings.base import Settings
 
 LONGEST_LABEL = 200
-MOST_NAMES = 1000
-"""A longer list is drawn at the usual size, with only some of its names."""
 CENTIMETRES, POINTS, DOTS_PER_INCH = (5, 60), (6, 32), (50, 1200)
 """The least and the most of each."""
 

@@ -21,7 +21,7 @@ from betadesk.findings.figure import Figure
 from betadesk.findings.inputs import Toggle
 from betadesk.findings.shown_numbers import sentences
 from betadesk.refusal import Refusal
-from betadesk.study.figure_choices import MOST_NAMES, FigureChoices
+from betadesk.study.figure_choices import FigureChoices
 from betadesk.views import dialogs, theme
 from betadesk.views.focus import commit_typing
 from betadesk.views.focus_ring import FocusRing
@@ -124,9 +124,6 @@ class FigureDialog(QDialog):
                 f"{size.width():.1f} × {size.height():.1f} cm, or {pixels.width():,} × {pixels.height():,} pixels.",
                 "It has grown to make room for the words." if size.height() > choices.height + 0.1 else "",
                 f"A picture this large gets {dpi} dots per inch." if dpi < choices.dpi else "",
-                f"Of more than {MOST_NAMES:,} names, only some are written."
-                if len(self._figure.y.names) > MOST_NAMES
-                else "",
             )
         )
         self._redraw.start()

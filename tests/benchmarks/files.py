@@ -130,7 +130,9 @@ def measure():
             bench, "Show a study of 10,000 groups under Which is better?", lambda: bench.document.reset(grouped)
         )
         yield watched(bench, "Preview its report", bench.questions.show_report)
-        yield watched(bench, "Save its report as .pdf", lambda: bench.reporter.write(folder / "groups.pdf"))
+        for suffix in ("pdf", "docx"):
+            path = folder / f"groups.{suffix}"
+            yield watched(bench, f"Save its report as .{suffix}", lambda path=path: bench.reporter.write(path))
 
         # These come last, so that the memory they leave behind is in no other line.
         for kind, suffix, write in (("SPSS", ".sav", write_spss), ("xlsx", ".xlsx", write_xlsx)):

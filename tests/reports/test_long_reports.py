@@ -1,5 +1,7 @@
 import contextvars
+import io
 
+import docx
 import numpy as np
 import pytest
 from PySide6.QtCore import QSizeF
@@ -7,7 +9,7 @@ from PySide6.QtCore import QSizeF
 from betadesk.core import progress
 from betadesk.files.trial_writers import as_cells, as_csv, as_xlsx
 from betadesk.findings.finding import Table
-from betadesk.reports import paged
+from betadesk.reports import paged, word
 from betadesk.reports.blocks import Heading, paragraph
 from betadesk.reports.formats import REPORT_FORMATS
 from betadesk.study.study import Study
@@ -25,6 +27,12 @@ def test_a_long_table_fills_its_pages_and_has_its_heading_on_each(qapp, words):
     assert sum(1 for page in pages for _, strip in page if strip.heading) == 300
     assert all(0.85 * room.height() < page[-1][0].bottom() <= room.height() + 1 for page in pages[:-1])
     assert all(page[0][1] is page[1][1].heading for page in pages[1:])
+
+
+def test_word_has_each_tables_own_rows():
+    tables = [Table(("Name",), tuple((f"<w:tr/> {name}{row}",) for row in range(3))) for name in "AB"]
+    written = docx.Document(io.BytesIO(word.document([Heading("<w:tr/>", 1), *tables])))
+    assert [table.cell(3, 0).text for table in written.tables] == ["<w:tr/> A2", "<w:tr/> B2"]
 
 
 class Cancelled(Exception):

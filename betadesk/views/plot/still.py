@@ -15,7 +15,7 @@ from PySide6.QtSvg import QSvgGenerator
 from betadesk.core import Interval
 from betadesk.files.characters import fit_for_xml, readable
 from betadesk.findings.figure import Figure
-from betadesk.study.figure_choices import MOST_NAMES, FigureChoices
+from betadesk.study.figure_choices import FigureChoices
 from betadesk.views import theme
 from betadesk.views.plot.choosing import chosen_figure, chosen_range, names_in_view
 from betadesk.views.plot.drawing import Drawing
@@ -56,8 +56,7 @@ def sheet_for(figure: Figure, choices: FigureChoices) -> Sheet:
         room = QRect(0, 0, size.width() - 2 * _TITLE_MARGIN, 0)
         title = QFontMetrics(_title_font()).boundingRect(room, _TITLE_FLAGS, choices.title).height() + _TITLE_MARGIN
     # The axis and the legend take up to eight lines.
-    names = names_in_view(figure.y, choices.y)
-    least = title + (8 + (names if names <= MOST_NAMES else 0)) * (line + 2)
+    least = title + (8 + names_in_view(figure.y, choices.y)) * (line + 2)
     return Sheet(QSize(size.width(), max(size.height(), least)), units_per_inch, title)
 
 
