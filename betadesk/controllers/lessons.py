@@ -31,7 +31,7 @@ class LessonsController(QObject):
         self._files.start(study, _NAME, then=partial(self._note, True))
 
     def save_worksheet(self) -> None:
-        from betadesk.views import worksheet
+        from betadesk.reports import worksheet
 
         lesson = LESSONS.lesson(self._document.study)
         suggested = self._files.folder() / f"Worksheet {lesson.tab}.pdf"

@@ -5,20 +5,23 @@ from msgspec.structs import replace
 
 from betadesk import __version__, examples
 from betadesk.findings.finding import Table
-from betadesk.findings.inputs import Number
+from betadesk.findings.inputs import Choice, Number
+from betadesk.questions.lessons import COURSE, LESSONS
+from betadesk.questions.pages import example_for
 from betadesk.questions.plan.one_arm.rule_controls import LOCK
 from betadesk.questions.sections import SECTIONS, section_on_show
-from betadesk.questions.write_up.methods import METHODS
+from betadesk.questions.write_up.methods import HIERARCHY, METHODS
 from betadesk.questions.write_up.paragraph import kept, write_up
 from betadesk.questions.write_up.references import WORKS
 from betadesk.reports.blocks import Paragraph
 from betadesk.reports.content import blocks, entries
 from betadesk.study import role_edits, table_edits
-from betadesk.study.keeping import Restored
+from betadesk.study.keeping import Restored, restored
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.priors.basic import Shapes
 from betadesk.study.priors.prior import Part, Prior
 from betadesk.study.roles import GROUP
+from betadesk.study.saved_findings import SavedFinding
 from tests.asking import UNEVEN_LOTS, numbers, set_for, study_of, written
 
 NUMBER = re.compile(r"\d*\.\d+|\d+(?:,\d{3})*")
@@ -35,22 +38,47 @@ def text_of(report):
     return [block.text for block in report if isinstance(block, Paragraph) and block.style != "byline"]
 
 
-def check_numbers(section, study):
-    """A number is on the page in the same digits, or else is one of the finding's values, rounded."""
-    up = write_up(section, Restored(study))
-    finding = section.ask(study)
-    if not finding.is_answered:
-        return
+def numbers_in(*texts):
+    return set(NUMBER.findall(" ".join(texts)))
+
+
+def controls_of(section, study):
     inputs = section.question.inputs(section.question.turned_to(study, section.view))
-    controls = [each.quantity.show(each.value) if isinstance(each, Number) else str(each.value) for each in inputs]
-    page = set(NUMBER.findall(" ".join((finding.answer, finding.basis, *controls, study.outcomes.success))))
-    assert set(NUMBER.findall("".join(up.paragraph()))) <= page
+    typed = [each for each in inputs if isinstance(each, Number) and each.value is not None]
+    chosen = [option.label for each in inputs if isinstance(each, Choice) for option in each.options]
+    return [*(each.quantity.show(each.value) for each in typed), *chosen, *(f"{e.label} {e.value}" for e in inputs)]
+
+
+def check_numbers(section, study):
+    """A number is on the page in the same digits, or else is one of the finding's values, rounded.
+
+    Gives whether the view had an answer.
+    """
+    up, finding, method = write_up(section, Restored(study)), section.ask(study), METHODS[section.key]
+    if not finding.is_answered:
+        return False
+    assert finding.answer in "".join(up.paragraph())
+    page = numbers_in(finding.answer, finding.basis, study.outcomes.success, *controls_of(section, study))
+    assert numbers_in(*up.paragraph()) <= page
+    page |= numbers_in(finding.as_text())
     values = [abs(each) for each in numbers(finding.values()).values() if isinstance(each, int | float)]
-    page |= set(NUMBER.findall(finding.as_text()))
-    for text in set(NUMBER.findall("".join(up.statistics))) - page:
+    for text in numbers_in("".join(up.statistics)) - page:
         half_a_digit = 0.51 * 10.0 ** -len(text.partition(".")[2])
         assert any(abs(float(text.replace(",", "")) - value) <= half_a_digit for value in values), text
+
+    tally = study.trials.tally
+    left_out = (f"{rows:,}" for rows in (tally.pending, tally.unreadable, tally.unticked, tally.filtered))
+    page |= numbers_in(method.how, HIERARCHY, __version__, *left_out, *(prior.words() for prior in study.priors))
+    page |= numbers_in(*controls_of(SECTIONS[method.built_on], study)) if method.built_on else set()
+    assert numbers_in(CITATION.sub("", up.methods)) <= page
     assert set(CITATION.findall(up.methods)) <= WORKS.keys()
+    return True
+
+
+def studies_for(section):
+    if section.question is LESSONS:
+        return [LESSONS.own_study(section.view, step) for step in range(len(COURSE[section.view].steps) + 1)]
+    return [*STUDIES, study_of(), examples.by_title()[example_for(section)].load()]
 
 
 def test_every_view_has_its_question_and_methods():
@@ -59,8 +87,7 @@ def test_every_view_has_its_question_and_methods():
 
 @pytest.mark.parametrize("section", SECTIONS.values(), ids=list(SECTIONS))
 def test_every_number_in_a_paragraph_is_its_findings(section):
-    for study in STUDIES:
-        check_numbers(section, study)
+    assert sum(check_numbers(section, study) for study in studies_for(section)), "No study gives this view an answer."
 
 
 @pytest.mark.parametrize("example", examples.all_examples(), ids=lambda example: example.title)
@@ -73,6 +100,8 @@ def test_an_examples_report_opens_with_its_question_and_answer(example):
     question, _, rest = first.removeprefix(f"{purpose} ").partition("? ")
     assert re.fullmatch(re.sub(r"\\{\w+\\}", ".+", re.escape(METHODS[section.key].asks)), f"{question}?")
     assert section.ask(study).answer in rest
+    for saved in (SavedFinding(section.key), *(study.report or ())):
+        assert check_numbers(SECTIONS[saved.question], restored(study, saved.choices).study)
 
 
 def test_a_question_that_is_asked_twice_is_answered_in_one_paragraph():

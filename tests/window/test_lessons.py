@@ -1,9 +1,14 @@
-from math import comb
+import re
+from math import comb, sqrt
 
+import numpy as np
 import pytest
+from scipy import stats
 
 from betadesk.questions.lessons import COURSE, LESSONS
+from betadesk.questions.lessons.lesson import study_for
 from betadesk.questions.sections import chosen_sections
+from betadesk.study.analysis import analyse
 from tests.asking import study_of
 from tests.desk import name_file, push
 from tests.strategies import check_shown
@@ -33,6 +38,52 @@ def test_every_step_has_an_answer_and_a_figure(key):
     for step in range(len(COURSE[key].steps) + 1):
         check_shown(finding := at(key, step))
         assert finding.figure
+
+
+def test_updating_ends_by_saying_what_was_learnt():
+    # 3 ÷ 6, 8 ÷ 10 and 11 ÷ 16.
+    assert "you expected 50%, you saw 80%, and you now expect 69%" in at("updating", 6).answer
+
+
+def simulated(step, seed, **controls):
+    study = LESSONS.own_study("intervals", step)
+    for name, value in (controls | {"seed": seed}).items():
+        study = LESSONS.edited(study, name, value)
+    return LESSONS.ask(study).values()
+
+
+def check_share_held(runs, coverage):
+    share, experiments = np.mean([run["Held"] for run in runs]) / 40, 40 * len(runs)
+    assert share == pytest.approx(coverage, abs=3.5 * sqrt(coverage * (1 - coverage) / experiments))
+    assert runs[0]["In the long run"] == pytest.approx(coverage)
+
+
+@pytest.mark.parametrize("rate", [0.07, 0.4, 0.5])
+def test_repeated_confidence_intervals_hold_the_rate_as_often_as_the_binomial_sum_says(rate):
+    """Clopper and Pearson's interval holds a rate unless the count is in one of that rate's 2.5% tails."""
+    chances = [comb(20, count) * rate**count * (1 - rate) ** (20 - count) for count in range(21)]
+    coverage = sum(each for at, each in enumerate(chances) if min(sum(chances[: at + 1]), sum(chances[at:])) >= 0.025)
+    check_share_held([simulated(1, seed, rate=rate) for seed in range(100)], coverage)
+
+
+def test_credible_intervals_hold_95_percent_of_the_rates_drawn_from_the_prior():
+    check_share_held([simulated(2, seed) for seed in range(200)], 0.95)
+
+
+@pytest.mark.parametrize("draws", [100, 10_000])
+def test_draws_close_in_on_the_exact_mean_at_the_stated_pace(draws):
+    runs, exact = [simulated(3, seed, draws=draws) for seed in range(60)], stats.beta(8, 14)
+    errors = np.array([run["Mean of the draws"] for run in runs]) - exact.mean()
+    assert runs[0]["Typical error"] == pytest.approx(exact.std() / sqrt(draws))
+    assert sqrt(np.mean(errors**2)) == pytest.approx(runs[0]["Typical error"], rel=0.3)
+
+
+@pytest.mark.parametrize("lesson", COURSE.values(), ids=list(COURSE))
+def test_what_is_printed_does_not_speak_of_the_screen(lesson):
+    texts = [step.show(analyse(study_for(step.scene))).text for step in lesson.steps]
+    texts += [text for exercise in lesson.exercises() for text in (exercise.question, exercise.answer)]
+    of_the_screen = r"(?i:\b(drag|click|tick|press|slider|type)\b)|under (Numbers|Prior|Trials)|Add (more|trials)"
+    assert not re.findall(of_the_screen, " ".join(texts))
 
 
 def test_lessons_stay_out_of_a_report():

@@ -101,10 +101,11 @@ def _joint(analysis: Analysis) -> Slide:
     table, at, row, column, count, _, _ = cell = _cell(analysis)
     text = (
         f"Here are {table.total:,} people, counted by education and by sex. Pick one at random. A chance is a part "
-        f"over a whole: {count:,} of them are both “{row}” and “{column}”. The table is under Numbers."
+        f"over a whole: {count:,} of them are both “{row}” and “{column}”."
     )
     figure = _figure(table, lambda *place: place == (at, 0), lambda *_: True)
-    return _slide(cell, "P(row and column)", count, table.total, "for both at once (joint)", text, figure)
+    slide = _slide(cell, "P(row and column)", count, table.total, "for both at once (joint)", text, figure)
+    return slide._replace(prompt="The table is under Numbers.")
 
 
 def _marginal(analysis: Analysis) -> Slide:

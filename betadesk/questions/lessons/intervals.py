@@ -141,11 +141,12 @@ def _draws(analysis: Analysis) -> Slide:
     return Slide(
         f"{draws.mean():.4f}",
         f"from {counted(place.draws, 'draw')}; the exact mean is {posterior.mean():.4f}",
-        "Harder problems have no formula, so programs draw rates at random from the posterior. Make more draws, and "
+        "Harder problems have no formula, so programs draw rates at random from the posterior. With more draws, "
         "the bars close in on the curve. They sharpen the picture; only more data would narrow it.",
         Figure(densities.rate_axis(analysis.study.outcomes, posterior), top, marks),
         Table(("", "Value"), (*rows, ("Typical error", Amount(error)))),
         f"typical error of the mean = [[standard deviation // √draws]] = {plain(error, 2)}",
+        prompt="Move the slider to make more.",
     )
 
 

@@ -33,7 +33,10 @@ class Scene(NamedTuple):
 
 
 class Slide(NamedTuple):
-    """What a step shows: a large `number` with its `words`, a few sentences, and the figure that they speak of."""
+    """What a step shows: a large `number` with its `words`, a few sentences, and the figure that they speak of.
+
+    They are also printed, so whatever can be done only on screen goes in the `prompt`.
+    """
 
     number: str
     words: str
@@ -42,6 +45,7 @@ class Slide(NamedTuple):
     table: Table
     formula: str = ""
     workings: Table | None = None
+    prompt: str = ""
 
 
 class Step(NamedTuple):
@@ -53,6 +57,7 @@ class Step(NamedTuple):
 class Exercise(NamedTuple):
     question: str
     answer: str
+    prompt: str = ""
 
 
 class Lesson(NamedTuple):

@@ -61,11 +61,12 @@ def _probability(analysis: Analysis) -> Slide:
         f"is the probability of {fraction(counts)}",
         f"A coin that lands heads {percent(rate)} of the time gives exactly {fraction(counts)} in about "
         f"{percent(math.exp(log), 2)} of tries. Each bar is one possible count, and one has to happen, so the bars add "
-        "up to 1. Move the slider to try another coin.",
+        "up to 1.",
         _over_the_counts(analysis, rate),
         _table({"Probability": log}),
         f"P(k of n | x) = [[n! // k! (n − k)!]] x^{{k}} (1 − x)^{{n − k}} = {_whole(log_orders(counts))} × "
         f"{plain(rate)}^{{{counts.successes}}} × {plain(1 - rate)}^{{{counts.failures}}}",
+        prompt="Move the slider to try another coin.",
     )
 
 
@@ -132,10 +133,10 @@ def _exercises() -> tuple[Exercise, ...]:
 
     return (
         Exercise(
-            "A coin gives 7 heads in 10 flips. Which rate does that favour, 90% or 50%, and by how much? "
-            "Guess first; then change the count.",
+            "A coin gives 7 heads in 10 flips. Which rate does that favour, 90% or 50%, and by how much?",
             f"50%, by {from_log(log(_FAIR, 7, 10) - log(_RIVAL, 7, 10))} to 1, although 70% lies midway. Three tails "
             "are hard for a 90% coin to explain.",
+            "Guess first; then change the count.",
         ),
         Exercise(
             "A fair coin is flipped 4 times. What is the chance of heads, heads, tails, tails in that order? And of "

@@ -63,10 +63,11 @@ def _find(lesson: Lesson, analysis: Analysis) -> Finding:
     need_one_rate(analysis)
     place = place_of(analysis)
     slide = lesson.step_at(place.step).show(analysis)
-    headline = Headline(slide.number, slide.words, slide.text, slide.formula)
+    headline = Headline(slide.number, slide.words, sentences(slide.text, slide.prompt), slide.formula)
     if place.step >= len(lesson.steps):
-        question, answer = lesson.exercises()[0]
-        headline = Headline("Your turn", "", f"{question}\nAnswer: {answer}" if place.shows_answer else question)
+        question, answer, prompt = lesson.exercises()[0]
+        text = f"{question}\nAnswer: {answer}" if place.shows_answer else sentences(question, prompt)
+        headline = Headline("Your turn", "", text)
     return Finding(
         sentences(f"{sentences(headline.number, headline.words)}.", headline.verdict, spoken(headline.formula)),
         table=slide.table,

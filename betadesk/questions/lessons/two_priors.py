@@ -95,8 +95,8 @@ def _after_the_flips(analysis: Analysis) -> Slide:
     posteriors = _beliefs(analysis, is_after=True)
     text = (
         f"Each coin gives {fraction(analysis.counts)}. The area to the right of the line is the chance that it leans "
-        "that way. The same flips teach different things, because you knew different things. Add more flips, and the "
-        "curves draw together."
+        "that way. The same flips teach different things, because you knew different things. With more flips, the "
+        "curves would draw together."
     )
     number = _each(posteriors, lambda posterior: chance_words(posterior.sf(_HALF)))
     return _slide(analysis, posteriors, number, "that the rate is above 50%", text, "", True)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from betadesk.core import Beta, Counts
+from betadesk.core import Beta, Counts, Distribution
 from betadesk.findings.cells import Amount, Logarithm
-from betadesk.findings.figure import Curve, Figure
+from betadesk.findings.figure import Curve, Figure, Mark, Rule
 from betadesk.findings.finding import Table
-from betadesk.findings.shown_numbers import fraction, from_log, plain, shape
+from betadesk.findings.shown_numbers import fraction, from_log, percent, plain, shape
 from betadesk.questions.common import beta_formulas, densities
 from betadesk.questions.common.beta_formulas import Shapes as ShapePair
 from betadesk.questions.common.beta_formulas import beta_name, kernel, powers
@@ -56,7 +56,11 @@ def _parts(analysis: Analysis) -> _Parts:
     )
 
 
-def _figure(analysis: Analysis, *marks: Curve, has_posterior: bool = False) -> Figure:
+def _mean(belief: Distribution) -> str:
+    return percent(belief.mean(), 2)
+
+
+def _figure(analysis: Analysis, *marks: Mark, has_posterior: bool = False) -> Figure:
     prior = analysis.belief
     top = max(densities.peak(analysis.posterior) if has_posterior else 1, densities.peak(prior))
     handle = prior.mean(), densities.density_at(prior, prior.mean())
@@ -68,11 +72,13 @@ def _prior(analysis: Analysis) -> Slide:
     return Slide(
         beta_name(parts.before),
         "names this curve: your belief beforehand (prior)",
-        "What share x of a packet of seeds will sprout? Before planting you are unsure, and the curve is high over the "
-        "rates that you find plausible. Alpha and Beta, under Prior, set its shape. Read ∝ as “in proportion to”.",
+        f"What share x of a packet of seeds will sprout? Before planting you expect {_mean(analysis.belief)}, but you "
+        "are unsure. The curve is high over the rates that you find plausible, and α and β set its shape. Read ∝ as "
+        "“in proportion to”.",
         _figure(analysis, parts.prior),
         parts.table,
         f"prior(x) ∝ x^{{α − 1}} (1 − x)^{{β − 1}} = {kernel(parts.before)}",
+        prompt="Change them under Prior.",
     )
 
 
@@ -80,7 +86,7 @@ def _product(analysis: Analysis) -> Slide:
     parts, counts = _parts(analysis), analysis.counts
     return Slide(
         fraction(counts),
-        "arrive: multiply by their likelihood",
+        "sprout: multiply the prior by the likelihood",
         "The likelihood says how well each rate predicts these data. At every rate, multiply the two heights. The "
         "product is large only where a rate was plausible beforehand and also fits what happened.",
         _figure(analysis, parts.prior, parts.likelihood, replace(parts.product, shaded=(), shade_label="")),
@@ -115,7 +121,8 @@ def _posterior(analysis: Analysis) -> Slide:
         f"× {from_log(-parts.log_evidence)}",
         "brings the area back to 1 (posterior)",
         "Divide by the evidence. Every height grows by the same factor, so the shape stays as it was. The result is "
-        "what you should believe now: a compromise between the prior and the data.",
+        f"what you should believe now: the curve has moved from around {_mean(analysis.belief)} to around "
+        f"{_mean(analysis.posterior)}.",
         _figure(analysis, parts.prior, parts.product, parts.posterior, has_posterior=True),
         parts.table,
         "posterior(x) = [[prior(x) × likelihood(x) // evidence]]",
@@ -142,10 +149,30 @@ def _moments(analysis: Analysis) -> Slide:
         plain(posterior.mean(), 3),
         "is the posterior's mean, α ÷ (α + β)",
         f"The variance says how unsure you still are. Its square root, the standard deviation, was "
-        f"{plain(analysis.belief.sd(), 2)} and is now {plain(posterior.sd(), 2)}. Add trials to narrow it more.",
+        f"{plain(analysis.belief.sd(), 2)} and is now {plain(posterior.sd(), 2)}.",
         _figure(analysis, parts.prior, parts.posterior, has_posterior=True),
         parts.table,
         beta_formulas.variance(posterior, parts.after),
+        prompt="Add trials to narrow it more.",
+    )
+
+
+def _conclusion(analysis: Analysis) -> Slide:
+    parts, counts = _parts(analysis), analysis.counts
+    before, seen, after = (
+        _mean(analysis.belief),
+        percent(counts.successes / counts.trials, 2),
+        _mean(analysis.posterior),
+    )
+    marks = parts.prior, Rule(f"What you saw: {seen}", "guide", counts.successes / counts.trials), parts.posterior
+    return Slide(
+        after,
+        "is the share that you now expect to sprout",
+        f"So: you expected {before}, you saw {seen}, and you now expect {after}. The new belief is a compromise "
+        "between the old belief and the data. The more seeds you plant, the more the data count.",
+        _figure(analysis, *marks, has_posterior=True),
+        parts.table,
+        "new belief ∝ old belief × how well each rate fits the data",
     )
 
 
@@ -172,8 +199,8 @@ def _exercises() -> tuple[Exercise, ...]:
 LESSON = Lesson(
     "3 Updating",
     "From prior to posterior",
-    "Bayes' rule for a rate is one multiplication and one division, and every curve here is at its true height. The "
-    "division only rescales the curve. Change the prior or the trials to see.",
-    tuple(Step(_SEEDS, show) for show in (_prior, _product, _evidence, _posterior, _conjugate, _moments)),
+    "Data move your belief from what you expected towards what you saw. Bayes' rule does that with one multiplication "
+    "and one division, and every curve here is at its true height. Change the prior or the trials to see.",
+    tuple(Step(_SEEDS, show) for show in (_prior, _product, _evidence, _posterior, _conjugate, _moments, _conclusion)),
     _exercises,
 )

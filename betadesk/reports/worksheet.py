@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from html import escape
 from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QRectF
-from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF
+from PySide6.QtGui import QFont, QPageLayout, QPainter, QPdfWriter, QTextDocument
 
 from betadesk.findings.figure import Figure
 from betadesk.findings.finding import Table
 from betadesk.findings.formulas import typeset
-from betadesk.questions.lessons.lesson import Lesson, study_for
+from betadesk.questions.lessons.lesson import Exercise, Lesson, study_for
+from betadesk.reports import paper
 from betadesk.study.analysis import analyse
 from betadesk.study.figure_choices import FigureChoices
 from betadesk.views.plot import still
@@ -47,11 +48,15 @@ def _blocks(lesson: Lesson) -> Iterator[_Block]:
         html += _table(slide.table) if slide.workings and step.scene != scene else ""
         yield _Block(html + typeset(slide.formula), slide.figure)
         scene = step.scene
-    for number, (question, _) in exercises:
-        yield _Block(f"<p><b>Question {number}.</b> {escape(question)}</p>", lines=_ANSWER_LINES)
+    for number, exercise in exercises:
+        yield _Block(_question(number, exercise), lines=_ANSWER_LINES)
     yield _Block(f"<h2>Key: {title}</h2>", starts_a_page=True)
-    for number, (question, answer) in exercises:
-        yield _Block(f"<p><b>Question {number}.</b> {escape(question)}</p><p><b>Answer.</b> {escape(answer)}</p>")
+    for number, exercise in exercises:
+        yield _Block(f"{_question(number, exercise)}<p><b>Answer.</b> {escape(exercise.answer)}</p>")
+
+
+def _question(number: int, exercise: Exercise) -> str:
+    return f"<p><b>Question {number}.</b> {escape(exercise.question)}</p>"
 
 
 def pdf(lesson: Lesson) -> bytes:
@@ -59,8 +64,7 @@ def pdf(lesson: Lesson) -> bytes:
         writer = QPdfWriter(buffer)
         writer.setResolution(_DPI)
         writer.setTitle(lesson.title)
-        uses_letter = QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
-        writer.setPageSize(QPageSize.PageSizeId.Letter if uses_letter else QPageSize.PageSizeId.A4)
+        writer.setPageSize(paper.local_size())
         writer.setPageMargins(QMarginsF(20, 15, 20, 15), QPageLayout.Unit.Millimeter)
         with QPainter(writer) as painter:
             top = 0.0
