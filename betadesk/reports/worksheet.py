@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from html import escape
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF
 from PySide6.QtGui import QFont, QPageLayout, QPainter, QPdfWriter, QTextDocument
 
@@ -18,6 +19,9 @@ from betadesk.views.plot import still
 
 _DPI, _TEXT_PIXELS, _GAP, _LINE, _ANSWER_LINES = 96, 13, 12, 26, 3
 _FIGURE = FigureChoices(width=16, height=5.2, text_size=7.5, is_black_and_white=True)
+_TALL_FIGURE, _MANY_MARKS = replace(_FIGURE, height=8.5), 20
+# A figure shrinks to this share of its height, if that spares it the next page.
+_LEAST_FIGURE = 0.8
 
 
 class _Block(NamedTuple):
@@ -43,7 +47,7 @@ def _blocks(lesson: Lesson) -> Iterator[_Block]:
     scene = None
     for number, step in enumerate(lesson.steps, start=1):
         slide = step.show(analyse(study_for(step.scene)))
-        html = f"<p><b>Step {number}. {escape(slide.number)} {escape(slide.words)}</b><br>{escape(slide.text)}</p>"
+        html = f"<p><b>Step {number}: {escape(slide.number)} {escape(slide.words)}</b><br>{escape(slide.text)}</p>"
         # A table that has workings is the data itself.
         html += _table(slide.table) if slide.workings and step.scene != scene else ""
         yield _Block(html + typeset(slide.formula), slide.figure)
@@ -84,7 +88,10 @@ def _place(painter: QPainter, writer: QPdfWriter, block: _Block, top: float) -> 
     text.setHtml(block.html)
     text.setTextWidth(width)
     below = text.size().height()
-    figure_height = width * _FIGURE.height / _FIGURE.width if block.figure else 0
+    choices = _TALL_FIGURE if block.figure and len(block.figure.marks) > _MANY_MARKS else _FIGURE
+    figure_height = width * choices.height / choices.width if block.figure else 0
+    if _LEAST_FIGURE * figure_height < (free := int(writer.height() - top - below)) < figure_height:
+        figure_height = free
     height = below + figure_height + block.lines * _LINE
     if block.starts_a_page or top + height > writer.height():
         writer.newPage()
@@ -93,7 +100,7 @@ def _place(painter: QPainter, writer: QPdfWriter, block: _Block, top: float) -> 
     painter.translate(0, top)
     text.drawContents(painter)
     if block.figure:
-        still.paint(painter, QRectF(0, below, width, figure_height), block.figure, None, _FIGURE)
+        still.paint(painter, QRectF(0, below, width, figure_height), block.figure, None, choices)
     for line in range(1, block.lines + 1):
         painter.fillRect(QRectF(4, below + line * _LINE, width - 8, 0.5), "#888")
     painter.restore()

@@ -1,7 +1,13 @@
+import re
+
 import pytest
+from msgspec.structs import replace
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton
 
+from betadesk.study.figure_choices import FigureChoices
 from betadesk.study.study import Study
 from tests.desk import CTRL, LEFT, Key, name_file
 from tests.tables import Row, table_of
@@ -96,6 +102,20 @@ def test_the_report_of_ten_thousand_groups_has_a_short_preview_and_can_be_cancel
     assert not desk.bench.is_busy
     qtbot.wait(300)
     assert not (tmp_path / "report.pdf").exists()
+
+
+def test_the_preview_follows_the_figures_choices(tested):
+    def is_grey():
+        document = tested.find("Preview of the report").document()
+        (address,) = re.findall('<img src="(.+?)"', document.toHtml())
+        return document.resource(QTextDocument.ResourceType.ImageResource, QUrl(address)).allGray()
+
+    tested.turn_to("Report")
+    assert not is_grey()
+    figures = (("test/value", FigureChoices(is_black_and_white=True)),)
+    tested.bench.document.change(replace(tested.study, figures=figures), "Change the Figure")
+    tested.settle()
+    assert is_grey()
 
 
 def test_the_purpose_opens_the_report(tested):

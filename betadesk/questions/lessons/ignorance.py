@@ -91,7 +91,7 @@ def _three_say_no(analysis: Analysis) -> Slide:
     means = ["none" if (mean := _estimate(each)) is None else percent(mean, 3) for each in posteriors.values()]
     return Slide(
         ", ".join(means[:3]),
-        f"are the estimates after {fraction(analysis.counts)}",
+        f"after {fraction(analysis.counts)}: {listed(list(posteriors)[:3])}",
         "You ask three people, and all say no. With so few answers, the way of knowing nothing matters. Haldane "
         "repeats the observed rate, and gives no interval until it has heard both answers. BetaDesk starts from "
         "Jeffreys, which lies between the other two.",

@@ -48,7 +48,14 @@ def _slide(
         (name, Amount(each.mean()), Amount(each.sd()), Amount(each.effective_sample_size), Chance(each.sf(_HALF)))
         for name, each in beliefs.items()
     )
-    return Slide(number, words, text, figure, Table(("", "Mean", "SD", "Worth", "Above 50%"), rows), formula)
+    return Slide(
+        number,
+        f"{words}: {listed(list(beliefs))}",
+        text,
+        figure,
+        Table(("", "Mean", "SD", "Worth", "Above 50%"), rows),
+        formula,
+    )
 
 
 def _side_by_side(analysis: Analysis) -> Slide:
@@ -88,7 +95,7 @@ def _coin(analysis: Analysis) -> Slide:
         "to fair. One from a trick shop could be anything, although you cannot say which way it leans."
     )
     number = _each(priors, lambda prior: plain(prior.sd(), 2))
-    return _slide(analysis, priors, number, "are two coins' standard deviations", text, "", True)
+    return _slide(analysis, priors, number, "are the standard deviations", text, "", True)
 
 
 def _after_the_flips(analysis: Analysis) -> Slide:

@@ -50,7 +50,7 @@ def _parts(analysis: Analysis) -> _Parts:
         log,
         curves.scaled("Prior", "prior", prior),
         curves.likelihood_curve(analysis)[0],
-        curves.scaled("Prior × likelihood", 0, posterior, math.exp(log), f"An area of {from_log(log)}"),
+        curves.scaled("Prior × likelihood", 6, posterior, math.exp(log), f"An area of {from_log(log)}"),
         curves.scaled("Posterior", "posterior", posterior),
         Table(("", "Value"), rows),
     )
