@@ -12,7 +12,7 @@ from betadesk.reports.blocks import Block, Picture, paragraph
 from betadesk.study.figure_choices import AxisChoices
 from betadesk.views.plot.choosing import at_usual_size
 
-# Two such parts fill a page.
+# A longer part could leave half a page empty before it.
 _NAMES_IN_A_PART = 18
 # In centimetres. A list of intervals grows from this with its names.
 _LEAST_LIST_HEIGHT = 6

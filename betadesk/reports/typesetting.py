@@ -19,7 +19,7 @@ from betadesk.reports.blocks import Block, Heading, Paragraph, Picture
 PER_POINT = 10
 _LEADING, _CELL_PADDING, _ROW_PADDING = 1.38, 50, 24
 _TABLE_SIZES = 85, 78, 70
-_LEAST_PICTURE = 0.7
+_LEAST_PICTURE, _LEAST_PART = 0.7, 0.88
 
 
 class Look(NamedTuple):
@@ -116,16 +116,17 @@ def _lines(runs: Runs, look: Look, width: float, keeps_next: bool) -> Iterator[S
 
 
 def _picture(picture: Picture, room: QSizeF) -> Strip:
-    """The parts of a long list do not shrink, so that they stay alike."""
+    """The parts of a long list hardly shrink, so that they stay alike."""
 
     def paint(painter: QPainter, height: float) -> None:
         width = height * image.width() / image.height()
         painter.drawImage(QRectF((room.width() - width) / 2, 0, width, height), image)
 
-    image, is_a_part = QImage.fromData(picture.png), picture.choices.y.scale == "names"
+    image = QImage.fromData(picture.png)
+    least = _LEAST_PART if picture.choices.y.scale == "names" else _LEAST_PICTURE
     most = QSizeF(min(paper.PICTURE_WIDTH * PER_POINT, room.width()), 0.72 * room.height())
     height = QSizeF(image.size()).scaled(most, Qt.AspectRatioMode.KeepAspectRatio).height()
-    return Strip(height, paint, above=60, keeps_next=True, give=0 if is_a_part else (1 - _LEAST_PICTURE) * height)
+    return Strip(height, paint, above=60, keeps_next=True, give=(1 - least) * height)
 
 
 def _column_widths(table: Table, texts: Sequence[Sequence[str]], room: float) -> tuple[int, list[float]]:
