@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, QPoint
+from PySide6.QtCore import QObject, QPoint, Signal
 from PySide6.QtWidgets import QInputDialog, QMenu
 
 from betadesk.controllers.actions import Command, action_for, fill
@@ -20,6 +20,8 @@ from betadesk.views.trials.panel import TrialsPanel
 
 
 class ColumnsController(QObject):
+    comparison_requested = Signal()
+
     def __init__(self, document: Document, panel: TrialsPanel, sorting: Sorting, slow_edits: SlowEdits) -> None:
         super().__init__(panel)
         self._document, self._panel, self._sorting, self._slow_edits = document, panel, sorting, slow_edits
@@ -68,6 +70,8 @@ class ColumnsController(QObject):
             return edited
 
         self._slow_edits.attempt("Change Columns", edit, partial(form.refuse, name))
+        if name == "group" and value is not None:
+            self._slow_edits.worker.when_idle(self.comparison_requested.emit)
 
     def _column(self) -> int | None:
         """The table's own column in which the cursor stands."""

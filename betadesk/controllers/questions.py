@@ -13,6 +13,7 @@ from betadesk.findings.finding import Finding
 from betadesk.findings.inputs import Option
 from betadesk.models.document import Document
 from betadesk.questions import QUESTIONS, pages
+from betadesk.questions.common.basis import filter_offers
 from betadesk.questions.common.question import CHOOSE_COLUMNS, EXAMPLE, NEW_GROUP, TURN_TO
 from betadesk.questions.lessons import LESSONS, teaching
 from betadesk.questions.pages import PAGES, Page
@@ -69,6 +70,11 @@ class QuestionsController(QObject):
         self._has_begun = True
         self.show_section(self._last_seen.get(page) or page.first_section(self._document.study))
 
+    def show_comparison(self) -> None:
+        """Whoever has just asked for groups is done with the rate of them all."""
+        if self.question is QUESTIONS[0] and self._document.study.trials.has_groups and not self._window.is_reporting:
+            self.show_page(pages.page_of(SECTIONS["groups/pair"]))
+
     def show_report(self) -> None:
         """It is the last entry in the list."""
         self._window.narrow_the_table()
@@ -113,6 +119,8 @@ class QuestionsController(QObject):
         def show(finding: Finding) -> None:
             if not finding.is_answered and coin.START not in finding.offers and question is not LESSONS:
                 finding = replace(finding, offers=(*finding.offers, EXAMPLE))
+            if lifting := filter_offers(study):
+                finding = replace(finding, offers=(*lifting, *finding.offers))
             self.tab.show_finding(finding, subject=(section.key, study.viewpoint.group, self._document.opened, step))
 
         began = time.perf_counter()

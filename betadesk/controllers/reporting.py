@@ -38,20 +38,17 @@ class Reporter:
     ) -> None:
         self._document, self._window, self._files, self._questions = document, window, files, questions
         self._background = background
-        self._shown_notes = 0, ""
-        document.study_changed.connect(self._show_notes)
+        document.replaced.connect(self._show_notes)
         page = window.report_page
         for button, command in ((page.save, self.save), (page.print, self.print), (page.notes, self.edit_notes)):
             button.clicked.connect(command)
 
     def _show_notes(self) -> None:
-        """Once dismissed, they stay away until they change."""
+        """For whoever opens the study. Their author need not be told."""
         notes = " ".join(self._document.study.notes[:_LONGEST_SHOWN].split())
-        if (self._document.opened, notes) != self._shown_notes:
-            self._shown_notes = self._document.opened, notes
-            is_cut = len(self._document.study.notes) > _LONGEST_SHOWN
-            self._window.notes_banner.say(f"{notes}…" if is_cut else notes)
-            self._window.notes_banner.setVisible(bool(notes))
+        is_cut = len(self._document.study.notes) > _LONGEST_SHOWN
+        self._window.notes_banner.say(f"{notes}…" if is_cut else notes)
+        self._window.notes_banner.setVisible(bool(notes))
 
     def edit_notes(self) -> None:
         study = self._document.study
@@ -60,6 +57,7 @@ class Reporter:
             options = replace(study.report_options, purpose=dialog.purpose.text())
             edited = replace(study, title=dialog.title.text(), notes=dialog.notes.toPlainText(), report_options=options)
             self._document.change(edited, "Edit Notes")
+            self._window.notes_banner.hide()
 
     def show_paragraph(self) -> None:
         work = partial(write_up, self._questions.section, Restored(self._document.study))

@@ -91,6 +91,7 @@ class Workbench:
         self.report_error = ErrorReporter(window.banner, folder / "errors.log")
 
         self.questions.prior_drag_requested.connect(self.priors.drag_to)
+        self.columns.comparison_requested.connect(self.questions.show_comparison)
         commands = {
             coin.START.name: self.show_coin,
             teaching.START.name: self.lessons.start,

@@ -82,7 +82,7 @@ def inputs(attempt: Attempt, has_trials: bool) -> tuple[Input, ...]:
     if layout == "outcome":
         labels = {"": "(none)"} | {each: each[:60] for each in source.columns if each != mapping.outcome}
         tip = "Another column of outcomes to compare with, such as “after” beside “before”"
-        beside = choice("beside", "Beside it", next(iter(mapping.beside), ""), labels, tip)
+        beside = choice("beside", "A second outcome", next(iter(mapping.beside), ""), labels, tip)
         if mapping.beside:
             return (*found, beside, Toggle("paired", "A row is the same person or item", bool(mapping.paired)))
         found += column("weight", "How many of each"), column("group", "Group")

@@ -34,6 +34,8 @@ def edited(study: Study, name: str, value: Any) -> Study:
             return replace(study, roles=replace(roles, **{name: value}))
         case "only" | "values" | "from" | "to":
             return _filtered(study, int(number), name, value)
+        case "unfiltered":
+            return replace(study, roles=replace(roles, only=()))
         case "weight":
             return replace(study, roles=replace(roles, weight=value))
         case "blank":

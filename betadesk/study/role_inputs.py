@@ -15,7 +15,10 @@ _MEANINGS = {"": "not counted yet", "success": "a success", "failure": "a failur
 _COUNTS = {"successes": "Successes", "failures": "Failures", "trials": "Out of"}
 _OTHER_ROLES = {
     "group": ("Compare by", "The groups to compare, such as arms or conditions"),
-    "unit": ("Who or what", "Who or what gave the trials, such as a person or a lot. Each can have a rate of its own."),
+    "unit": (
+        "Person or lot",
+        "Who or what gave the trials, such as a person or a lot. Each can have a rate of its own.",
+    ),
     "within": ("Allow for", "Groups are compared within each value of this column, such as a department or a day."),
     "order": ("Order by", "The order in which the trials happened"),
 }
@@ -30,30 +33,18 @@ def inputs(table: Table, roles: Roles) -> tuple[Input, ...]:
 
     def arm_inputs(index: int, arm: Arm) -> list[Input]:
         if arm.outcome is not None:
-            return [column(f"outcome {index}", "Beside it" if index else "Outcome", arm.outcome, optional=index > 0)]
+            return [
+                column(f"outcome {index}", "Compared with" if index else "Outcome", arm.outcome, optional=index > 0)
+            ]
         counts = [(name, label, id) for name, label in _COUNTS.items() if (id := getattr(arm, name)) is not None]
         return [
-            column(f"{name} {index}", "Beside it" if index and not at else label, id, optional=bool(index and not at))
+            column(
+                f"{name} {index}", "Compared with" if index and not at else label, id, optional=bool(index and not at)
+            )
             for at, (name, label, id) in enumerate(counts)
         ]
 
-    found: list[Input] = [
-        ColumnChoice("layout", "Each row is", "counts" if roles.has_counts else "outcome", options=_LAYOUTS)
-    ]
-    found += arm_inputs(0, roles.arms[0]) + _meaning_inputs(table, roles) + _blank_inputs(table, roles)
-    if roles.weight is not None:
-        found.append(column("weight", "How many", roles.weight, "How many trials a row stands for"))
-    for index, arm in enumerate(roles.arms[1:], start=1):
-        found += arm_inputs(index, arm)
-    if len(roles.arms) < MOST_ARMS:
-        first = next(name for name in ("outcome", *_COUNTS) if getattr(roles.arms[0], name) is not None)
-        tip = "Another column of the same kind to compare with, such as “after” beside “before”"
-        found.append(column(f"{first} {len(roles.arms)}", "And beside" if roles.is_wide else "Beside it", None, tip))
-    if roles.is_wide:
-        found.append(Toggle("paired", "A row is the same person or item", roles.paired))
-    for name, (label, tip) in _OTHER_ROLES.items():
-        if name != "group" or not roles.is_wide:
-            found.append(column(name, label, getattr(roles, name), tip))
+    found: list[Input] = []
     for index, each in enumerate(roles.only):
         name = table.column(each.column).name
         found.append(column(f"only {index}", "and where" if index else "Only rows where", each.column))
@@ -68,6 +59,23 @@ def inputs(table: Table, roles: Roles) -> tuple[Input, ...]:
                 Ticks(f"values {index}", "", each.values, spoken=f"Values of {name} to keep", options=tuple(values))
             )
     found.append(column(f"only {len(roles.only)}", "and where" if roles.only else "Only rows where", None))
+    found.append(ColumnChoice("layout", "Each row is", "counts" if roles.has_counts else "outcome", options=_LAYOUTS))
+    found += arm_inputs(0, roles.arms[0]) + _meaning_inputs(table, roles) + _blank_inputs(table, roles)
+    if roles.weight is not None:
+        found.append(column("weight", "How many", roles.weight, "How many trials a row stands for"))
+    for index, arm in enumerate(roles.arms[1:], start=1):
+        found += arm_inputs(index, arm)
+    if len(roles.arms) < MOST_ARMS:
+        first = next(name for name in ("outcome", *_COUNTS) if getattr(roles.arms[0], name) is not None)
+        tip = "Another column of the same kind to compare with, such as “after” beside “before”"
+        found.append(
+            column(f"{first} {len(roles.arms)}", "And another" if roles.is_wide else "A second outcome", None, tip)
+        )
+    if roles.is_wide:
+        found.append(Toggle("paired", "A row is the same person or item", roles.paired))
+    for name, (label, tip) in _OTHER_ROLES.items():
+        if name != "group" or not roles.is_wide:
+            found.append(column(name, label, getattr(roles, name), tip))
     return tuple(found)
 
 
@@ -95,5 +103,13 @@ def _blank_inputs(table: Table, roles: Roles) -> list[Input]:
     if not blank and not any(piece.column(id).are_blank().any() for piece in table.pieces for id in ids):
         return []
     labels = {"zero": "zero"} if roles.has_counts else {side: _MEANINGS[side] for side in ("failure", "success")}
-    options = Option(None, "pending"), *(Option(*each) for each in labels.items())
-    return [ColumnChoice("blank", "A blank is", blank, "A pending row is not counted.", options=options)]
+    options = Option(None, "missing"), *(Option(*each) for each in labels.items())
+    return [
+        ColumnChoice(
+            "blank",
+            "A blank is",
+            blank,
+            "A row whose outcome is missing, or still to come, is not counted.",
+            options=options,
+        )
+    ]

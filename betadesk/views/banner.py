@@ -2,19 +2,25 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QLayout, QPushButton, QVBoxLayout, QWidget
 
 from betadesk.views import speech, theme
 from betadesk.views.text import Note, abridged, tab_stop, tool_button
 
+_SHORT_NEWS, _SHOWN_MS = 120, 8000
+
 
 class Banner(QWidget):
+    """If it `fades`, short news goes by itself, unless it is a problem or offers something."""
+
     said = Signal()
 
-    def __init__(self, can_be_dismissed: bool = True) -> None:
+    def __init__(self, can_be_dismissed: bool = True, fades: bool = False) -> None:
         super().__init__()
+        self._fades, self._timer = fades, QTimer(self, singleShot=True, interval=_SHOWN_MS)
+        self._timer.timeout.connect(self.hide)
         self.is_problem = False
         self.label = Note()
         self.label.setAlignment(Qt.AlignmentFlag.AlignVCenter)
@@ -44,6 +50,9 @@ class Banner(QWidget):
         for button, title in zip(self.buttons, [*self._offers, "", ""], strict=False):
             button.setText(title)
             button.setVisible(bool(title))
+        self._timer.stop()
+        if self._fades and not (problem or offers) and len(text) <= _SHORT_NEWS:
+            self._timer.start()
         self.show()
         self.said.emit()
         self.update()

@@ -56,7 +56,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.focus_ring = FocusRing(self)
         self.is_presenting = False
-        self.banner, self.recovery_banner, self.notes_banner = Banner(), Banner(), Banner()
+        self.banner, self.recovery_banner, self.notes_banner = Banner(fades=True), Banner(), Banner()
         self.progress_banner, self.export_banner = Banner(can_be_dismissed=False), Banner(can_be_dismissed=False)
         self.prior_panel, self.trials_panel = PriorPanel(), TrialsPanel(trials_model)
         self.question_list, self.page, self.start_page = QuestionList(questions), QuestionPage(), StartPage(by_job())
@@ -141,7 +141,9 @@ class MainWindow(QMainWindow):
         letter = max(self.fontMetrics().horizontalAdvance("0"), 8)
         # A wide window has more for the notes.
         width = self.trials_panel.least_width() + min(max(self.width() // letter - 170, 0) // 8, 6) * letter
-        width = self.width() if self.trials_panel.widen_button.isChecked() else min(width, round(0.38 * self.width()))
+        # The plot keeps half of the window.
+        most = max(self.width() // 2 - self.question_list.sizeHint().width() - 5 * letter, round(0.3 * self.width()))
+        width = self.width() if self.trials_panel.widen_button.isChecked() else min(width, most)
         self.resizeDocks([self.docks[0]], [width], Qt.Orientation.Horizontal)
         self._share_the_height()
         self._fold_the_list()

@@ -69,7 +69,7 @@ def test_before_and_after_are_compared_in_pairs(desk, tmp_path):
     open_text(desk, tmp_path, "person,before,after", *rows)
     desk.click("Columns")
     desk.choose("Outcome", "before")
-    desk.choose("Beside it", "after")
+    desk.choose("A second outcome", "after")
     desk.show("groups/difference")
     # Eight changes, all one way: B(8½, ½) / B(½, ½) against 2⁻⁸.
     assert "50.27 times as likely under a difference" in desk.answer
@@ -216,3 +216,26 @@ def test_a_right_click_on_a_heading_offers_its_commands(desk):
     (remove,) = (action for action in menu.actions() if action.text() == "&Remove Column")
     QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(remove).center())
     assert "Note" not in texts(desk.study.table)
+
+
+def test_asking_to_compare_by_a_column_shows_the_comparison(desk):
+    start(desk, cured=["yes", "no"] * 10, arm=["new"] * 10 + ["usual"] * 10)
+    desk.click("Compare by “arm”")
+    assert desk.tab.title.text() == "Which is better?"
+
+
+def test_a_filter_shows_on_the_page_as_the_button_that_lifts_it(desk):
+    start(desk, cured=["yes", "no", "yes", "yes"], site=["north", "north", "south", "south"])
+    desk.click("Columns")
+    desk.choose("Only rows where", "site")
+    toggle(desk, "Values of site to keep", "south")
+    assert desk.study.counts.trials == 2
+    desk.click("Only rows where “site” is “north”  ×")
+    assert (desk.study.roles.only, desk.study.counts.trials) == ((), 4)
+
+
+def test_a_wide_table_leaves_the_plot_half_of_the_window(desk):
+    desk.window.resize(1366, 768)
+    start(desk, cured=["yes", "no"], **{f"a long column name {at}": ["some words", "more words"] for at in range(8)})
+    desk.window.reset_widths()
+    assert desk.tab.plot.width() >= 1366 / 2

@@ -109,6 +109,6 @@ def test_a_measurement_becomes_an_outcome_in_the_dialog(desk, sheet):
 
 def test_before_and_after_are_picked_in_the_dialog(desk, sheet):
     desk.open(sheet("a,no,yes", "b,yes,yes", "c,no,no", "d,no,yes", heading="who,before,after"))
-    desk.choose("Beside it", "after", desk.bench.importer.dialog)
+    desk.choose("A second outcome", "after", desk.bench.importer.dialog)
     finish(desk)
     assert (desk.study.trials.groups, desk.study.roles.paired) == ({"before": (1, 4), "after": (3, 4)}, True)

@@ -71,7 +71,7 @@ def test_an_inserted_row_is_pending_until_it_has_an_outcome(desk):
     desk.enter("yes", "yes")
     desk.click_cell(1, Column.OUTCOME)
     desk.press(Key.Key_I, modifier=CTRL)
-    assert totals(desk) == "2 of 2 “Yes” (1 row pending)"
+    assert totals(desk) == "2 of 2 “Yes” (1 row with no outcome)"
     desk.press("no", Key.Key_Return)
     assert [listed(desk.study.table)[row].successes for row in range(3)] == [1, 0, 1]
 
@@ -80,7 +80,7 @@ def test_delete_empties_cells_and_removes_whole_rows_and_all_can_be_undone(desk)
     desk.enter("yes", "no", "2 of 3")
     desk.click_cell(0, Column.OUTCOME)
     desk.press(Key.Key_Delete)
-    assert totals(desk) == "2 of 4 “Yes” (1 row pending)"
+    assert totals(desk) == "2 of 4 “Yes” (1 row with no outcome)"
     desk.press(Key.Key_A, modifier=CTRL)
     desk.press(Key.Key_Delete)
     assert totals(desk) == "No trials yet"
@@ -121,7 +121,7 @@ def test_one_cell_is_copied_onto_another(desk):
 def test_the_last_row_takes_a_run_of_keys_a_pending_trial_and_a_batch_with_a_noun(desk):
     desk.click_cell(0, Column.OUTCOME)
     desk.press("yyn", Key.Key_Return, "?", Key.Key_Return, "7 of 20 seeds", Key.Key_Return)
-    assert totals(desk) == "9 of 23 “Yes” (1 row pending)"
+    assert totals(desk) == "9 of 23 “Yes” (1 row with no outcome)"
 
 
 def test_groups_appear_only_once_there_is_one_and_new_trials_join_the_current_one(desk):

@@ -74,7 +74,7 @@ def test_a_clinical_study_across_two_launches(launch, tmp_path):
     later = launch()
     later.open(tmp_path / "trial.betadesk")
     assert "At 2 of 3" in later.answer
-    assert "1 row pending" in later.tab.basis.text()
+    assert "1 row with no outcome" in later.tab.basis.text()
     later.click_cell(3, Column.OUTCOME)
     later.press("y", Key.Key_Return)
     assert "At 3 of 4" in later.answer

@@ -163,3 +163,22 @@ def test_presenting_keeps_the_keys_and_gives_the_window_back(desk):
     assert desk.tab.plot.canvas.handle_pixel()
     desk.press(Key.Key_Escape)
     assert (desk.window.size(), desk.grid.size()) == before
+
+
+def test_further_settings_stay_folded_until_they_are_asked_for_or_in_use(desk):
+    desk.show("plan/design")
+    fold = desk.find("More settings")
+    with pytest.raises(AssertionError):
+        desk.find("Power", desk.tab)
+    desk.type("Power", "90")
+    desk.click("More settings")
+    assert not fold.isChecked()
+    desk.undo()
+    desk.command("Redo")
+    assert desk.find("Power", desk.tab).text() == "90%"
+
+
+def test_the_trials_can_be_given_a_word(desk):
+    desk.enter("3 of 10")
+    desk.type("What the trials are", "patients")
+    assert desk.tab.headline.words.startswith("of patients")

@@ -10,6 +10,7 @@ from betadesk.study.study import Study
 from betadesk.study.trials import Trials
 
 BETWEEN_ITEMS = "  ·  "
+_LONGEST_ON_A_BUTTON = 60
 ASSUME_ONE_RATE = Action("rates", "Assume one rate", "one", "Merges the trials, as if all had the same true rate")
 LET_RATES_VARY = Action("rates", "Let rates vary", "auto", "Allows for the differences that the data show")
 
@@ -33,7 +34,7 @@ def prior_words(study: Study, prior: Prior) -> str:
 def asides(trials: Trials) -> str:
     """Whatever the user has to know about the rows behind a total."""
     tally = trials.tally
-    kinds = {"simulated": tally.simulated, "pending": tally.pending, "unreadable": tally.unreadable}
+    kinds = {"simulated": tally.simulated, "with no outcome": tally.pending, "unreadable": tally.unreadable}
     kinds |= {"unticked": tally.unticked, "filtered out": tally.filtered}
     remarks = ", ".join(f"{counted(rows, trials.noun)} {kind}" for kind, rows in kinds.items() if rows)
     return f" ({remarks})" if remarks else ""
@@ -101,3 +102,10 @@ def offers(analysis: Analysis) -> tuple[Action, ...]:
         return model_offers(analysis)
     tip = "Your prior can describe only one group, or it would be counted once for each. The others take Jeffreys."
     return *model_offers(analysis), Action("described_group", "Use my prior for this group", analysis.group, tip)
+
+
+def filter_offers(study: Study) -> tuple[Action, ...]:
+    """A filter changes every answer, so every page shows it, as the button that lifts it."""
+    words = filter_words(study)
+    label = words if len(words) <= _LONGEST_ON_A_BUTTON else "Only some rows"
+    return (Action("role unfiltered", f"{label}  ×", None, "Use all the rows again"),) if words else ()

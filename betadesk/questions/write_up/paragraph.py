@@ -141,7 +141,7 @@ def _data(analysis: Analysis) -> Iterator[str]:
     for job, column in jobs.items():
         if column is not None:
             yield f"The {job} the column “{study.table.column(column).name}”."
-    reasons = {"with no outcome yet": tally.pending, "that could not be read": tally.unreadable}
+    reasons = {"with no outcome": tally.pending, "that could not be read": tally.unreadable}
     reasons |= {"unticked by hand": tally.unticked, "outside the filter": tally.filtered}
     if left_out := [f"{counted(rows, trials.noun)} {reason}" for reason, rows in reasons.items() if rows]:
         yield f"Left out: {listed(left_out)}."

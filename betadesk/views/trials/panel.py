@@ -40,7 +40,7 @@ class TrialsPanel(QWidget):
     trial_requested = Signal(bool)
     """Whether it is a success."""
     rename_requested = Signal(str, str)
-    """The outcome ("success" or "failure") and its new name."""
+    """A field of `Outcomes`, and its new words."""
     group_column_changed = Signal()
 
     def __init__(self, model: QAbstractItemModel) -> None:
@@ -48,6 +48,9 @@ class TrialsPanel(QWidget):
         # Being opaque spares the dock behind it a repaint at every trial.
         self.setAutoFillBackground(True)
         self.names = [TextField(f"Word for a {side}") for side in _SIDES]
+        self.subject = TextField("What the trials are")
+        self.subject.setPlaceholderText("What the trials are, such as patients")
+        self.subject.text_requested.connect(lambda text: self.rename_requested.emit("subject", text))
         self.buttons = [named(QPushButton(), f"Add a {side}") for side in _SIDES]
         self.problem = Problem()
         self.group_form = Form(stacked=True)
@@ -62,7 +65,9 @@ class TrialsPanel(QWidget):
         self.observing_button.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.observing_button.setMinimumWidth(1)
         self.widen_button = _icon_toggle("maximize-2", "Widen the table", "Widen the table, or narrow it again")
-        self.rename_button = _icon_toggle("pencil", "Rename the outcomes", "Give the two outcomes your own words")
+        self.rename_button = _icon_toggle(
+            "pencil", "Rename the outcomes", "Give the two outcomes, and the trials, your own words"
+        )
         roles = QScrollArea(widgetResizable=True)
         roles.setFrameShape(QFrame.Shape.NoFrame)
         roles.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -88,7 +93,7 @@ class TrialsPanel(QWidget):
         column.addWidget(self.observing_button)
         column.addWidget(self.observing_form)
         folds = (self.columns_button, roles), (self.observing_button, self.observing_form)
-        for button, content in (*folds, *((self.rename_button, name) for name in self.names)):
+        for button, content in (*folds, *((self.rename_button, name) for name in (*self.names, self.subject))):
             content.hide()
             button.toggled.connect(content.setVisible)
         self.rename_button.clicked.connect(self._start_renaming)
@@ -106,6 +111,7 @@ class TrialsPanel(QWidget):
         rows.addWidget(self.rename_button, 0, 2)
         for column, name in enumerate(self.names):
             rows.addWidget(name, 1, column)
+        rows.addWidget(self.subject, 2, 0, 1, 2)
         return rows
 
     def _start_renaming(self, is_on: bool) -> None:
@@ -130,6 +136,7 @@ class TrialsPanel(QWidget):
             self.offers.setVisible(bool(inputs))
 
     def show_outcomes(self, outcomes: Outcomes) -> None:
+        self.subject.show_text(outcomes.subject)
         names = outcomes.success, outcomes.failure
         for field, button, name, key in zip(self.names, self.buttons, names, outcomes.keys(), strict=True):
             field.show_text(name)
