@@ -17,7 +17,7 @@ _OTHER_ROLES = {
     "group": ("Compare by", "The groups to compare, such as arms or conditions"),
     "unit": (
         "Person or lot",
-        "Who or what gave the trials, such as a person or a lot. Each can have a rate of its own.",
+        "Who or what gave the trials. Each can have a rate of its own.",
     ),
     "within": ("Allow for", "Groups are compared within each value of this column, such as a department or a day."),
     "order": ("Order by", "The order in which the trials happened"),

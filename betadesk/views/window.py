@@ -138,15 +138,16 @@ class MainWindow(QMainWindow):
         self.reset_widths()
 
     def reset_widths(self) -> None:
+        self._fold_the_list()
         letter = max(self.fontMetrics().horizontalAdvance("0"), 8)
         # A wide window has more for the notes.
         width = self.trials_panel.least_width() + min(max(self.width() // letter - 170, 0) // 8, 6) * letter
         # The plot keeps half of the window.
-        most = max(self.width() // 2 - self.question_list.sizeHint().width() - 5 * letter, round(0.3 * self.width()))
+        listed = 0 if self.question_list.isHidden() else self.question_list.sizeHint().width()
+        most = min(self.width() // 2 - listed - 5 * letter, round(0.38 * self.width()))
         width = self.width() if self.trials_panel.widen_button.isChecked() else min(width, most)
         self.resizeDocks([self.docks[0]], [width], Qt.Orientation.Horizontal)
         self._share_the_height()
-        self._fold_the_list()
 
     def _share_the_height(self) -> None:
         """Whichever dock has something unfolded gets more."""
