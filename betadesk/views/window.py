@@ -143,7 +143,7 @@ class MainWindow(QMainWindow):
         # A wide window has more for the notes.
         width = self.trials_panel.least_width() + min(max(self.width() // letter - 170, 0) // 8, 6) * letter
         # The plot keeps half of the window.
-        listed = 0 if self.question_list.isHidden() else self.question_list.sizeHint().width()
+        listed = 0 if self.question_list.isHidden() else self.question_list.width()
         most = min(self.width() // 2 - listed - 5 * letter, round(0.38 * self.width()))
         width = self.width() if self.trials_panel.widen_button.isChecked() else min(width, most)
         self.resizeDocks([self.docks[0]], [width], Qt.Orientation.Horizontal)

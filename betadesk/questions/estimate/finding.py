@@ -7,11 +7,14 @@ from msgspec.structs import replace
 from betadesk.core import Distribution
 from betadesk.findings.cells import Cell, Chance, Logarithm, Rate
 from betadesk.findings.finding import Finding, Headline, Row, Table
+from betadesk.findings.inputs import Action
 from betadesk.findings.shown_numbers import chance_words, listed, percent, sentences
 from betadesk.questions.common import classical, densities
 from betadesk.questions.common.assays import apparent_belief, apparent_words, main_modes
 from betadesk.questions.common.basis import basis, prior_words, rate_name
 from betadesk.questions.common.chances import honest, honest_chance, shares, span_chances
+from betadesk.questions.common.control_group import group_names
+from betadesk.questions.common.question import TURN_TO
 from betadesk.questions.common.summary import (
     Summary,
     estimate_headline,
@@ -46,6 +49,7 @@ def find(analysis: Analysis) -> Finding:
         _table(analysis, prior, posterior),
         replace(densities.bayes_figure(analysis, posterior), span=study.settings.estimate.span),
         headline=_headline(analysis, posterior),
+        offers=_offers(analysis),
         workings=lambda: workings(analysis),
         formulas=lambda: formulas(analysis),
         values=lambda: {
@@ -59,6 +63,13 @@ def find(analysis: Analysis) -> Finding:
             "classical": classical.rates(analysis),
         },
     )
+
+
+def _offers(analysis: Analysis) -> tuple[Action, ...]:
+    if analysis.group is not None or not analysis.trials.has_groups:
+        return ()
+    view = "groups/pair" if len(group_names(analysis.study)) == 2 else "groups/all"
+    return (Action(TURN_TO, "Compare the groups", view, "This page takes them all together"),)
 
 
 def _headline(analysis: Analysis, posterior: Summary) -> Headline | None:
@@ -147,7 +158,7 @@ def _prior_sentence(analysis: Analysis) -> str:
         return "Your prior is not this group's, so the group starts from Jeffreys."
     if analysis.prior.is_vague or not analysis.counts.trials or not analysis.conflicts_with(prior, _SURPRISING):
         return ""
-    return "These data would have been very surprising under your prior: see “Does my prior matter?”."
+    return "These data would have been very surprising under your prior."
 
 
 def _column(analysis: Analysis, summary: Summary) -> list[Cell]:
