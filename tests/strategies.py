@@ -53,6 +53,9 @@ batches = st.tuples(st.sampled_from([1, 2, 10, 2130, 10**9]), rates, groups).map
 )
 singles = st.sampled_from([Row(0), Row(1)] * 4 + [Row(), Row(1, included=False)])
 tables = (st.lists(batches, max_size=4) | st.lists(singles, max_size=12)).map(lambda rows: table_of(*rows))
+lots = st.builds(ObservingSettings, st.sampled_from([1, 12, 2130, 10**9]))
+accuracies = st.sampled_from(["", "51%", "99.9999%", "2 of 2", "103 of 122"])
+assays = possible(ObservingSettings, st.none(), accuracies, accuracies, st.sampled_from([1, 1, 2, 1000]))
 studies = st.builds(
     Study,
     priors=st.tuples(priors("One", 0)) | st.tuples(priors("One", 0), priors("Two", 1)),
@@ -61,7 +64,7 @@ studies = st.builds(
         IntervalSettings, st.sampled_from([0.95, 0.5, 0.999999]), st.sampled_from(["central", "hdi", "upper", "lower"])
     ),
     sampling=st.builds(SamplingSettings, st.sampled_from(["auto", "auto", "one", "varying"])),
-    observing=st.builds(ObservingSettings, st.sampled_from([None, None, None, 1, 12, 2130, 10**9])),
+    observing=st.just(ObservingSettings()) | lots | st.just(ObservingSettings()) | assays,
     groups=st.builds(GroupSettings, st.sampled_from([(), (("A", 0),), (("A", 0), ("B", 1))])),
     settings=st.builds(
         QuestionSettings,
