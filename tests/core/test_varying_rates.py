@@ -10,6 +10,7 @@ from scipy import special, stats
 from betadesk.core import Beta, ContradictionError, Counts, ImproperError, Mixture, Point, PosteriorPredictive, progress
 from betadesk.core.elicitation import LEAST_SHAPE, MOST_SHAPE, beta_mixture_like
 from betadesk.core.sampling import Binomial, VaryingRates
+from betadesk.core.sequences import log_orders
 
 JEFFREYS, HALDANE = Beta(0.5, 0.5), Beta(0, 0)
 LOTS = [2, 1, 3, 0, 2, 61, 1, 2, 48, 3], [500] * 10
@@ -127,7 +128,8 @@ def test_everything_agrees_with_a_plain_grid(prior):
 def test_units_of_one_trial_say_nothing_of_their_spread(data):
     model, binomial, prior = VaryingRates(*data), Binomial(totals(*data)), Beta(3, 9)
     assert model.log_bayes_factor() == 0
-    assert model.log_evidence(prior) == pytest.approx(binomial.log_evidence(prior), abs=1e-8)
+    orders = math.comb(sum(data[1]), sum(data[0]))
+    assert model.log_evidence(prior) == pytest.approx(binomial.log_evidence(prior) - math.log(orders), abs=1e-8)
     assert points(model.posterior(prior)) == pytest.approx(points(binomial.posterior(prior)))
     assert len(model.unit_estimates(prior, 0.95)) == len(data[0])
 
@@ -146,7 +148,9 @@ def test_random_data_and_their_mirror_image(seed):
     log_odds = random.normal(random.uniform(-14, 0), random.choice([0, 0.1, 3]), len(trials))
     successes, (alpha, beta) = random.binomial(trials, special.expit(log_odds)), 10 ** random.uniform(-1, 6, 2)
     model, mirrored = VaryingRates(successes, trials), VaryingRates(trials - successes, trials)
-    factor = model.log_evidence(JEFFREYS) - JEFFREYS.log_evidence(totals(successes, trials))
+    total = totals(successes, trials)
+    assert model.log_evidence(JEFFREYS) < 0
+    factor = model.log_evidence(JEFFREYS) - model.log_orders - (JEFFREYS.log_evidence(total) - log_orders(total))
     assert (model.log_bayes_factor(), mirrored.log_bayes_factor()) == pytest.approx(
         (factor, factor), abs=1e-6, rel=1e-8
     )

@@ -78,7 +78,7 @@ def test_pooling_at_low_rates():
 
 
 def test_a_rare_rate_is_tested_against_rates_like_it():
-    finding = ask("test/value", study_of([(19, 10**5)]), value=1e-4)
+    finding = ask("test/value", study_of([(19, 10**5)]), value=1e-4, exact=True)
     null, centred = stats.binom.pmf(19, 10**5, 1e-4), stats.betabinom.pmf(19, 10**5, 0.5, 4999.5)
     assert finding.answer.startswith("The chance that the rate of “Yes” is above 100 ppm is 99.50%")
     assert "evidence for a different rate" in finding.answer
@@ -100,7 +100,7 @@ def test_rates_that_differ_get_a_factor_that_says_so(first, second, log_factor):
 
 
 def test_where_factor_and_interval_differ_a_sentence_reconciles_them():
-    answer = ask("test/value", study_of([(5110, 10_000)])).answer
+    answer = ask("test/value", study_of([(5110, 10_000)]), exact=True).answer
     assert "evidence for a rate of exactly 50%" in answer
     assert "leaves out 50%" in answer
 
@@ -113,11 +113,12 @@ def test_no_winner_where_the_data_lie_on_the_other_side(key):
 
 
 def test_no_winner_where_the_prior_missed_too():
-    assert "names no winner" in ask("test/value", study_of([(80, 100)], (30, 70))).answer
+    assert "names no winner" in ask("test/value", study_of([(80, 100)], (30, 70)), exact=True).answer
 
 
 def test_a_rate_far_from_the_value_is_still_a_win_for_the_alternative():
-    assert "extreme evidence for a different rate" in ask("test/value", study_of([(500, 10_000)]), value=1e-4).answer
+    answer = ask("test/value", study_of([(500, 10_000)]), value=1e-4, exact=True).answer
+    assert "extreme evidence for a different rate" in answer
 
 
 @pytest.mark.parametrize("small", [(0, 0), (0, 2)])

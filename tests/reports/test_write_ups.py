@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from betadesk import __version__, examples
 from betadesk.findings.finding import Table
 from betadesk.findings.inputs import Choice, Number
+from betadesk.findings.shown_numbers import from_log
 from betadesk.questions.lessons import COURSE, LESSONS
 from betadesk.questions.pages import example_for
 from betadesk.questions.plan.one_arm.rule_controls import LOCK
@@ -61,6 +62,8 @@ def check_numbers(section, study):
     page = numbers_in(finding.answer, finding.basis, study.outcomes.success, *controls_of(section, study))
     assert numbers_in(*up.paragraph()) <= page
     page |= numbers_in(finding.as_text())
+    if (log_factor := finding.values().get("log_bf10")) is not None:
+        page |= numbers_in(from_log(log_factor))
     values = [abs(each) for each in numbers(finding.values()).values() if isinstance(each, int | float)]
     for text in numbers_in("".join(up.statistics)) - page:
         half_a_digit = 0.51 * 10.0 ** -len(text.partition(".")[2])

@@ -12,13 +12,14 @@ def test_bayes_factors_for_32_of_48(desk):
     desk.click("Uniform")
     desk.enter("32 of 48")
     desk.turn_to("Is it above a value?")
-    assert desk.number("Bayes factor", "H₁") == "BF₁₀ = 2.55"
-    assert "anecdotal evidence for a different rate" in desk.answer
+    assert "evidence" not in desk.answer
     desk.click("Could it be exactly that?")
+    assert desk.number("Bayes factor for a different rate", "Result") == "BF₁₀ = 2.55"
+    assert "anecdotal evidence for a different rate" in desk.answer
     desk.type("Prior odds", "3")
-    assert desk.number("Probability after", "H₁") == "0.884"
+    assert desk.number("then now", "Result") == "0.116"
     desk.choose("Alternative", "higher")
-    assert desk.number("Bayes factor", "H₁") == "BF₁₀ = 5.04"
+    assert desk.number("Bayes factor for a higher rate", "Result") == "BF₁₀ = 5.04"
     desk.show("test/equivalence")
     assert desk.number("45% to 55%", "Posterior") == "0.053"
     assert "undecided" in desk.answer
@@ -28,8 +29,9 @@ def test_a_huge_bayes_factor_does_not_overflow(desk):
     desk.click("Uniform")
     desk.enter("9000 of 10000")
     desk.turn_to("Is it above a value?")
+    desk.click("Could it be exactly that?")
     assert "2.28 × 10¹⁵⁹⁶ times" in desk.answer
-    assert desk.number("Probability after", "H₁") == "> 0.999999"
+    assert desk.number("then now", "Result") == "< 10⁻³⁰⁰"
 
 
 @pytest.mark.parametrize("prior", ["Haldane", "Near-Haldane"])
@@ -37,6 +39,7 @@ def test_an_improper_prior_gets_an_explanation_and_a_remedy(desk, prior):
     desk.click(prior)
     desk.enter("32 of 48")
     desk.turn_to("Is it above a value?")
+    desk.click("Could it be exactly that?")
     assert "means nothing" in desk.answer
     desk.click("Use a uniform prior")
     assert "2.55 times" in desk.answer

@@ -46,7 +46,8 @@ class SamplingModel(ABC):
 
     def support_interval(self, prior: Distribution) -> Interval:
         """From the least to the greatest rate whose likelihood is at least the evidence (Wagenmakers et al., 2022)."""
-        log_evidence = self.log_evidence(prior)
+        # With the likelihood's own constant, which a subclass may take out of its evidence.
+        log_evidence = SamplingModel.log_evidence(self, prior)
 
         def gain(rate: float) -> float:
             return max(float(self.log_likelihood(logit(np.array([rate], float)))[0]), -1e300) - log_evidence

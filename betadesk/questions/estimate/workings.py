@@ -104,7 +104,8 @@ def _by_parts(analysis: Analysis, parts: dict[str, tuple[float, Distribution]]) 
         )
         for name, log, before, after in zip(parts, logs, shares(weights), shares(weights, logs), strict=True)
     ]
-    evidence, orders = analysis.log_evidence(analysis.belief), log_orders(analysis.counts)
+    evidence = analysis.log_evidence(analysis.belief)
+    orders = analysis.sample.varying.log_orders if analysis.varies else log_orders(analysis.counts)
     rows.append(("Evidence, any order", "", "", Logarithm(evidence), ""))
     if orders > math.log(1.5):
         rows.append(("Evidence, this sequence", "", "", Logarithm(evidence - orders), ""))

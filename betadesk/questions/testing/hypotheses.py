@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from betadesk.core import Beta, Distribution, Point
 from betadesk.core.hypotheses import alternative_to
 from betadesk.findings.cells import Chance, Logarithm, Phrase
-from betadesk.findings.finding import Headline, Row, Table
+from betadesk.findings.finding import Headline
 from betadesk.findings.inputs import INNER_RATE, SIZE, Action, Input, Number, choice
 from betadesk.findings.shown_numbers import (
     chance_from_log_odds,
@@ -43,7 +43,7 @@ class Contest(NamedTuple):
     log_factor: float
     both_fit_badly: bool
     words: str
-    table: Table
+    log_evidences: list[float]
     shift: str
     """What becomes of odds that were not even."""
 
@@ -106,19 +106,16 @@ def contest(analysis: Analysis, null: Hypothesis, alternative: Hypothesis) -> Co
             chance_words(chance_from_log_odds(math.copysign(1, log_factor) * odds)) for odds in (before, after)
         )
         shift = f"Its probability goes from {start} to {end}." if start != end else ""
-    rows: tuple[Row, ...] = (
-        ("Chance it gave to these data", *map(Logarithm, evidences)),
-        ("Times as good a fit (Bayes factor)", *factor_cells(log_factor)),
-        ("Probability before", *(Chance(chance_from_log_odds(sign * before)) for sign in (-1, 1))),
-        ("Probability after", *(Chance(chance_from_log_odds(sign * after)) for sign in (-1, 1))),
-    )
-    return Contest(
-        log_factor,
-        both_fit_badly,
-        sentences(words, shift),
-        Table(("", f"{null.words} (H₀)", f"{alternative.words} (H₁)"), rows),
-        shift,
-    )
+    return Contest(log_factor, both_fit_badly, sentences(words, shift), evidences, shift)
+
+
+def chances_before_and_after(analysis: Analysis, contest: Contest) -> list[tuple[Chance, Chance]]:
+    """Each is that of the null and that of the alternative."""
+    before = math.log(analysis.study.settings.test.odds)
+    return [
+        (Chance(chance_from_log_odds(-odds)), Chance(chance_from_log_odds(odds)))
+        for odds in (before, before + contest.log_factor)
+    ]
 
 
 def exact_headline(analysis: Analysis, log_factor: float, remark: str = "") -> Headline | None:
@@ -194,7 +191,7 @@ def edit(analysis: Analysis, name: str, value: Any) -> Study | None:
     if name == "value":
         return analysis.study.with_settings("test", value=value, region=None)
     if name == "exact" and not value:
-        return analysis.study.with_settings("test", exact=False, side="either", odds=1.0)
+        return analysis.study.with_settings("test", exact=False, side="either", alternative="centred", odds=1.0)
     if name != "use_uniform":
         return None
     study = analysis.study.with_added_prior(Prior("Uniform", (Part(Standard("uniform")),)))

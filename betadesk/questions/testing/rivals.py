@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from betadesk.findings.cells import Logarithm
 from betadesk.findings.figure import Figure
-from betadesk.findings.finding import Finding
+from betadesk.findings.finding import Finding, Row, Table
 from betadesk.findings.inputs import Input, choice
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis
@@ -40,10 +41,17 @@ def find(analysis: Analysis) -> Finding:
         marks += densities.belief_marks(prior.name, index, prior.belief())
     beliefs = [null.belief, alternative.belief, analysis.likelihood]
     axes = densities.rate_axis(study.outcomes, *beliefs), densities.density_axis(densities.shared_top(beliefs))
+    before, after = hypotheses.chances_before_and_after(analysis, contest)
+    rows: tuple[Row, ...] = (
+        ("Chance it gave to these data", *map(Logarithm, contest.log_evidences)),
+        ("Times as good a fit (Bayes factor)", *hypotheses.factor_cells(contest.log_factor)),
+        ("Probability before", *before),
+        ("Probability after", *after),
+    )
     return Finding(
         contest.words,
         basis(analysis, *(f"{prior.name}: {prior.words()}" for prior in priors), prior=False),
-        contest.table,
+        Table(("", f"{null.words} (H₀)", f"{alternative.words} (H₁)"), rows),
         Figure(*axes, tuple(marks)),
         headline=None
         if contest.both_fit_badly

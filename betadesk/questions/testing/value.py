@@ -1,12 +1,14 @@
 """The chance of being above or below a value, and the Bayes factor for exactly that value."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from betadesk.core import Distribution, Interval
 from betadesk.core.hypotheses import alternative_to
-from betadesk.findings.cells import Chance, Rate, span
+from betadesk.findings.cells import Chance, Logarithm, Rate, span
 from betadesk.findings.figure import Figure, Mark, Rule, Style, Whiskers
-from betadesk.findings.finding import Finding, Headline, Row
+from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.inputs import Input, Toggle
 from betadesk.findings.shown_numbers import chance_cell, chance_words, height, percent, sentences
 from betadesk.questions.common import classical, densities
@@ -14,90 +16,111 @@ from betadesk.questions.common.basis import basis, rate_name
 from betadesk.questions.common.chances import span_chances, sureness
 from betadesk.questions.common.evidence import reconciled
 from betadesk.questions.common.question import Needs, need_trials
-from betadesk.questions.common.summary import interval_heading, summarise
+from betadesk.questions.common.summary import estimate_sentences, interval_heading, summarise, sure_words
 from betadesk.questions.testing import hypotheses, lot
 from betadesk.study.analysis import Analysis
+
+_HEADINGS = "", "Result"
 
 
 def find(analysis: Analysis) -> Finding:
     need_trials(analysis)
     if analysis.lot_size:
         return lot.against_value(analysis)
-    study, settings = analysis.study, analysis.study.settings.test
     try:
         null, alternative = hypotheses.null_and_alternative(analysis)
     except Needs as need:
         if not analysis.posterior.is_proper:
             raise
-        below, _, above = span_chances(analysis.posterior, settings.value, settings.value)
-        answer, headline = (
-            sentences(_lead(analysis, below, above), str(need)),
-            _headline(analysis, below, above, str(need)),
-        )
-        return Finding(
-            answer,
-            basis(analysis),
-            None,
-            _side_figure(analysis, below, above),
-            headline=headline,
-            values=lambda: {"chance_below": below, "chance_above": above},
-        )
-
-    contest, estimate = hypotheses.contest(analysis, null, alternative), summarise(analysis).beside([settings.value])
-    below, _, above = span_chances(analysis.posterior, settings.value, settings.value)
+        return _with_remark(sides(analysis), str(need)) if _weighs_exact(analysis) else sides(analysis)
+    plain, contest = sides(analysis), hypotheses.contest(analysis, null, alternative)
     support, under_prior = _support(analysis, alternative.belief), _log_factor_under_the_prior(analysis, null.belief)
-    rows: list[Row] = [(f"Chance below and above {percent(settings.value)}", Chance(below), Chance(above))]
-    rows += contest.table.rows
-    if hypotheses.is_centred(analysis) and abs(under_prior - contest.log_factor) > 1e-9:
-        rows.append(("With H₁ as in the prior (JASP)", *hypotheses.factor_cells(under_prior)))
-    rows.append((interval_heading(study.interval), "", estimate.cells()[1]))
-    if named := classical.named_cell(analysis, estimate.format):
-        rows.append((named[0], "", named[1]))
-    rows.append(("Support interval", "", span(*(Rate(end, estimate.format) for end in support))))
-    interval = f"{interval_heading(study.interval)} ({estimate.interval_words().removeprefix('between ')})"
+    factors = {
+        "log_bf10": contest.log_factor,
+        "log_bf10_under_prior": under_prior,
+        "both_fit_badly": contest.both_fit_badly,
+        "support_interval": support,
+    }
+    finding = replace(plain, values=lambda: plain.values() | factors)
+    if not _weighs_exact(analysis):
+        return finding
+
+    settings = analysis.study.settings.test
+    estimate = summarise(analysis).beside([settings.value])
+    interval = interval_heading(analysis.study.interval)
     bridge = reconciled(contest.log_factor, interval, percent(settings.value), estimate.holds(settings.value))
-    exact = sentences(contest.words, "" if contest.both_fit_badly else bridge)
+    finding = _with_remark(finding, sentences(contest.words, "" if contest.both_fit_badly else bridge))
     is_asked = settings.exact and not contest.both_fit_badly
     asked = hypotheses.exact_headline(analysis, contest.log_factor, contest.shift) if is_asked else None
-    return Finding(
-        sentences(_lead(analysis, below, above), exact),
-        basis(analysis, hypotheses.alternative_words(analysis)),
-        replace(contest.table, rows=tuple(rows)),
-        _figure(analysis, alternative.belief) if _weighs_exact(analysis) else _side_figure(analysis, below, above),
-        headline=asked or _headline(analysis, below, above, exact),
-        values=lambda: {
-            "chance_below": below,
-            "chance_above": above,
-            "log_bf10": contest.log_factor,
-            "log_bf10_under_prior": under_prior,
-            "both_fit_badly": contest.both_fit_badly,
-            "support_interval": support,
-        },
+    rows = *side_rows(analysis), *_factor_rows(analysis, contest, under_prior)
+    support_row = "Support interval", span(*(Rate(end, estimate.format) for end in support))
+    return replace(
+        finding,
+        basis=basis(analysis, hypotheses.alternative_words(analysis)),
+        table=Table(_HEADINGS, (*rows, support_row)),
+        figure=_figure(analysis, alternative.belief),
+        headline=asked or finding.headline,
     )
+
+
+def sides(analysis: Analysis) -> Finding:
+    """The chance of either side, and the estimate. No Bayes factor enters."""
+    value = analysis.study.settings.test.value
+    below, _, above = span_chances(analysis.posterior, value, value)
+    (side, chance), estimate = _side(analysis, below, above), summarise(analysis).beside([value])
+    claim, rate = f"is {side} {percent(value)}", rate_name(analysis)
+    where = f"The {rate} is {estimate.estimate_words()}. {sure_words(analysis, estimate)}"
+    return Finding(
+        f"The chance that the {rate} {claim} is {chance_words(chance)}. {estimate_sentences(analysis, estimate)}",
+        basis(analysis),
+        Table(_HEADINGS, side_rows(analysis)),
+        _side_figure(analysis, below, above),
+        headline=Headline(chance_cell(chance), f"chance that it {claim}", sentences(sureness(chance), where)),
+        values=lambda: {"chance_below": below, "chance_above": above, "posterior": estimate.values()},
+    )
+
+
+def side_rows(analysis: Analysis) -> tuple[Row, ...]:
+    value = analysis.study.settings.test.value
+    below, _, above = span_chances(analysis.posterior, value, value)
+    estimate = summarise(analysis).beside([value])
+    rows: tuple[Row, ...] = (
+        (f"Chance that it is below {percent(value)}", Chance(below)),
+        (f"Chance that it is above {percent(value)}", Chance(above)),
+        *zip(("Estimate", interval_heading(analysis.study.interval)), estimate.cells(), strict=True),
+    )
+    named = classical.named_cell(analysis, estimate.format)
+    return (*rows, named) if named else rows
+
+
+def _with_remark(finding: Finding, remark: str) -> Finding:
+    headline = finding.headline and replace(finding.headline, verdict=remark)
+    return replace(finding, answer=sentences(finding.answer, remark), headline=headline)
+
+
+def _factor_rows(analysis: Analysis, contest: hypotheses.Contest, under_prior: float) -> Iterator[Row]:
+    settings = analysis.study.settings.test
+    names = f"exactly {percent(settings.value)} (H₀)", f"{hypotheses.SIDES[settings.side]} (H₁)"
+    for name, cell in zip(names, hypotheses.factor_cells(contest.log_factor), strict=True):
+        yield f"Bayes factor for {name}", cell
+    if hypotheses.is_centred(analysis) and abs(under_prior - contest.log_factor) > 1e-9:
+        yield "With H₁ as in the prior (JASP)", hypotheses.factor_cells(under_prior)[1]
+    (before, _), (after, _) = hypotheses.chances_before_and_after(analysis, contest)
+    yield "If beforehand you gave H₀", before
+    yield "then now you give it", after
+    for name, log in zip(("H₀", "H₁"), contest.log_evidences, strict=True):
+        yield f"Chance that {name} gave to these data", Logarithm(log)
 
 
 def _weighs_exact(analysis: Analysis) -> bool:
     settings = analysis.study.settings.test
-    return settings.exact or settings.side != "either" or settings.odds != 1
+    return settings.exact or settings.side != "either" or settings.odds != 1 or settings.alternative != "centred"
 
 
 def _side(analysis: Analysis, below: float, above: float) -> tuple[str, float]:
     side = analysis.study.settings.test.side
     is_above = above >= below if side == "either" else side == "above"
     return ("above", above) if is_above else ("below", below)
-
-
-def _lead(analysis: Analysis, below: float, above: float) -> str:
-    (side, chance), value = _side(analysis, below, above), percent(analysis.study.settings.test.value)
-    return f"The chance that the {rate_name(analysis)} is {side} {value} is {chance_words(chance)}."
-
-
-def _headline(analysis: Analysis, below: float, above: float, exact: str) -> Headline:
-    (side, chance), value = _side(analysis, below, above), percent(analysis.study.settings.test.value)
-    estimate = summarise(analysis).beside([analysis.study.settings.test.value])
-    where = f"The {rate_name(analysis)} is {estimate.estimate_words()}."
-    said = exact if _weighs_exact(analysis) else f"{sureness(chance)} {where}"
-    return Headline(chance_cell(chance), f"chance that it is {side} {value}", said)
 
 
 def _side_figure(analysis: Analysis, below: float, above: float) -> Figure:
@@ -154,5 +177,5 @@ def inputs(analysis: Analysis) -> tuple[Input, ...]:
     value, *others = hypotheses.hypothesis_inputs(analysis)
     tip = "Weighs “exactly that value” against other rates, by the Bayes factor"
     exact = Toggle("exact", "Could it be exactly that?", _weighs_exact(analysis), tip)
-    further = (*others, hypotheses.odds_input(analysis)) if exact.value else ()
-    return value, exact, *further, *hypotheses.remedy_inputs(analysis)
+    further = (*others, hypotheses.odds_input(analysis), *hypotheses.remedy_inputs(analysis)) if exact.value else ()
+    return value, exact, *further

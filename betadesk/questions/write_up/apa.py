@@ -17,7 +17,7 @@ _MEDIANS |= {"specificity": "specificity"}
 
 def statistics(finding: Finding, analysis: Analysis) -> Runs:
     """In parentheses, to follow the answer. Nothing where the page holds its number back, as with too few trials."""
-    if not finding.headline or not any(map(str.isdigit, finding.headline.number)):
+    if not finding.headline or not (any(map(str.isdigit, finding.headline.number)) or "log_bf10" in finding.values()):
         return ()
     runs = [run for each in _statistics(finding.values(), analysis) for run in ("; ", *each)]
     return (" (", *runs[1:], ".)") if runs else ()
@@ -45,7 +45,9 @@ def _statistics(values: dict[str, Any], analysis: Analysis) -> Iterator[Runs]:
             yield "difference: ", *_estimate(symbol, values[key], kind, values["interval"])
     for key in ("log_bf10", "log_bf_different"):
         if isinstance(log_factor := values.get(key), float):
-            yield Italic("BF"), f"₁₀ = {from_log(log_factor)}"
+            # Beside the chance of one side, a bare factor would be read as the evidence for that side.
+            against = f"against exactly {percent(analysis.study.settings.test.value)}: "
+            yield against if "chance_below" in values else "", Italic("BF"), f"₁₀ = {from_log(log_factor)}"
 
 
 def _estimate(symbol: str, value: float, interval_name: str, interval: Any) -> Runs:

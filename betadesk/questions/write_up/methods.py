@@ -24,7 +24,7 @@ HIERARCHY = (
     "half-normal prior of scale 1 on their spread"
 )
 _FACTOR = (
-    "The Bayes factor is the ratio of the marginal likelihoods under the other rates and under exactly the tested "
+    "A Bayes factor is the ratio of the marginal likelihoods under the other rates and under exactly the tested "
     "value (Kass & Raftery, 1995), with conventional labels (Jeffreys, 1961)."
 )
 _BY_ROW = Method("How did the estimate of the {rate} develop?", "The posterior was worked out after each row in turn.")

@@ -8,12 +8,14 @@ from betadesk.core.distributions.distribution import Distribution, ImproperError
 from betadesk.core.distributions.mixture import Mixture
 from betadesk.core.distributions.point import Point
 from betadesk.core.numerics.arrays import Floats, Ints
+from betadesk.core.numerics.density import log_choose
 from betadesk.core.numerics.interpolant import Interpolant
 from betadesk.core.sampling.model import SamplingModel
 from betadesk.core.sampling.varying_rates.likelihood import JointLikelihood
 from betadesk.core.sampling.varying_rates.midpoint import log_integrals
 from betadesk.core.sampling.varying_rates.population import Population, population
 from betadesk.core.sampling.varying_rates.units import UnitEstimate, means_and_quantiles
+from betadesk.core.sequences import log_orders
 
 LEAST_UNITS = 3
 # Rates vary once the Bayes factor for that exceeds 2. The manual gives the coverage that this rule achieves.
@@ -35,6 +37,15 @@ class VaryingRates(SamplingModel):
     def log_likelihood(self, log_odds: Floats) -> Floats:
         """With τ integrated out. Its constant is that of the binomial likelihood of the totals, C(N, K)."""
         return self._marginal(log_odds)
+
+    def log_evidence(self, prior: Distribution) -> float:
+        """The chance of every unit's count, whose constant is Π C(n, k). With C(N, K) it could exceed 1."""
+        return min(super().log_evidence(prior) - log_orders(self._joint.total) + self.log_orders, 0.0)
+
+    @cached_property
+    def log_orders(self) -> float:
+        """ln of the number of sequences that give each unit its count."""
+        return float(log_choose(self.successes.astype(float), self.trials.astype(float)).sum())
 
     def landmarks(self) -> Floats:
         return self._marginal.knots
