@@ -68,7 +68,8 @@ class QuestionsController(QObject):
 
     def show_page(self, page: Page) -> None:
         self._has_begun = True
-        self.show_section(self._last_seen.get(page) or page.first_section(self._document.study))
+        study = self._document.study
+        self.show_section(page.section_under_way(study) or self._last_seen.get(page) or page.first_section(study))
 
     def show_comparison(self) -> None:
         """Whoever has just asked for groups is done with the rate of them all."""

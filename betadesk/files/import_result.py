@@ -15,6 +15,7 @@ from betadesk.files.repeats import Repeats, repeats_of
 from betadesk.files.row_matching import NONE, digests_of
 from betadesk.findings.shown_numbers import counted
 from betadesk.refusal import Refusal
+from betadesk.study.locked_outcome import recounted
 from betadesk.study.sources import SourceFile
 from betadesk.study.study import Study
 from betadesk.study.table.piece import TYPED, Piece
@@ -68,6 +69,8 @@ def joined(study: Study, before: Study, attempt: Attempt) -> Joined:
     study, id = _with_source(fit, attempt, repeats) if request.paths else (fit.study, TYPED)
     rows = fit.rows[repeats.rows == NONE] if repeats else fit.rows
     study = replace(study, table=study.table.appended(rows.marked(source=id)))
+    if is_replacing:
+        study = recounted(before, study)
     if not repeats:
         verb = "Added" if len(before.table) and not is_replacing else "Read"
         return Joined(study, f"{verb} “{request.name}”: {imported.summary}.")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from betadesk.findings.inputs import Choice, Input, Option
 from betadesk.questions.lessons import COURSE
 from betadesk.questions.sections import SECTIONS, Section
+from betadesk.study.locked_outcome import in_force
 from betadesk.study.study import Study
 
 # Views that differ only in their figure share a place in the row of choices. The first stands for both.
@@ -30,6 +31,11 @@ class Page(NamedTuple):
     @property
     def choices(self) -> list[Section]:
         return [SECTIONS[key] for key in self.keys if key == choice_for(key)]
+
+    def section_under_way(self, study: Study) -> Section | None:
+        """A study that is running by a locked design is followed, whichever step was seen last."""
+        is_running = "plan/monitoring" in self.keys and in_force(study) and len(study.trials)
+        return SECTIONS["plan/monitoring"] if is_running else None
 
     def first_section(self, study: Study) -> Section:
         """The view that the study is turned to, or that suits it, if that is on this page."""

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from betadesk.study.priors.prior import Prior
+from betadesk.study.roles import Meaning
 from betadesk.study.settings.base import Settings
 from betadesk.study.settings.plans import MonitoringSettings
 
@@ -25,6 +26,14 @@ class TakenLook(Settings, frozen=True):
     date: str = ""
 
 
+class Endpoint(Settings, frozen=True):
+    """An outcome that was counted: its `name`, the name of its `column`, and the `meaning` of that column's values."""
+
+    name: str
+    column: str
+    meaning: Meaning
+
+
 class Adoption(Settings, frozen=True):
     """A `rule` and its `prior`, locked on a `date` for one `outcome` and `group`, when so many `trials` were in."""
 
@@ -38,3 +47,5 @@ class Adoption(Settings, frozen=True):
     unlocked: str = ""
     """The date on which it was given up, for the `reason`."""
     reason: str = ""
+    endpoint: Endpoint | None = None
+    """What it counted, while the study counts something else."""

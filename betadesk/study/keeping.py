@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec.structs import asdict, replace
 
 from betadesk.findings.shown_numbers import listed
-from betadesk.study.roles import Arm, Roles
+from betadesk.study.roles import TYPED_ROLES, Arm, Roles
 from betadesk.study.saved_findings import Choices, ReportOptions, SavedFinding
 from betadesk.study.study import Study
 
@@ -46,7 +46,8 @@ def restored(study: Study, choices: Choices | None) -> Restored:
     if roles.group is None and not roles.is_wide:
         kept = kept.with_settings("viewpoint", group=None)
     gone = [f"“{names[id]}”" for id in names if id not in ids and id != choices.roles.stamp]
-    if not gone:
+    # A finding that was kept before the first file came, such as a protocol, chose none of a new study's columns.
+    if not gone or (not has_trials and choices.roles == TYPED_ROLES and choices.viewpoint.group is None):
         return Restored(kept)
     return Restored(kept, f"This was set up with {listed(gone)}, which the table no longer has, and now does without.")
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from betadesk.findings.inputs import rounded
 from betadesk.findings.typed_numbers import read_number
 from betadesk.refusal import Refusal
+from betadesk.study.locked_outcome import recounted
 from betadesk.study.outcome_words import MISSING, family_of, outcomes_for
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.reading import piece_rows
@@ -83,6 +84,7 @@ def with_outcome_roles(study: Study, roles: Roles) -> Study:
     else:
         own_or_given = own
     edited = replace(study, roles=roles, outcomes=given.get(_name_key(roles, own), own_or_given))
+    edited = recounted(study, edited)
     return edited if roles.is_wide == study.roles.is_wide else _without_group_choices(edited)
 
 

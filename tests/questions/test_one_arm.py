@@ -118,8 +118,8 @@ def test_the_rule_on_the_posterior_stops_once_it_is_sure():
 def test_the_page_says_what_the_next_look_and_the_end_take():
     finding = ask(RUN, study_of([1, 0, 0, 1, 0]), **SIMON)
     assert finding.headline.number == "Go on"
-    assert "look at 13, you need 2 more “Yes” in the next 8." in finding.headline.verdict
-    assert "above 20% in the end, you need 11 more “Yes” in the next 38." in finding.headline.verdict
+    assert "look at 13, the study needs 2 more “Yes” in the next 8." in finding.headline.verdict
+    assert "above 20% in the end, the study needs 11 more “Yes” in the next 38." in finding.headline.verdict
     assert finding.values()["chance_of_success"] == pytest.approx(stats.betabinom.sf(10, 38, 2.5, 3.5))
 
 

@@ -72,7 +72,6 @@ def check_numbers(section, study):
     tally = study.trials.tally
     left_out = (f"{rows:,}" for rows in (tally.pending, tally.unreadable, tally.unticked, tally.filtered))
     page |= numbers_in(method.how, HIERARCHY, __version__, *left_out, *(prior.words() for prior in study.priors))
-    page |= numbers_in(*controls_of(SECTIONS[method.built_on], study)) if method.built_on else set()
     assert numbers_in(CITATION.sub("", up.methods)) <= page
     assert set(CITATION.findall(up.methods)) <= WORKS.keys()
     return True

@@ -17,16 +17,21 @@ def test_a_study_is_designed_locked_and_run_across_launches(launch, tmp_path):
     desk.click("Use this plan")
     assert read_bounds(desk.find("Give up with at most").text()) == [(1, 10), (5, 29)]
     desk.click("Adopt and lock")
+    assert desk.answer.startswith("The study will follow Simon's optimal two-stage design")
     desk.enter("1 of 6")
-    assert "need 1 more “Yes” in the next 4" in desk.tab.finding.headline.verdict
+    assert "needs 1 more “Yes” in the next 4" in desk.tab.finding.headline.verdict
     desk.enter("1 of 4")
-    desk.click("Record this look")
+    desk.click("Record the look at 10")
+    desk.show("plan/design")
+    assert desk.tab.finding.headline.number == "After 29"
+    desk.turn_to("What is the rate?")
+    desk.turn_to("When can I stop?")
     desk.command("Save", name_file(path))
     desk.window.close()
 
     desk = launch()
     desk.open(path)
-    assert f"Locked with this prior on {today}, before any trial" in desk.tab.finding.basis
+    assert f"Locked on {today}, before any outcome was in" in desk.tab.finding.basis
     desk.click_cell(1, Column.INCLUDED)
     assert desk.tab.finding.table.texts()[0] == ("Look at 10", "2 of 10", "Go on", f"on {today}")
     assert "the record stands" in desk.tab.finding.headline.verdict

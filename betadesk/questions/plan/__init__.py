@@ -13,7 +13,8 @@ _VIEWS = {
         explanation="The trials needed for a narrow interval",
         meaning=(
             "More trials give a narrower interval, and this is how many make it as narrow as you ask. It is likely, "
-            "not certain, since the width also depends on how the trials turn out."
+            "not certain, since the width also depends on how the trials turn out. For a study that may stop early, "
+            "such as a phase II design, see “When can I stop?”."
         ),
         supports=(observing.LOT, observing.TEST),
     ),
@@ -59,4 +60,10 @@ _VIEWS = {
     ),
     **one_arm.VIEWS,
 }
-PLAN = Question("plan", "Plan", "How many trials do I need, and when may I stop?", _VIEWS)
+PLAN = Question(
+    "plan",
+    "Plan",
+    "How many trials do I need, and when may I stop?",
+    _VIEWS,
+    lambda study: one_arm.stage_of(study) or "precision",
+)

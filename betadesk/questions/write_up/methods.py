@@ -2,20 +2,24 @@
 
 from typing import Literal, NamedTuple
 
+from betadesk.findings.shown_numbers import sentences
 from betadesk.questions.lessons import COURSE
+from betadesk.questions.plan.one_arm.candidates import NAMES
+from betadesk.study.locked_outcome import in_force
+from betadesk.study.study import Study
 
 
 class Method(NamedTuple):
     """`asks` may name the {rate}, and any of the view's controls, in braces.
 
-    `model` says what is added to `how`: the sampling model of the rate, that of the groups, or nothing. The settings
-    of the view `built_on` count as its own. A view that `uses_all_priors` has them listed.
+    `model` says what is added to `how`: the sampling model of the rate, that of the groups, or nothing. A view
+    `lists_settings` unless its answer states them. A view that `uses_all_priors` has them listed.
     """
 
     asks: str
     how: str
     model: Literal["rate", "groups", "own"] = "rate"
-    built_on: str = ""
+    lists_settings: bool = True
     uses_all_priors: bool = False
 
 
@@ -33,10 +37,36 @@ _OTHER_PRIORS = Method(
     "The analysis was repeated under each prior in the table.",
     uses_all_priors=True,
 )
-_STOPPING = (
-    "At each look, the count is held against the stated rule. The chance of success in the end is a predictive "
-    "probability (Lee & Liu, 2008)."
+_PATHS = (
+    "Error rates, chances of stopping and expected sizes are exact binomial sums over every course that the study can "
+    "take, for independent outcomes with one true rate. They hold if the rule is followed."
 )
+_STOPPING_RULES = {
+    "predictive": (
+        "The stopping counts follow from the predictive probability of success in the end (Lee & Liu, 2008), under the "
+        "stated prior and a binomial likelihood."
+    ),
+    "posterior": (
+        "The stopping counts follow from the posterior probability that the rate is beyond the target, under the "
+        "stated prior and a binomial likelihood (Gelman et al., 2013)."
+    ),
+    "typed": "The stopping counts are fixed, and use no prior.",
+    NAMES["best"]: (
+        "Among designs with these looks and the required error rates, the stopping counts were searched for the least "
+        "expected sample size under the null hypothesis, the criterion of the optimal design (Simon, 1989). They use "
+        "no prior."
+    ),
+    NAMES["simon_optimal"]: (
+        "Among two-stage designs with the required error rates, the optimal one has the least expected sample size "
+        "under the null hypothesis (Simon, 1989). It uses no prior."
+    ),
+    NAMES["simon_minimax"]: (
+        "Among two-stage designs with the required error rates, the minimax one has the least maximum sample size "
+        "(Simon, 1989). It uses no prior."
+    ),
+}
+_LOOKS = "A look concerns those first enrolled, and waits if pending outcomes could change its verdict."
+_PREDICTION = "The chance of success in the end is a predictive probability (Lee & Liu, 2008)."
 
 _LESSON = Method("What does this step of the lesson show?", "It is a worked example, for teaching.", "own")
 
@@ -164,9 +194,22 @@ METHODS = {
         "are exact binomial sums, and the two-stage designs are the optimal and the minimax one (Simon, 1989).",
         "own",
     ),
-    "plan/monitoring": Method("Should this study of the {rate} go on, or stop?", _STOPPING, built_on="plan/operating"),
+    "plan/monitoring": Method(
+        "Should this study of the {rate} go on, or stop?", f"{_LOOKS} {_PATHS}", "own", lists_settings=False
+    ),
     "plan/operating": Method(
-        "How does the rule for stopping perform?",
-        f"{_STOPPING} The rule's operating characteristics are sums over every course that the study can take.",
+        "What is the design, and what are its operating characteristics?", _PATHS, "own", lists_settings=False
     ),
 }
+
+
+def method_of(key: str, study: Study) -> Method | None:
+    """That of a stopping rule depends on the kind of rule."""
+    is_locked_design = key == "plan/design" and in_force(study)
+    if not is_locked_design and key not in ("plan/operating", "plan/monitoring"):
+        return METHODS.get(key)
+    method, settings = METHODS["plan/operating" if is_locked_design else key], study.settings.monitoring
+    kind = settings.origin if settings.rule == "typed" and settings.origin in NAMES.values() else settings.rule
+    predicts = key == "plan/monitoring" and study.counts.trials and kind != "predictive"
+    how = sentences(_STOPPING_RULES[kind], method.how, _PREDICTION if predicts else "")
+    return method._replace(asks=METHODS[key].asks, how=how)

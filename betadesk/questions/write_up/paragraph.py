@@ -12,9 +12,9 @@ from betadesk.findings.shown_numbers import counted, listed, sentences
 from betadesk.questions.common.basis import BETWEEN_ITEMS, group_name, prior_words, rate_name
 from betadesk.questions.common.defaults import as_chosen
 from betadesk.questions.pages import page_of
-from betadesk.questions.sections import SECTIONS, Section
+from betadesk.questions.sections import Section
 from betadesk.questions.write_up import apa
-from betadesk.questions.write_up.methods import HIERARCHY, METHODS, Method
+from betadesk.questions.write_up.methods import HIERARCHY, Method, method_of
 from betadesk.questions.write_up.runs import Runs
 from betadesk.study.analysis import Analysis
 from betadesk.study.keeping import Restored, choices_of
@@ -68,7 +68,7 @@ def write_up(section: Section, restored: Restored) -> WriteUp:
     if not finding.is_answered:
         return WriteUp(finding, title_of(section))
     analysis = section.analysis(study)
-    method = METHODS.get(section.key) or Method(page_of(section).title, "", "own")
+    method = method_of(section.key, study) or Method(page_of(section).title, "", "own")
     inputs = _inputs(section, study)
     words = {each.name: shown for each in inputs if (shown := _shown(each))}
     rate = rate_name(analysis) if method.model == "rate" else study.outcomes.rate
@@ -77,14 +77,12 @@ def write_up(section: Section, restored: Restored) -> WriteUp:
     except KeyError:
         # Some controls appear only for some data.
         question = page_of(section).title
-    if method.built_on:
-        inputs += _inputs(SECTIONS[method.built_on], study)
     methods = sentences(
         *_data(analysis),
         _model(analysis, method),
         method.how,
         _priors(study) if method.uses_all_priors else "",
-        _settings(inputs),
+        _settings(inputs) if method.lists_settings else "",
         f"Results were computed without sampling, in BetaDesk {__version__}.",
     )
     grounds = sentences(*map(_sentence, finding.basis.split(BETWEEN_ITEMS)), restored.caution)

@@ -1,13 +1,44 @@
 """When can I stop? A one-arm study, from finding its design to running it."""
 
-from betadesk.findings.finding import Headline
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from betadesk.findings.finding import Finding, Headline
+from betadesk.findings.shown_numbers import sentences
 from betadesk.questions.common.question import View
 from betadesk.questions.plan.one_arm import design, monitoring, operating, rule_controls
+from betadesk.questions.plan.one_arm.protocol import COMPARE
+from betadesk.study.analysis import Analysis
+from betadesk.study.locked_outcome import in_force
+from betadesk.study.study import Study
+
+
+def stage_of(study: Study) -> str | None:
+    """The view for a study that has had a design locked: its protocol, and then its monitoring."""
+    if not study.adoptions:
+        return None
+    return "monitoring" if len(study.trials) else "operating"
+
+
+def _for_one_group(find: Callable[[Analysis], Finding]) -> Callable[[Analysis], Finding]:
+    """Groups that agree are taken together, which is not what someone with an A/B test came for."""
+
+    def with_signpost(analysis: Analysis) -> Finding:
+        finding = find(analysis)
+        if analysis.group is not None or not analysis.trials.has_groups or in_force(analysis.study):
+            return finding
+        words = "This is for a study of one group, so it takes your groups together."
+        headline = finding.headline and replace(finding.headline, verdict=sentences(finding.headline.verdict, words))
+        return replace(finding, headline=headline, offers=(*finding.offers, COMPARE))
+
+    return with_signpost
+
 
 VIEWS = {
     "design": View(
         "1. Make a plan",
-        design.find,
+        _for_one_group(design.find),
         design.inputs,
         "design",
         design.edit,
@@ -19,7 +50,7 @@ VIEWS = {
     ),
     "operating": View(
         "2. Check and lock it",
-        operating.find,
+        _for_one_group(operating.find),
         rule_controls.inputs,
         "monitoring",
         rule_controls.edit,
@@ -32,7 +63,7 @@ VIEWS = {
     ),
     "monitoring": View(
         "3. Follow it",
-        monitoring.find,
+        _for_one_group(monitoring.find),
         rule_controls.unlock_inputs,
         "monitoring",
         rule_controls.edit,

@@ -18,9 +18,10 @@ from betadesk.core.planning.one_arm import (
     simon_designs,
 )
 from betadesk.findings.inputs import Action, rounded_rate
-from betadesk.findings.shown_numbers import counted, percent
+from betadesk.findings.shown_numbers import percent
 from betadesk.questions.common.question import Needs
 from betadesk.study.looks import Schedule, read_schedule
+from betadesk.study.outcomes import Outcomes
 from betadesk.study.settings.plans import DesignSettings
 
 MOST_SEARCHED_LOOKS = 100
@@ -47,7 +48,7 @@ _simon, _best = lru_cache(maxsize=8)(simon_designs), lru_cache(maxsize=8)(best_b
 
 
 @lru_cache(maxsize=8)
-def search(settings: DesignSettings) -> Search:
+def search(settings: DesignSettings, outcomes: Outcomes) -> Search:
     above, schedule = settings.hoped > settings.null, read_schedule(settings.looks)
     null, hoped = (rate if above else min(1 - rate, BELOW_ONE) for rate in (settings.null, settings.hoped))
     if null == hoped:
@@ -75,13 +76,13 @@ def search(settings: DesignSettings) -> Search:
     if not workable:
         lack = (
             f"No design on these looks tells {percent(settings.null)} from {percent(settings.hoped)} so surely within "
-            f"{MAX_DESIGNED} trials, which is as far as BetaDesk searches. Set the rates further apart, or allow "
-            "more risk."
+            f"{outcomes.counted(MAX_DESIGNED)}, which is as far as BetaDesk searches. Set the rates further "
+            "apart, or allow more risk."
         )
         return Search(found, lack, _further(settings, 0.6 * MAX_DESIGNED))
     enough, power = workable[-1], wanted.single_look(maximum)[1]
-    lack = f"No design on your looks fits within {counted(maximum, 'trial')}. It takes {enough}"
-    remedies = [Action("maximum", f"Allow {enough} trials", enough)]
+    lack = f"No design on your looks fits within {outcomes.counted(maximum)}. It takes {enough}"
+    remedies = [Action("maximum", f"Allow {outcomes.counted(enough)}", enough)]
     if (lower := math.floor(100 * power) / 100) > settings.alpha:
         lack += f", or a power of {percent(lower)} instead of {percent(settings.power)}"
         remedies.append(Action("power", f"Ask for {percent(lower)} power", lower))
@@ -93,7 +94,7 @@ def _looks(schedule: Schedule, maximum: int) -> tuple[int, ...]:
     if len(looks) > MOST_SEARCHED_LOOKS:
         rarer = f"every {5 * math.ceil(maximum / 100)}"
         raise Needs(
-            f"That makes {len(looks)} looks in {maximum} trials, and BetaDesk searches up to {MOST_SEARCHED_LOOKS}.",
+            f"That makes {len(looks)} looks up to {maximum}, and BetaDesk searches up to {MOST_SEARCHED_LOOKS}.",
             Action("looks", f"Look {rarer}", rarer),
         )
     return looks

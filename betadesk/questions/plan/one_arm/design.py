@@ -11,111 +11,126 @@ from betadesk.findings.inputs import INNER_RATE, Action, Choice, Input, Number, 
 from betadesk.findings.shown_numbers import chance_words, fixed, listed, percent, sentences
 from betadesk.findings.typed_numbers import read_count
 from betadesk.questions.common.basis import joined
-from betadesk.questions.plan.one_arm import design_figures
+from betadesk.questions.plan.one_arm import design_figures, rule_controls
 from betadesk.questions.plan.one_arm.candidates import NAMES, Candidate, search
-from betadesk.questions.plan.one_arm.performance import count_or_beyond, outlooks
-from betadesk.questions.plan.one_arm.protocol import in_force, need_one_group
-from betadesk.questions.plan.one_arm.rule_controls import LOOKS_TIP, turned_to
+from betadesk.questions.plan.one_arm.performance import count_or_beyond, outlooks, stopping_table
+from betadesk.questions.plan.one_arm.protocol import Protocol, need_one_group, protocol_of
+from betadesk.questions.plan.one_arm.rule_controls import LOOKS_TIP, turned_to, unlock_inputs
+from betadesk.questions.plan.one_arm.statement import or_beyond, rules, statement
 from betadesk.refusal import Refusal
 from betadesk.study.analysis import Analysis
+from betadesk.study.locked_outcome import in_force
 from betadesk.study.looks import bounds_text
+from betadesk.study.outcomes import Outcomes
 from betadesk.study.settings.plans import DesignSettings
 from betadesk.study.study import Study
 
 _SUBJECTS = {
-    "best": "the best design on your looks",
+    "best": "the best design on the chosen looks",
     "simon_optimal": "Simon's optimal design",
     "simon_minimax": "Simon's minimax design",
 }
 _KINDS = (
-    Option(None, "the fewest trials", "Whichever of the three below wastes the fewest trials if it goes badly"),
+    Option(None, "the smallest on average", "Whichever of the three below wastes the fewest trials if it goes badly"),
     Option("best", "my own looks", "The best rule for checking after the numbers of trials that you give"),
     Option("simon_optimal", "Simon's optimal", "One early check, with the fewest trials on average"),
     Option("simon_minimax", "Simon's minimax", "One early check, with the lowest maximum"),
 )
-_FIGURES = {"rule": "the rule", "trials": "average trials", "success": "chance of success"}
+_FIGURES = {"rule": "the rule", "trials": "average size", "success": "chance of success"}
 _OPEN = "open"
 _USUAL = DesignSettings()
 
 
 def find(analysis: Analysis) -> Finding:
-    need_one_group(analysis)
-    study, settings = analysis.study, analysis.study.settings.design
-    result = search(replace(settings, shown=None, curve="rule"))
+    study, settings, outcomes = analysis.study, analysis.study.settings.design, analysis.study.outcomes
+    locked = protocol_of(analysis) if in_force(study) else None
+    if not locked:
+        need_one_group(analysis)
+    result = search(replace(settings, shown=None, curve="rule"), outcomes)
     facts = {key: _facts(settings, candidate) for key, candidate in result.found.items()}
 
     def values() -> dict[str, Any]:
         return {key: facts.get(key) for key in NAMES} | {"workable_maximum": result.workable_maximum}
 
+    if locked:
+        return replace(_locked(locked, settings, result.found, facts), values=values)
     if not facts:
         return Finding(result.lack, is_answered=False, values=values, offers=result.remedies)
-    leader, *others = sorted(facts, key=lambda key: (key != settings.shown, round(facts[key]["en0"], 6)))
-    best, null, hoped = facts[leader], percent(settings.null), percent(settings.hoped)
-    size, average = best["looks"][-1], fixed(best["en0"], 1)
-    rivals = [
-        f"{_SUBJECTS[key]} takes {fixed(facts[key]['en0'], 1)} (at most {facts[key]['looks'][-1]})" for key in others
-    ]
-    risks = (
-        f"It succeeds {chance_words(best['power'])} of the time at {hoped} (its power), and "
-        f"by luck {chance_words(best['alpha'])} at {null} (a false positive)."
-    )
-    headline = _headline(settings, result.found[leader].plan, study.outcomes.success)
+    leader = min(facts, key=lambda key: (key != settings.shown, round(facts[key]["en0"], 6)))
+    best, plan, null = facts[leader], result.found[leader].plan, percent(settings.null)
+    headline = _headline("A new study", plan, settings.null, outcomes)
     unproven = "With so many looks, a slightly better design may exist." if not best["proven"] else ""
-    locked = "The design that you have locked stays in force." if in_force(study) else ""
-    offers = () if locked else (_use(settings, leader, result.found[leader].plan),)
     return Finding(
         sentences(
             result.lack,
-            f"If the {study.outcomes.rate} is {null}, {_SUBJECTS[leader]} takes {average} trials on average, and at "
-            f"most {size}.",
-            _rule_words(best, _side(settings), study.outcomes.success),
-            risks,
-            f"By comparison, {listed(rivals)}." if rivals else "",
+            f"If the {outcomes.rate} is {null} (the null hypothesis), {_SUBJECTS[leader]} takes "
+            f"{fixed(best['en0'], 1)} {outcomes.trials} on average, and at most {plan.total}.",
+            rules(plan, outcomes, "would"),
+            f"Its power at {percent(settings.hoped)} is {chance_words(best['power'])}, and its one-sided type I error "
+            f"rate is {chance_words(best['alpha'])}.",
+            _rivals(settings, facts, leader, outcomes),
             unproven,
-            locked,
         ),
         joined(
-            f"To show that the {study.outcomes.rate} is {_side(settings)} {null}",
-            "Exact binomial chances, which use neither the prior nor the trials so far",
+            f"To show that the {outcomes.rate} is {_side(settings)} {null}",
+            f"Exact binomial chances, which use neither the prior nor the {outcomes.trials} so far",
         ),
-        _table(settings, result.found, facts, study.outcomes.success),
-        design_figures.rule_figure(settings, result.found[leader].plan, study.outcomes)
+        _table(settings, result.found, facts, outcomes),
+        design_figures.rule_figure(plan, settings.null, settings.hoped, outcomes)
         if settings.curve == "rule"
-        else design_figures.compared(settings, result.found, study.outcomes),
+        else design_figures.compared(settings, result.found, outcomes),
         values=values,
-        offers=(*result.remedies, *offers),
-        headline=replace(headline, verdict=sentences(result.lack, headline.verdict, unproven, locked)),
+        offers=(*result.remedies, _use(settings, leader, plan)),
+        headline=replace(headline, verdict=sentences(result.lack, headline.verdict, unproven)),
     )
 
 
-def _headline(settings: DesignSettings, plan: Monitoring, outcome: str) -> Headline:
-    wins, loses = ("more", "fewer") if plan.above else ("fewer", "more")
+def _locked(
+    protocol: Protocol, settings: DesignSettings, found: dict[str, Candidate], facts: dict[str, Any]
+) -> Finding:
+    """Only the design in force is put forward, beside those that it was chosen from if it came from this search."""
+    plan, rule, outcomes = protocol.plan, protocol.settings, protocol.analysis.study.outcomes
+    is_same_goal = (rule.target, protocol.alternative) == (settings.null, settings.hoped)
+    own = next((key for key in found if is_same_goal and (NAMES[key], found[key].plan) == (rule.origin, plan)), None)
+    headline = _headline("The study", plan, rule.target, outcomes)
+    return Finding(
+        sentences(statement(protocol), _rivals(settings, facts, own, outcomes) if own else ""),
+        protocol.basis(uses_data=False),
+        _table(settings, found, facts, outcomes, own) if own else stopping_table(protocol),
+        design_figures.rule_figure(plan, rule.target, protocol.alternative or rule.true_rate, outcomes),
+        headline=replace(headline, verdict=sentences("This is the plan that is locked.", headline.verdict)),
+    )
+
+
+def _rivals(settings: DesignSettings, facts: dict[str, Any], leader: str, outcomes: Outcomes) -> str:
+    rivals = [
+        f"{fixed(each['en0'], 1)} {outcomes.trials} for {_SUBJECTS[key]} (at most {each['looks'][-1]})"
+        for key, each in facts.items()
+        if key != leader
+    ]
+    return f"By comparison, the expected size at {percent(settings.null)} is {listed(rivals)}." if rivals else ""
+
+
+def _headline(study: str, plan: Monitoring, null: float, outcomes: Outcomes) -> Headline:
     said = (
-        f"A new study shows a rate {_side(settings)} {percent(settings.null)} if {plan.needed:,} or {wins} of its "
-        f"{plan.total:,} trials are “{outcome}”."
+        f"{study} shows a rate {'above' if plan.above else 'below'} {percent(null)} if "
+        f"{or_beyond(plan.needed or 0, plan.above)} of its {outcomes.counted(plan.total)} are “{outcomes.success}”."
     )
     if not (stops := [look for look in plan.looks if look.futility is not None]):
-        return Headline(f"After {plan.total:,}", "trials, with no early stop", said)
+        can_win = any(look.success is not None for look in plan.looks)
+        words = "or sooner if it goes well" if can_win else "with no early stop"
+        return Headline(f"After {plan.total:,}", f"{outcomes.trials}, {words}", said)
     first, later = stops[0], " The plot has the later checks." if len(stops) > 1 else ""
-    few = "none" if plan.above and not first.futility else f"{first.futility:,} or {loses}"
+    few = or_beyond(first.futility or 0, not plan.above)
     return Headline(
         f"After {plan.total:,}",
-        f"trials, or as early as {first.trials:,} if it goes badly",
+        f"{outcomes.trials}, or as early as {first.trials:,} if it goes badly",
         f"{said} Give up early if {few} of the first {first.trials:,} are.{later}",
     )
 
 
 def _side(settings: DesignSettings) -> str:
     return "above" if settings.hoped > settings.null else "below"
-
-
-def _rule_words(facts: dict[str, Any], side: str, success: str) -> str:
-    *early, (total, bound) = zip(facts["looks"], facts["bounds"], strict=True)
-    stops = [f"{count:,} of the first {trials:,}" for trials, count in early if 0 <= count <= trials]
-    shown = [*stops[:3], "as in the table after that"] if len(stops) > 4 else stops
-    least, goal = ("at most", f"{bound + 1:,} or more") if side == "above" else ("at least", f"{bound - 1:,} or fewer")
-    giving_up = f"It gives up if “{success}” are {least} {listed(shown, 'or')}." if stops else ""
-    return sentences(giving_up, f"Success takes {goal} of {total:,}.")
 
 
 def _facts(settings: DesignSettings, candidate: Candidate) -> dict[str, Any]:
@@ -135,10 +150,13 @@ def _facts(settings: DesignSettings, candidate: Candidate) -> dict[str, Any]:
     }
 
 
-def _table(settings: DesignSettings, found: dict[str, Candidate], facts: dict[str, Any], outcome: str) -> Table:
+def _table(
+    settings: DesignSettings, found: dict[str, Candidate], facts: dict[str, Any], outcomes: Outcomes, locked: str = ""
+) -> Table:
+    outcome, average = outcomes.success, f"Average {outcomes.trials}"
     null, hoped, plans = percent(settings.null), percent(settings.hoped), [each.plan for each in found.values()]
-    rows: list[Row] = [("Most trials", *(Count(plan.total) for plan in plans))]
-    for name, key in ((f"Average trials at {null}", "en0"), (f"Average trials at {hoped}", "en1")):
+    rows: list[Row] = [(f"Most {outcomes.trials}", *(Count(plan.total) for plan in plans))]
+    for name, key in ((f"{average} at {null}", "en0"), (f"{average} at {hoped}", "en1")):
         rows.append((name, *(Amount(each[key], 1) for each in facts.values())))
     chances = {
         f"Power: success at {hoped}": "power",
@@ -157,7 +175,8 @@ def _table(settings: DesignSettings, found: dict[str, Candidate], facts: dict[st
         for plan in plans
     )
     rows.append((f"Success in the end with “{outcome}”", *ends))
-    return Table(("", *(NAMES[key] for key in found)), tuple(rows))
+    names = (f"{NAMES[key]} (locked)" if key == locked else NAMES[key] for key in found)
+    return Table(("", *names), tuple(rows))
 
 
 def _use(settings: DesignSettings, key: str, plan: Monitoring) -> Action:
@@ -175,7 +194,9 @@ def _use(settings: DesignSettings, key: str, plan: Monitoring) -> Action:
 
 
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
-    settings = analysis.study.settings.design
+    if in_force(analysis.study):
+        return unlock_inputs(analysis)
+    settings, trials = analysis.study.settings.design, analysis.study.outcomes.trials
     alpha = "The most that you accept for the chance of success at the rate to beat (alpha)"
     power = "The least that you accept for the chance of success at the rate that you hope for"
     most = "The study ends here at the latest. Leave it open, and BetaDesk finds it, or takes the last of your looks."
@@ -184,7 +205,7 @@ def inputs(analysis: Analysis) -> tuple[Input, ...]:
         Number("power", "Power", settings.power, power, quantity=INNER_RATE),
         Choice("shown", "Design", settings.shown, "How the early checks (looks) are chosen", options=_KINDS),
         Text("looks", "Look after", settings.looks, LOOKS_TIP, width=15),
-        Text("maximum", "Most trials", str(settings.maximum or _OPEN), most, width=6),
+        Text("maximum", f"Most {trials}", str(settings.maximum or _OPEN), most, width=6),
         choice("curve", "Plot", settings.curve, _FIGURES, "The rule of this design, or all three side by side"),
     )
     null = "The study has to show that the rate is better than this (the null rate)"
@@ -200,6 +221,8 @@ def edit(analysis: Analysis, name: str, value: Any) -> Study | None:
     study = analysis.study
     if name == "maximum" and isinstance(value, str):
         return study.with_settings("design", maximum=None if value.lower() in ("", _OPEN) else read_count(value))
+    if name == "unlock":
+        return rule_controls.edit(analysis, name, value)
     if name != "use":
         return None
     if in_force(study):

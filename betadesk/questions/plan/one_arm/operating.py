@@ -14,6 +14,7 @@ from betadesk.questions.plan.one_arm.harm import harm_offer
 from betadesk.questions.plan.one_arm.performance import outlook_at
 from betadesk.questions.plan.one_arm.protocol import LOCK, Protocol, protocol_of
 from betadesk.questions.plan.one_arm.standing import standing_of
+from betadesk.questions.plan.one_arm.statement import statement
 from betadesk.study.analysis import Analysis
 
 # More false positives than this call for a word of warning.
@@ -25,13 +26,9 @@ def find(analysis: Analysis) -> Finding:
     settings, win = protocol.settings, protocol.win
     supposed, at_target = outlook_at(protocol, settings.true_rate), outlook_at(protocol, settings.target)
     rate, target = percent(settings.true_rate), percent(settings.target)
-    luck = (
-        f"At a rate of just {target}, it ends in {win} by luck {chance_words(at_target.success)} of the time (a false "
-        f"positive{', and that is a lot' if at_target.success > _USUAL_ALPHA else ''}), and takes "
-        f"{fixed(at_target.expected_trials, 1)} trials on average."
-    )
     aim = f"show a rate {settings.side} {target}" if win == "success" else f"end in {win}"
     plan, outcome = protocol.plan, analysis.study.outcomes.success
+    locked = f"It was locked on {protocol.adoption.date}." if protocol.adoption else ""
     rule = (
         f"It takes {plan.needed:,} or {'more' if plan.above else 'fewer'} “{outcome}” in {plan.total:,}. If the rate "
         f"is just {target}, luck does it {chance_words(at_target.success)} of the time (a false positive"
@@ -53,20 +50,29 @@ def find(analysis: Analysis) -> Finding:
 
     seen = protocol.analysis.counts if _is_under_way(protocol) else None
     return Finding(
-        sentences(
-            f"If the true rate is {rate}{' and nobody is harmed' if protocol.harm else ''}, this plan ends in {win} "
-            f"with a chance of {chance_words(supposed.success)}, stops early with a chance of "
-            f"{chance_words(supposed.early_stop)}, and takes {fixed(supposed.expected_trials, 1)} trials on average.",
-            luck,
-            harm,
-        ),
-        protocol.basis(),
+        sentences(statement(protocol), _remarks(protocol), harm),
+        protocol.basis(uses_data=seen is not None or protocol.analysis.group is not None),
         performance.stacked(performance.outlook_table(protocol, seen), performance.stopping_table(protocol)),
         _curves(protocol),
         values=values,
         offers=() if protocol.adoption else (LOCK,) if protocol.harm else (LOCK, harm_offer(analysis.study)),
-        headline=Headline(chance_words(chance), words, sentences(rule, harm)),
+        headline=Headline(chance_words(chance), words, sentences(rule, harm, locked)),
     )
+
+
+def _remarks(protocol: Protocol) -> str:
+    """On a high type I error rate, and on a supposed rate that is neither hypothesis."""
+    settings, found = protocol.settings, []
+    if outlook_at(protocol, settings.target).success > _USUAL_ALPHA:
+        found.append("That type I error rate (the chance of a false positive) is unusually high.")
+    if settings.true_rate not in (settings.target, protocol.alternative):
+        supposed = outlook_at(protocol, settings.true_rate)
+        found.append(
+            f"At a true rate of {percent(settings.true_rate)}, the study ends in {protocol.win} with a chance of "
+            f"{chance_words(supposed.success)}, stops early with a chance of {chance_words(supposed.early_stop)}, and "
+            f"takes {fixed(supposed.expected_trials, 1)} {protocol.analysis.study.outcomes.trials} on average."
+        )
+    return sentences(*found)
 
 
 def _without_harm(outlook: performance.Outlook) -> dict[str, float]:
@@ -91,7 +97,7 @@ def _curves(protocol: Protocol) -> Figure:
         Rule("Target", "guide", settings.target),
         line(f"Ends in {protocol.win}", "posterior", rates, curves.success),
         line("Stops early", 1, rates, curves.early_stop),
-        line("Share of the trials used", 2, rates, curves.expected_trials / plan.total),
+        line("Share of the maximum used", 2, rates, curves.expected_trials / plan.total),
     ]
     if protocol.harm:
         marks.append(line("Stops for harm", 3, rates, curves.harm))

@@ -7,15 +7,19 @@ import numpy as np
 from betadesk.core import Counts, Ints
 from betadesk.core.planning import Look, Monitoring
 from betadesk.findings.cells import Count, Fraction, Phrase
-from betadesk.findings.figure import Axis, Dots, Figure, Mark, Rule, Style, line
+from betadesk.findings.figure import Axis, Band, Dots, Figure, Mark, Rule, Style, line
 from betadesk.findings.finding import Row, Table
+from betadesk.findings.shown_numbers import fraction
 from betadesk.questions.common.rows import MOST_POINTS, spread_steps
 from betadesk.questions.plan.one_arm import performance
 from betadesk.questions.plan.one_arm.protocol import Protocol
-from betadesk.questions.plan.one_arm.standing import Standing
+from betadesk.questions.plan.one_arm.standing import Course, Standing
 from betadesk.study.adoption import TakenLook
+from betadesk.study.outcomes import Outcomes
 
 _VERDICTS = {"go on": "Go on", "wait": "Wait", "futility": "Give up", "harm": "Stop for harm"}
+# More than these would hatch the whole plot.
+_MOST_GATES = 40
 
 
 def table(protocol: Protocol, standing: Standing) -> Table:
@@ -45,40 +49,70 @@ def _seen(count: int, trials: int, pending: int) -> Phrase:
 
 
 def figure(protocol: Protocol, standing: Standing, upcoming: Look | None) -> Figure:
-    plan, course = protocol.plan, standing.course
-    outcome = f"“{protocol.analysis.study.outcomes.success}”"
-    marks = boundaries(plan, protocol.win)
-    paths: list[tuple[str, Style, Ints]] = [(f"Your {outcome}", "posterior", course.successes)]
+    plan, course, outcomes = protocol.plan, standing.course, protocol.analysis.study.outcomes
+    outcome = f"“{outcomes.success}”"
+    bounds = plan.all_looks + (protocol.harm.all_looks if protocol.harm else ())
+    top = headroom(bounds, int(course.successes[-1] + course.pending[-1]), int(course.harmed[-1]))
+    marks = boundaries(plan, protocol.win, top)
+    if course.pending[-1]:
+        marks.insert(0, _pending_band(course))
     if protocol.harm:
-        marks += _boundary("Stop for harm at or above", 3, protocol.harm.all_looks, "success")
-        paths.append(("Harmed", 3, course.harmed))
-    if course.begun[-1]:
-        steps = spread_steps(0, len(course.begun) - 1, MOST_POINTS)
-        trials = course.begun[steps].astype(float)
-        for label, style, totals in paths:
-            counts = totals[steps].astype(float)
-            marks += line(label, style, trials, counts), Dots("", style, trials[-1:], counts[-1:])
+        marks += _boundary("Stop for harm at or above", 3, protocol.harm.all_looks, "success", top)
+        marks += _path("Harmed", 3, course.begun, course.harmed, course.unassessed)
     if recorded := [(look.trials, look.successes) for look in standing.looks if look.date]:
-        marks.append(Dots("Recorded", "posterior", *np.array(recorded, float).T))
-    highest = max([1.0, *(float(mark.y.max()) for mark in marks if isinstance(mark, Dots))])
+        trials, counts = np.array(recorded, float).T
+        marks.append(Dots("Recorded look", "posterior", trials, counts, hollow=True))
+    marks += _path(outcome, "posterior", course.begun, course.successes, course.pending)
     if upcoming and upcoming.trials < plan.total:
         marks.append(Rule("Next look", "guide", upcoming.trials))
     end = 1.02 * max(plan.total, int(course.begun[-1]))
-    y = Axis("Count so far" if protocol.harm else f"{outcome} so far", 0, highest, "count", (0, 1e300))
-    return Figure(Axis("Trials", 0, end, "count", (0, end)), y, tuple(marks))
+    y = Axis("Count so far" if protocol.harm else f"{outcome} so far", 0, top, "count", (0, 1e300))
+    return Figure(trials_axis(outcomes, end), y, tuple(marks))
 
 
-def boundaries(plan: Monitoring, win: str) -> list[Mark]:
+def trials_axis(outcomes: Outcomes, end: float) -> Axis:
+    return Axis(f"Number of {outcomes.trials}", 0, end, "count", (0, end))
+
+
+def _path(label: str, style: Style, begun: Ints, totals: Ints, unknown: Ints) -> list[Mark]:
+    """It ends at the last outcome that is in, so that those still to come do not look like failures."""
+    known = begun - unknown
+    if not known[-1]:
+        return []
+    steps = spread_steps(0, int(known.searchsorted(known[-1])), MOST_POINTS)
+    trials, counts = begun[steps].astype(float), totals[steps].astype(float)
+    latest = f"{label}: {fraction(Counts(int(totals[-1]), int(known[-1])))}"
+    return [line("", style, trials, counts), Dots(latest, style, trials[-1:], counts[-1:])]
+
+
+def _pending_band(course: Course) -> Band:
+    """From where the path goes if every pending outcome is a failure to where it goes if none is."""
+    steps = spread_steps(int(course.pending.searchsorted(1)) - 1, len(course.begun) - 1, MOST_POINTS)
+    trials, lowest, pending = (each[steps].astype(float) for each in (course.begun, course.successes, course.pending))
+    label = f"What {course.pending[-1]:,} pending could add"
+    return Band(label, "posterior", lambda low, high: (trials, lowest, lowest + pending))
+
+
+def headroom(looks: Sequence[Look], *counts: float) -> float:
+    """The top of an axis that has room above these counts and every bound."""
+    bounds = (count or 0 for look in looks for count in (look.futility, look.success))
+    return 1.15 * max(1, *counts, *bounds)
+
+
+def boundaries(plan: Monitoring, win: str, top: float) -> list[Mark]:
     giving_up, winning = ("below", "above") if plan.above else ("above", "below")
     return [
-        *_boundary(f"Give up at or {giving_up}", 1, plan.all_looks, "futility"),
-        *_boundary(f"{win.capitalize()} at or {winning}", 2, plan.all_looks, "success"),
+        *_boundary(f"Give up at or {giving_up}", 1, plan.all_looks, "futility", 0 if plan.above else top),
+        *_boundary(f"{win.capitalize()} at or {winning}", 2, plan.all_looks, "success", top if plan.above else 0),
     ]
 
 
-def _boundary(label: str, style: Style, looks: Sequence[Look], kind: str) -> list[Mark]:
+def _boundary(label: str, style: Style, looks: Sequence[Look], kind: str, edge: float) -> list[Mark]:
+    """A gate at each look, from its bound to the `edge`. Nothing joins the looks, as no rule applies between them."""
     points = [(look.trials, count) for look in looks if (count := getattr(look, kind)) is not None]
     if not points:
         return []
+    gated = points if len(points) <= _MOST_GATES else []
+    gates = (line("", style, np.array([n, n], float), np.array([count, min(edge, n)], float)) for n, count in gated)
     trials, counts = np.array(points, float).T
-    return [line("", style, trials, counts), Dots(label, style, trials, counts, hollow=True)]
+    return [*gates, Dots(label, style, trials, counts, hollow=True)]

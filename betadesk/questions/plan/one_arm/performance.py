@@ -78,7 +78,8 @@ def outlook_table(protocol: Protocol, seen: Counts | None = None) -> Table:
         for rate in rates:
             joint = outlook_at(protocol, rate, harm_rate)
             rows.append((f"{percent(rate)}, with {percent(harm_rate)} harm", *_cells(joint), Chance(joint.harm)))
-    headings = "True rate", f"Ends in {protocol.win}", "Stops early", "Average trials", "Stops for harm"
+    trials = protocol.analysis.study.outcomes.trials
+    headings = "True rate", f"Ends in {protocol.win}", "Stops early", f"Average {trials}", "Stops for harm"
     width = len(headings) if protocol.harm else len(headings) - 1
     return Table(headings[:width], tuple(row[:width] for row in rows))
 
@@ -103,7 +104,11 @@ def stopping_table(protocol: Protocol) -> Table:
             count_or_beyond(look.success, plan.above),
         )
 
-    headings = "After trials", f"Give up with {outcome}", f"{protocol.win.capitalize()} with {outcome}"
+    headings = (
+        f"After {protocol.analysis.study.outcomes.trials}",
+        f"Give up with {outcome}",
+        f"{protocol.win.capitalize()} with {outcome}",
+    )
     table = Table(headings, tuple(map(row, plan.all_looks)))
     if not protocol.harm:
         return table

@@ -8,21 +8,28 @@ from msgspec.structs import replace
 from betadesk.core import Distribution
 from betadesk.core.planning import Look, Monitoring, plan_monitoring, posterior_monitoring
 from betadesk.findings.inputs import Action
-from betadesk.findings.shown_numbers import counted, percent
-from betadesk.questions.common.basis import basis, offers
+from betadesk.findings.shown_numbers import percent
+from betadesk.questions.common.basis import basis, joined, offers, prior_words
 from betadesk.questions.common.question import TURN_TO, Needs, need_one_rate
 from betadesk.questions.plan import goal
+from betadesk.questions.plan.one_arm.candidates import NAMES
 from betadesk.study.adoption import Adoption
 from betadesk.study.analysis import Analysis, analyse
 from betadesk.study.direction import direction_of
+from betadesk.study.locked_outcome import in_force
 from betadesk.study.looks import read_bounds
+from betadesk.study.outcomes import Outcomes
 from betadesk.study.priors.prior import JEFFREYS
 from betadesk.study.settings.plans import MonitoringSettings
-from betadesk.study.study import Study
 
 FIND_A_DESIGN = Action("view", "Make a plan", "design", "Searches for the rule that needs the fewest trials")
-LOCK = Action("lock", "Adopt and lock", None, "Fixes this rule and the prior, with today's date")
-_COMPARE = Action(TURN_TO, "Compare the groups", "groups/control", "Which is best, and whether you can stop")
+LOCK = Action("lock", "Adopt and lock", None, "Fixes this rule, and any prior that it uses, with today's date")
+COMPARE = Action(TURN_TO, "Compare the groups", "groups/control", "Which is best, and whether you can stop")
+_ORIGINS = {
+    NAMES["best"]: "the design with the least expected sample size on its looks",
+    NAMES["simon_optimal"]: "Simon's optimal two-stage design",
+    NAMES["simon_minimax"]: "Simon's minimax two-stage design",
+}
 OPEN_WHEN_LOCKED = ("true_rate", "true_harm", "harm", "harm_words", "harmless_words")
 """The rates at which a rule is tried out, and how to read a column of harm that has changed."""
 
@@ -54,19 +61,44 @@ class Protocol(NamedTuple):
         is_alarm = self.plan.above and direction_of(self.analysis.study.outcomes) == "lower"
         return "an alarm" if is_alarm else "success"
 
-    def basis(self) -> str:
+    @property
+    def name(self) -> str:
+        if self.uses_prior:
+            return f"a Bayesian design that stops by {self.settings.rule} probability"
+        return _ORIGINS.get(self.settings.origin, "a design with fixed stopping counts")
+
+    @property
+    def uses_prior(self) -> bool:
+        return self.settings.rule != "typed"
+
+    @property
+    def alternative(self) -> float | None:
+        """The rate at which the power is stated, which a lock fixes. One that misses the goal is no alternative."""
+        rate, target = (self.adoption.rule if self.adoption else self.settings).true_rate, self.settings.target
+        return rate if (rate > target if self.plan.above else rate < target) else None
+
+    def basis(self, uses_data: bool, predicts: bool = False) -> str:
+        """A table of counts takes the prior only where it `predicts` how the study will end."""
         settings, study = self.settings, self.analysis.study
         harm = (
             f"Harm: stop once {percent(settings.harm_certainty)} sure, under Jeffreys' prior, that the rate of "
             f"“{settings.harm_words}” in “{settings.harm}” is above {percent(settings.harm_limit)}"
         )
-        return basis(self.analysis, self._rule_words(), harm if self.harm else "", *map(_history, study.adoptions))
+        prior = (
+            f"Prior for the {'rule' if self.uses_prior else 'prediction'}: {prior_words(study, self.analysis.prior)}"
+        )
+        return joined(
+            basis(self.analysis, prior=False) if uses_data else "",
+            self._rule_words(),
+            prior if self.uses_prior or predicts else "",
+            harm if self.harm else "",
+            *(_history(adoption, study.outcomes) for adoption in study.adoptions),
+        )
 
     def _rule_words(self) -> str:
         settings, outcomes = self.settings, self.analysis.study.outcomes
-        if settings.rule == "typed":
-            name = settings.origin or "A design typed by hand"
-            return f"{name}, to show that the {outcomes.rate} is {settings.side} {percent(settings.target)}"
+        if not self.uses_prior:
+            return f"Rule: {self.name}, to show that the {outcomes.rate} is {settings.side} {percent(settings.target)}"
         claim = goal.claim(settings, outcomes)
         if settings.rule == "posterior":
             clauses, measure = [f"Rule: stop on showing {claim}"], "the certainty"
@@ -79,17 +111,13 @@ class Protocol(NamedTuple):
         return "; ".join(clauses)
 
 
-def in_force(study: Study) -> Adoption | None:
-    return study.adoptions[-1] if study.adoptions and not study.adoptions[-1].unlocked else None
-
-
 def need_one_group(analysis: Analysis) -> None:
     """Groups that agree may be the sites of one study, and are taken together."""
-    if analysis.varies and analysis.group is None and analysis.trials.has_groups:
+    if analysis.varies and analysis.sample.by == "group":
         raise Needs(
             "This is for a study of one group, and your groups differ. To see whether a test of several groups can "
             "stop, compare them. To follow one of them, show that group alone.",
-            _COMPARE,
+            COMPARE,
             *offers(analysis),
         )
     need_one_rate(analysis)
@@ -114,8 +142,9 @@ def protocol_of(analysis: Analysis) -> Protocol:
         plan = _table(analysis.belief, _bare(settings), total, looks)
     if plan.needed is None:
         raise Needs(
-            f"Under this rule, no result in {counted(total, 'trial')} could show that the {study.outcomes.rate} is "
-            f"{settings.side} {percent(settings.target)}. Allow more trials, or ask for less.",
+            f"Under this rule, no result in {study.outcomes.counted(total)} could show that the "
+            f"{study.outcomes.rate} is {settings.side} {percent(settings.target)}. Allow more {study.outcomes.trials}, "
+            "or ask for less.",
             FIND_A_DESIGN,
         )
     harm = _table(JEFFREYS.belief(), _harm_rule(settings), total, looks) if settings.harm else None
@@ -147,8 +176,8 @@ def _looks_after(prior: Distribution, rule: MonitoringSettings, total: int, size
     return [*early, *(_table(prior, rule, size, ()).last_look for size in sizes if size >= total)]
 
 
-def _history(adoption: Adoption) -> str:
-    when = f"with {counted(adoption.trials, 'trial')} already in" if adoption.trials else "before any trial"
+def _history(adoption: Adoption, outcomes: Outcomes) -> str:
+    when = f"with {outcomes.counted(adoption.trials)} already in" if adoption.trials else "before any outcome was in"
     if adoption.unlocked:
         return f"A design locked on {adoption.date}, {when}, was unlocked on {adoption.unlocked}: “{adoption.reason}”"
-    return f"Locked with this prior on {adoption.date}, {when}"
+    return f"Locked {'on' if adoption.rule.rule == 'typed' else 'with this prior on'} {adoption.date}, {when}"

@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from betadesk.findings.inputs import COUNT, INNER_RATE, RATE, Choice, Input, Number, Option, Text, choice, more_settings
 from betadesk.questions.plan import goal
 from betadesk.questions.plan.one_arm import harm
-from betadesk.questions.plan.one_arm.protocol import LOCK, in_force
+from betadesk.questions.plan.one_arm.protocol import LOCK
 from betadesk.refusal import Refusal
 from betadesk.study.adoption import Adoption, TakenLook
 from betadesk.study.analysis import Analysis
+from betadesk.study.locked_outcome import in_force
 from betadesk.study.settings.plans import MonitoringSettings
 from betadesk.study.study import Study
 
@@ -111,7 +112,9 @@ def edit(analysis: Analysis, name: str, value: Any) -> Study | None:
         case LOCK.name if not adoption:
             rule, outcome, trials = study.settings.monitoring, study.outcomes.success, analysis.counts.trials
             adoption = Adoption(_today(), rule, analysis.prior, outcome, analysis.group, trials)
-            return turned_to(replace(study, adoptions=(*study.adoptions, adoption)), "monitoring")
+            # With no view chosen, the page shows the protocol, and turns to following it once there are trials.
+            views = tuple(pair for pair in study.viewpoint.views if pair[0] != "plan")
+            return replace(study, adoptions=(*study.adoptions, adoption)).with_settings("viewpoint", views=views)
         case LOCK.name | "record" | "unlock":
             # A button that was pressed twice, or a moment too late.
             return study

@@ -71,6 +71,10 @@ def _enrolment(series: Trials) -> tuple[Ints, Ints]:
     return series.running_totals()[1] + pending, pending
 
 
+def pending_trials(protocol: Protocol) -> int:
+    return int(_enrolment(protocol.analysis.series)[1][-1])
+
+
 def _course(protocol: Protocol) -> Course:
     series = protocol.analysis.series
     begun, pending = _enrolment(series)
