@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from betadesk.core import Beta, Counts, Distribution, Interval, Point
+from betadesk.core import Beta, Counts, Distribution, Interval, Ints, Point
 from betadesk.core.groups import Difference
 from betadesk.core.lots import LotCount
 from betadesk.core.sampling import Assay, SamplingModel, UnitEstimate, VaryingRates
@@ -44,6 +44,14 @@ class Analysis:
     def steps(self) -> int:
         """The length of the series."""
         return len(self.trials) - self.trials.tally.filtered
+
+    @property
+    def batch_ends(self) -> Ints:
+        """The steps, from 0, after which the trials so far can be judged."""
+        dataset = self.study.dataset
+        return (
+            dataset.tally_ends(self.group) if self.study.sampling.is_tally(dataset.roles) else np.arange(self.steps + 1)
+        )
 
     def table_row(self, step: int) -> int:
         """The row of the table, counted from 0, that brings the series to this step."""

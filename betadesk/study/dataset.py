@@ -71,6 +71,18 @@ class Dataset:
     def series(self, group: str | None) -> Series:
         return _series(self, group)
 
+    def tally_ends(self, group: str | None) -> Ints:
+        """The steps of the series, from 0, that lie outside a tally. The lines of a tally are kinds of outcome, so
+        those of one date make one batch. Single trials after them are steps of their own again."""
+        (trials, positions), order = self.series(group), self.roles.order
+        keys = np.zeros(len(trials)) if order is None else self.table.sort_keys(order)[positions % len(self.table)]
+        keys, lines = np.nan_to_num(keys, nan=np.inf), np.flatnonzero(trials.rows().trials > 1)
+        steps = np.arange(1, len(trials))
+        # The next line of several trials, from the row before each step on.
+        following = np.append(keys[lines], np.nan)[lines.searchsorted(steps - 1)]
+        is_inside = (keys[:-1] == keys[1:]) & (following == keys[1:])
+        return np.delete(np.arange(len(trials) + 1), steps[is_inside])
+
     def split(self, by: By, positions: Ints | slice = slice(None)) -> Split:
         rows = self.rows()
         successes, trials = rows[positions].counts()

@@ -104,8 +104,8 @@ def _sample(dataset: Dataset, counts: Counts, rates: Rates, by: By, positions: C
 def _rows_can_vary(dataset: Dataset, sampling: SamplingSettings, rows: int, counts: Counts) -> bool:
     """Single trials say nothing about it: whatever their rates, each is a success at the mean rate. And the rows of a
     tally are kinds of outcome, not batches."""
-    is_tally = sampling.tallied or dataset.roles.weight is not None
-    return not is_tally and (1 if sampling.rates == "varying" else LEAST_UNITS) <= rows < counts.trials
+    least = 1 if sampling.rates == "varying" else LEAST_UNITS
+    return not sampling.is_tally(dataset.roles) and least <= rows < counts.trials
 
 
 @lru_cache(maxsize=3)

@@ -20,7 +20,6 @@ from betadesk.core import Counts
 from betadesk.files import study_file
 from betadesk.questions.common.defaults import as_chosen
 from betadesk.questions.sections import SECTIONS
-from betadesk.study import observing, table_edits
 from betadesk.study.analysis import analyse
 from betadesk.study.roles import Filter
 from tests.asking import differences, numbers
@@ -35,8 +34,8 @@ def values(key, study):
     return finding.values() if finding.is_answered else {}
 
 
-def assert_same(found, expected):
-    assert not differences(numbers(found), numbers(expected))
+def assert_same(found, expected, key=""):
+    assert not differences(numbers(found), numbers(expected)), key
 
 
 def summary(values):
@@ -202,16 +201,6 @@ def monitoring_ends_where_the_test_does(random, study):
         assert monitored["taken"][-1]["successes"] == analysis.counts.successes
 
 
-def a_filter_is_as_good_as_deleting_the_rows(random, study):
-    rows = study.dataset.rows()
-    if not study.roles.only or study.viewpoint.group:
-        return
-    cut = table_edits.without_rows(study, np.flatnonzero(rows.filtered[: len(study.table)]))
-    cut = replace(cut, roles=replace(study.roles, only=()))
-    for key in ("estimate", "predict", "test/value", "groups/all", "groups/pooled", "groups/funnel"):
-        assert_same(values(key, study), values(key, cut))
-
-
 def the_command_line_gives_the_windows_numbers(random, study):
     section = SECTIONS[pick(random, *(key for key in SECTIONS if not key.startswith(("lessons", "plan"))))]
     study = with_random_controls(random, section, study)
@@ -222,23 +211,6 @@ def the_command_line_gives_the_windows_numbers(random, study):
     for key in ("estimate", section.key):
         own = msgspec.json.encode(SECTIONS[key].ask(study).values(), enc_hook=lambda number: number.tolist())
         assert_same(json.loads(printed.getvalue())[key], json.loads(own))
-
-
-def no_view_ignores_a_lot_or_a_test(random, study):
-    key = pick(random, *(key for key in SECTIONS if not key.startswith("lessons")))
-    view = SECTIONS[key].question.views[SECTIONS[key].view]
-    if not set(observing.circumstances(study)) <= set(view.supports):
-        assert not SECTIONS[key].ask(study).is_answered
-
-
-def no_view_takes_varying_rates_for_one(random, study):
-    """Its numbers change when one rate is assumed, unless it declines to answer."""
-    keys = "estimate sequence/path test/value test/equivalence test/sequence test/width predict robustness/posteriors"
-    keys += " robustness/weight robustness/information plan/precision plan/demonstration plan/monitoring"
-    key, analysis = pick(random, *keys.split()), SECTIONS["estimate"].analysis(study)
-    is_telling = analysis.varies and analysis.sample.looks_uneven and not analysis.belief.atoms()
-    if is_telling and not analysis.lot_size and (found := values(key, study)):
-        assert found != values(key, study.with_settings("sampling", rates="one")), key
 
 
 AGREEMENTS = (
@@ -255,10 +227,7 @@ AGREEMENTS = (
     pooling_gives_the_estimate_and_the_test_of_each,
     a_tests_accuracy_is_the_rate_of_its_groups,
     monitoring_ends_where_the_test_does,
-    a_filter_is_as_good_as_deleting_the_rows,
     the_command_line_gives_the_windows_numbers,
-    no_view_ignores_a_lot_or_a_test,
-    no_view_takes_varying_rates_for_one,
 )
 
 

@@ -106,7 +106,7 @@ def can_be_gathered(study: Study) -> bool:
 def batches_of(analysis: Analysis) -> Batched:
     """A row is a batch, unless it is a single trial or a line of a tally. Those of one date and lot then make one."""
     study = analysis.study
-    gathers = are_single(analysis) or study.sampling.tallied or study.roles.weight is not None
+    gathers = are_single(analysis) or study.sampling.is_tally(study.roles)
     if gathers and not can_be_gathered(study):
         raise Needs("These rows are totals, which say nothing of time. Choose a column of dates.", CHOOSE_COLUMNS)
     return _batches(study.dataset, analysis.group, gathers)

@@ -29,7 +29,8 @@ def judge(analysis: Analysis, plan: Plan, bad: Quality, counts_failures: bool) -
         rule = f"if at most {spare:,} of them {'is' if spare == 1 else 'are'}" if spare else "only if none of them is"
         return Verdict("go on", f"So far {found}. Inspect {left:,} more, and accept {rule} {defect}.", left)
 
-    successes, trials = analysis.series.running_totals()
+    ends = analysis.batch_ends
+    successes, trials = (totals[ends] for totals in analysis.series.running_totals())
     end = int(trials.searchsorted(plan.trials))
     size = int(trials[end])
     first = size - int(successes[end]) if counts_failures else int(successes[end])

@@ -47,7 +47,9 @@ def over_trials(analysis: Analysis) -> Finding:
         steps = np.union1d(steps, [crossing]) if crossing else steps
         return steps.astype(float), np.maximum(log_factors(steps) / _LOG_TEN, -1e200)
 
-    crossing = first_crossing(alternative.belief, null.belief, successes, trials, math.log(threshold)) or 0
+    judged = analysis.batch_ends
+    found = first_crossing(alternative.belief, null.belief, successes[judged], trials[judged], math.log(threshold))
+    crossing = int(judged[found or 0])
     at_crossing, at_end = map(float, log_factors(np.array([crossing, last])))
     shown, bound = plain(threshold), math.log10(threshold)
     marks: list[Mark] = [

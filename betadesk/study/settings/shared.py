@@ -6,6 +6,7 @@ from betadesk.core.sampling import Assay
 from betadesk.refusal import Refusal
 from betadesk.study.accuracy import assay_of
 from betadesk.study.lesson_place import LessonPlace
+from betadesk.study.roles import Roles
 from betadesk.study.settings.base import Settings
 
 LARGEST_LOT = 1_000_000_000
@@ -50,6 +51,9 @@ class SamplingSettings(Settings, frozen=True):
 
     rates: Rates = "auto"
     tallied: bool = False
+
+    def is_tally(self, roles: Roles) -> bool:
+        return self.tallied or roles.weight is not None
 
 
 class ObservingSettings(Settings, frozen=True):

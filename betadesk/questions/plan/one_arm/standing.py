@@ -17,7 +17,7 @@ from betadesk.study.trials import Trials
 
 
 class Course(NamedTuple):
-    """Totals after 0, 1, 2 … rows, up to the row that ends the study. `begun` includes the `pending` trials."""
+    """Totals after 0, 1, 2 … batches, up to the one that ends the study. `begun` includes the `pending` trials."""
 
     begun: Ints
     successes: Ints
@@ -78,12 +78,13 @@ def pending_trials(protocol: Protocol) -> int:
 def _course(protocol: Protocol) -> Course:
     series = protocol.analysis.series
     begun, pending = _enrolment(series)
-    rows = slice(begun.searchsorted(protocol.plan.total) + 1)
-    begun, none = begun[rows], np.zeros_like(begun[rows])
+    ends = protocol.analysis.batch_ends
+    ends = ends[: begun[ends].searchsorted(protocol.plan.total) + 1]
+    begun, none = begun[: ends[-1] + 1], np.zeros(ends[-1] + 1, np.int64)
     if begun[-1] > MAX_MONITORED:
         raise Needs(f"A monitored study has up to {MAX_MONITORED:,} trials, and a batch here goes beyond that.")
     harm = harm_totals(protocol.analysis, protocol.settings, np.diff(begun)) if protocol.harm else (none, none)
-    return Course(begun, series.running_totals()[0][rows], pending[rows], *harm)
+    return Course(*(totals[ends] for totals in (begun, series.running_totals()[0], pending, *harm)))
 
 
 def standing_of(protocol: Protocol) -> Standing:
