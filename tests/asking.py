@@ -57,4 +57,4 @@ def differences(found, expected):
 def written(key, study):
     """The paragraph, in APA style, and the methods."""
     up = write_up(SECTIONS[key], Restored(study))
-    return f"{''.join(up.paragraph(in_apa_style=True))} {up.methods}"
+    return f"{''.join(up.paragraph(in_apa_style=True))} {up.account}"

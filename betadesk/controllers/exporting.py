@@ -17,7 +17,7 @@ from betadesk.files.file_type import FileType, writer_for
 from betadesk.files.table_text import delimited
 from betadesk.findings.figure import Figure
 from betadesk.models.document import Document
-from betadesk.reports import web
+from betadesk.reports import added, web
 from betadesk.reports.figure_numbers import numbers_of
 from betadesk.study.figure_choices import FigureChoices
 from betadesk.study.study import Study
@@ -114,7 +114,8 @@ class Exporter:
         study = self._document.study
         figures = dict(study.figures) | {self._questions.section.key: choices}
         changed = tuple(pair for pair in figures.items() if pair[1] != _USUAL)
-        self._document.change(replace(study, figures=changed), "Change the Figure")
+        report = added.with_figure(study, self._questions.section, choices)
+        self._document.change(replace(study, figures=changed, report=report), "Change the Figure")
 
     def save_trials(self) -> None:
         if path := self._ask_path("Export Trials", "trials", list(TRIAL_FORMATS)):

@@ -1,7 +1,10 @@
 """Reports, printing, the paragraph for a paper, and the title and notes that go with them."""
 
+import os
 from collections.abc import Callable
+from datetime import date
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -51,11 +54,15 @@ class Reporter:
         self._window.notes_banner.setVisible(bool(notes))
 
     def edit_notes(self) -> None:
-        study = self._document.study
-        dialog = NotesDialog(self._window, study.title, study.report_options.purpose, study.notes)
+        study, options = self._document.study, self._document.study.report_options
+        dialog = NotesDialog(self._window, study.title, options.purpose, study.notes if options.prints_notes else "")
         if dialogs.accepted(dialog):
-            options = replace(study.report_options, purpose=dialog.purpose.text())
-            edited = replace(study, title=dialog.title.text(), notes=dialog.notes.toPlainText(), report_options=options)
+            # An example keeps its tips until the user writes a summary in their place.
+            summary = dialog.notes.toPlainText()
+            prints_notes = options.prints_notes or bool(summary)
+            options = replace(options, purpose=dialog.purpose.text(), prints_notes=prints_notes)
+            notes = summary if prints_notes else study.notes
+            edited = replace(study, title=dialog.title.text(), notes=notes, report_options=options)
             self._document.change(edited, "Edit Notes")
             self._window.notes_banner.hide()
 
@@ -65,8 +72,8 @@ class Reporter:
 
     def _offer(self, written: WriteUp) -> None:
         def paragraphs(is_apa: bool) -> list[Paragraph]:
-            cited = (Paragraph(runs, "reference") for runs in references(written.methods))
-            return [Paragraph(written.paragraph(is_apa)), paragraph(written.methods), *cited]
+            cited = (Paragraph(runs, "reference") for runs in references(written.account))
+            return [Paragraph(written.paragraph(is_apa)), paragraph(written.account), *cited]
 
         if not written.finding.is_answered:
             self._window.banner.say(f"There is no result to write up yet. {written.finding.answer}", problem=True)
@@ -81,9 +88,14 @@ class Reporter:
             self._window.toast.say("Copied the paragraph. Paste it into a document.")
 
     def save(self) -> None:
-        types, suggested = list(REPORT_FORMATS), self._files.suggested(" report.pdf")
+        types, suggested = list(REPORT_FORMATS), self._unused_name()
         if path := dialogs.path_to_save(self._window, "Save Report", suggested, types):
             self.write(path)
+
+    def _unused_name(self) -> Path:
+        """With the date, so that this week's report is not offered the place of last week's."""
+        endings = (f" report {date.today()}{f' ({number})' if number > 1 else ''}.pdf" for number in count(1))
+        return next(path for path in map(self._files.suggested, endings) if not os.access(path, os.F_OK))
 
     def write(self, path: Path) -> None:
         self._write(path, writer_for(path, REPORT_FORMATS))

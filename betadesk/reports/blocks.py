@@ -9,6 +9,7 @@ from betadesk.study.figure_choices import FigureChoices
 
 Style = Literal["body", "byline", "lead", "verdict", "caption", "label", "methods", "reference"]
 """A caption stands under a figure, and a label over a table."""
+_LEAST_BEFORE_REFERENCES = 400
 
 
 class Heading(NamedTuple):
@@ -59,7 +60,19 @@ def kept_with_next(blocks: list[Block]) -> set[int]:
             heading = None
         elif isinstance(block, Paragraph) and block.style in ("label", "lead"):
             kept.add(index)
-    return kept
+    return kept | _held_to_the_references(blocks)
+
+
+def _held_to_the_references(blocks: list[Block]) -> set[int]:
+    """They stay together and follow some of the methods, so that no page holds them alone."""
+    styles = [block.style if isinstance(block, Paragraph) else "" for block in blocks]
+    if "reference" not in styles:
+        return set()
+    start, letters = styles.index("reference") - 1, 0
+    end = start + styles.count("reference")
+    while letters < _LEAST_BEFORE_REFERENCES and isinstance(before := blocks[start - 1], Paragraph):
+        start, letters = start - 1, letters + len(before.text)
+    return set(range(start, end))
 
 
 def title_in(blocks: list[Block]) -> str:

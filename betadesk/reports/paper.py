@@ -5,7 +5,7 @@ from PySide6.QtGui import QPageSize
 
 MARGIN = 60
 PICTURE_WIDTH = 410
-MOST_UNBROKEN_ROWS = 10
+MOST_UNBROKEN_ROWS = 16
 """A table of so few rows stays on one page."""
 ACCENT, QUIET, HAIRLINE = "#1b4f72", "#555555", "#cccccc"
 

@@ -52,6 +52,21 @@ def restored(study: Study, choices: Choices | None) -> Restored:
     return Restored(kept, f"This was set up with {listed(gone)}, which the table no longer has, and now does without.")
 
 
+def has_earlier_priors(choices: Choices, study: Study, uses_all: bool) -> bool:
+    """Whether a prior that it rests on has since been changed or removed. Turning to another one is no change."""
+    kept, now = ({prior.id: prior.parts for prior in priors} for priors in (choices.priors, study.priors))
+    if uses_all:
+        return kept != now
+    used = choices.priors[choices.active].id, *(id for _, id in choices.groups.priors)
+    return any(kept.get(id) != now.get(id) for id in used)
+
+
+def with_present_priors(choices: Choices, study: Study) -> Choices:
+    own = study.prior_with(choices.priors[choices.active].id) or study.prior
+    groups = replace(choices.groups, priors=study.groups.priors)
+    return replace(choices, priors=study.priors, active=study.priors.index(own), groups=groups)
+
+
 def report_after_renaming(study: Study, old: str, new: str) -> tuple[SavedFinding, ...] | None:
     def renamed(saved: SavedFinding) -> SavedFinding:
         if not saved.choices:

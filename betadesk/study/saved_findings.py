@@ -1,5 +1,6 @@
 """What a study's report holds."""
 
+from betadesk.study.figure_choices import FigureChoices
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.priors.prior import Prior
 from betadesk.study.roles import Roles
@@ -38,17 +39,24 @@ class Choices(Settings, frozen=True):
 
 
 class SavedFinding(Settings, frozen=True):
-    """The key of a `question`, and the user's `caption` and `comment`. Without `choices`, it takes the study's."""
+    """The key of a `question`, and the user's `caption` and `comment`. Without `choices`, it takes the study's.
+
+    Where a report has one view twice, each takes the title and the axes of its own `figure`.
+    """
 
     question: str
     caption: str = ""
     comment: str = ""
     choices: Choices | None = None
+    is_included: bool = True
+    figure: FigureChoices = FigureChoices()
 
 
 class ReportOptions(Settings, frozen=True):
-    """The `purpose` is the user's own opening: what was studied, and why."""
+    """The `purpose` is the user's own opening: what was studied, and why. An example's notes are not printed."""
 
     purpose: str = ""
     apa: bool = False
     lists_trials: bool = False
+    is_short: bool = False
+    prints_notes: bool = True

@@ -26,6 +26,7 @@ class NotesDialog(QDialog):
         self.purpose.setPlaceholderText("What was studied, and why. It opens the report.")
         self.purpose.setCursorPosition(0)
         self.notes = named(QPlainTextEdit(tabChangesFocus=True), "Notes")
+        self.notes.setPlaceholderText("Your own summary or recommendation. It is printed first, above the conclusions.")
         self.notes.setPlainText(notes)
         form = QFormLayout(self)
         form.addRow("&Title", self.title)

@@ -1,6 +1,8 @@
 """The report as a page of the window: its findings, the user's words for each, and a preview."""
 
 from collections.abc import Mapping, Sequence
+from itertools import count
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QColor, QImage, QPalette, QResizeEvent, QTextDocument
@@ -10,6 +12,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QListWidget,
+    QListWidgetItem,
     QPlainTextEdit,
     QPushButton,
     QTextBrowser,
@@ -17,6 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from betadesk.findings.shown_numbers import sentences
 from betadesk.views import theme
 from betadesk.views.forms.flow_layout import FlowLayout
 from betadesk.views.text import Note, abridged, named
@@ -67,10 +71,36 @@ class Preview(QTextBrowser):
         return max(min(self.viewport().width() - 2 * _PAPER_MARGIN, _WIDEST_PICTURE) // 40 * 40, 40)
 
 
+class Listed(NamedTuple):
+    title: str
+    is_included: bool
+    has_earlier_prior: bool
+
+
+class Notice(QWidget):
+    """A line of advice, with the button that follows it."""
+
+    def __init__(self, command: str) -> None:
+        super().__init__()
+        self.words, self.button = Note(), QPushButton(command)
+        self.words.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.words, 1)
+        row.addWidget(self.button)
+        self.hide()
+
+    def say(self, words: str, has_button: bool = True) -> None:
+        self.words.setText(words)
+        self.button.setVisible(has_button)
+        self.setVisible(bool(words))
+
+
 class ReportPage(QWidget):
     move_requested = Signal(int)
     """By how many places the chosen finding is to move down."""
     comment_requested = Signal(str)
+    inclusion_requested = Signal(int, bool)
 
     def __init__(self) -> None:
         super().__init__()
@@ -78,18 +108,22 @@ class ReportPage(QWidget):
         self.title.setFont(theme.sized(self.font(), theme.MEDIUM, bold=True))
         self.title.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.title.setFixedHeight(round(2.1 * self.fontMetrics().height()))
-        self.save, self.print, self.notes = map(QPushButton, ("Save as PDF, Word or HTML…", "Print…", "Title…"))
+        self.save, self.print, self.notes = map(QPushButton, ("Save report…", "Print…", "Title and summary…"))
+        self.save.setToolTip("As PDF, Word or HTML")
+        self.is_short = QCheckBox("Short")
+        self.is_short.setToolTip("Leaves out the tables, the methods and the references")
         self.apa, self.lists_trials = QCheckBox("APA style"), QCheckBox("List the trials")
         self.findings = named(QListWidget(), "Findings in the report")
         self.findings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.up, self.down, self.remove = map(QPushButton, ("Move up", "Move down", "Remove"))
         self.caption = named(QLineEdit(placeholderText="A caption for this finding", maxLength=300), "Caption")
-        self.comment = QPlainTextEdit(placeholderText="Your own text, to follow it", tabChangesFocus=True)
+        self.comment = QPlainTextEdit(placeholderText="Your own words about it", tabChangesFocus=True)
         named(self.comment, "Your text")
         self.hint, self.preview = Note(colour=theme.quiet_text), Preview()
+        self.earlier_prior, self.absent_page = Notice("Update its prior"), Notice("Add it")
 
         commands, moves, self._editor = FlowLayout(), QHBoxLayout(), QWidget()
-        for control in (self.save, self.print, self.notes, self.apa, self.lists_trials):
+        for control in (self.save, self.print, self.notes, self.is_short, self.apa, self.lists_trials):
             commands.addWidget(control)
         for button in (self.up, self.down, self.remove):
             moves.addWidget(button)
@@ -106,22 +140,34 @@ class ReportPage(QWidget):
         column.setContentsMargins(16, 4, 12, 8)
         column.addWidget(self.title)
         column.addLayout(commands)
-        for part in (self._editor, self.hint):
+        for part in (self._editor, self.earlier_prior, self.absent_page, self.hint):
             column.addWidget(part)
         column.addWidget(self.preview, 1)
 
+        self.findings.itemChanged.connect(self._request_inclusion)
         self.up.clicked.connect(lambda: self.move_requested.emit(-1))
         self.down.clicked.connect(lambda: self.move_requested.emit(1))
         self.comment.textChanged.connect(lambda: self.comment_requested.emit(self.comment.toPlainText()))
 
-    def show_findings(self, titles: Sequence[str], chosen: int) -> None:
-        self._editor.setVisible(bool(titles))
+    def _request_inclusion(self, item: QListWidgetItem) -> None:
+        self.inclusion_requested.emit(self.findings.row(item), item.checkState() == Qt.CheckState.Checked)
+
+    def show_findings(self, findings: Sequence[Listed], chosen: int) -> None:
+        """The items are reused, since one of them may be in the middle of a click."""
+        self._editor.setVisible(bool(findings))
         self.findings.blockSignals(True)
-        self.findings.clear()
-        self.findings.addItems([f"{number}. {abridged(title)}" for number, title in enumerate(titles, start=1)])
+        while self.findings.count() > len(findings):
+            self.findings.takeItem(len(findings))
+        self.findings.addItems(["" for _ in findings[self.findings.count() :]])
+        numbers = count(1)
+        for row, each in enumerate(findings):
+            number = f"{next(numbers)}." if each.is_included else ""
+            item = self.findings.item(row)
+            item.setText(sentences(number, "(Earlier prior)" if each.has_earlier_prior else "", abridged(each.title)))
+            item.setCheckState(Qt.CheckState.Checked if each.is_included else Qt.CheckState.Unchecked)
         self.findings.setCurrentRow(chosen)
         self.findings.blockSignals(False)
-        for button, is_possible in ((self.up, chosen > 0), (self.down, chosen < len(titles) - 1)):
+        for button, is_possible in ((self.up, chosen > 0), (self.down, chosen < len(findings) - 1)):
             if button.hasFocus() and not is_possible:
                 self.findings.setFocus()
             button.setEnabled(is_possible)

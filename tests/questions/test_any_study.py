@@ -18,7 +18,7 @@ few = settings(
 def check_written_up(section, study):
     up = write_up(section, restored(study, kept(section, study).choices))
     check_shown(up.finding)
-    assert not NOT_A_NUMBER.search("".join(up.paragraph(in_apa_style=True)) + up.methods)
+    assert not NOT_A_NUMBER.search("".join(up.paragraph(in_apa_style=True)) + up.account)
 
 
 @pytest.mark.parametrize("section", SECTIONS.values(), ids=list(SECTIONS))

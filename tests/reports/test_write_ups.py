@@ -1,3 +1,4 @@
+import math
 import re
 
 import pytest
@@ -7,6 +8,8 @@ from betadesk import __version__, examples
 from betadesk.findings.finding import Table
 from betadesk.findings.inputs import Choice, Number
 from betadesk.findings.shown_numbers import from_log
+from betadesk.questions.common.summary import summarise
+from betadesk.questions.groups.pair import chosen
 from betadesk.questions.lessons import COURSE, LESSONS
 from betadesk.questions.pages import example_for
 from betadesk.questions.plan.one_arm.rule_controls import LOCK
@@ -15,7 +18,8 @@ from betadesk.questions.write_up.methods import HIERARCHY, METHODS
 from betadesk.questions.write_up.paragraph import kept, write_up
 from betadesk.questions.write_up.references import WORKS
 from betadesk.reports.blocks import Paragraph
-from betadesk.reports.content import blocks, entries
+from betadesk.reports.content import blocks
+from betadesk.reports.entries import entries
 from betadesk.study import role_edits, table_edits
 from betadesk.study.keeping import Restored, restored
 from betadesk.study.outcomes import Outcomes
@@ -50,6 +54,13 @@ def controls_of(section, study):
     return [*(each.quantity.show(each.value) for each in typed), *chosen, *(f"{e.label} {e.value}" for e in inputs)]
 
 
+def summaries(section, study):
+    if not section.key.startswith(("test/", "groups/pair", "groups/difference")):
+        return []
+    analysis = section.analysis(study)
+    return map(summarise, chosen(analysis) if section.question.compares_groups else [analysis])
+
+
 def check_numbers(section, study):
     """A number is on the page in the same digits, or else is one of the finding's values, rounded.
 
@@ -60,20 +71,28 @@ def check_numbers(section, study):
         return False
     assert finding.answer in "".join(up.paragraph())
     page = numbers_in(finding.answer, finding.basis, study.outcomes.success, *controls_of(section, study))
-    assert numbers_in(*up.paragraph()) <= page
+    assert numbers_in(*up.paragraph(), up.grounds) <= page
     page |= numbers_in(finding.as_text())
     if (log_factor := finding.values().get("log_bf10")) is not None:
         page |= numbers_in(from_log(log_factor))
     values = [abs(each) for each in numbers(finding.values()).values() if isinstance(each, int | float)]
-    for text in numbers_in("".join(up.statistics)) - page:
+    values += [1 - each for each in values] + [
+        study.counts.trials,
+        section.analysis(study).study.settings.test.value,
+        0.999,
+        0.001,
+    ]
+    values += [math.exp(abs(each)) for name, each in finding.values().items() if "log_bf" in name and each]
+    values += [each for summary in summaries(section, study) for each in (summary.estimate or 0, *summary.ends)]
+    for text in numbers_in(*up.results) - page:
         half_a_digit = 0.51 * 10.0 ** -len(text.partition(".")[2])
         assert any(abs(float(text.replace(",", "")) - value) <= half_a_digit for value in values), text
 
     tally = study.trials.tally
     left_out = (f"{rows:,}" for rows in (tally.pending, tally.unreadable, tally.unticked, tally.filtered))
     page |= numbers_in(method.how, HIERARCHY, __version__, *left_out, *(prior.words() for prior in study.priors))
-    assert numbers_in(CITATION.sub("", up.methods)) <= page
-    assert set(CITATION.findall(up.methods)) <= WORKS.keys()
+    assert numbers_in(CITATION.sub("", " ".join(up.methods))) <= page
+    assert set(CITATION.findall(up.account)) <= WORKS.keys()
     return True
 
 
@@ -125,7 +144,8 @@ def with_kept(study, key="estimate"):
 
 
 def paragraph_of(study):
-    return "".join(entries(study)[0].written.paragraph())
+    written = entries(study)[0].written
+    return f"{''.join(written.paragraph())} {written.grounds}"
 
 
 def test_a_kept_finding_holds_its_filter_through_a_rename_and_says_when_its_column_is_gone():
@@ -154,9 +174,9 @@ def test_a_finding_without_an_answer_is_only_named_as_left_out():
     report = north, kept(SECTIONS["groups/pair"], SITES), kept(SECTIONS["estimate"], SITES)
     found = blocks(replace(study_of([(3, 9)]), report=report), "Name")
     texts = text_of(found)
-    assert "3 of 9" in texts[0]
+    assert "about 35%" in texts[0]
     assert sum("has no answer" in text for text in texts) == 2
-    assert sum(text.startswith("Methods.") for text in texts) == 1
+    assert sum(text.startswith("Each trial is") for text in texts) == 1
     assert __version__ in found[1].text
 
 

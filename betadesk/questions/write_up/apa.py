@@ -1,62 +1,159 @@
-"""A finding's statistics in APA style: italic symbols, intervals in brackets, and no zero before a proportion."""
+"""A finding as a paragraph of Results in APA style: italic symbols, intervals in brackets, no zero before a point."""
 
+import math
+import re
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from betadesk.findings.finding import Finding
-from betadesk.findings.shown_numbers import RateFormat, from_log, percent, quotient
-from betadesk.questions.common.summary import interval_settings
+from betadesk.findings.shown_numbers import RateFormat, counted, fixed, from_log, listed, percent, sentences
+from betadesk.questions.common.basis import group_name, rate_name
+from betadesk.questions.common.control_group import direction
+from betadesk.questions.common.evidence import label
+from betadesk.questions.common.summary import Summary, summarise
 from betadesk.questions.write_up.runs import Italic, Runs
 from betadesk.study.analysis import Analysis
+from betadesk.study.settings.shared import IntervalSettings
 
-_MEDIANS = {"population": "mean rate", "new_group": "a new one", "sensitivity": "sensitivity"}
-_MEDIANS |= {"specificity": "specificity"}
-
-
-def statistics(finding: Finding, analysis: Analysis) -> Runs:
-    """In parentheses, to follow the answer. Nothing where the page holds its number back, as with too few trials."""
-    if not finding.headline or not (any(map(str.isdigit, finding.headline.number)) or "log_bf10" in finding.values()):
-        return ()
-    runs = [run for each in _statistics(finding.values(), analysis) for run in ("; ", *each)]
-    return (" (", *runs[1:], ".)") if runs else ()
+_Values = dict[str, Any]
+_PEOPLE = re.compile("participant|subject|patient|student|respondent|volunteer|observer|animal", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"(?<=[.?])\s+(?=[A-Z“\d])")
+_RESTATED = re.compile(r"\btimes (as likely|those)|% probability|^The [^.]*rate of .* is about |^The chance that")
 
 
-def _statistics(values: dict[str, Any], analysis: Analysis) -> Iterator[Runs]:
-    level = percent(analysis.study.interval.level)
-    kind = f"one-sided {level} CrI" if analysis.study.interval.is_bound else f"{level} CrI"
-    if (posterior := values.get("posterior")) and posterior.get("interval"):
-        own = f"{level} HDI" if interval_settings(analysis).kind == "hdi" else kind
-        yield _estimate("Mdn" if analysis.varies else "M", posterior["estimate"], own, posterior["interval"])
-        yield Italic("N"), f" = {analysis.counts.trials:,}"
-    # These have no HDI among their values, so theirs would not be the page's interval.
-    if analysis.study.interval.kind != "hdi":
-        for key, name in _MEDIANS.items():
-            if isinstance(each := values.get(key), dict) and each.keys() >= {"median", "interval"}:
-                yield f"{name}: ", *_estimate("Mdn", each["median"], kind, each["interval"])
-        if isinstance(ratio := values.get("odds_ratio"), dict) and not analysis.study.interval.is_bound:
-            median, (low, high) = ratio["median"], ratio["interval"]
-            middle, *ends = (quotient(each, (high - low) / median) for each in (median, low, high))
-            yield Italic("OR"), f" = {middle}, {kind} [{', '.join(ends)}]"
-        elif values.keys() >= {"first_higher", "mean", "median", "interval"}:
-            # The page gives the median where rates vary within a group, and there it has no Bayes factor.
-            symbol, key = ("Mdn", "median") if values.get("log_bf_different") is None else ("M", "mean")
-            yield "difference: ", *_estimate(symbol, values[key], kind, values["interval"])
-    for key in ("log_bf10", "log_bf_different"):
-        if isinstance(log_factor := values.get(key), float):
-            # Beside the chance of one side, a bare factor would be read as the evidence for that side.
-            against = f"against exactly {percent(analysis.study.settings.test.value)}: "
-            yield against if "chance_below" in values else "", Italic("BF"), f"₁₀ = {from_log(log_factor)}"
+def results(finding: Finding, analysis: Analysis, pair: list[Analysis]) -> Runs:
+    """`pair` has the groups, if two are compared. A result that has no usual form in a paper keeps its own words."""
+    values, sample = finding.values(), _sample(analysis, pair)
+    if "log_bf10" in values and "Bayes factor" not in finding.as_text():
+        # The values have it even where it was not asked for.
+        values = values | {"log_bf10": None}
+    said = list(_of_two(values, analysis, pair) if pair else _of_one(values, analysis))
+    opening = f"The analysis included {sample}. " if sample else ""
+    if not said:
+        return opening, finding.answer
+    runs = [run for each in said for run in (" ", *each)]
+    rest = finding.answer if "inside" in values else _cautions(finding)
+    return opening, *runs[1:], f" {rest}".rstrip()
 
 
-def _estimate(symbol: str, value: float, interval_name: str, interval: Any) -> Runs:
+def _cautions(finding: Finding) -> str:
+    """A caution is in both the verdict and the answer."""
+    verdict = finding.headline.verdict if finding.headline else finding.answer
+    shared = (each for each in _SENTENCE_END.split(finding.answer) if each in verdict)
+    return sentences(*(each for each in shared if not _RESTATED.search(each)))
+
+
+def _sample(analysis: Analysis, pair: list[Analysis]) -> str:
+    dataset, members = analysis.study.dataset, pair or [analysis]
+    trials = sum(each.counts.trials for each in members)
+    if not trials or not dataset.unit:
+        return counted(trials, "trial") if trials else ""
+    rows = dataset.rows()
+    used = rows.counts()[1] > 0
+    if members[0].group is not None:
+        used &= np.any([rows.is_in(each.group or "") for each in members], axis=0)
+    units = len(np.unique(dataset.labels(dataset.roles.unit).codes[used]))
+    if people := _PEOPLE.search(dataset.unit):
+        return f"{counted(units, people[0].lower())} and {counted(trials, 'trial')}"
+    who = counted(units, "matched set") if dataset.unit == "row" else f"{counted(units, 'unit')} ({dataset.unit})"
+    return f"{who} and {counted(trials, 'trial')}"
+
+
+def _of_one(values: _Values, analysis: Analysis) -> Iterator[Runs]:
+    study = analysis.study
+    if "new_group" in values:
+        for key, name in (
+            ("population", f"mean {study.outcomes.rate}"),
+            ("new_group", "rate expected in a new group or unit"),
+        ):
+            median, interval = values[key]["median"], values[key]["interval"]
+            yield f"The {name} was ", *_estimate("Mdn", median, study.interval.without_hdi, interval), "."
+    # A lot's result is a count, and a poor fit has to be explained.
+    if analysis.lot_size or values.get("both_fit_badly") or not values.keys() & {"posterior", "chance_above", "inside"}:
+        return
+    if not (summary := summarise(analysis)).pieces:
+        return
+    tested = [study.settings.test.value] if "chance_above" in values else []
+    yield f"The estimated {rate_name(analysis)} was ", *_summary(summary.beside(tested), analysis), "."
+    if tested:
+        value, side = _without_zero(f"{tested[0]:.10f}".rstrip("0").ljust(4, "0")), study.settings.test.side
+        likelier = "above" if values["chance_above"] >= values["chance_below"] else "below"
+        told = likelier if side == "either" else side
+        yield (f"The posterior probability that it was {told} {value} was {_chance(values[f'chance_{told}'])}.",)
+        other = "a different rate" if side == "either" else f"a rate {side} {value}"
+        yield from _evidence(values.get("log_bf10"), f"a rate of exactly {value}", other)
+
+
+def _of_two(values: _Values, analysis: Analysis, pair: list[Analysis]) -> Iterator[Runs]:
+    chances = values.get("chance_better") or values.get("first_higher")
+    # These take their page's own explanation.
+    if chances is None or values.keys() & {"reversed_within", "chance_by_margin"}:
+        return
+    study, names = analysis.study, [f"“{group_name(each.group or '')}”" for each in pair]
+    settings, rate = study.interval.without_hdi, study.outcomes.rate
+    if ratio := values.get("odds_ratio"):
+        observed = (_without_zero(f"{each.counts.successes / each.counts.trials:.3f}") for each in pair)
+        shares = [f"{share} in {name}" for share, name in zip(observed, names, strict=True)]
+        yield (f"The observed {rate} was {listed(shares)}.",)
+        yield f"Comparing the odds in {names[0]} with those in {names[1]} gave ", *_odds(ratio, settings), "."
+    else:
+        first, second = (_summary(summarise(each), each) for each in pair)
+        yield f"The estimated {rate} was ", *first, f", in {names[0]} and ", *second, f", in {names[1]}."
+    if "interval" in values:
+        symbol, key = ("Mdn", "median") if "median" in values and any(each.varies for each in pair) else ("M", "mean")
+        difference = _estimate(symbol, values[key], settings, values["interval"])
+        yield f"The difference, {names[0]} minus {names[1]}, was ", *difference, "."
+    if "first_higher" in values:
+        chances, claim = (values["first_higher"], 1 - values["first_higher"]), "had the higher rate"
+    else:
+        claim = f"had the {'lower' if direction(study) == 'lower' else 'higher'} rate"
+    leader = int(chances[1] > chances[0])
+    yield (f"The posterior probability that {names[leader]} {claim} was {_chance(chances[leader])}.",)
+    yield from _evidence(values.get("log_bf_different"), "no difference", "a difference")
+
+
+def _evidence(log_factor: float | None, null: str, alternative: str) -> Iterator[Runs]:
+    if log_factor is not None:
+        winner, loser = (alternative, null) if log_factor > 0 else (null, alternative)
+        symbol = "₁₀" if log_factor > 0 else "₀₁"
+        said = f"There was {label(log_factor)} evidence for {winner} over {loser}, "
+        yield said, Italic("BF"), f"{symbol} = {from_log(abs(log_factor))}."
+
+
+def _odds(ratio: _Values, settings: IntervalSettings) -> Runs:
+    """With two decimals, or as many as it takes to tell each number from 0 and from 1."""
+    numbers = ratio["median"], *ratio["interval"]
+    nearest = min((gap for each in numbers for gap in (each, abs(each - 1)) if gap), default=1)
+    decimals = max(2, math.ceil(-math.log10(min(nearest, 1))))
+    median, *ends = (fixed(each, decimals) if math.isfinite(each) else "∞" for each in numbers)
+    return Italic("OR"), f" = {median}, {_interval_name(settings)} [{', '.join(ends)}]"
+
+
+def _interval_name(settings: IntervalSettings) -> str:
+    name = f"{percent(settings.level)} {'HDI' if settings.kind == 'hdi' else 'CrI'}"
+    return f"one-sided {name}" if settings.is_bound else name
+
+
+def _summary(summary: Summary, analysis: Analysis) -> Runs:
+    symbol = "Mdn" if analysis.varies else "M"
+    return _estimate(symbol, summary.estimate or 0, summary.settings, summary.pieces, summary.format.decimals)
+
+
+def _estimate(symbol: str, value: float, settings: IntervalSettings, interval: Any, decimals: int = 0) -> Runs:
+    def proportion(rate: float) -> str:
+        return _without_zero(RateFormat(max(decimals, needed)).proportion(rate))
+
     pieces = np.reshape(interval, (-1, 2))
-    digits = RateFormat.around(abs(value), min(np.ptp(pieces) / 4, abs(value) or 1))._replace(in_ppm=False)
-    ends = " and ".join(f"[{_proportion(low, digits)}, {_proportion(high, digits)}]" for low, high in pieces.tolist())
-    return Italic(symbol), f" = {_proportion(value, digits)}, {interval_name} {ends}"
+    needed = 3 if decimals else RateFormat.around(abs(value), min(np.ptp(pieces) / 4, abs(value) or 1)).decimals
+    ends = " and ".join(f"[{proportion(low)}, {proportion(high)}]" for low, high in pieces.tolist())
+    return Italic(symbol), f" = {proportion(value)}, {_interval_name(settings)} {ends}"
 
 
-def _proportion(value: float, digits: RateFormat) -> str:
-    before, point, after = digits.proportion(value).partition("0.")
-    return f"{before}.{after}" if point and not before[-1:].isdigit() else f"{before}{point}{after}"
+def _chance(chance: float) -> str:
+    return "> .999" if chance > 0.999 else "< .001" if chance < 0.001 else _without_zero(f"{chance:.3f}")
+
+
+def _without_zero(number: str) -> str:
+    return re.sub(r"(?<![\d,])0\.", ".", number)

@@ -13,7 +13,8 @@ class Method(NamedTuple):
     """`asks` may name the {rate}, and any of the view's controls, in braces.
 
     `model` says what is added to `how`: the sampling model of the rate, that of the groups, or nothing. A view
-    `lists_settings` unless its answer states them. A view that `uses_all_priors` has them listed.
+    `lists_settings` unless its answer states them. A view that `uses_all_priors` has them listed. Each sentence in
+    `where` is added only if the finding prints the phrase before it, so that only what was used is described.
     """
 
     asks: str
@@ -21,6 +22,7 @@ class Method(NamedTuple):
     model: Literal["rate", "groups", "own"] = "rate"
     lists_settings: bool = True
     uses_all_priors: bool = False
+    where: tuple[tuple[str, str], ...] = ()
 
 
 HIERARCHY = (
@@ -85,7 +87,9 @@ METHODS = {
     ),
     "sequence/coin": Method("What is the hidden coin's {rate}?", "The flips were simulated."),
     "test/value": Method(
-        "Is the {rate} above or below {value}?", f"The chance of each side is a posterior probability. {_FACTOR}"
+        "Is the {rate} above or below {value}?",
+        "The chance of each side is a posterior probability.",
+        where=(("Bayes factor", _FACTOR),),
     ),
     "test/equivalence": Method(
         "Is the {rate} within {from} to {to}?",

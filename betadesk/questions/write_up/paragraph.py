@@ -1,4 +1,4 @@
-"""The paragraph and the methods of any finding, from what its view gives. No number is worked out here."""
+"""The paragraph and the methods of any finding, from what its view gives."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,15 +7,16 @@ from msgspec.structs import replace
 
 from betadesk import __version__
 from betadesk.findings.finding import Finding
-from betadesk.findings.inputs import Choice, Input, Number, Steps, Text, Toggle
-from betadesk.findings.shown_numbers import counted, listed, sentences
-from betadesk.questions.common.basis import BETWEEN_ITEMS, group_name, prior_words, rate_name
+from betadesk.findings.shown_numbers import sentences
+from betadesk.questions.common.basis import BETWEEN_ITEMS, filter_words, group_name, prior_words, rate_name
+from betadesk.questions.common.control_group import group_names
 from betadesk.questions.common.defaults import as_chosen
 from betadesk.questions.pages import page_of
 from betadesk.questions.sections import Section
-from betadesk.questions.write_up import apa
-from betadesk.questions.write_up.methods import HIERARCHY, Method, method_of
+from betadesk.questions.write_up import apa, procedure
+from betadesk.questions.write_up.methods import Method, method_of
 from betadesk.questions.write_up.runs import Runs
+from betadesk.questions.write_up.settings import named_settings, shown
 from betadesk.study.analysis import Analysis
 from betadesk.study.keeping import Restored, choices_of
 from betadesk.study.saved_findings import SavedFinding
@@ -28,24 +29,37 @@ _OPENINGS = {
     "Prior for each arm": "Each arm's prior was",
     "Prior for the mean": "The prior for the mean was",
 }
-_WITHOUT_EFFECT = ("order", "pinned", "exact", "curve")
+_IN_ORDER = ("sequence/", "test/sequence", "plan/monitoring")
+_SOFTWARE = f"BetaDesk {__version__} calculated the results by formula and numerical integration."
 
 
 class WriteUp(NamedTuple):
-    """Only the `question` is written for a finding that has no answer."""
+    """Only the `question` is written for a finding that has no answer.
+
+    `scope` says which rows it is about, unless it is about all. `caution` says which of its choices no longer apply.
+    `traits` are the priors and settings that could set it apart from another answer to the same question.
+    """
 
     finding: Finding
     question: str
+    scope: str = ""
+    caution: str = ""
     grounds: str = ""
-    methods: str = ""
-    statistics: Runs = ()
+    methods: tuple[str, ...] = ()
+    results: Runs = ()
+    traits: tuple[str, ...] = ()
 
     def reply(self, in_apa_style: bool = False) -> Runs:
-        statistics = self.statistics if in_apa_style else ()
-        return self.finding.answer, *statistics, f" {self.grounds}".rstrip()
+        return *(self.results if in_apa_style else (self.finding.answer,)), f" {self.caution}".rstrip()
 
     def paragraph(self, in_apa_style: bool = False) -> Runs:
-        return f"{self.question} ", *self.reply(in_apa_style)
+        opening = sentences(self.scope, "" if in_apa_style else self.question)
+        return f"{opening} ".lstrip(), *self.reply(in_apa_style)
+
+    @property
+    def account(self) -> str:
+        """All that a paper would put under Methods."""
+        return sentences(self.grounds, *self.methods)
 
 
 def kept(section: Section, study: Study) -> SavedFinding:
@@ -67,32 +81,46 @@ def write_up(section: Section, restored: Restored) -> WriteUp:
     finding = section.ask(study)
     if not finding.is_answered:
         return WriteUp(finding, title_of(section))
-    analysis = section.analysis(study)
+    analysis, inputs = section.analysis(study), section.question.inputs(section.question.turned_to(study, section.view))
     method = method_of(section.key, study) or Method(page_of(section).title, "", "own")
-    inputs = _inputs(section, study)
-    words = {each.name: shown for each in inputs if (shown := _shown(each))}
+    words = {each.name: text for each in inputs if (text := shown(each))}
     rate = rate_name(analysis) if method.model == "rate" else study.outcomes.rate
     try:
         question = method.asks.format_map(words | {"rate": rate})
     except KeyError:
         # Some controls appear only for some data.
         question = page_of(section).title
-    methods = sentences(
-        *_data(analysis),
-        _model(analysis, method),
-        method.how,
+    names = [each.value for each in inputs if each.name in ("first", "second")] if method.model == "groups" else []
+    pair = analysis.groups(names) if names else []
+    strata = analysis.strata(pair) if pair else None
+    settings = named_settings(inputs, ("better", "margin") if strata else ())
+    methods = (
+        *procedure.data(analysis, section.key.startswith(_IN_ORDER)),
+        *([procedure.model_of_strata(strata)] if strata else _model(analysis, method, pair, finding)),
         _priors(study) if method.uses_all_priors else "",
-        _settings(inputs) if method.lists_settings else "",
-        f"Results were computed without sampling, in BetaDesk {__version__}.",
+        f"Settings: {'; '.join(settings)}." if settings and method.lists_settings else "",
+        _SOFTWARE,
     )
-    grounds = sentences(*map(_sentence, finding.basis.split(BETWEEN_ITEMS)), restored.caution)
-    # The values and the workings hold on to everything that went into them, for each of perhaps 10,000 groups.
-    printed = replace(finding, values=dict, workings=None)
-    return WriteUp(printed, question, grounds, methods, apa.statistics(finding, analysis))
+    items = finding.basis.split(BETWEEN_ITEMS)
+    return WriteUp(
+        # The values and the workings hold on to everything that went into them, for each of perhaps 10,000 groups.
+        replace(finding, values=dict, workings=None),
+        question,
+        _scope(analysis, items),
+        restored.caution,
+        sentences(*map(_sentence, items)),
+        tuple(filter(None, methods)),
+        apa.results(finding, analysis, pair),
+        (*(item for item in items if item and not item.startswith("Data: ")), *settings),
+    )
 
 
-def _inputs(section: Section, study: Study) -> tuple[Input, ...]:
-    return section.question.inputs(section.question.turned_to(study, section.view))
+def _scope(analysis: Analysis, items: list[str]) -> str:
+    """A plan that does not look at the rows has none."""
+    if not any(item.startswith("Data: ") for item in items):
+        return ""
+    group = "" if analysis.group is None else f"Only the group “{group_name(analysis.group)}”"
+    return sentences(*(f"{each}." for each in (group, filter_words(analysis.study)) if each))
 
 
 def _sentence(item: str) -> str:
@@ -102,88 +130,14 @@ def _sentence(item: str) -> str:
     return f"{_OPENINGS[name]} {rest}." if name in _OPENINGS else f"{item}."
 
 
-def _shown(control: Input) -> str:
-    match control:
-        case Number() if control.value is not None:
-            return control.quantity.show(control.value)
-        case Choice():
-            return next((each.label for each in control.options if each.value == control.value), "")
-        case Toggle():
-            return "(ticked)" if control.value else ""
-        case Steps() | Text():
-            return str(control.value)
-    return ""
-
-
-def _settings(inputs: tuple[Input, ...]) -> str:
-    """In the words of the page, where a control without a label carries on the phrase before it."""
-    phrases: list[str] = []
-    for each in {each.name: each for each in inputs}.values():
-        if each.name in _WITHOUT_EFFECT or not (shown := _shown(each)):
-            continue
-        if phrases and not each.label and isinstance(each, Number):
-            phrases[-1] += f" {shown}"
-        elif phrases and each.label[:1].islower():
-            phrases[-1] += f" {each.label} {shown}"
-        else:
-            phrases.append(sentences(each.label or each.spoken, shown))
-    return f"Settings: {'; '.join(phrases)}." if phrases else ""
-
-
-def _data(analysis: Analysis) -> Iterator[str]:
-    study, trials = analysis.study, analysis.trials
-    roles, tally = study.roles, trials.tally
-    yield f"Each trial is “{study.outcomes.success}” or “{study.outcomes.failure}”, and rates are those of the first."
-    jobs = {"groups come from": roles.group if trials.has_groups else None, "trials are clustered by": roles.unit}
-    jobs |= {"comparison is within": roles.within, "rows are ordered by": roles.order}
-    for job, column in jobs.items():
-        if column is not None:
-            yield f"The {job} the column “{study.table.column(column).name}”."
-    reasons = {"with no outcome": tally.pending, "that could not be read": tally.unreadable}
-    reasons |= {"unticked by hand": tally.unticked, "outside the filter": tally.filtered}
-    if left_out := [f"{counted(rows, trials.noun)} {reason}" for reason, rows in reasons.items() if rows]:
-        yield f"Left out: {listed(left_out)}."
-    elif tally.trials:
-        yield f"No {trials.noun} was left out."
-
-
-def _model(analysis: Analysis, method: Method) -> str:
-    if method.model == "own":
-        return ""
+def _model(analysis: Analysis, method: Method, pair: list[Analysis], finding: Finding) -> Iterator[str]:
     if method.model == "groups":
-        return _model_of_groups(analysis)
-    if not analysis.counts.trials:
-        return "There were no trials yet, so the result rests on the prior."
-    if analysis.assay:
-        return (
-            "The binomial likelihood allows for the test's sensitivity and specificity, and for any pooling of "
-            "samples (Gelman & Carpenter, 2020)."
-        )
-    if analysis.varies:
-        return f"Rates were allowed to vary {analysis.sample.between}, in {HIERARCHY}."
-    if analysis.lot_size:
-        return (
-            "The trials were taken as a random sample of the lot, drawn without replacement (a hypergeometric "
-            "likelihood). The prior is on the chance of each item."
-        )
-    return (
-        "Trials were taken to be independent with one true rate, and the prior was updated with their binomial "
-        "likelihood (Gelman et al., 2013)."
-    )
-
-
-def _model_of_groups(analysis: Analysis) -> str:
-    roles = analysis.study.roles
-    strata = (
-        "Groups that are compared within a column, or on the same people or items, have one common odds ratio, from "
-        "the likelihood given each stratum's total. Single matched pairs have a Dirichlet prior (Altham, 1971)."
-    )
-    has_strata = roles.within is not None or roles.unit is not None or (roles.is_wide and roles.paired)
-    return sentences(
-        "Each group's posterior comes from its own rows: by the binomial likelihood, or by a hierarchical "
-        "Beta-binomial model if the result says that its rates vary (Gelman et al., 2013).",
-        strata if has_strata else "",
-    )
+        yield procedure.model_of_groups(pair or analysis.groups(group_names(analysis.study)))
+    elif method.model == "rate":
+        yield procedure.model_of_the_rate(analysis)
+    yield method.how
+    printed = finding.as_text() if method.where else ""
+    yield from (sentence for phrase, sentence in method.where if phrase in printed)
 
 
 def _priors(study: Study) -> str:
