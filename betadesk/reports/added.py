@@ -38,8 +38,8 @@ def is_on_show(saved: SavedFinding, section: Section, study: Study) -> bool:
 
 
 def _what_counts(section: Section, study: Study) -> tuple[object, ...]:
-    analysis, name = section.analysis(study), section.question.views[section.view].settings
-    own = analysis.study.settings_named(name) if name else None
+    analysis, view = section.analysis(study), section.question.views[section.view]
+    own = view.pinned(analysis).settings_named(view.settings) if view.settings else None
     shared = study.interval, study.sampling, study.observing, study.groups
     return study.roles, analysis.group, study.prior.parts, own, *shared
 

@@ -96,8 +96,17 @@ class Analysis:
 
     @property
     def lot_size(self) -> int | None:
-        """That of the lot which the trials were drawn from, if it is known."""
-        return self.study.observing.population
+        """That of the lot which the trials were drawn from, if it is known.
+
+        Under an imperfect test it is None: the lot is then taken as a large population, and only limits the trials.
+        """
+        return None if self.assay else self.study.observing.population
+
+    @property
+    def trials_left(self) -> int | None:
+        """How many more the lot can give, if its size is known. It is negative if there are too many already."""
+        observing = self.study.observing
+        return observing.population and observing.population // observing.pool - self.counts.trials
 
     def lot(self, posterior: Distribution | None = None) -> LotCount:
         """The successes in that lot. "The rate" is then their share of it, and `posterior` only predicts the unseen."""

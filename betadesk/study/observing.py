@@ -76,11 +76,16 @@ def summary(study: Study) -> str:
 
 
 def inputs(study: Study) -> tuple[Input, ...]:
+    return lot_input(study, "Lot size"), *_test_inputs(study.observing)
+
+
+def lot_input(study: Study, label: str) -> Text:
     size = study.observing.population
-    tip = "How many items the trials were drawn from, at random and none twice. Leave it empty if there is no limit."
-    return Text("population", "Lot size", "" if size is None else f"{size:,}", tip, hint="no limit"), *_test_inputs(
-        study.observing
+    tip = (
+        "The size of the population (a lot, a ledger, a herd) that the trials are drawn from, at random and none "
+        "twice. Leave it empty if there is no limit."
     )
+    return Text("population", label, "" if size is None else f"{size:,}", tip, width=9, hint="no limit")
 
 
 def _test_inputs(settings: ObservingSettings) -> tuple[Input, ...]:
@@ -117,8 +122,9 @@ def edited(study: Study, name: str, value: Any) -> Study:
     return study.with_settings("observing", **{name: value.strip() if isinstance(value, str) else value})
 
 
-def overdrawn_words(trials: int, size: int) -> str:
-    return f"A lot of {size:,} cannot have given {trials:,} trials, as each item is inspected once."
+def overdrawn_words(trials: int, size: int, pool: int = 1) -> str:
+    given = f"{trials:,} pools of {pool:,}" if pool > 1 else f"{trials:,} trials"
+    return f"A lot of {size:,} cannot have given {given}, as each item is inspected once."
 
 
 def _with_lot(study: Study, size: int | str | None) -> Study:

@@ -1,5 +1,6 @@
 """Every question allows for an imperfect test and for pools, or says that it does not."""
 
+import numpy as np
 import pytest
 from scipy import stats
 
@@ -10,7 +11,7 @@ from betadesk.refusal import Refusal
 from betadesk.study import observing
 from betadesk.study.accuracy import read_accuracy
 from betadesk.study.priors.basic import Standard
-from tests.asking import UNEVEN_LOTS, ask, set_for, study_of
+from tests.asking import UNEVEN_LOTS, ask, set_for, study_of, written
 
 SURVEY = study_of([(50, 3330)], prior=(1, 1))
 VALIDATED = {"sensitivity": "103 of 122", "specificity": "399 of 401"}
@@ -139,7 +140,7 @@ def test_no_view_takes_the_results_at_face_value_in_silence(key, settings):
     ("study", "cause"),
     [
         (study_of(UNEVEN_LOTS), "varies"),
-        (observing.edited(SURVEY, "population", 5000), "lot of known size"),
+        (SURVEY.with_settings("observing", population=3000), "cannot have given"),
         (study_of([(5, 50)], prior=Standard("haldane")), "Haldane"),
     ],
 )
@@ -150,3 +151,36 @@ def test_a_combination_without_a_model_says_so_and_its_button_leads_to_an_answer
     assert cause in finding.answer
     button = finding.offers[0]
     assert "true rate" in estimate.ask(estimate.question.edited(study, button.name, button.value)).answer
+
+
+HERD, KIT = study_of((9, 118)), {"sensitivity": "45 of 75", "specificity": "392 of 400"}
+
+
+def test_a_herd_holds_the_rate_times_its_size():
+    rates = (np.arange(200_000) + 0.5) / 200_000
+    weights = stats.binom.pmf(9, 118, 0.9 * rates + 0.05 * (1 - rates))
+    low, high = 900 * rates[np.searchsorted(weights.cumsum() / weights.sum(), [0.025, 0.975])]
+    finding = ask("estimate", study_of((9, 118), prior=(1, 1)), population=900, **KNOWN)
+    assert finding.values()["count"]["mean"] == pytest.approx(900 * np.average(rates, weights=weights))
+    assert finding.values()["count"]["interval"] == (np.floor(low), np.ceil(high))
+    assert "large population" in finding.answer
+    assert ask("estimate", HERD, population=118, sensitivity=0.9).values()["count"]["interval"][0] == 9
+
+
+@pytest.mark.parametrize(("size", "pool"), [(119, 1), (400, 1), (900, 5)])
+def test_a_plan_asks_for_no_more_than_the_herd_has(size, pool):
+    finding = ask("plan/precision", HERD, population=size, pool=pool, width=0.005, **KNOWN)
+    assert finding.values()["first"] is None
+    assert max(row[1].value for row in finding.table.rows) == size // pool
+    assert f"Testing all {size}" in finding.answer
+    assert "cannot have given 118 pools of 9" in ask("estimate", HERD, population=size, pool=9).answer
+
+
+def test_the_plot_of_a_herd_peaks_at_its_mode():
+    finding = ask("estimate", HERD, **KIT)
+    figure = finding.figure
+    rates, heights = figure.marks[0].sample(figure.x.low, figure.x.high)
+    assert figure.x.high < 0.4
+    assert rates[heights.argmax()] == pytest.approx(max(finding.values()["posterior"]["modes"][:2]), abs=0.005)
+    assert "near 0% stays plausible" in ask("estimate", study_of((6, 118)), **KIT).headline.verdict
+    assert "pooling" not in written("estimate", set_for("estimate", HERD, **KIT))

@@ -92,11 +92,11 @@ def test_a_demonstration(desk, prior):
     desk.show("plan/demonstration")
     desk.type("The target", "0.95")
     desk.type("If the true rate is", "0.99")
-    assert f"{none} trials with no “No”, or {one} with one" in desk.answer
+    assert f"{none} trials with no “No”. Allowing one, it takes {one}" in desk.answer
     assert desk.number("0", "Passes") == f"{0.99**none:.3f}"
     assert desk.number("0", "Classical") == "45"  # 0.95⁴⁵ is the first power below 0.1
     desk.enter("20 of 20")
-    assert f"{none - 20} further trials" in desk.answer
+    assert f"{none - 20} more trials ({none} in all)" in desk.answer
 
 
 def test_precision_is_planned(desk):

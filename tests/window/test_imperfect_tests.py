@@ -12,7 +12,10 @@ def test_a_survey_is_corrected_for_its_test_and_other_views_say_that_they_are_no
     desk.type("Specificity", "399 of 401")
     assert desk.number("95% interval", "After") == "0.0013 to 0.0189"
     desk.show("plan/demonstration")
-    assert "does not allow for an imperfect test" in desk.tab.finding.answer
+    assert "no answer for an imperfect test" in desk.tab.finding.answer
+    desk.click("Compare with a value")
+    assert "The chance that the true rate" in desk.tab.finding.answer
+    desk.show("plan/demonstration")
     desk.click("Take the results at face value")
     assert desk.tab.finding.is_answered
     desk.undo()

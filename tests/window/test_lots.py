@@ -35,3 +35,31 @@ def test_an_audit(desk):
     assert desk.tab.finding.is_answered
     desk.undo()
     assert desk.study.observing.population == 500
+
+
+def test_an_auditor_plans_for_one_deviation_and_again_for_a_new_sample(desk):
+    planned = np.argmax(stats.hypergeom.cdf(1, 1850, 93, np.arange(200)) <= 0.05)
+    desk.show("plan/demonstration")
+    desk.type("Certainty", "95%")
+    desk.choose("Side of the target", "below")
+    desk.type("The target", "5%")
+    desk.type("Population size", "1,850")
+    desk.type("Allowed to go the wrong way", "1")
+    assert desk.tab.finding.headline.number == str(planned)
+    desk.enter("1 of 90")
+    assert f"1 more trial ({planned} in all)" in desk.tab.finding.answer
+    desk.click("A new sample")
+    assert desk.tab.finding.headline.number == str(planned)
+
+
+def test_a_limit_that_was_meant_for_the_other_outcome(desk, tmp_path):
+    rows = (f"INV-{number},{'No' if number == 7 else 'Yes'}" for number in range(90))
+    (path := tmp_path / "invoices.csv").write_text("\n".join(["Invoice,Approved", *rows]))
+    desk.open(path)
+    desk.type("Lot size", "1850")
+    desk.show("test/value")
+    desk.type("Tested rate", "5%")
+    assert "Is the 5% meant for “Not approved”?" in desk.tab.finding.headline.verdict
+    desk.click("Count “Not approved” instead")
+    assert desk.tab.finding.headline.number == f"{stats.betabinom.cdf(91, 1760, 1.5, 89.5):.1%}"
+    assert not desk.tab.finding.offers

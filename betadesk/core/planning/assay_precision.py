@@ -28,11 +28,18 @@ class AssayPrecision:
     """
 
     def __init__(
-        self, prior: Distribution, counts: Counts, assay: Assay, level: float, rate: float, assurance: float
+        self,
+        prior: Distribution,
+        counts: Counts,
+        assay: Assay,
+        level: float,
+        rate: float,
+        assurance: float,
+        most: int = MAX_TRIALS,
     ) -> None:
         self._prior, self._counts, self._assay, self._level = prior, counts, assay, level
         self._apparent, self._assurance = assay.apparent_rate(rate), assurance
-        self.most = min(10 ** _POWERS[-1], MAX_TRIALS - counts.trials)
+        self.most = min(10 ** _POWERS[-1], MAX_TRIALS - counts.trials, most)
 
     def width(self, further: int) -> float:
         def quantile(p: float) -> int:
@@ -44,8 +51,9 @@ class AssayPrecision:
 
     @cached_property
     def ladder(self) -> dict[int, float]:
-        """The widths after none, and after each power of ten."""
-        return {each: self.width(each) for each in progress.each([0, *(min(10**p, self.most) for p in _POWERS)])}
+        """The widths after none, and after each power of ten up to the `most` that there can be."""
+        steps = sorted({0, *(min(10**power, self.most) for power in _POWERS)})
+        return {each: self.width(each) for each in progress.each(steps)}
 
     @property
     def floor(self) -> float:

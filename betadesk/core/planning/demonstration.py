@@ -65,8 +65,9 @@ def demonstrations(
     *,
     above: bool = True,
     lot: int | None = None,
+    fewest: int = 0,
 ) -> tuple[Demonstration, ...]:
-    """The plans that allow 0, 1, … `plans` − 1 contrary outcomes more than have been seen."""
+    """The plans that allow 0, 1, … `plans` − 1 contrary outcomes more than have been seen, or than `fewest`."""
     belief_so_far(prior, counts)
     # The exact test is the same rule under a prior of one contrary outcome.
     goal, classical = (
@@ -80,7 +81,8 @@ def demonstrations(
         exact = _least(lambda n: classical.is_met(n - contrary, n), max(favourable, 1) + contrary, most)
         return Demonstration(contrary, trials, exact, counts, above, lot)
 
-    return tuple(plan(counts.trials - favourable + more) for more in progress.each(range(plans)))
+    first = max(counts.trials - favourable, fewest)
+    return tuple(plan(first + more) for more in progress.each(range(plans)))
 
 
 def _least(passes: Callable[[int], bool], start: int, most: int) -> int | None:

@@ -1,11 +1,17 @@
 """What an answer says where the trials are the results of an imperfect test, or of pools."""
 
-from betadesk.core import Beta, Distribution
+from collections.abc import Iterator
+
+import numpy as np
+
+from betadesk.core import ABOVE_ZERO, BELOW_ONE, Beta, Distribution
 from betadesk.findings.shown_numbers import percent
 from betadesk.study.analysis import Analysis
 
 APPARENT = "Apparent rate (as tested)"
 _HARDLY_ANY = 0.001
+_MAIN = 0.9
+_TOWARDS_AN_EDGE = np.append(np.linspace(0, 0.98, 50), 1 - np.geomspace(1e-2, 1e-8, 7))
 
 
 def apparent_belief(analysis: Analysis) -> Distribution:
@@ -15,9 +21,21 @@ def apparent_belief(analysis: Analysis) -> Distribution:
 
 def main_modes(belief: Distribution) -> list[float]:
     """False results leave a prior's poles in the posterior, though they may hold next to no probability."""
-    (low, high), modes = belief.central_interval(0.9), belief.modes()
+    (low, high), modes = belief.central_interval(_MAIN), belief.modes()
     inner = [mode for mode in modes if low < mode < high]
     return inner or sorted(modes, key=lambda mode: abs(mode - (low + high) / 2))[:1]
+
+
+def stray_poles(belief: Distribution) -> Iterator[tuple[float, float]]:
+    """Each edge that the density turns up towards only outside its central 90%, and the rate where it turns."""
+    for edge, start in zip((0.0, 1.0), belief.central_interval(_MAIN), strict=True):
+        rates = np.clip(start + (edge - start) * _TOWARDS_AN_EDGE, ABOVE_ZERO, BELOW_ONE)
+        if 0 < (lowest := int(belief.log_pdf(rates).argmin())) < len(rates) - 1:
+            yield edge, float(rates[lowest])
+
+
+def _peaks_at_zero(belief: Distribution) -> bool:
+    return 0 in belief.modes() and 0 not in dict(stray_poles(belief))
 
 
 def apparent_words(analysis: Analysis) -> str:
@@ -33,6 +51,8 @@ def apparent_words(analysis: Analysis) -> str:
             f"{seen}, and false alarms alone would give about {percent(alarms, 2)}. "
             "There may be no true cases at all, or the test may be more specific than you said."
         )
+    if alarms and analysis.prior.is_vague and _peaks_at_zero(analysis.posterior):
+        return f"{seen}. False alarms alone might explain that, so a true rate near 0% stays plausible."
     if assay.pool > 1 and (1 - analysis.posterior.quantile(0.975)) ** assay.pool < _HARDLY_ANY:
         return f"{seen}, and every pool may hold a case. So this rests largely on the prior: use smaller pools."
     if found < 1 and counts.successes >= found * counts.trials:

@@ -77,10 +77,12 @@ def filter_words(study: Study) -> str:
 def basis(analysis: Analysis, *others: str, prior: bool = True) -> str:
     """The line under an answer."""
     has_data = len(analysis.trials) or analysis.group is not None
+    size = analysis.study.observing.population
     return joined(
         f"Data: {fraction(analysis.counts)}{scope(analysis)}{asides(analysis.trials)}" if has_data else "",
         filter_words(analysis.study),
         LOT.words(analysis.study.observing) if analysis.lot_size else "",
+        f"The lot of {size:,} is taken as a large population" if size and analysis.assay else "",
         model_words(analysis),
         TEST.words(analysis.study.observing) if analysis.assay else "",
         f"Prior: {prior_words(analysis.study, analysis.prior)}" if prior else "",

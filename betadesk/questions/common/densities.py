@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from betadesk.core import ABOVE_ZERO, BELOW_ONE, Counts, Distribution, Floats, Interval
 from betadesk.findings.figure import Axis, Curve, Figure, Mark, Rule, Stems, Style, Whiskers, names_axis
 from betadesk.findings.shown_numbers import RateFormat, chance_words, height, percent
-from betadesk.questions.common.assays import APPARENT, apparent_belief, main_modes
+from betadesk.questions.common.assays import APPARENT, apparent_belief, main_modes, stray_poles
 from betadesk.questions.common.chances import honest_chance
 from betadesk.questions.common.summary import Summary
 from betadesk.study.analysis import Analysis
@@ -21,8 +21,9 @@ _ACROSS_THE_VIEW = np.linspace(0, 1, 49)
 _AROUND_THE_MEAN = np.sinh(np.linspace(-1.7, 1.7, 85)) * 2.4
 _NEXT_TO_AN_EDGE = np.array([-1e-9, 1e-9, 1e-5, 2e-4, 1e-3, 2.5e-3, 5e-3, 9e-3, 0.014, 0.03])
 _INVISIBLE = 5e-4
-_NEEDLE_WIDTH = 0.002
 _ZOOM_BELOW_WIDTH = 0.15
+# The long tail of a density without a closed form makes it look wider than its bulk is.
+_ZOOM_NUMERICAL_BELOW_WIDTH = 0.6
 # An infinite peak is cut off at this many times the height at the mean.
 _POLE_HEIGHT = 3.5
 
@@ -81,10 +82,9 @@ def _sample(belief: Distribution, shaded: tuple[Interval, ...], low: float, high
     rates = rates[(rates >= low) & (rates <= high)]
     heights = density(belief, rates)
     if not belief.shapes and len(belief.flattened()) == 1 and belief.has_pole:
-        # A pole that holds next to no probability would stand there as a second peak.
-        start, end = belief.central_interval(1 - _INVISIBLE)
-        is_needle = (np.minimum(rates, 1 - rates) < _NEEDLE_WIDTH * width) & ((rates < start) | (rates > end))
-        heights[is_needle] = 0
+        # A pole that holds little probability would stand there as the highest peak, so the curve is held level.
+        for edge, turn in stray_poles(belief):
+            heights[rates > turn if edge else rates < turn] = density_at(belief, turn)
     # Tails that lie flat on the axis would only clutter it, and take as long to draw as the rest.
     seen = np.flatnonzero(heights >= _INVISIBLE * min(heights.max(), peak(belief)))
     kept = slice(max(seen[0] - 1, 0), seen[-1] + 2)
@@ -111,7 +111,9 @@ def rate_axis(outcomes: Outcomes, *beliefs: Distribution) -> Axis:
     reaches = [_bulk(each)[2] for belief in beliefs for weight, each in belief.continuous_components() if weight > 1e-3]
     reaches += ((value, value) for belief in beliefs for value, weight in belief.atoms().items() if weight > 1e-3)
     low, high = min((low for low, _ in reaches), default=0), max((high for _, high in reaches), default=1)
-    if not 0 < high - low < _ZOOM_BELOW_WIDTH:
+    parts = [each for belief in beliefs for _, each in belief.continuous_components()]
+    widest = _ZOOM_BELOW_WIDTH if all(each.shapes for each in parts) else _ZOOM_NUMERICAL_BELOW_WIDTH
+    if not 0 < high - low < widest:
         low, high = 0, 1
     return rate_axis_between(outcomes, low, high)
 
@@ -169,8 +171,9 @@ def bayes_figure(analysis: Analysis, posterior: Summary) -> Figure:
         name = "Before: no idea (prior)" if analysis.prior.is_vague else PRIOR
         marks += belief_marks(name, "prior", prior) if has_trials else belief_marks(PRIOR, "prior", prior, *shade)
     if has_trials and analysis.assay:
-        marks += belief_marks("True rate (posterior)", "posterior", posterior.belief, *shade)
-        return _beside_the_apparent_rate(analysis, posterior, marks)
+        true = belief_marks("True rate (posterior)", "posterior", posterior.belief, *shade)
+        # A vague prior would be a third curve that says nothing, with a pole that looks like a result.
+        return _beside_the_apparent_rate(analysis, posterior, true if analysis.prior.is_vague else marks + true)
     if has_trials:
         beliefs |= {"Likelihood": analysis.likelihood, "Posterior": posterior.belief}
         counts = analysis.counts

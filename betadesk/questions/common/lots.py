@@ -4,8 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from betadesk.core.lots import LotCount
+from betadesk.findings.cells import Cell, Count, Rate
 from betadesk.findings.figure import Axis, Bars, Figure, Mark, Rule, Style
-from betadesk.findings.shown_numbers import chance_words
+from betadesk.findings.inputs import Action
+from betadesk.findings.shown_numbers import RateFormat, chance_words
+from betadesk.questions.common.bounds import interval_cell
+from betadesk.questions.common.classical import limits
 from betadesk.questions.common.count_bars import MOST_BARS, CountBars
 from betadesk.questions.common.densities import density_axis
 from betadesk.questions.common.question import Needs, need_posterior
@@ -22,12 +26,20 @@ def need_lot(analysis: Analysis) -> LotCount:
 
 
 def need_unseen_items(analysis: Analysis) -> None:
-    if analysis.counts.trials == analysis.lot_size:
-        raise Needs("The whole lot has been inspected, so there is no doubt left, and nothing to plan.", LOT.remedy)
+    if analysis.trials_left == 0:
+        anew = Action("fresh", "Plan a new sample", True)
+        raise Needs("The whole lot has been inspected, so there is nothing left to plan.", anew, LOT.remedy)
 
 
 def census_words(lot: LotCount) -> str:
     return "The whole lot was inspected, so there is no doubt." if not lot.unseen else ""
+
+
+def range_cells(analysis: Analysis, ends: tuple[int, int], digits: RateFormat) -> tuple[Cell, Cell]:
+    """An interval in items, and as a rate."""
+    settings, rates = analysis.study.interval, [end / (analysis.lot_size or 1) for end in ends]
+    digits = digits.telling_apart(rates, limits(analysis))
+    return interval_cell(settings, *map(Count, ends)), interval_cell(settings, *(Rate(each, digits) for each in rates))
 
 
 def figure(

@@ -77,6 +77,8 @@ class View(Struct, frozen=True):
     """Whether it sets the analysis of all rows together aside, and so makes its own offers."""
     supports: tuple[observing.Circumstance, ...] = ()
     """The ways of observing that it allows for. Under any other it says so, and gives no answer."""
+    pinned: Callable[[Analysis], Study] = lambda analysis: analysis.study
+    """The study with whatever a report has to hold still, so that later trials do not change the question."""
 
 
 class Question(Struct, frozen=True):
@@ -166,12 +168,13 @@ class Question(Struct, frozen=True):
 
 def need_support(view: View, analysis: Analysis) -> None:
     for each in observing.circumstances(analysis.study):
-        if each not in view.supports:
+        # An imperfect test takes its lot as a large population, which any view can do.
+        if each not in view.supports and not (each is observing.LOT and analysis.assay):
             raise Needs(f"This does not allow for {each.noun}, so it gives no answer.", each.remedy)
     if analysis.assay and observing.TEST in view.supports:
         need_assay_alone(analysis)
-    if analysis.lot_size and not view.has_own_models:
-        _need_one_lot(analysis, analysis.lot_size)
+    if (size := analysis.study.observing.population) and not view.has_own_models:
+        _need_one_lot(analysis, size)
 
 
 def _need_one_lot(analysis: Analysis, size: int) -> None:
@@ -180,8 +183,9 @@ def _need_one_lot(analysis: Analysis, size: int) -> None:
     if analysis.group is not None:
         together = Action("group", "Show all groups together", None)
         raise Needs("The lot size is that of all groups together, so it says nothing about one group.", together, clear)
-    if analysis.counts.trials > size:
-        raise Needs(f"{observing.overdrawn_words(analysis.counts.trials, size)} Correct the size or the trials.", clear)
+    if (analysis.trials_left or 0) < 0:
+        overdrawn = observing.overdrawn_words(analysis.counts.trials, size, analysis.study.observing.pool)
+        raise Needs(f"{overdrawn} Correct the size or the trials.", clear)
     if analysis.varies and analysis.counts.trials < size:
         raise Needs(
             f"The rate varies {analysis.sample.between}, so these trials are not one random sample of one lot.",
@@ -193,8 +197,6 @@ def _need_one_lot(analysis: Analysis, size: int) -> None:
 def need_assay_alone(analysis: Analysis) -> None:
     """What the model of an imperfect test cannot be combined with."""
     test, plain = observing.TEST.noun, observing.TEST.remedy
-    if observing.LOT in observing.circumstances(analysis.study):
-        raise Needs(f"A lot of known size cannot be combined with {test}.", observing.LOT.remedy, plain)
     if analysis.varies:
         raise Needs(
             f"The rate varies {analysis.sample.between}, and that cannot be combined with {test}. "

@@ -60,7 +60,7 @@ def _first_span(study: Study) -> Interval:
     """A range that is in view and worth looking at."""
     figure = ESTIMATE.ask(study).figure
     low, high = (figure.x.low, figure.x.high) if figure else (0, 1)
-    if figure and (size := study.observing.population):
+    if figure and (size := ESTIMATE.analysis(study).lot_size):
         low, high = max(low, 0) / size, min(high / size, 1)
     width = high - low
     return rounded_to_step(low + 0.4 * width, width / 30), rounded_to_step(low + 0.6 * width, width / 30)

@@ -24,6 +24,7 @@ from betadesk.questions.common.summary import (
     summary_name,
 )
 from betadesk.questions.estimate import lot
+from betadesk.questions.estimate.tested_lot import in_the_lot_values, in_the_lot_words
 from betadesk.questions.estimate.workings import formulas, workings
 from betadesk.study.analysis import Analysis
 
@@ -41,6 +42,8 @@ def find(analysis: Analysis) -> Finding:
         sentences(
             _model_sentence(analysis),
             _answer(analysis, posterior),
+            classical.bound_words(analysis, posterior.format),
+            in_the_lot_words(analysis, posterior),
             apparent_words(analysis),
             _span_sentence(analysis, posterior),
             _prior_sentence(analysis),
@@ -61,6 +64,7 @@ def find(analysis: Analysis) -> Finding:
             "prior": _values(analysis, prior) | {"described": prior_words(study, analysis.prior)},
             "posterior": _values(analysis, posterior),
             "classical": classical.rates(analysis),
+            **in_the_lot_values(analysis, posterior),
         },
     )
 
@@ -81,7 +85,8 @@ def _headline(analysis: Analysis, posterior: Summary) -> Headline | None:
     has_estimate, caution = _too_few_units(analysis, posterior)
     if not has_estimate:
         return Headline("Too few to tell", "", sentences(remarks[0], caution))
-    return estimate_headline(analysis, posterior, remarks[0], caution, apparent_words(analysis), *remarks[1:])
+    tested = in_the_lot_words(analysis, posterior, briefly=True), apparent_words(analysis)
+    return estimate_headline(analysis, posterior, remarks[0], caution, *tested, *remarks[1:])
 
 
 def _model_sentence(analysis: Analysis) -> str:

@@ -17,6 +17,7 @@ _VIEWS = {
             "such as a phase II design, see “When can I stop?”."
         ),
         supports=(observing.LOT, observing.TEST),
+        pinned=precision.pinned,
     ),
     "demonstration": View(
         "To meet a target",
@@ -25,7 +26,8 @@ _VIEWS = {
         "demonstration",
         demonstration.edit,
         explanation="The trials needed if none, one or a few go the wrong way",
-        supports=(observing.LOT,),
+        supports=(observing.LOT, observing.TEST),
+        pinned=demonstration.pinned,
         meaning=(
             "This is the shortest run of trials that would show the target to be met; each slip that you allow makes "
             "it longer. Failing does not show that the target is missed, only that it has not been shown to be met."

@@ -6,15 +6,16 @@ from betadesk.findings.cells import Chance, Count
 from betadesk.findings.figure import Axis, Figure, Mark, Rule, Whiskers, line
 from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import INNER_RATE, RATE, Input, Number, more_settings, rounded_rate
-from betadesk.findings.shown_numbers import counted, off_the_edges, percent
+from betadesk.findings.shown_numbers import off_the_edges, percent
 from betadesk.questions.common.basis import basis
 from betadesk.questions.common.control_group import points
 from betadesk.questions.common.lots import need_unseen_items
 from betadesk.questions.common.question import Needs, need_one_rate, need_posterior
-from betadesk.questions.plan import assay_precision
+from betadesk.questions.plan import assay_precision, sample
 from betadesk.questions.plan.goal import chance_axis
 from betadesk.study.analysis import Analysis
 from betadesk.study.observing import LOT
+from betadesk.study.study import Study
 
 _WORST_CASE = 0.5
 
@@ -31,22 +32,23 @@ def _expected(analysis: Analysis) -> float:
         return _WORST_CASE
 
 
-def find(analysis: Analysis) -> Finding:
+def find(whole: Analysis) -> Finding:
+    plan = whole.study.settings.precision
+    analysis, aside = sample.planned(whole, plan.fresh), sample.fresh_words(whole, plan.fresh)
     need_unseen_items(analysis)
     need_one_rate(analysis)
     if not need_posterior(analysis).plain_shapes and analysis.lot_size:
         raise Needs("For a lot of known size, this takes a prior with one part and no limits.", LOT.remedy)
-    plan, level, seen = analysis.study.settings.precision, analysis.study.interval.level, analysis.counts.trials
-    expected = _expected(analysis)
+    level, seen, expected = analysis.study.interval.level, analysis.counts.trials, _expected(whole)
     if analysis.assay:
-        return assay_precision.find(analysis, analysis.assay, expected)
+        return assay_precision.find(analysis, analysis.assay, expected, aside)
     precision = Precision(analysis.belief, analysis.counts, plan.width, level, expected, analysis.lot_size)
     needed = precision.trials_needed(plan.assurance)
     goal = f"a {percent(level)} interval no wider than {percent(plan.width)}"
     if needed.lasting is None or needed.first is None:
         raise Needs(f"Even {MAX_TRIALS:,} trials would not be enough for {goal}. Allow a wider one.")
     first, lasting = needed.first, needed.lasting
-    trials, supposing = counted(lasting, "more trial" if seen else "trial"), f"the true rate is {percent(expected)}"
+    trials, supposing = sample.size_words(lasting, seen), f"the true rate is {percent(expected)}"
     enough = f"that is enough with a chance of at least {percent(plan.assurance)}"
     answer = f"For {goal}, plan on {trials}. If {supposing}, {enough}."
     if not lasting:
@@ -60,7 +62,7 @@ def find(analysis: Analysis) -> Finding:
 
     if first:
         said = f"That should pin the rate down to about {points(plan.width / 2)} either way: {goal}."
-        headline = Headline(f"{lasting:,}", "more trials" if seen else "trials", said)
+        headline = Headline(f"{lasting:,}", sample.size_unit(lasting, seen), said)
     else:
         headline = Headline("No more", "trials are needed", answer)
     more, chances = precision.curve(max(round(1.4 * lasting), 10))
@@ -78,12 +80,19 @@ def find(analysis: Analysis) -> Finding:
     x = Axis("Further trials" if seen else "Trials", 0, int(more[-1]), "count", (0, int(more[-1])))
     return Finding(
         answer,
-        basis(analysis, "Central interval", "" if needed.exact else "Not every number of trials is tried"),
+        basis(analysis, aside, "Central interval", "" if needed.exact else "Not every number of trials is tried"),
         Table(("The chance", "Further trials", "In all", "Chance"), rows),
         Figure(x, chance_axis("Chance"), tuple(marks)),
         headline=headline,
         values=lambda: {"first": first, "lasting": lasting, "expected": expected},
     )
+
+
+def pinned(analysis: Analysis) -> Study:
+    """A plan that is made before any trials stays that plan."""
+    if analysis.counts.trials:
+        return analysis.study
+    return analysis.study.with_settings("precision", fresh=True, expected=_expected(analysis))
 
 
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
@@ -93,6 +102,7 @@ def inputs(analysis: Analysis) -> tuple[Input, ...]:
     expected = "The rate that you expect. 50% needs the most trials, so it is the safe choice."
     return (
         Number("width", "Interval no wider than", plan.width, width, quantity=INNER_RATE),
+        *sample.inputs(analysis, plan.fresh),
         more_settings(plan.expected is not None),
         Number("assurance", "with a chance of", plan.assurance, chance, "Chance of that width", quantity=INNER_RATE),
         Number("expected", "if the rate is", _expected(analysis), expected, "Expected rate", quantity=RATE),

@@ -53,8 +53,8 @@ def _event(relation: str, count: int, trials: int) -> tuple[int, int]:
 def find(analysis: Analysis) -> Finding:
     study, prior = analysis.study, analysis.belief
     settings, success = study.settings.predict, study.outcomes.success
-    if analysis.lot_size:
-        _need_items_left(analysis.lot_size - analysis.counts.trials, settings.trials)
+    if size := study.observing.population:
+        _need_items_left(size - analysis.counts.trials * study.observing.pool, settings.trials)
     need_posterior(analysis)
     rate = analysis.predictive_rate
     # Where rates vary the prior is that of their average, which predicts no single batch.

@@ -3,17 +3,20 @@
 Its count is whole, so "exactly that" has a chance of its own and needs no Bayes factor.
 """
 
+from msgspec.structs import replace
+
 from betadesk.core import Interval
 from betadesk.core.lots import LotCount, counts_within, items_at
-from betadesk.findings.cells import Cell, Chance, Count, span
+from betadesk.findings.cells import Chance, Count, span
 from betadesk.findings.figure import Rule
 from betadesk.findings.finding import Finding, Headline, Row, Table
-from betadesk.findings.inputs import Input, choice
+from betadesk.findings.inputs import Action, Input, choice, rounded
 from betadesk.findings.shown_numbers import chance_cell, chance_words, percent, sentences
 from betadesk.questions.common import classical, lots
 from betadesk.questions.common.basis import basis
 from betadesk.questions.common.chances import sureness
-from betadesk.questions.common.summary import interval_heading, summarise
+from betadesk.questions.common.other_outcome import questioned
+from betadesk.questions.common.summary import interval_heading, lot_ends, summarise
 from betadesk.questions.testing import hypotheses
 from betadesk.study.analysis import Analysis
 
@@ -25,21 +28,27 @@ def against_value(analysis: Analysis) -> Finding:
     is_above = above >= below if settings.side == "either" else settings.side == "above"
     side, chance, counts = ("above", above, (last + 1, lot.size)) if is_above else ("below", below, (0, first - 1))
     items = f"{counts[0]:,} or more" if is_above else f"at most {counts[1]:,}"
+    doubt = classical.disagreement(analysis, settings.value, side, chance, summarise(analysis).format)
     said = sentences(
+        doubt,
         f"{side.capitalize()} {value} means {items} of the {lot.size:,}.",
         f"The chance of exactly {first:,} is {chance_words(equal)}." if equal >= 0.0005 else "",
         lots.census_words(lot),
     )
     rate = analysis.study.outcomes.rate
     rule = Rule(value, "guide", items_at(settings.value, lot.size))
-    return Finding(
+    headline = _headline(lot, chance, f"{side} {value}", said)
+    finding = Finding(
         f"The chance that the lot's {rate} is {side} {value} is {chance_words(chance)}. {said}",
         basis(analysis),
         _table(analysis, lot, (settings.value, settings.value)),
         lots.figure(analysis, lot, f"{side.capitalize()} {value}", counts, [rule]),
-        headline=_headline(lot, chance, f"{side} {value}", said),
+        headline=replace(headline, verdict=doubt) if doubt else headline,
         values=lambda: {"chance_below": below, "chance_equal": equal, "chance_above": above},
     )
+    mirrored = rounded(1 - settings.value, 14)
+    mirroring = Action("value", f"Compare with {percent(mirrored)} instead", mirrored)
+    return questioned(finding, analysis, settings.value, settings.side, mirroring)
 
 
 def against_region(analysis: Analysis, region: Interval) -> Finding:
@@ -81,17 +90,17 @@ def _table(analysis: Analysis, lot: LotCount, region: Interval) -> Table:
     names = f"Below {low}", f"Exactly {low}" if low == high else f"{low} to {high}", f"Above {high}"
     ranges = (0, first - 1), (first, last), (last + 1, lot.size)
     rows: list[Row] = [
-        (name, span(*map(Count, counts)), Chance(lot.between(*counts)))
+        (name, span(*map(Count, counts)), "", Chance(lot.between(*counts)))
         for name, counts in zip(names, ranges, strict=True)
         if counts[0] <= counts[1]
     ]
     rate = summarise(analysis).beside(region)
-    intervals: list[tuple[str, Cell] | None] = [
-        (interval_heading(rate.settings), rate.cells()[1]),
-        classical.named_cell(analysis, rate.format),
-    ]
-    rows += ((name, cell, "") for name, cell in filter(None, intervals))
-    return Table(("", "In the lot", "Chance"), tuple(rows))
+    intervals = {
+        interval_heading(rate.settings): lot_ends(lot, rate.settings),
+        classical.name(analysis): classical.counts(analysis, lot.size),
+    }
+    rows += ((name, *lots.range_cells(analysis, ends, rate.format), "") for name, ends in intervals.items())
+    return Table(("", "In the lot", "As a rate", "Chance"), tuple(rows))
 
 
 def inputs(analysis: Analysis) -> tuple[Input, ...]:

@@ -70,12 +70,14 @@ def sides(analysis: Analysis) -> Finding:
     (side, chance), estimate = _side(analysis, below, above), summarise(analysis).beside([value])
     claim, rate = f"is {side} {percent(value)}", rate_name(analysis)
     where = f"The {rate} is {estimate.estimate_words()}. {sure_words(analysis, estimate)}"
+    doubt = classical.disagreement(analysis, value, side, chance, estimate.format)
+    lead = f"The chance that the {rate} {claim} is {chance_words(chance)}."
     return Finding(
-        f"The chance that the {rate} {claim} is {chance_words(chance)}. {estimate_sentences(analysis, estimate)}",
+        sentences(lead, doubt, estimate_sentences(analysis, estimate)),
         basis(analysis),
         Table(_HEADINGS, side_rows(analysis)),
         _side_figure(analysis, below, above),
-        headline=Headline(chance_cell(chance), f"chance that it {claim}", sentences(sureness(chance), where)),
+        headline=Headline(chance_cell(chance), f"chance that it {claim}", doubt or sentences(sureness(chance), where)),
         values=lambda: {"chance_below": below, "chance_above": above, "posterior": estimate.values()},
     )
 

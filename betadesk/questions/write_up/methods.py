@@ -177,8 +177,9 @@ METHODS = {
     ),
     "plan/demonstration": Method(
         "How many trials does it take to show that the {rate} is {side} {target}?",
-        "The plan has the fewest trials that reach the stated posterior probability. Its risk of a false pass is "
-        "taken at a rate exactly on the target, and the classical test is exact (Clopper & Pearson, 1934).",
+        "The plan has the fewest trials that reach the stated posterior probability and, under a vague prior, also "
+        "pass the exact classical test (Clopper & Pearson, 1934). Its risk of a false pass is taken at a rate that "
+        "just misses the target.",
     ),
     "plan/comparison": Method(
         "How many trials does each arm need, and how likely is the comparison to succeed?",

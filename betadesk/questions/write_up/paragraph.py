@@ -64,7 +64,8 @@ class WriteUp(NamedTuple):
 
 def kept(section: Section, study: Study) -> SavedFinding:
     """With the defaults as they stand, since a tested value that followed the data would change the question."""
-    settled = as_chosen(section.analysis(study).study, section.question.views[section.view].settings)
+    view = section.question.views[section.view]
+    settled = as_chosen(view.pinned(section.analysis(study)), view.settings)
     return SavedFinding(section.key, choices=choices_of(settled))
 
 
@@ -107,7 +108,8 @@ def write_up(section: Section, restored: Restored) -> WriteUp:
         replace(finding, values=dict, workings=None),
         question,
         _scope(analysis, items),
-        restored.caution,
+        # A plan for a new sample does not miss the columns that it was set up with.
+        "" if "fresh" in words else restored.caution,
         sentences(*map(_sentence, items)),
         tuple(filter(None, methods)),
         apa.results(finding, analysis, pair),

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from betadesk.core import MAX_TRIALS
 from betadesk.core.planning import MAX_MONITORED
 from betadesk.core.planning.one_arm import MAX_DESIGNED
 from betadesk.core.planning.two_arms import MAX_ARM
@@ -40,11 +41,15 @@ class TwoArmSettings(Settings, frozen=True):
 
 
 class PrecisionSettings(Settings, frozen=True):
-    """`assurance` is the chance of reaching `width` at the `expected` rate, which by default follows the estimate."""
+    """`assurance` is the chance of reaching `width` at the `expected` rate, which by default follows the estimate.
+
+    A `fresh` plan is for a new sample, to which the trials so far do not count.
+    """
 
     width: float = 0.2
     assurance: float = 0.8
     expected: float | None = None
+    fresh: bool = False
 
     def __post_init__(self) -> None:
         check_inner(self.width, "The width")
@@ -64,6 +69,18 @@ class GoalSettings(Settings, frozen=True):
         check_inner(self.target, "The target")
         check_inner(self.certainty, "The certainty")
         check_range(self.true_rate, 1)
+
+
+class DemonstrationSettings(GoalSettings, frozen=True):
+    """So many contrary outcomes are `allowed` in all, or as many as have been seen. `fresh` is as for precision."""
+
+    allowed: int = 0
+    fresh: bool = False
+
+    def __post_init__(self) -> None:
+        GoalSettings.__post_init__(self)
+        if not 0 <= self.allowed <= MAX_TRIALS:
+            raise Refusal(f"A plan allows from 0 to {MAX_TRIALS:,} to go the wrong way.")
 
 
 class DesignSettings(Settings, frozen=True):

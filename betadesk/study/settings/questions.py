@@ -6,8 +6,8 @@ from betadesk.refusal import Refusal
 from betadesk.study.settings.base import Settings, Side, check_inner, check_margin, check_range
 from betadesk.study.settings.plans import (
     AcceptanceSettings,
+    DemonstrationSettings,
     DesignSettings,
-    GoalSettings,
     MonitoringSettings,
     PrecisionSettings,
     TwoArmSettings,
@@ -144,6 +144,6 @@ class QuestionSettings(Settings, frozen=True):
     two_arms: TwoArmSettings = TwoArmSettings()
     precision: PrecisionSettings = PrecisionSettings()
     acceptance: AcceptanceSettings = AcceptanceSettings()
-    demonstration: GoalSettings = GoalSettings()
+    demonstration: DemonstrationSettings = DemonstrationSettings()
     design: DesignSettings = DesignSettings()
     monitoring: MonitoringSettings = MonitoringSettings()

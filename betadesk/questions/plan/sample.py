@@ -1,0 +1,41 @@
+"""The sample that a plan is for: the rest of the one in the table, or a new one."""
+
+from msgspec.structs import replace
+
+from betadesk.core import Counts
+from betadesk.findings.inputs import Input, Toggle
+from betadesk.findings.shown_numbers import counted
+from betadesk.study import observing
+from betadesk.study.analysis import Analysis
+from betadesk.study.roles import TYPED_ROLES
+from betadesk.study.sample import Sample
+from betadesk.study.study import Study
+
+
+def planned(analysis: Analysis, is_fresh: bool) -> Analysis:
+    """For a new sample, the analysis as it was before any trials."""
+    if not is_fresh:
+        return analysis
+    blank = replace(analysis.study, table=Study().table, roles=TYPED_ROLES)
+    return Analysis(blank, None, analysis.prior, Sample(Counts(0, 0)))
+
+
+def fresh_words(analysis: Analysis, is_fresh: bool) -> str:
+    return "The plan is for a new sample, and counts none of the trials" if is_fresh and analysis.counts.trials else ""
+
+
+def size_words(further: int, seen: int, noun: str = "trial") -> str:
+    """As in "1 more trial (91 in all)"."""
+    return f"{counted(further, f'more {noun}')} ({seen + further:,} in all)" if seen else counted(further, noun)
+
+
+def size_unit(further: int, seen: int, noun: str = "trial") -> str:
+    """The same without its leading number, to follow a headline's."""
+    return size_words(further, seen, noun).partition(" ")[2]
+
+
+def inputs(analysis: Analysis, is_fresh: bool) -> tuple[Input, ...]:
+    population = observing.lot_input(analysis.study, "Population size")
+    if not (is_fresh or analysis.counts.trials):
+        return (population,)
+    return population, Toggle("fresh", "A new sample", is_fresh, "Plans from the start, without the trials so far")
