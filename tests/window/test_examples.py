@@ -20,7 +20,7 @@ EXPECTED = {
     "A herd with an imperfect test": ("Estimate", "Average", "Observed", "0.240"),
     "How good is a screening test": ("Groups", "Cases found", "Median", "0.8987"),
     "When to stop a study": ("Plan", "Look at 20", "“Responded”", "14 of 20"),
-    "Design a one-arm trial": ("Plan", "Average trials at 20%", "Simon's optimal", "20.6"),
+    "Design a one-arm trial": ("Plan", "Average patients at 20%", "Simon's optimal", "20.6"),
 }
 
 
