@@ -97,7 +97,8 @@ class StudyFiles(QObject):
         if not self._document.is_modified:
             return True
         buttons = _Button.Save | _Button.Discard | _Button.Cancel
-        answer = dialogs.ask(self._window, f"Save the changes to “{self._document.name}”?", buttons, _Button.Save)
+        question = f"This closes “{self._document.name}”. Save your changes first?"
+        answer = dialogs.ask(self._window, question, buttons, _Button.Save)
         if answer != _Button.Save:
             return answer == _Button.Discard
         self.save()

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtWidgets import QApplication
 
@@ -37,7 +38,7 @@ from betadesk.questions import pages
 from betadesk.questions.carrying import next_study
 from betadesk.questions.common.question import CHOOSE_COLUMNS, EXAMPLE, NEW_GROUP
 from betadesk.questions.lessons import teaching
-from betadesk.questions.sections import SECTIONS
+from betadesk.questions.sections import SECTIONS, section_on_show
 from betadesk.questions.sequence import coin
 from betadesk.study.study import Study
 from betadesk.views import dialogs
@@ -159,8 +160,17 @@ class Workbench:
     def _show_this_in_an_example(self) -> None:
         question, view = section = self.questions.section
         example = examples.by_title()[pages.example_for(section)]
-        study = question.turned_to(example.load(), view).with_settings("viewpoint", question=question.key)
-        self.files.start(study, example.title)
+        study = example.load()
+        if section != section_on_show(study):
+            # Its notes say what to try on another page.
+            study = replace(study, notes=study.report_options.purpose)
+        study = question.turned_to(study, view).with_settings("viewpoint", question=question.key)
+        if not self.files.may_leave():
+            return
+        own, banner = self.document.path, self.window.notes_banner
+        self.document.reset(study, name=example.title)
+        if own:
+            banner.say(banner.label.text(), offers={"Back to my study": partial(self.open, own)})
 
     def show_coin(self) -> None:
         """In a study of its own, unless this one has no trials to mix its flips with."""

@@ -9,7 +9,10 @@ from betadesk.study.locked_outcome import in_force
 from betadesk.study.study import Study
 
 # Views that differ only in their figure share a place in the row of choices. The first stands for both.
-_TWINS = {"robustness/posteriors": "As curves", "robustness/intervals": "As intervals"}
+_TWINS = (
+    {"robustness/posteriors": "As curves", "robustness/intervals": "As intervals"},
+    {"test/sequence": "Row by row", "test/width": "Under other priors"},
+)
 _OTHER_EXAMPLES = {
     "test/each": "Eight clinics",
     "groups/all": "Eight clinics",
@@ -49,7 +52,7 @@ def _page(title: str, keys: str, manual: str, example: str) -> Page:
 
 
 _TESTS = "test/value test/equivalence test/each test/sequence test/width test/rivals"
-_PRIORS = f"{' '.join(_TWINS)} robustness/weight robustness/tipping robustness/average robustness/information"
+_PRIORS = f"{' '.join(_TWINS[0])} robustness/weight robustness/tipping robustness/average robustness/information"
 HEADINGS = {
     "Answer": (
         _page("What is the rate?", "estimate", "estimate", "Three people say no"),
@@ -90,10 +93,14 @@ def example_for(section: Section) -> str:
     return _OTHER_EXAMPLES.get(section.key) or page_of(section).example
 
 
+def _twins_of(key: str) -> dict[str, str]:
+    return next((twins for twins in _TWINS if key in twins), {})
+
+
 def choice_for(key: str) -> str:
-    return next(iter(_TWINS)) if key in _TWINS else key
+    return next(iter(_twins_of(key)), key)
 
 
 def twin_inputs(section: Section) -> tuple[Input, ...]:
-    options = tuple(Option(SECTIONS[key].view, label) for key, label in _TWINS.items())
-    return (Choice("view", "", section.view, "Kind of figure", options=options),) if section.key in _TWINS else ()
+    options = tuple(Option(SECTIONS[key].view, label) for key, label in _twins_of(section.key).items())
+    return (Choice("view", "", section.view, "Kind of figure", options=options),) if options else ()

@@ -182,3 +182,12 @@ def test_the_trials_can_be_given_a_word(desk):
     desk.enter("3 of 10")
     desk.type("What the trials are", "patients")
     assert desk.tab.headline.words.startswith("of patients")
+
+
+def test_an_example_that_was_shown_in_place_of_a_study_leads_back_to_it(desk, tmp_path):
+    desk.enter("3 of 10")
+    desk.command("Save", name_file(tmp_path / "mine.betadesk"))
+    desk.turn_to("How good is a test?")
+    desk.click("Show an example")
+    desk.click("Back to my study")
+    assert (desk.bench.document.name, desk.study.counts.trials) == ("mine", 10)

@@ -6,7 +6,7 @@ import numpy as np
 
 from betadesk.core import Distribution, Floats, PosteriorPredictive
 from betadesk.findings.cells import Amount, Chance, Count, Rate
-from betadesk.findings.figure import Axis, Bars, Curve, Figure, Mark, Style, Whiskers
+from betadesk.findings.figure import Axis, Bars, Curve, Figure, Mark, Rule, Style
 from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import Action
 from betadesk.findings.shown_numbers import (
@@ -127,7 +127,7 @@ def _figure(study: Study, forecasts: dict[str, _Prediction], event: str) -> Figu
         Bars(event.capitalize(), style, partial(main.bars.sample, (first, last))),
         Bars("Other counts", style, partial(main.bars.sample, (0, first - 1)), is_faint=True),
         Bars("Other counts", style, partial(main.bars.sample, (last + 1, settings.trials)), is_faint=True),
-        Whiskers("The range to expect", style, 1.08 * top, main.belief.mean() * settings.trials, (interval,)),
+        *(Rule("Ends of the range to expect", "guide", end) for end in interval),
     ]
     if not study.prior.is_vague:
         marks += (Curve(other, "prior", partial(_tops, forecast)) for other, forecast in others)
@@ -142,7 +142,7 @@ def _figure(study: Study, forecasts: dict[str, _Prediction], event: str) -> Figu
         label = f"True cases in the next {counted(settings.trials, 'sample')}"
     return Figure(
         Axis(label, low - 0.5, high + 0.5, "count", (-0.5, settings.trials + 0.5)),
-        Axis("Chance", 0, 1.12 * top, "rate", (0, 1.15)),
+        Axis("Chance", 0, top, "rate", (0, 1.15)),
         tuple(marks),
         readout=readout,
     )

@@ -23,21 +23,26 @@ from betadesk.questions.common.summary import (
 from betadesk.refusal import Refusal
 from betadesk.study.analysis import Analysis
 from betadesk.study.entering import with_trials
+from betadesk.study.outcomes import Outcomes
 from betadesk.study.settings.shared import Viewpoint
 from betadesk.study.study import Study
 
 START = Action("start_coin_study", "Start a study for the coin", None)
+_GAME = "In this game you flip a bent coin, and watch the guess at its chance of heads improve."
 _APART = "The coin needs a study of its own, so that its flips never mix with your trials."
 
 
 def own_study() -> Study:
-    return Study(viewpoint=Viewpoint("sequence", (("sequence", "coin"),)))
+    return Study(outcomes=Outcomes("Heads", "Tails", "flips"), viewpoint=Viewpoint("sequence", (("sequence", "coin"),)))
 
 
 def find(analysis: Analysis) -> Finding:
     study, settings = analysis.study, analysis.study.settings.coin
     if study.has_real_rows:
-        raise Needs(f"In this game you flip a bent coin, and guess how often it comes up heads. {_APART}", START)
+        raise Needs(
+            f"{_GAME} {_APART}",
+            START,
+        )
     rate = None if settings.is_secret or not len(study.trials) else settings.coin_rate
     summary = summarise(analysis).beside([] if rate is None else [rate])
     figure, answer = densities.bayes_figure(analysis, summary), "Flip the coin, and see whether you can tell its rate."
@@ -56,7 +61,7 @@ def find(analysis: Analysis) -> Finding:
             ("Flips", "Estimate", interval_heading(study.interval)), ((Fraction(analysis.counts), *summary.cells()),)
         ),
         figure,
-        headline=estimate_headline(analysis, summary, truth, when="is the estimate of its true rate")
+        headline=estimate_headline(analysis, summary, truth, when="at a best guess")
         if analysis.counts.trials
         else None,
         values=lambda: summary.values() | {"coin_rate": rate},

@@ -59,8 +59,11 @@ class Labels:
             near = (min(course[span], default=top) for course in self._courses)
             bottom = min([top, *(each for each in near if abs(each - top) < 2 * self._line)])
         box = QRectF(left, max(bottom - _GAP - self._line, 0), width, self._line)
-        if self._cost_of_covering(box) < _COVERING:
-            self._write(box, text, colour)
+        # The prior's handle may be in the way.
+        for place in (box, box.translated(0, -min(self._line, box.top()))):
+            if self._cost_of_covering(place) < _COVERING:
+                self._write(place, text, colour)
+                return
 
     def name(self, text: str, index: int, colour: QColor) -> None:
         """Resting on its own curve, where it crosses the fewest others, and by choice on the upper flank."""
