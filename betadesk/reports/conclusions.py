@@ -11,7 +11,7 @@ from betadesk.reports.entries import Entry
 
 def conclusions(answered: list[Entry], purpose: str, in_apa_style: bool) -> Iterator[Paragraph]:
     """The `purpose` leads the first. A question that is asked again of the same rows is stated once."""
-    opening = f"{purpose} ".lstrip()
+    opening, sample = f"{purpose} ".lstrip(), ""
     for (scope, question), alike in groupby(answered, lambda entry: (entry.written.scope, entry.written.question)):
         replies = list(alike)
         caption = _caption(replies[0]) if len(replies) == 1 else ""
@@ -19,7 +19,11 @@ def conclusions(answered: list[Entry], purpose: str, in_apa_style: bool) -> Iter
         runs: list[str] = []
         for entry in replies:
             own = (_caption(entry) or entry.distinction) if len(replies) > 1 else "" if caption else entry.distinction
-            runs += (Bold(f"{own} ".lstrip()), *entry.written.reply(in_apa_style), " ")
+            reply = entry.written.reply(in_apa_style)
+            if in_apa_style:
+                # The size of the sample is told again only where it differs.
+                sample, reply = reply[0], reply[1:] if reply[0] == sample else reply
+            runs += (Bold(f"{own} ".lstrip()), *reply, " ")
         yield Paragraph(tuple(filter(None, (opening, Bold(f"{lead} ".lstrip()), *runs[:-1]))))
         opening = ""
 

@@ -24,7 +24,10 @@ _RESTATED = re.compile(r"\btimes (as likely|those)|% probability|^The [^.]*rate 
 
 
 def results(finding: Finding, analysis: Analysis, pair: list[Analysis]) -> Runs:
-    """`pair` has the groups, if two are compared. A result that has no usual form in a paper keeps its own words."""
+    """`pair` has the groups, if two are compared. A result that has no usual form in a paper keeps its own words.
+
+    The first run tells the size of the sample.
+    """
     values, sample = finding.values(), _sample(analysis, pair)
     if "log_bf10" in values and "Bayes factor" not in finding.as_text():
         # The values have it even where it was not asked for.
