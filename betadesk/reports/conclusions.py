@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from betadesk.findings.finding import Finding
 from betadesk.findings.shown_numbers import sentences
-from betadesk.questions.write_up.runs import Bold
+from betadesk.questions.write_up.runs import Bold, sentences_in
 from betadesk.reports.blocks import Paragraph
 from betadesk.reports.entries import Entry
+
+_MOST_WORDS = 50
 
 
 def conclusions(answered: list[Entry], purpose: str, in_apa_style: bool) -> Iterator[Paragraph]:
@@ -20,12 +23,25 @@ def conclusions(answered: list[Entry], purpose: str, in_apa_style: bool) -> Iter
         for entry in replies:
             own = (_caption(entry) or entry.distinction) if len(replies) > 1 else "" if caption else entry.distinction
             reply = entry.written.reply(in_apa_style)
-            if in_apa_style:
+            if gist := gist_of(entry.written.finding, len(answered), in_apa_style):
+                reply = (sentences(gist, entry.written.caution),)
+            elif in_apa_style:
                 # The size of the sample is told again only where it differs.
                 sample, reply = reply[0], reply[1:] if reply[0] == sample else reply
             runs += (Bold(f"{own} ".lstrip()), *reply, " ")
         yield Paragraph(tuple(filter(None, (opening, Bold(f"{lead} ".lstrip()), *runs[:-1]))))
         opening = ""
+
+
+def gist_of(finding: Finding, findings: int, in_apa_style: bool) -> str:
+    """Among several findings, a long answer is summed up by its headline, whose verdict holds its cautions."""
+    headline = finding.headline
+    if not headline or findings == 1 or in_apa_style or len(finding.answer.split()) <= _MOST_WORDS:
+        return ""
+    has_number = any(map(str.isdigit, headline.number))
+    lead = f"{sentences(headline.number, headline.words)}." if has_number else sentences_in(finding.answer)[0]
+    gist = sentences("" if lead in headline.verdict else lead, headline.verdict)
+    return gist if len(gist) < len(finding.answer) else ""
 
 
 def _caption(entry: Entry) -> str:

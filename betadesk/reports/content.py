@@ -16,7 +16,7 @@ from betadesk.questions.write_up.runs import Bold
 from betadesk.refusal import Refusal
 from betadesk.reports import pictures
 from betadesk.reports.blocks import Block, Heading, Paragraph, Picture, paragraph
-from betadesk.reports.conclusions import conclusions, with_full_stop
+from betadesk.reports.conclusions import conclusions, gist_of, with_full_stop
 from betadesk.reports.entries import Entry, entries
 from betadesk.reports.listing import listing, rest_of
 from betadesk.study.study import Study
@@ -41,7 +41,7 @@ def composed(study: Study, found: list[Entry], name: str, file: str, most_rows: 
     figures, tables = count(1), count(1)
     for number, entry in enumerate(answered, start=1):
         report.append(Heading(f"{number}. {entry.heading}" if len(answered) > 1 else entry.heading))
-        report += _finding(entry, figures)
+        report += _finding(entry, figures, bool(gist_of(entry.written.finding, len(answered), options.apa)))
         if not options.is_short:
             report += _table(entry, tables, most_rows)
     if unanswered := [entry for entry in found if not entry.written.finding.is_answered]:
@@ -70,11 +70,12 @@ def _opening(study: Study, answered: list[Entry]) -> Iterator[Block]:
     yield from conclusions(answered, purpose, options.apa)
 
 
-def _finding(entry: Entry, figures: Iterator[int]) -> Iterator[Block]:
+def _finding(entry: Entry, figures: Iterator[int], is_summed_up: bool) -> Iterator[Block]:
+    """It has the whole answer if the conclusions had only the gist."""
     finding = entry.written.finding
     if headline := finding.headline:
         yield Paragraph((Bold(headline.number), f"\N{EM SPACE}{headline.words}".rstrip()), "lead")
-    yield paragraph(headline.verdict if headline else finding.answer, "verdict")
+    yield paragraph(headline.verdict if headline and not is_summed_up else finding.answer, "verdict")
     yield from _paragraphs(entry.saved.comment)
     if finding.figure:
         legend = sentences(with_full_stop(entry.saved.caption.strip()) or entry.written.question, entry.written.grounds)

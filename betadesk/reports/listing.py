@@ -69,7 +69,7 @@ def _columns(study: Study) -> tuple[list[Column], list[Column]]:
 
 
 def _identifies(study: Study, column: Column, texts: list[str]) -> bool:
-    """A number does so only in the first column: elsewhere it is likelier to be a measurement."""
-    could = column.kind == "text" or column == study.table.columns[0]
+    """A number does so only if it is whole and in the first column. Any other is likelier to be a measurement."""
+    could = column.kind == "text" or (column == study.table.columns[0] and all(map(str.isdigit, texts)))
     is_short = max(map(len, texts)) <= _WIDEST_COLUMN
     return could and is_short and column.id not in study.roles.columns and len(set(texts)) == len(texts)

@@ -1,4 +1,5 @@
 import re
+from datetime import date
 
 import pytest
 from msgspec.structs import replace
@@ -126,3 +127,58 @@ def test_the_purpose_opens_the_report(tested):
     tested.command("Title and Notes", fill)
     tested.turn_to("Report")
     assert "Conclusion\nWe asked who came back. Is the rate" in preview(tested)
+
+
+def test_a_finding_with_an_earlier_prior_is_marked_and_can_be_updated(tested):
+    tested.click("Add to report")
+    tested.click("Jeffreys")
+    tested.turn_to("Report")
+    item = tested.find("Findings in the report").item(0)
+    assert "Earlier prior" in item.text()
+    assert "Uniform, Beta(1, 1)" in preview(tested)
+    tested.click("Update its prior")
+    assert "Earlier prior" not in item.text()
+    assert "Jeffreys, Beta(0.5, 0.5)" in preview(tested)
+    assert not tested.window.report_page.earlier_prior.isVisible()
+
+
+def test_the_page_that_is_not_in_the_report_is_offered_and_a_finding_can_be_unticked(tested):
+    page = tested.window.report_page
+    tested.click("Add to report")
+    tested.turn_to("Report")
+    assert not page.absent_page.isVisible()
+    tested.show("predict")
+    tested.turn_to("Report")
+    assert "“What comes next?”, is not in this report" in page.absent_page.words.text()
+    tested.click("Add it")
+    assert not page.absent_page.isVisible()
+    assert all(part in preview(tested) for part in ("above 50%", "next trial", "Methods"))
+
+    choose(tested, 0)
+    QTest.keyClick(page.findings, Key.Key_Space)
+    tested.click("Short")
+    assert [part in preview(tested) for part in ("above 50%", "next trial", "Methods")] == [False, True, False]
+    choose(tested, 1)
+    QTest.keyClick(page.findings, Key.Key_Space)
+    tested.settle()
+    assert "none of the findings is ticked" in page.hint.text()
+
+
+def test_a_summary_takes_the_place_of_an_examples_tips(desk):
+    desk.command("Two batters")
+    desk.turn_to("Report")
+    assert "More ways" not in preview(desk)
+    assert not desk.window.report_page.earlier_prior.isVisible()
+    desk.command(
+        "Title and Notes", lambda dialog: (QTest.keyClicks(dialog.notes, "Pick the regular."), dialog.accept())
+    )
+    assert preview(desk).index("Pick the regular.") < preview(desk).index("Conclusions")
+    assert "More ways" not in preview(desk)
+
+
+def test_a_report_is_offered_a_name_that_is_free(tested, tmp_path):
+    tested.command("Save As", name_file(tmp_path / "lines"))
+    for _ in range(2):
+        tested.command("Save a Report", lambda dialog: dialog.accept())
+    names = {path.name for path in tmp_path.glob("*.pdf")}
+    assert names == {f"lines report {date.today()}.pdf", f"lines report {date.today()} (2).pdf"}

@@ -13,13 +13,12 @@ from betadesk.questions.common.basis import group_name, rate_name
 from betadesk.questions.common.control_group import direction
 from betadesk.questions.common.evidence import label
 from betadesk.questions.common.summary import Summary, summarise
-from betadesk.questions.write_up.runs import Italic, Runs
+from betadesk.questions.write_up.runs import Italic, Runs, sentences_in
 from betadesk.study.analysis import Analysis
 from betadesk.study.settings.shared import IntervalSettings
 
 _Values = dict[str, Any]
 _PEOPLE = re.compile("participant|subject|patient|student|respondent|volunteer|observer|animal", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"(?<=[.?])\s+(?=[A-Z“\d])")
 _RESTATED = re.compile(r"\btimes (as likely|those)|% probability|^The [^.]*rate of .* is about |^The chance that")
 
 
@@ -44,7 +43,7 @@ def results(finding: Finding, analysis: Analysis, pair: list[Analysis]) -> Runs:
 def _cautions(finding: Finding) -> str:
     """A caution is in both the verdict and the answer."""
     verdict = finding.headline.verdict if finding.headline else finding.answer
-    shared = (each for each in _SENTENCE_END.split(finding.answer) if each in verdict)
+    shared = (each for each in sentences_in(finding.answer) if each in verdict)
     return sentences(*(each for each in shared if not _RESTATED.search(each)))
 
 

@@ -1,5 +1,9 @@
 """Text in which some stretches are italic or bold."""
 
+import re
+
+_SENTENCE_END = re.compile(r"(?<=[.?])\s+(?=[A-Z“\d])")
+
 
 class Italic(str):
     __slots__ = ()
@@ -10,3 +14,7 @@ class Bold(str):
 
 
 Runs = tuple[str, ...]
+
+
+def sentences_in(text: str) -> list[str]:
+    return _SENTENCE_END.split(text)
