@@ -109,6 +109,7 @@ class QuestionsController(QObject):
     def _bring_up(self, section: Section) -> None:
         page, view = pages.page_of(section), section.question.views[section.view]
         self._on_show = self._last_seen[page] = section
+        self._document.settings_seen.add(view.settings)
         keys = [each.key for each in page.choices]
         views = [Option(None, own.title, own.explanation) for own in (q.views[key] for q, key in page.choices)]
         self._window.question_list.show_question(len(PAGES) if self._window.is_reporting else PAGES.index(page))

@@ -25,6 +25,8 @@ class Axis(Struct, frozen=True):
     scale: Literal["rate", "plain", "bare", "count", "log", "names", "date"] = "plain"
     limits: Interval = (-1e300, 1e300)
     names: tuple[str, ...] = ()
+    ticks: tuple[tuple[float, str], ...] = ()
+    """Places in rising order, with their texts. They stand in for the names wherever there is room."""
 
 
 class Mark(Struct, frozen=True):
@@ -100,6 +102,7 @@ class Figure(Struct, frozen=True):
     readout: Callable[[float], str] | None = None
     prefers_legend: bool = False
     """For where a name written beside a curve could be taken for another's."""
+    span_label: str = ""
 
     def without_handle(self) -> "Figure":
         return replace(self, handle=None)

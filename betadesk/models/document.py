@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from betadesk.files.characters import readable
+from betadesk.study.holding import with_suggestions_held
 from betadesk.study.study import Study
 
 UNTITLED = "Untitled"
@@ -27,6 +28,8 @@ class Document(QObject):
         self.name = UNTITLED
         self.opened = 0
         """Counts the studies that have been open, so that late news of an earlier one can be told."""
+        self.settings_seen = set[str]()
+        """The names of those that a page has shown."""
         self._saved: Study | None = self.study
         self._step_is_open = False
 
@@ -39,6 +42,7 @@ class Document(QObject):
 
         Looking at something else is no step.
         """
+        study = with_suggestions_held(self.study, study, self.settings_seen)
         if not _is_the_same_work(study, self.study):
             self.undo_stack.push(_Change(self, study, action, continues))
         elif study != self.study:
@@ -54,6 +58,7 @@ class Document(QObject):
         self.undo_stack.clear()
         self.study = study
         self.opened += 1
+        self.settings_seen.clear()
         self.mark_saved(study if saved else None, path, name)
         self.replaced.emit()
         self.study_changed.emit()

@@ -13,7 +13,15 @@ from betadesk.core.lots import LotCount
 from betadesk.core.sampling import Assay, SamplingModel, UnitEstimate, VaryingRates
 from betadesk.study.dataset import By
 from betadesk.study.priors.prior import JEFFREYS, Prior
-from betadesk.study.sample import Sample, first_rows_sample, group_samples, pooled_sample, sample_of, tested_model
+from betadesk.study.sample import (
+    Sample,
+    first_rows_sample,
+    group_samples,
+    later_rows_sample,
+    pooled_sample,
+    sample_of,
+    tested_model,
+)
 from betadesk.study.settings.shared import IntervalSettings
 from betadesk.study.strata import Strata, reversing_column, strata_of, within_column
 from betadesk.study.study import Study
@@ -159,6 +167,10 @@ class Analysis:
             return self
         by = self.sample.by if self.varies else None
         return replace(self, sample=first_rows_sample(self.study.dataset, self.group, row, by))
+
+    def from_table_row(self, row: int) -> "Analysis":
+        """Of that row, counted from 0, and those that happened after it."""
+        return replace(self, sample=later_rows_sample(self.study.dataset, self.study.sampling, self.group, row))
 
     def groups(self, names: list[str]) -> list["Analysis"]:
         """Each of these groups on its own rows."""

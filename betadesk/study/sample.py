@@ -149,6 +149,18 @@ def pooled_sample(dataset: Dataset, by: By, group: str | None) -> Sample:
     return _sample(dataset, series.trials.counts, "varying", by, lambda: np.sort(series.positions))
 
 
+@lru_cache(maxsize=16)
+def later_rows_sample(dataset: Dataset, sampling: SamplingSettings, group: str | None, table_row: int) -> Sample:
+    """Of the rows in order from this one of the table on, under the model that fits those."""
+    positions = dataset.series(group).positions
+    positions = positions[np.argmax(positions % len(dataset.table) == table_row) :]
+    successes, trials = dataset.rows()[positions].counts()
+    counts = Counts(int(successes.sum()), int(trials.sum()))
+    if not (dataset.unit or _rows_can_vary(dataset, sampling, int(np.count_nonzero(trials)), counts)):
+        return Sample(counts)
+    return _sample(dataset, counts, sampling.rates, "unit" if dataset.unit else "row", lambda: positions)
+
+
 @lru_cache(maxsize=64)
 def first_rows_sample(dataset: Dataset, group: str | None, rows: int, by: By | None) -> Sample:
     """Of the first so many rows in order: with one rate, or with one for each unit."""

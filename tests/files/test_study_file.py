@@ -50,6 +50,7 @@ def test_a_study_saved_in_format_1_opens_whole():
     new = json.loads(study_file.encode(study))["study"]
     assert new["viewpoint"] == {
         "question": "plan",
+        "held": [],
         "views": [[name, old[name]["view"]] for name in ("sequence", "test", "robustness", "groups", "plan")],
         "group": "A",
         "step": 2,

@@ -3,11 +3,18 @@
 import math
 
 import pytest
+from msgspec.structs import replace
 from scipy import integrate, stats
 
 from betadesk.core import Point
+from betadesk.findings.figure import Dots
+from betadesk.study import role_edits
 from betadesk.study.analysis import analyse
+from betadesk.study.outcomes import Outcomes
+from betadesk.study.roles import Arm, Roles
+from betadesk.study.study import Study
 from tests.asking import UNEVEN_LOTS, ask, set_for, study_of, written
+from tests.tables import table_with
 
 HERD = study_of([(14, 210)])
 
@@ -36,7 +43,96 @@ def test_asked_it_gives_the_bayes_factor_and_jasps():
     assert rows["Chance that it is above 5%"] == f"{stats.beta.sf(0.05, 14.5, 196.5):.1%}"
 
 
-@pytest.mark.parametrize("exact", [False, True])
-def test_the_apa_text_says_what_its_factor_is_against(exact):
-    text = written("test/value", set_for("test/value", HERD, value=0.05, exact=exact))
-    assert "N = 210; against exactly 5%: BF₁₀ = " in text
+def test_the_apa_text_keeps_an_unasked_factor_without_a_verdict():
+    text = written("test/value", set_for("test/value", HERD, value=0.05))
+    assert "against exactly .05, BF₁₀ = " in text
+    assert "evidence" not in text
+
+
+def two_lines(a=(6,) * 30, b=(5,) * 24 + (20,) * 6):
+    days = [f"2026-03-{day:02}" for day in range(1, 31)]
+    table = table_with(k=[*a, *b], n=[500] * 60, date=days * 2, Line=["A"] * 30 + ["B"] * 30)
+    study = Study(outcomes=Outcomes("Defective", "Good"), table=table, roles=Roles((Arm(successes=0, trials=1),)))
+    return replace(study, roles=replace(study.roles, order=2, group=3))
+
+
+@pytest.mark.parametrize("group", [None, "B"])
+def test_a_line_that_shifted_is_judged_by_its_rate_since(group):
+    finding = ask("test/value", two_lines(), value=0.02, group=group)
+    assert finding.values()["chance_below"] > 0.9
+    assert finding.values()["since_shift"]["chance_below"] == pytest.approx(stats.beta.cdf(0.02, 120.5, 2880.5))
+    assert finding.headline.words.startswith("chance that it is above 2%")
+    assert finding.headline.words.endswith("since 25 Mar 2026")
+    assert (finding.offers[0].name, finding.offers[0].value) == ("since", "2026-03-25")
+
+
+def test_the_apa_text_does_not_go_back_to_the_average():
+    text = written("test/value", set_for("test/value", two_lines(), value=0.02))
+    assert "Since then, the chance" in text
+    assert "below" not in text
+
+
+def test_of_two_lines_that_shifted_the_worse_leads():
+    finding = ask("test/value", two_lines(a=(25,) * 26 + (3,) * 4), value=0.02)
+    assert "above 2% in “Line” B" in finding.headline.words
+    assert "“Line” A shifted around 27 Mar 2026" in finding.headline.verdict
+
+
+@pytest.mark.parametrize(("key", "controls"), [("test/equivalence", {}), ("test/value", {"exact": True})])
+def test_other_verdicts_are_withheld_after_a_shift(key, controls):
+    finding = ask(key, two_lines(), value=0.02, **controls)
+    assert (finding.headline.number, finding.offers[0].name) == ("No verdict", "since")
+
+
+@pytest.mark.parametrize("group", [None, "A"])
+def test_each_line_is_taken_since_its_own_shift(group):
+    finding = ask("test/each", two_lines(), value=0.02, group=group)
+    each = finding.values()["each"]
+    assert each["A"]["interval"] == pytest.approx(stats.beta.interval(0.95, 180.5, 14_820.5))
+    assert each["B"]["interval"] == pytest.approx(stats.beta.interval(0.95, 120.5, 2880.5))
+    assert finding.headline.number + " " + finding.headline.words == "1 of 2 is clearly above 2%"
+    assert "“Line” B is at 4.0% since" in finding.headline.verdict
+
+
+def test_a_group_with_uneven_batches_has_the_interval_of_its_own_page():
+    study = study_of(A=UNEVEN_LOTS, B=(30, 1000), C=(20, 1000))
+    assert ask("test/each", study).values()["each"]["A"]["interval"] == pytest.approx((0.012167477, 0.09680999), 5e-6)
+
+
+def test_a_pass_for_all_groups_names_the_one_that_fails():
+    finding = ask("test/value", study_of(A=(100, 20_000), B=(90, 3000)), value=0.02)
+    assert finding.headline.words == "chance that it is below 2%"
+    assert finding.headline.verdict.endswith("clearly above it in “B”.")
+
+
+def test_a_shift_has_the_same_rates_on_every_page_despite_a_bad_lot():
+    study = two_lines(b=(5,) * 10 + (60,) + (5,) * 13 + (20,) * 6)
+    assert ask("sequence/models", study).headline.number == "1.0% → 4.0%"
+    assert "from 1.0% to 4.0%" in ask("estimate", study).answer
+
+
+def test_the_chart_names_a_filter_that_hides_the_shift_or_the_baseline():
+    recent = role_edits.only_where(two_lines(), 2, "2026-03-25..")
+    assert "is from 2026-03-25 are charted" in ask("sequence/models", recent).headline.verdict
+    assert "A filter is on" in ask("sequence/models", recent, baseline_to="2026-03-24").answer
+
+
+def test_the_charts_paragraph_serves_a_weekly_report():
+    study = set_for("sequence/models", two_lines(), baseline_to="2026-03-24")
+    text = written("sequence/models", study)
+    assert "60 batches, from 1 Mar 2026 to 30 Mar 2026" in text
+    assert "The latest batch, 30 Mar 2026 (row 60), had 20 of 500, or 4.0%: above its limits" in text
+    assert "Settings: Baseline to" in text
+
+
+def test_each_strip_has_a_scale_that_its_dots_keep_to():
+    figure = ask("sequence/models", two_lines()).figure
+    heights = {text.split()[-1]: at for at, text in figure.y.ticks if at < 0.5}
+    latest = max(
+        (x, y)
+        for mark in figure.marks
+        if isinstance(mark, Dots)
+        for x, y in zip(mark.x, mark.y, strict=True)
+        if y < 0.5
+    )
+    assert latest[1] == pytest.approx(heights["4%"])

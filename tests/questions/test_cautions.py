@@ -22,7 +22,7 @@ def test_a_shift_is_named_and_one_click_keeps_the_rows_since():
     days = [f"2026-03-{day:02}" for day in range(1, 21)]
     table = table_with(k=[5] * 15 + [30] * 5, n=[500] * 20, date=days)
     study = Study(table=table, roles=Roles((Arm(successes=0, trials=1),), order=2))
-    assert "shifted around 16 Mar 2026, from 1% to 6%" in verdict("predict", study)
+    assert "shifted around 16 Mar 2026, from 1.0% to 6.0%" in verdict("predict", study)
     since = ask("estimate", study).offers[0]
     recent = SECTIONS["estimate"].question.edited(study, since.name, since.value)
     assert recent.trials.tally[:2] == (150, 2500)

@@ -22,7 +22,7 @@ from betadesk.questions.common.defaults import as_chosen
 from betadesk.questions.sections import SECTIONS
 from betadesk.study.analysis import analyse
 from betadesk.study.roles import Filter
-from tests.asking import differences, numbers
+from tests.asking import ask, differences, numbers
 from tests.random_studies import ARM, K, N, pick, random_study, with_random_controls
 
 seeded = settings(max_examples=settings().max_examples // 8, phases=[Phase.generate])
@@ -165,7 +165,8 @@ def the_comparisons_of_two_groups_are_one(random, study):
 def pooling_gives_the_estimate_and_the_test_of_each(random, study):
     study = together(study)
     pooled, each, estimate = (values(key, study) for key in ("groups/pooled", "test/each", "estimate"))
-    if pooled and each and pooled["groups"].keys() == each["each"].keys():
+    is_pooled = each and "drawn towards the rest" in ask("test/each", study).answer
+    if pooled and is_pooled and pooled["groups"].keys() == each["each"].keys():
         assert_same(
             {name: row["median"] for name, row in each["each"].items()},
             {name: row["median"] for name, row in pooled["groups"].items()},

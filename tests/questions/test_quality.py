@@ -40,9 +40,9 @@ def three_lines():
 def test_each_shift_and_bad_lot_is_named_with_its_group_and_date():
     finding = ask(CHART, three_lines())
     check_shown(finding)
-    assert "“B” shifted from 2.0% to 6.0%, most likely starting with Lot B20 (21 Mar 2026, row 29)" in finding.answer
-    assert "stands out in “C”: Lot C7 (8 Mar 2026, row 67) with 40 of 250" in finding.answer
-    assert all(words in finding.headline.verdict for words in ("“B” around 21 Mar 2026", "“C”: Lot C7"))
+    assert "“Line” B shifted from 2.0% to 6.0%, most likely starting with Lot B20 (21 Mar 2026)" in finding.answer
+    assert "stands out in “Line” C: Lot C7 (8 Mar 2026) with 40 of 250" in finding.answer
+    assert all(words in finding.headline.verdict for words in ("“Line” B around 21 Mar 2026", "“Line” C: Lot C7"))
     verdicts = {name: each["verdict"] for name, each in finding.values()["groups"].items()}
     assert verdicts == {"A": "steady", "B": "shifted", "C": "steady"}
     dots = [mark for mark in finding.figure.marks if isinstance(mark, Dots)]
@@ -52,9 +52,9 @@ def test_each_shift_and_bad_lot_is_named_with_its_group_and_date():
 def test_a_report_names_the_shift_and_the_bad_lot_and_the_plots_numbers_have_dates():
     study = replace(three_lines(), report=(SavedFinding(CHART),))
     text = " ".join(each.text for each in blocks(study, "Lines") if isinstance(each, Paragraph))
-    assert all(words in text for words in ("“B” shifted", "21 Mar 2026", "“C”: Lot C7 (8 Mar 2026"))
+    assert all(words in text for words in ("“Line” B shifted", "21 Mar 2026", "“Line” C: Lot C7 (8 Mar 2026"))
     figure = ask(CHART, study, group="C").figure
-    assert ("Stands out", "2026-03-08 00:00:00", "0.16") in numbers_of(figure, figure.x.limits).rows
+    assert ("Stands out from its neighbours", "2026-03-08 00:00:00", "0.16") in numbers_of(figure, figure.x.limits).rows
 
 
 def test_a_baseline_of_dates_sets_the_limits():
@@ -107,7 +107,7 @@ def test_a_long_chart_draws_few_dots_but_keeps_the_bad_one():
     defects[12_345] = 60
     marks = ask(CHART, Study(table=table_of_counts(defects, 200))).figure.marks
     dots = {mark.label: mark.rows.tolist() for mark in marks if isinstance(mark, Dots)}
-    assert dots["Stands out"] == [12_345]
+    assert dots["Stands out from its neighbours"] == [12_345]
     assert sum(map(len, dots.values())) < 2000
 
 

@@ -35,6 +35,7 @@ def test_a_paper(desk, tmp_path):
     (tmp_path / "touch.csv").write_text('"y","s"\n' + "".join(rows))
     desk.open(tmp_path / "touch.csv")
     desk.turn_to("Is it above a value?")
+    desk.click("Could it be exactly that?")
     assert "evidence for a rate of exactly 50%" in desk.answer
     desk.turn_to("Does my prior matter?")
     assert "hardly matters" in desk.answer

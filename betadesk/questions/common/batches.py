@@ -1,5 +1,6 @@
 """The batches of each group in order, and how to name one."""
 
+import math
 import re
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,6 +11,8 @@ import numpy as np
 from betadesk.core import Counts, Floats, Ints, progress
 from betadesk.core.quality.stability import SHORTEST_STRETCH, Diagnosis, diagnose
 from betadesk.findings.dates import date_words
+from betadesk.findings.shown_numbers import RateFormat
+from betadesk.questions.common.basis import group_name
 from betadesk.questions.common.question import CHOOSE_COLUMNS, Needs
 from betadesk.study.analysis import Analysis
 from betadesk.study.dataset import Dataset
@@ -17,6 +20,8 @@ from betadesk.study.study import Study
 from betadesk.study.table.table import Column
 
 MOST_GROUPS = 200
+# A longer name of a group explains itself.
+_LONGEST_CODE = 3
 _NUMBERING = r"(id|no|nr|num|number|code|name|ref)"
 _NAMES_A_BATCH = re.compile(
     rf"(\w+ )?(lot|batch|charge|lote|serial|sample|subgroup|run|order|job|shipment|delivery) ?{_NUMBERING}?|(\w+ )?id"
@@ -59,13 +64,31 @@ class Timeline(NamedTuple):
         cells = piece.column(self.order.id)
         return text if np.isnan(seconds := cells.dictionary.seconds()[cells.codes[at]]) else date_words(seconds)
 
-    def label(self, row: int) -> str:
-        """ "Lot A-17 (3 May 2026, row 52)", with as much of that as the table has."""
+    def name_of(self, row: int) -> str:
+        """ "Lot A-17", or else "row 52"."""
         text = self.dataset.table.text(row, self.name.id) if self.name else ""
-        first, *rest = filter(
-            None, (_labelled(self.name, text) if self.name and text else "", self.when(row), f"row {row + 1:,}")
-        )
-        return f"{first} ({', '.join(rest)})" if rest else first
+        return _labelled(self.name, text) if self.name and text else f"row {row + 1:,}"
+
+    def label(self, row: int) -> str:
+        """ "Lot A-17 (3 May 2026)", or without a name "3 May 2026 (row 52)", with as much of that as the table has."""
+        name, when = self.name_of(row), self.when(row)
+        if not when or when == name:
+            return name
+        is_named = self.name and self.dataset.table.text(row, self.name.id)
+        return f"{name} ({when})" if is_named else f"{when} ({name})"
+
+
+def group_noun(study: Study) -> str:
+    """The column's name, if that says more than "group"."""
+    name = "" if study.roles.group is None or study.roles.is_wide else study.table.column(study.roles.group).name
+    return "group" if name.casefold() in ("", "group") else f"“{name}”"
+
+
+def group_label(study: Study, group: str) -> str:
+    """Like “Line” B, or “B” where the column's name would add nothing."""
+    noun = group_noun(study)
+    is_plain = noun == "group" or not group or noun.strip("“”").casefold() in group.casefold()
+    return f"“{group_name(group)}”" if is_plain or len(group) > _LONGEST_CODE else f"{noun} {group}"
 
 
 def _labelled(column: Column, text: str) -> str:
@@ -93,6 +116,12 @@ class Batched(NamedTuple):
     groups: list[Batches]
     too_short: int
     undated: int
+
+
+def rate_format(analysis: Analysis, groups: list[Batches]) -> RateFormat:
+    """With the digits that a single batch can bear."""
+    rate = (analysis.counts.successes + 0.5) / (analysis.counts.trials + 1)
+    return RateFormat.around(rate, math.sqrt(rate * (1 - rate) / np.mean(groups[0].trials)) / 2)
 
 
 def are_single(analysis: Analysis) -> bool:

@@ -3,25 +3,26 @@
 import numpy as np
 
 from betadesk.core import Counts
-from betadesk.findings.inputs import Action
 from betadesk.findings.shown_numbers import counted, fraction, listed, percent, sentences
+from betadesk.questions.common import shifts
 from betadesk.questions.common.basis import group_name
-from betadesk.questions.common.batches import Timeline, batches_of
-from betadesk.questions.common.question import SINCE, Caution, Needs
+from betadesk.questions.common.question import Caution
 from betadesk.study.analysis import Analysis
 
 _MANY_PENDING = 0.1
 _LEAST_PENDING = 5
-_MOST_ROWS_FOR_A_SHIFT = 100_000
 _LEAST_REPEATING = 5
 _MOST_GROUPS_NAMED = 4
 
 
 def of_one_rate(analysis: Analysis) -> Caution:
-    shift = _shift(analysis)
-    return Caution(
-        sentences(shift.words, _repeated(analysis) or _unweighted(analysis), _pending(analysis)), shift.offers
-    )
+    latest = shifts.latest_shifts(analysis)
+    mixed = f"{shifts.words(latest, 2)} This mixes old and new. See “Is it steady?”." if latest else ""
+    return Caution(sentences(mixed, besides_a_shift(analysis).words), shifts.offers(analysis, latest))
+
+
+def besides_a_shift(analysis: Analysis) -> Caution:
+    return Caution(sentences(_repeated(analysis) or _unweighted(analysis), _pending(analysis)))
 
 
 def of_groups(analysis: Analysis) -> Caution:
@@ -68,28 +69,3 @@ def _repeated(analysis: Analysis) -> str:
         return ""
     once = Counts(int(is_success.sum()), len(is_success))
     return f"Each {analysis.sample.unit} has one outcome throughout: counted once, {fraction(once)}, or {_rate(once)}."
-
-
-def _shift(analysis: Analysis) -> Caution:
-    """Only where a column says in what order the rows came."""
-    study = analysis.study
-    if study.roles.order is None or len(study.table) > _MOST_ROWS_FOR_A_SHIFT or not analysis.counts.trials:
-        return Caution()
-    try:
-        groups = batches_of(analysis).groups
-    except Needs:
-        return Caution()
-    if not (shifted := [each for each in groups if each.diagnosis.shifts]):
-        return Caution()
-    batches, timeline = shifted[0], Timeline.of(study.dataset)
-    *_, before, after = batches.diagnosis.spans
-    row = batches.rows.item(after.start)
-    where = f" in “{group_name(batches.group or '')}”" if len(groups) > 1 else ""
-    words = (
-        f"But the rate{where} shifted around {timeline.when(row) or f'row {row + 1:,}'}, from "
-        f"{_rate(batches.counts(before))} to {_rate(batches.counts(after))}, and this mixes the two. "
-        "See “Is it steady?”."
-    )
-    start = study.table.text(row, study.roles.order)
-    can_filter = len(groups) == 1 and start and study.table.column(study.roles.order).kind != "text"
-    return Caution(words, (Action(SINCE, "Use only the rows since then", start),) if can_filter else ())

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from betadesk.core import Counts
 from betadesk.findings.inputs import rounded, rounded_rate
 from betadesk.study.direction import direction_of
+from betadesk.study.holding import held_counts
 from betadesk.study.settings.questions import MOST_PREDICTED, QuestionSettings
 from betadesk.study.study import Study
 
@@ -21,6 +22,7 @@ _MOST_SUGGESTED_FOR = 4000
 
 def with_defaults(study: Study, name: str, counts: Counts) -> Study:
     """`name` is that of the question's settings."""
+    counts = held_counts(study, name) or counts
     if name not in _SUGGESTIONS or not counts.trials or name in study.settings.chosen:
         return study
     if study.settings_named(name) != getattr(_UNTOUCHED, name):

@@ -130,7 +130,7 @@ class Question(Struct, frozen=True):
         except ContradictionError:
             reason = "The prior says that these trials could not have happened. Choose one that allows other rates."
             return Finding(reason, basis(analysis), is_answered=False)
-        if analysis.study is not study and finding.headline and not study.adoptions:
+        if analysis.study.settings != study.settings and finding.headline and not study.adoptions:
             if isinstance(headline := self.view(study).until_set, str):
                 headline = replace(finding.headline, verdict=sentences(headline, finding.headline.verdict))
             finding = replace(finding, headline=headline)

@@ -13,7 +13,7 @@ from betadesk.findings import dates
 from betadesk.findings.inputs import Action, Choice, Input, Option, Text, Toggle
 from betadesk.findings.shown_numbers import plain
 from betadesk.findings.typed_numbers import read_number
-from betadesk.questions.common.basis import group_name
+from betadesk.questions.common.basis import filter_words, group_name
 from betadesk.questions.common.batches import Batches, Timeline, are_single, can_be_gathered
 from betadesk.questions.common.grouping import group_options
 from betadesk.questions.common.question import Needs
@@ -33,14 +33,19 @@ class Chart(NamedTuple):
     sides: Ints
 
 
+def charts_for(study: Study, groups: list[Batches], span: Interval | None) -> list[Chart]:
+    only = filter_words(study)
+    return _charts(tuple(groups), span, f" A filter is on. {only} are in use." if only else "")
+
+
 @lru_cache(maxsize=4)
-def charts_of(groups: tuple[Batches, ...], span: Interval | None) -> list[Chart]:
+def _charts(groups: tuple[Batches, ...], span: Interval | None, cause: str) -> list[Chart]:
     def chart(batches: Batches) -> Chart:
         low, high = span or (-math.inf, math.inf)
         counts = batches.counts(slice(batches.x.searchsorted(low), batches.x.searchsorted(high, "right")))
         if not counts.trials:
             whose = f" of “{group_name(batches.group)}”" if batches.group is not None else ""
-            raise Needs(f"The baseline holds no batch{whose}.", CLEAR)
+            raise Needs(f"The baseline holds no batch{whose}.{cause}", CLEAR)
         centre = counts.successes / counts.trials
         if span and centre in (0, 1):
             # A spotless baseline does not show that the rate is 0, at which one defect would be an alarm.
@@ -93,8 +98,8 @@ def inputs(analysis: Analysis) -> tuple[Input, ...]:
     if is_charted(analysis):
         kind = "A date, like 2026-05-03." if _timeline(study).is_dated else "A number on the chart's axis."
         tip = f"A stretch that was normal, to set the limits. {kind} With both ends empty, all batches do."
-        found.append(Text("baseline_from", "Baseline from", settings.baseline_from, tip))
-        found.append(Text("baseline_to", "to", settings.baseline_to, tip, "Baseline to"))
+        found.append(Text("baseline_from", "Baseline from", settings.baseline_from, tip, hint="the start"))
+        found.append(Text("baseline_to", "to", settings.baseline_to, tip, "Baseline to", hint="the end"))
     return tuple(found)
 
 

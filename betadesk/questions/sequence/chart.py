@@ -10,9 +10,9 @@ from scipy.special import logsumexp
 from betadesk.core import Distribution, sequences
 from betadesk.findings.finding import Finding
 from betadesk.findings.inputs import Action
-from betadesk.findings.shown_numbers import RateFormat, counted, fraction, sentences
+from betadesk.findings.shown_numbers import counted, fraction, sentences
 from betadesk.questions.common.basis import asides, filter_words, group_name, joined, scope
-from betadesk.questions.common.batches import Batches, Timeline, batches_of
+from betadesk.questions.common.batches import Batches, Timeline, batches_of, rate_format
 from betadesk.questions.common.evidence import has_no_evidence
 from betadesk.questions.sequence import baseline
 from betadesk.questions.sequence.baseline import Chart
@@ -25,10 +25,8 @@ from betadesk.study.analysis import Analysis
 def find(analysis: Analysis) -> Finding:
     study, timeline = analysis.study, Timeline.of(analysis.study.dataset)
     batched, span = batches_of(analysis), baseline.span_of(study)
-    charts = baseline.charts_of(tuple(batched.groups), span)
-    rate, size = (analysis.counts.successes + 0.5) / (analysis.counts.trials + 1), np.mean(charts[0].batches.trials)
-    digits = RateFormat.around(rate, math.sqrt(rate * (1 - rate) / size) / 2)
-    telling = Telling(charts, timeline, study.outcomes, digits)
+    charts, digits = baseline.charts_for(study, batched.groups, span), rate_format(analysis, batched.groups)
+    telling = Telling(charts, timeline, study, digits)
     foremost = {each.batches for each in by_concern(charts)[:MOST_STRIPS]}
     drawn = [each for each in charts if each.batches in foremost]
     is_thinned = any(len(each.batches.trials) > MOST_DOTS // len(drawn) for each in drawn)
@@ -37,6 +35,7 @@ def find(analysis: Analysis) -> Finding:
     headline, suggested = telling.headline(), suggestions.offers(study.table, study.roles, study.trials.has_groups)
     splits = tuple(replace(each, name="role group") for each in suggested if each.name == "group")
     mixed = sentences(*(f"This mixes every “{study.table.column(each.value).name}”." for each in splits))
+    only = f"{narrowed} are charted, so a shift elsewhere would not show." if (narrowed := filter_words(study)) else ""
     return Finding(
         sentences(telling.answer(), mixed),
         joined(
@@ -55,7 +54,7 @@ def find(analysis: Analysis) -> Finding:
         figure(drawn, timeline, study.outcomes.rate, digits, span),
         values=lambda: _values(analysis, charts, timeline),
         offers=splits + _offers(analysis, charts, timeline, has_baseline=span is not None),
-        headline=replace(headline, verdict=sentences(headline.verdict, mixed)),
+        headline=replace(headline, verdict=sentences(headline.verdict, mixed, only)),
     )
 
 

@@ -11,9 +11,9 @@ from betadesk.findings.cells import Fraction, Rate, span
 from betadesk.findings.finding import Headline, Row, Table
 from betadesk.findings.shown_numbers import RateFormat, fraction, listed, sentences
 from betadesk.questions.common.basis import group_name
-from betadesk.questions.common.batches import Batches, Timeline
+from betadesk.questions.common.batches import Batches, Timeline, group_label
 from betadesk.questions.sequence.baseline import Chart
-from betadesk.study.outcomes import Outcomes
+from betadesk.study.study import Study
 
 _MOST_NAMED = 4
 _MOST_GROUPS_TOLD = 8
@@ -47,12 +47,13 @@ def _worst_first(batches: Batches, which: Ints, centre: float) -> Ints:
 class Telling(NamedTuple):
     charts: list[Chart]
     timeline: Timeline
-    outcomes: Outcomes
+    study: Study
     digits: RateFormat
 
     def answer(self) -> str:
         told = by_concern(self.charts)[:_MOST_GROUPS_TOLD]
-        said = [sentences(self._state(each.batches), self._odd(each)) for each in told]
+        said = [self._period()]
+        said += [sentences(self._state(each.batches), self._odd(each), self._latest(each)) for each in told]
         # Among several groups, those that chance or a shift puts outside are left to the table.
         said += [self._outside(told[0])] if len(self.charts) == 1 else []
         if rest := by_concern(self.charts)[_MOST_GROUPS_TOLD:]:
@@ -62,7 +63,7 @@ class Telling(NamedTuple):
         return sentences(*said)
 
     def headline(self) -> Headline:
-        charts, success = by_concern(self.charts), f"“{self.outcomes.success}”"
+        charts, success = by_concern(self.charts), f"“{self.study.outcomes.success}”"
         first, diagnosis = charts[0].batches, charts[0].batches.diagnosis
         shifts = [each for chart in charts for each in self._shifts_briefly(chart.batches)]
         odd = [self._odd(each, briefly=True) for each in charts if each.batches.diagnosis.odd.any()]
@@ -101,14 +102,31 @@ class Telling(NamedTuple):
         headings = "What", "When", "Data", "Rate", "Limits"
         return Table(("Group", *headings) if has_groups else headings, tuple(rows), 3 if has_groups else 2)
 
+    def _period(self) -> str:
+        groups = [each.batches for each in self.charts]
+        first, last = min(groups, key=lambda each: each.x[0]), max(groups, key=lambda each: each.x[-1])
+        start, end = self.timeline.when(int(first.rows[0])), self.timeline.when(int(last.rows[-1]))
+        if not (start and end) or start == end:
+            return ""
+        return f"The chart has {_batches(sum(len(each.x) for each in groups))}, from {start} to {end}."
+
+    def _latest(self, chart: Chart) -> str:
+        batches, last = chart.batches, len(chart.sides) - 1
+        side = {1: "above", 0: "within", -1: "below"}[int(chart.sides[last])]
+        counts = batches.counts(last)
+        return (
+            f"The latest batch, {self._label(batches, last)}, had {fraction(counts)}, or "
+            f"{self.digits.words(counts.successes / counts.trials)}: {side} its limits."
+        )
+
     def _where(self, batches: Batches) -> str:
-        return f" in “{group_name(batches.group)}”" if batches.group is not None else ""
+        return f" in {group_label(self.study, batches.group)}" if batches.group is not None else ""
 
     def _label(self, batches: Batches, at: int) -> str:
         return self.timeline.label(int(batches.rows[at]))
 
     def _when(self, batches: Batches, at: int) -> str:
-        return self.timeline.when(int(batches.rows[at])) or f"row {batches.rows[at] + 1:,}"
+        return self.timeline.when(int(batches.rows[at])) or self.timeline.name_of(int(batches.rows[at]))
 
     def _shifts_briefly(self, batches: Batches) -> Iterator[str]:
         diagnosis = batches.diagnosis
@@ -117,7 +135,7 @@ class Telling(NamedTuple):
             yield f"The rate {way}{self._where(batches)} around {when}."
 
     def _state(self, batches: Batches) -> str:
-        diagnosis, subject = batches.diagnosis, f"The {self.outcomes.rate}{self._where(batches)}"
+        diagnosis, subject = batches.diagnosis, f"The {self.study.outcomes.rate}{self._where(batches)}"
         rates = [self.digits.words(each.rate) for each in diagnosis.stretches]
         if not diagnosis.shifts:
             apart = ", but not without exception" if diagnosis.odd.any() else ""
@@ -152,7 +170,7 @@ class Telling(NamedTuple):
         named = self._named(chart, odd, 2 if briefly else _MOST_NAMED, with_data=not briefly)
         said = f"{_batches(len(odd))} {'stands' if len(odd) == 1 else 'stand'} out{self._where(batches)}: {named}."
         if batches.diagnosis.odd[-1] and not briefly:
-            return f"{said} The latest batch cannot show yet whether it is a one-off or the start of a shift."
+            return f"{said} It is too early to say whether the last is a one-off or the start of a shift."
         return said
 
     def _outside(self, chart: Chart) -> str:

@@ -2,16 +2,18 @@
 
 from betadesk.questions.common import cautions
 from betadesk.questions.common.question import Question, View
-from betadesk.questions.testing import each, equivalence, hypotheses, rivals, sensitivity, value
+from betadesk.questions.testing import averages, each, equivalence, hypotheses, rivals, sensitivity, value
 from betadesk.study import observing
 
+_SUGGESTED = "This value is only a suggestion, until you set your own below."
 _VIEWS = {
     "value": View(
         "Above or below",
-        value.find,
+        averages.against_value,
         value.inputs,
         "test",
         hypotheses.edit,
+        until_set=_SUGGESTED,
         explanation="The chance of being above a value, and the Bayes factor for exactly that value",
         meaning=(
             "The share of the solid curve on one side of your value is the chance that the true rate lies there. It "
@@ -21,10 +23,11 @@ _VIEWS = {
     ),
     "equivalence": View(
         "Close enough",
-        equivalence.find,
+        averages.withholding(equivalence.find),
         equivalence.inputs,
         "test",
         equivalence.edit,
+        until_set="This range is only a suggestion, until you set your own below.",
         explanation="The chance that the rate is close enough to count as the same",
         meaning=(
             "You choose a range of rates that you would count as the same for all practical purposes, and this is the "
@@ -39,6 +42,7 @@ _VIEWS = {
         each.inputs,
         "test",
         hypotheses.edit,
+        until_set=_SUGGESTED,
         explanation="Which people, lots or groups are above or below the value",
         meaning=(
             "Each line is where one person's, lot's or group's own true rate probably lies. A line that crosses your "
@@ -48,10 +52,11 @@ _VIEWS = {
     ),
     "sequence": View(
         "Exactly that?",
-        sensitivity.over_trials,
+        averages.withholding(sensitivity.over_trials),
         sensitivity.over_trials_inputs,
         "test",
         hypotheses.edit,
+        until_set=_SUGGESTED,
         explanation="The evidence about exactly that value (the Bayes factor), after each row",
         meaning=(
             "Evidence of 3 to 1 means that one claim fits your trials 3 times as well as the other, and the line shows "
@@ -60,10 +65,11 @@ _VIEWS = {
     ),
     "width": View(
         "Exactly, by prior",
-        sensitivity.over_widths,
+        averages.withholding(sensitivity.over_widths),
         sensitivity.over_widths_inputs,
         "test",
         hypotheses.edit,
+        until_set=_SUGGESTED,
         explanation="The Bayes factor under wider and narrower priors",
         meaning=(
             "The verdict on an exact value depends on how large a gap you would otherwise have expected, so this tries "
@@ -72,7 +78,7 @@ _VIEWS = {
     ),
     "rivals": View(
         "Two priors",
-        rivals.find,
+        averages.withholding(rivals.find),
         rivals.inputs,
         "test",
         rivals.edit,
@@ -84,4 +90,4 @@ _VIEWS = {
         supports=(observing.TEST,),
     ),
 }
-TEST = Question("test", "Test", "Is the rate this value?", _VIEWS, caution=cautions.of_one_rate)
+TEST = Question("test", "Test", "Is the rate this value?", _VIEWS, caution=cautions.besides_a_shift)

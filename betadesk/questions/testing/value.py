@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from betadesk.core import Distribution, Interval
 from betadesk.core.hypotheses import alternative_to
-from betadesk.findings.cells import Chance, Logarithm, Rate, span
+from betadesk.findings.cells import Cell, Chance, Logarithm, Rate, span
 from betadesk.findings.figure import Figure, Mark, Rule, Style, Whiskers
 from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.inputs import Input, Toggle
@@ -32,7 +32,7 @@ def find(analysis: Analysis) -> Finding:
     except Needs as need:
         if not analysis.posterior.is_proper:
             raise
-        return _with_remark(sides(analysis), str(need)) if _weighs_exact(analysis) else sides(analysis)
+        return _with_remark(sides(analysis), str(need)) if weighs_exact(analysis) else sides(analysis)
     plain, contest = sides(analysis), hypotheses.contest(analysis, null, alternative)
     support, under_prior = _support(analysis, alternative.belief), _log_factor_under_the_prior(analysis, null.belief)
     factors = {
@@ -42,7 +42,7 @@ def find(analysis: Analysis) -> Finding:
         "support_interval": support,
     }
     finding = replace(plain, values=lambda: plain.values() | factors)
-    if not _weighs_exact(analysis):
+    if not weighs_exact(analysis):
         return finding
 
     settings = analysis.study.settings.test
@@ -67,7 +67,7 @@ def sides(analysis: Analysis) -> Finding:
     """The chance of either side, and the estimate. No Bayes factor enters."""
     value = analysis.study.settings.test.value
     below, _, above = span_chances(analysis.posterior, value, value)
-    (side, chance), estimate = _side(analysis, below, above), summarise(analysis).beside([value])
+    (side, chance), estimate = leading_side(analysis), summarise(analysis).beside([value])
     claim, rate = f"is {side} {percent(value)}", rate_name(analysis)
     where = f"The {rate} is {estimate.estimate_words()}. {sure_words(analysis, estimate)}"
     doubt = classical.disagreement(analysis, value, side, chance, estimate.format)
@@ -76,17 +76,17 @@ def sides(analysis: Analysis) -> Finding:
         sentences(lead, doubt, estimate_sentences(analysis, estimate)),
         basis(analysis),
         Table(_HEADINGS, side_rows(analysis)),
-        _side_figure(analysis, below, above),
+        _side_figure(analysis),
         headline=Headline(chance_cell(chance), f"chance that it {claim}", doubt or sentences(sureness(chance), where)),
         values=lambda: {"chance_below": below, "chance_above": above, "posterior": estimate.values()},
     )
 
 
-def side_rows(analysis: Analysis) -> tuple[Row, ...]:
+def side_rows(analysis: Analysis) -> tuple[tuple[str, Cell], ...]:
     value = analysis.study.settings.test.value
     below, _, above = span_chances(analysis.posterior, value, value)
     estimate = summarise(analysis).beside([value])
-    rows: tuple[Row, ...] = (
+    rows: tuple[tuple[str, Cell], ...] = (
         (f"Chance that it is below {percent(value)}", Chance(below)),
         (f"Chance that it is above {percent(value)}", Chance(above)),
         *zip(("Estimate", interval_heading(analysis.study.interval)), estimate.cells(), strict=True),
@@ -114,19 +114,21 @@ def _factor_rows(analysis: Analysis, contest: hypotheses.Contest, under_prior: f
         yield f"Chance that {name} gave to these data", Logarithm(log)
 
 
-def _weighs_exact(analysis: Analysis) -> bool:
+def weighs_exact(analysis: Analysis) -> bool:
     settings = analysis.study.settings.test
     return settings.exact or settings.side != "either" or settings.odds != 1 or settings.alternative != "centred"
 
 
-def _side(analysis: Analysis, below: float, above: float) -> tuple[str, float]:
-    side = analysis.study.settings.test.side
-    is_above = above >= below if side == "either" else side == "above"
+def leading_side(analysis: Analysis) -> tuple[str, float]:
+    """The side that was asked for, or else the likelier, and its chance."""
+    settings = analysis.study.settings.test
+    below, _, above = span_chances(analysis.posterior, settings.value, settings.value)
+    is_above = above >= below if settings.side == "either" else settings.side == "above"
     return ("above", above) if is_above else ("below", below)
 
 
-def _side_figure(analysis: Analysis, below: float, above: float) -> Figure:
-    value, posterior, side = analysis.study.settings.test.value, analysis.posterior, _side(analysis, below, above)[0]
+def _side_figure(analysis: Analysis) -> Figure:
+    value, posterior, side = analysis.study.settings.test.value, analysis.posterior, leading_side(analysis)[0]
     shade = [(value, 1.0) if side == "above" else (0.0, value)], f"{side.capitalize()} {percent(value)}"
     marks = (
         *densities.belief_marks(densities.POSTERIOR, "posterior", posterior, *shade),
@@ -178,6 +180,6 @@ def inputs(analysis: Analysis) -> tuple[Input, ...]:
         return lot.inputs(analysis)
     value, *others = hypotheses.hypothesis_inputs(analysis)
     tip = "Weighs “exactly that value” against other rates, by the Bayes factor"
-    exact = Toggle("exact", "Could it be exactly that?", _weighs_exact(analysis), tip)
+    exact = Toggle("exact", "Could it be exactly that?", weighs_exact(analysis), tip)
     further = (*others, hypotheses.odds_input(analysis), *hypotheses.remedy_inputs(analysis)) if exact.value else ()
     return value, exact, *further

@@ -29,8 +29,8 @@ def results(finding: Finding, analysis: Analysis, pair: list[Analysis]) -> Runs:
     """
     values, sample = finding.values(), _sample(analysis, pair)
     if "log_bf10" in values and "Bayes factor" not in finding.as_text():
-        # The values have it even where it was not asked for.
-        values = values | {"log_bf10": None}
+        # Where it was not asked for, a verdict on the exact value would seem to contradict the chance of a side.
+        values = values | {"log_bf10": None, "log_bf10_unasked": values["log_bf10"]}
     said = list(_of_two(values, analysis, pair) if pair else _of_one(values, analysis))
     opening = f"The analysis included {sample}. " if sample else ""
     if not said:
@@ -75,7 +75,8 @@ def _of_one(values: _Values, analysis: Analysis) -> Iterator[Runs]:
     # A lot's result is a count, and a poor fit has to be explained.
     if analysis.lot_size or values.get("both_fit_badly") or not values.keys() & {"posterior", "chance_above", "inside"}:
         return
-    if not (summary := summarise(analysis)).pieces:
+    # After a shift the values are still those of all rows, which the answer sets aside.
+    if "since_shift" in values or not (summary := summarise(analysis)).pieces:
         return
     tested = [study.settings.test.value] if "chance_above" in values else []
     yield f"The estimated {rate_name(analysis)} was ", *_summary(summary.beside(tested), analysis), "."
@@ -86,6 +87,9 @@ def _of_one(values: _Values, analysis: Analysis) -> Iterator[Runs]:
         yield (f"The posterior probability that it was {told} {value} was {_chance(values[f'chance_{told}'])}.",)
         other = "a different rate" if side == "either" else f"a rate {side} {value}"
         yield from _evidence(values.get("log_bf10"), f"a rate of exactly {value}", other)
+        if (log_factor := values.get("log_bf10_unasked")) is not None:
+            said = f"On the separate question of any other rate against exactly {value}, "
+            yield said, Italic("BF"), f"₁₀ = {from_log(log_factor)}."
 
 
 def _of_two(values: _Values, analysis: Analysis, pair: list[Analysis]) -> Iterator[Runs]:

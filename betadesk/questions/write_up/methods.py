@@ -33,6 +33,9 @@ _FACTOR = (
     "A Bayes factor is the ratio of the marginal likelihoods under the other rates and under exactly the tested "
     "value (Kass & Raftery, 1995), with conventional labels (Jeffreys, 1961)."
 )
+_SINCE_A_SHIFT = (
+    "A rate that had shifted was estimated from the rows since the most probable change point (Smith, 1975)."
+)
 _BY_ROW = Method("How did the estimate of the {rate} develop?", "The posterior was worked out after each row in turn.")
 _OTHER_PRIORS = Method(
     "Does the choice of prior change the estimate of the {rate}?",
@@ -89,14 +92,21 @@ METHODS = {
     "test/value": Method(
         "Is the {rate} above or below {value}?",
         "The chance of each side is a posterior probability.",
-        where=(("Bayes factor", _FACTOR),),
+        where=(("Bayes factor", _FACTOR), ("Since the shift", _SINCE_A_SHIFT)),
     ),
     "test/equivalence": Method(
         "Is the {rate} within {from} to {to}?",
         "The posterior was set against a region of practical equivalence (Kruschke, 2018).",
     ),
     "test/each": Method(
-        "Where is the {rate} clearly above or below {value}?", f"Each rate was estimated with {HIERARCHY}.", "own"
+        "Where is the {rate} clearly above or below {value}?",
+        "Each credible interval was set against the tested value.",
+        "own",
+        where=(
+            ("drawn towards the rest", f"The rates were estimated with {HIERARCHY}."),
+            ("Prior for each group", "Each group was taken alone, with rates that vary between batches if they did."),
+            ("since it shifted", _SINCE_A_SHIFT),
+        ),
     ),
     "test/sequence": Method(
         "How did the evidence about a {rate} of exactly {value} build up?", f"{_FACTOR} It was taken after each row."

@@ -2,6 +2,7 @@
 
 from typing import Literal, TypeVar
 
+from betadesk.core.counts import MAX_TRIALS
 from betadesk.core.sampling import Assay
 from betadesk.refusal import Refusal
 from betadesk.study.accuracy import assay_of
@@ -98,7 +99,11 @@ class Viewpoint(Settings, frozen=True):
     order: Literal["table", "name", "estimate", "trials"] = "table"
     lesson: LessonPlace | None = None
     """Only a lesson's own study has one."""
+    held: tuple[tuple[str, int, int], ...] = ()
+    """Names of settings, each with the successes and trials that its suggestions keep to."""
 
     def __post_init__(self) -> None:
         if (self.step or 0) < 0:
             raise Refusal("Rows are counted from 0, which is the prior.")
+        if not all(0 <= successes <= trials and 0 < trials <= MAX_TRIALS for _, successes, trials in self.held):
+            raise Refusal("A suggestion has to keep to some trials, and to no more successes than that.")

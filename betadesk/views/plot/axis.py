@@ -1,6 +1,7 @@
 """An axis whose ticks read as percentages, ppm, counts, powers of ten, names or dates."""
 
 import math
+from itertools import pairwise
 from typing import Any
 
 import pyqtgraph as pg
@@ -38,7 +39,11 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
 
     def show_axis(self, axis: Axis) -> None:
         before, self._axis = self._axis, axis
-        if (axis.label, axis.scale, axis.names) != (before.label, before.scale, before.names):
+        if (axis.label, axis.names, axis.ticks) != (
+            before.label,
+            before.names,
+            before.ticks,
+        ) or axis.scale != before.scale:
             self._arrange()
 
     def _arrange(self) -> None:
@@ -49,7 +54,8 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
         elif self._axis.scale == "bare":
             self.setWidth(line + 10)
         elif self._axis.names:
-            widest = max(self._metrics.horizontalAdvance(short_name(name)) for name in self._axis.names[:1000])
+            texts = *self._axis.names[:1000], *(text for _, text in self._axis.ticks)
+            widest = max(self._metrics.horizontalAdvance(short_name(text)) for text in texts)
             self.setWidth(min(widest, self._name_width()) + 16)
         else:
             self.setWidth(
@@ -94,6 +100,9 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
         low, high = sorted((low, high))
         if not high > low or size <= 0 or self._axis.scale == "bare":
             return []
+        places = [at for at, _ in self._axis.ticks if low <= at <= high]
+        if places and all((b - a) / (high - low) * size >= self._metrics.height() for a, b in pairwise(places)):
+            return [(0, places)]
         if self._axis.scale == "date":
             roomy = (
                 gap for gap in dates.TICK_SPACINGS if gap / (high - low) * size >= self._room_for_a_label(high, gap)
@@ -123,6 +132,9 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
 
     def _tick_text(self, value: float, spacing: float) -> str:
         match self._axis.scale:
+            case "names" if not spacing:
+                text = short_name(dict(self._axis.ticks).get(value, ""))
+                return self._metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, self._name_width())
             case "rate":
                 in_ppm = max(map(abs, self.range)) < 2 * PPM_BELOW
                 factor, unit = (1e6, " ppm") if in_ppm else (100, "%")

@@ -15,7 +15,7 @@ from betadesk.views.text import short_name
 _SAMPLE_WIDTH = 26
 _GAP = 12
 
-_Sample = Literal["line", "area", "bar", "whisker", "dot", "ring", "handle"]
+_Sample = Literal["line", "area", "bar", "whisker", "dot", "ring", "handle", "span"]
 
 
 class Entry(NamedTuple):
@@ -42,6 +42,7 @@ def entries_of(figure: Figure) -> list[Entry]:
             entries.append(Entry(mark.label, mark.style, _sample_of(mark)))
         if isinstance(mark, Curve):
             entries.append(Entry(mark.shade_label, mark.style, "area"))
+    entries += [Entry(figure.span_label, "guide", "span")] if figure.span else []
     entries += [Entry("Drag to change the prior", "prior", "handle")] if figure.handle else []
     return [entry for entry in dict.fromkeys(entries) if entry.label]
 
@@ -90,6 +91,11 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
             elif entry.sample in ("area", "bar"):
                 colour = theme.tint(pen.color(), 80 if entry.sample == "area" else 220)
                 painter.fillRect(QRectF(box.left() + 8, y - 6, _SAMPLE_WIDTH - 8, 12), colour)
+            elif entry.sample == "span":
+                swatch = QRectF(box.left() + 8, y - 7, _SAMPLE_WIDTH - 9, 14)
+                painter.fillRect(swatch, theme.tint(self._palette.text().color(), 15))
+                for x in (swatch.left(), swatch.right()):
+                    painter.fillRect(QRectF(x, swatch.top(), 1, swatch.height()), theme.quiet_text(self._palette))
             elif entry.sample == "handle":
                 paint_handle(painter, near_label, self._palette)
             else:
