@@ -120,6 +120,12 @@ def test_apa_results_count_the_participants():
     assert in_apa_style("estimate", study).startswith("The analysis included 4 participants and 7 trials.")
 
 
+def test_apa_results_keep_the_chance_of_a_range_and_say_when_there_are_no_trials():
+    batters = examples.by_title()["Two batters"].load()
+    assert "prior alone" in in_apa_style("estimate", batters)
+    assert "The chance that it is 18% to 48%" in in_apa_style("estimate", replace(batters, table=SITES.table))
+
+
 def test_apa_results_keep_a_caution():
     study = study_of([(90, 100)]).with_prior(Prior(parts=(Part(Shapes(10, 90)),)))
     caution = ESTIMATE.question.caution(ESTIMATE.analysis(study)).words or ESTIMATE.ask(study).answer.split(". ")[-1]

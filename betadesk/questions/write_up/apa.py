@@ -19,7 +19,11 @@ from betadesk.study.settings.shared import IntervalSettings
 
 _Values = dict[str, Any]
 _PEOPLE = re.compile("participant|subject|patient|student|respondent|volunteer|observer|animal", re.IGNORECASE)
-_RESTATED = re.compile(r"\btimes (as likely|those)|% probability|^The [^.]*rate of .* is about |^The chance that")
+# The sentences of an answer whose numbers the paragraph gives in its own form. Any other may be a caution, and stays.
+_RESTATED = re.compile(
+    r"^The data are .* as likely|^The odds in|^With .*% probability it is|, and with .*% probability|\(between "
+    r"|^The (\w+ )?rate of .* is about [^ ]+( ppm\.)?$|[Tt]he chance that (the|“)"
+)
 
 
 def results(finding: Finding, analysis: Analysis, pair: list[Analysis]) -> Runs:
@@ -33,18 +37,11 @@ def results(finding: Finding, analysis: Analysis, pair: list[Analysis]) -> Runs:
         values = values | {"log_bf10": None, "log_bf10_unasked": values["log_bf10"]}
     said = list(_of_two(values, analysis, pair) if pair else _of_one(values, analysis))
     opening = f"The analysis included {sample}. " if sample else ""
-    if not said:
+    if not (said and sample):
         return opening, finding.answer
     runs = [run for each in said for run in (" ", *each)]
-    rest = finding.answer if "inside" in values else _cautions(finding)
-    return opening, *runs[1:], f" {rest}".rstrip()
-
-
-def _cautions(finding: Finding) -> str:
-    """A caution is in both the verdict and the answer."""
-    verdict = finding.headline.verdict if finding.headline else finding.answer
-    shared = (each for each in sentences_in(finding.answer) if each in verdict)
-    return sentences(*(each for each in shared if not _RESTATED.search(each)))
+    others = (each for each in sentences_in(finding.answer) if "inside" in values or not _RESTATED.search(each))
+    return opening, *runs[1:], f" {sentences(*others)}".rstrip()
 
 
 def _sample(analysis: Analysis, pair: list[Analysis]) -> str:

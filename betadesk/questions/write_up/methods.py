@@ -200,8 +200,9 @@ METHODS = {
     "plan/acceptance": Method(
         "How many items must be inspected, and when is the lot accepted?",
         "The plan is the single sampling plan with the fewest items that meets both the producer's and the consumer's "
-        "risk. The risks are exact: binomial, or hypergeometric for a lot of known size. No prior enters them.",
+        "risk. The risks are exact, and no prior enters them.",
         "own",
+        where=(("hypergeometric", "The size of the lot is known, so they are hypergeometric."),),
     ),
     "plan/design": Method(
         "Which design can stop early, and still keep its error rates?",
