@@ -73,6 +73,8 @@ class View(Struct, frozen=True):
     """Two plain sentences: what the answer says, and what it does not."""
     until_set: str | Headline = ""
     """Leads the verdict, or stands in for the headline, while the settings are mere suggestions from the data."""
+    first_step: Action | None = None
+    """Until then, it replaces the buttons that would act on those settings."""
     has_own_models: bool = False
     """Whether it sets the analysis of all rows together aside, and so makes its own offers."""
     supports: tuple[observing.Circumstance, ...] = ()
@@ -134,6 +136,8 @@ class Question(Struct, frozen=True):
             if isinstance(headline := self.view(study).until_set, str):
                 headline = replace(finding.headline, verdict=sentences(headline, finding.headline.verdict))
             finding = replace(finding, headline=headline)
+            if step := self.view(study).first_step:
+                finding = replace(finding, offers=(step, *(each for each in finding.offers if each.name == TURN_TO)))
         return (
             finding if self.view(study).has_own_models else replace(finding, offers=finding.offers + offers(analysis))
         )

@@ -8,7 +8,7 @@ from betadesk.findings.finding import Finding, Headline
 from betadesk.findings.shown_numbers import sentences
 from betadesk.questions.common.question import View
 from betadesk.questions.plan.one_arm import design, monitoring, operating, rule_controls
-from betadesk.questions.plan.one_arm.protocol import COMPARE
+from betadesk.questions.plan.one_arm.protocol import COMPARE, FIND_A_DESIGN
 from betadesk.study.analysis import Analysis
 from betadesk.study.locked_outcome import in_force
 from betadesk.study.study import Study
@@ -43,6 +43,7 @@ VIEWS = {
         "design",
         design.edit,
         explanation="The stopping rule that needs the fewest trials, within the risks that you allow",
+        until_set="The rates here are made up: type your own below.",
         meaning=(
             "This plans a study that checks its count now and then, and gives up early if the count is hopeless, which "
             "saves trials. It says nothing about your trials so far, and holds only if it is fixed beforehand."
@@ -55,7 +56,13 @@ VIEWS = {
         "monitoring",
         rule_controls.edit,
         explanation="What a stopping rule does at each true rate. Change it, add a rule for harm, and lock it.",
-        until_set="This is a sample plan, until you make your own.",
+        until_set=Headline(
+            "No plan yet",
+            "",
+            "Once you have made a plan, this shows how often it would succeed, and lets you lock it so that it cannot "
+            "be bent to fit the results. The plot shows a sample plan.",
+        ),
+        first_step=FIND_A_DESIGN,
         meaning=(
             "This is how often a study under this rule would end in success, or stop early, at a true rate that you "
             "suppose. It does not say which rate is true. Locking fixes the rule before you run the study."
@@ -74,6 +81,7 @@ VIEWS = {
             "Once you have made a plan, this holds your trials against it, and says whether to stop or go on. The "
             "plot shows a sample plan.",
         ),
+        first_step=FIND_A_DESIGN,
         meaning=(
             "At each look your count is held against the rule, which says to stop, to go on, or to wait for missing "
             "outcomes. Giving up (stopping for futility) says that the goal is unlikely to be shown, not that the "

@@ -25,7 +25,7 @@ from betadesk.study.outcomes import Outcomes
 from betadesk.study.settings.plans import DesignSettings
 
 MOST_SEARCHED_LOOKS = 100
-NAMES = {"best": "Best on your looks", "simon_optimal": "Simon's optimal", "simon_minimax": "Simon's minimax"}
+NAMES = {"best": "Best on the chosen looks", "simon_optimal": "Simon's optimal", "simon_minimax": "Simon's minimax"}
 
 
 class Candidate(NamedTuple):

@@ -11,6 +11,7 @@ from betadesk.findings.inputs import INNER_RATE, Action, Choice, Input, Number, 
 from betadesk.findings.shown_numbers import chance_words, fixed, listed, percent, sentences
 from betadesk.findings.typed_numbers import read_count
 from betadesk.questions.common.basis import joined
+from betadesk.questions.common.question import TURN_TO
 from betadesk.questions.plan.one_arm import design_figures, rule_controls
 from betadesk.questions.plan.one_arm.candidates import NAMES, Candidate, search
 from betadesk.questions.plan.one_arm.performance import count_or_beyond, outlooks, stopping_table
@@ -37,6 +38,7 @@ _KINDS = (
     Option("simon_minimax", "Simon's minimax", "One early check, with the lowest maximum"),
 )
 _FIGURES = {"rule": "the rule", "trials": "average size", "success": "chance of success"}
+_HOW_MANY_MORE = Action(TURN_TO, "Or go on with the trials that I have", "plan/precision", "How many more they need")
 _OPEN = "open"
 _USUAL = DesignSettings()
 
@@ -58,7 +60,7 @@ def find(analysis: Analysis) -> Finding:
         return Finding(result.lack, is_answered=False, values=values, offers=result.remedies)
     leader = min(facts, key=lambda key: (key != settings.shown, round(facts[key]["en0"], 6)))
     best, plan, null = facts[leader], result.found[leader].plan, percent(settings.null)
-    headline = _headline("A new study", plan, settings.null, outcomes)
+    headline = _headline(plan, settings.null, outcomes, "of a new study" if analysis.counts.trials else "")
     unproven = "With so many looks, a slightly better design may exist." if not best["proven"] else ""
     return Finding(
         sentences(
@@ -80,7 +82,7 @@ def find(analysis: Analysis) -> Finding:
         if settings.curve == "rule"
         else design_figures.compared(settings, result.found, outcomes),
         values=values,
-        offers=(*result.remedies, _use(settings, leader, plan)),
+        offers=(*result.remedies, _use(settings, leader, plan), *([_HOW_MANY_MORE] if analysis.counts.trials else [])),
         headline=replace(headline, verdict=sentences(result.lack, headline.verdict, unproven)),
     )
 
@@ -92,7 +94,7 @@ def _locked(
     plan, rule, outcomes = protocol.plan, protocol.settings, protocol.analysis.study.outcomes
     is_same_goal = (rule.target, protocol.alternative) == (settings.null, settings.hoped)
     own = next((key for key in found if is_same_goal and (NAMES[key], found[key].plan) == (rule.origin, plan)), None)
-    headline = _headline("The study", plan, rule.target, outcomes)
+    headline = _headline(plan, rule.target, outcomes)
     return Finding(
         sentences(statement(protocol), _rivals(settings, facts, own, outcomes) if own else ""),
         protocol.basis(uses_data=False),
@@ -111,21 +113,21 @@ def _rivals(settings: DesignSettings, facts: dict[str, Any], leader: str, outcom
     return f"By comparison, the expected size at {percent(settings.null)} is {listed(rivals)}." if rivals else ""
 
 
-def _headline(study: str, plan: Monitoring, null: float, outcomes: Outcomes) -> Headline:
+def _headline(plan: Monitoring, null: float, outcomes: Outcomes, of: str = "") -> Headline:
     said = (
-        f"{study} shows a rate {'above' if plan.above else 'below'} {percent(null)} if "
-        f"{or_beyond(plan.needed or 0, plan.above)} of its {outcomes.counted(plan.total)} are “{outcomes.success}”."
+        f"The aim is to show a rate {'above' if plan.above else 'below'} {percent(null)}, which takes "
+        f"{or_beyond(plan.needed or 0, plan.above)} “{outcomes.success}” in {plan.total:,}."
     )
+    number, trials = f"After {plan.total:,}", sentences(outcomes.trials, of)
     if not (stops := [look for look in plan.looks if look.futility is not None]):
         can_win = any(look.success is not None for look in plan.looks)
-        words = "or sooner if it goes well" if can_win else "with no early stop"
-        return Headline(f"After {plan.total:,}", f"{outcomes.trials}, {words}", said)
+        return Headline(number, f"{trials}, {'or sooner if it goes well' if can_win else 'with no early stop'}", said)
     first, later = stops[0], " The plot has the later checks." if len(stops) > 1 else ""
     few = or_beyond(first.futility or 0, not plan.above)
     return Headline(
-        f"After {plan.total:,}",
-        f"{outcomes.trials}, or as early as {first.trials:,} if it goes badly",
-        f"{said} Give up early if {few} of the first {first.trials:,} are.{later}",
+        number,
+        f"{trials}, or after {first.trials:,} if it goes badly",
+        f"{said} Give up early with {few} in the first {first.trials:,}.{later}",
     )
 
 
