@@ -32,19 +32,17 @@ def shapes(random, most=30):
 
 def varying_rates(random):
     trials = random.integers(2, random.choice([8, 40, 300]), random.integers(2, 9))
-    successes = random.binomial(
-        trials, special.expit(random.normal(random.uniform(-3, 1), random.choice([0, 1]), len(trials)))
-    )
+    rates = special.expit(random.normal(random.uniform(-3, 1), random.choice([0, 1]), len(trials)))
+    successes = random.binomial(trials, rates)
     (alpha, beta), tau = shapes(random), np.exp(np.arange(-8, 2.5, 0.15))
 
     def masses(t):
         """Of the log odds of the mean and of ln τ. The first τ also stands for all those below it."""
         a, b = (1 + np.exp(t)) / tau**2, (1 + np.exp(-t)) / tau**2
         logs = alpha * special.log_expit(t) + beta * special.log_expit(-t) - special.betaln(alpha, beta)
-        logs = logs + math.log(math.comb(int(trials.sum()), int(successes.sum())))
         for k, n in zip(successes, trials, strict=True):
             logs = logs + sum(np.log(a + j) for j in range(k)) + sum(np.log(b + j) for j in range(n - k))
-            logs = logs - sum(np.log(a + b + j) for j in range(n))
+            logs = logs - sum(np.log(a + b + j) for j in range(n)) + math.log(math.comb(n, k))
         return np.exp(logs) * stats.halfnorm.pdf(tau) * np.append(tau[0] / -math.expm1(-0.15), tau[1:]) * 0.15, a, b
 
     model, prior = VaryingRates(successes, trials), Beta(alpha, beta)

@@ -62,7 +62,8 @@ FIELDS = set(fields_of(inspect.type_info(tuple[Study, Column, _Reading]))) - NOT
 def test_every_field_of_the_format_is_set_in_a_sample():
     studies = tuple(map(study_file.load, SAMPLES))
     readings = tuple(msgspec.json.decode(each.reading, type=_Reading) for study in studies for each in study.sources)
-    assert not FIELDS - set(fields_set_in((studies, readings, *(study.table.columns for study in studies))))
+    unset = FIELDS - set(fields_set_in((studies, readings, *(study.table.columns for study in studies))))
+    assert not unset
     assert {
         name for path in SAMPLES for at, _ in leaves(json.loads(path.read_bytes())["rows"]) for name in at
     } >= ROW_FIELDS
