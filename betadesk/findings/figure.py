@@ -60,12 +60,13 @@ class Stems(Mark, frozen=True):
 
 
 class Whiskers(Mark, frozen=True):
-    """An estimate and the pieces of its interval, lying at height `y`."""
+    """An estimate and the pieces of its interval, lying at height `y`. Any `text` stands over it, if there is room."""
 
     y: float
     estimate: float
     pieces: tuple[Interval, ...]
     hollow: bool = False
+    text: str = ""
 
 
 class Dots(Mark, frozen=True):

@@ -58,6 +58,8 @@ class Finding(Struct, frozen=True):
     headline: Headline | None = None
     formulas: Callable[[], tuple[str, ...]] = tuple
     """Typeset with the workings."""
+    method: str = ""
+    """For a report, where the data called for another model than the view's usual one."""
 
     def as_text(self) -> str:
         return f"{self.answer}\n{self.basis}\n\n{self.table.as_text() if self.table else ''}".strip()

@@ -53,7 +53,10 @@ def _step_rate(rate: float, steps: int) -> float:
 
 
 def _show_points(gap: float) -> str:
-    number = shown_numbers.plain(abs(gap) * 100, 9) + "%" if abs(gap) >= FINEST_POINTS else RATE.show(abs(gap))
+    points = shown_numbers.plain(abs(gap) * 100, 9)
+    number = (
+        RATE.show(abs(gap)) if 0 < abs(gap) < FINEST_POINTS else f"{points} {'point' if points == '1' else 'points'}"
+    )
     return f"−{number}" if gap < 0 else number
 
 

@@ -92,7 +92,8 @@ def read_inner_percent(text: str) -> float:
 
 def read_points(text: str) -> float:
     """A difference between rates. A bare number is in percentage points."""
-    return read_rate(f"{text}%" if text.strip()[-1:].isdigit() else text)
+    typed = re.sub(r"\s*(percentage )?(points?|pts?|pp)$", "", text.strip().lower())
+    return read_rate(f"{typed}%" if typed[-1:].isdigit() else typed)
 
 
 def read_signed_points(text: str) -> float:

@@ -2,13 +2,23 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from betadesk.core import Floats, Ints, progress
-from betadesk.core.groups import CommonOddsRatio, PairedDifference, mantel_haenszel
+from betadesk.core import Beta, Floats, Ints, progress
+from betadesk.core.groups import (
+    CommonOddsRatio,
+    Difference,
+    MeanDifference,
+    PairedDifference,
+    breslow_day,
+    mantel_haenszel,
+    standardised_rates,
+)
+from betadesk.core.sampling.varying_rates import LEAST_UNITS
 from betadesk.study.dataset import Dataset, Labels
+from betadesk.study.settings.shared import Rates
 
 # A few people who happen to be in both groups must not put all the others out of the comparison.
 _LEAST_SHARE_IN_BOTH = 0.5
@@ -16,33 +26,63 @@ _MOST_STRATA_TRIED = 50
 # A column that nearly fixes the group or the outcome leaves too little to compare.
 _MOST_ERROR_GROWTH = 3.0
 _CLEAR_LEAD = 1.28
+_UNEVEN_BELOW = 0.05
+
+
+class Average(NamedTuple):
+    """Two groups' rates over all the strata, and the posterior of the first minus the second."""
+
+    model: Literal["pairs", "units", "strata"]
+    rates: tuple[float, float]
+    gap: PairedDifference | MeanDifference | Difference
+    estimate: float
 
 
 class Strata(NamedTuple):
     """`counts` has the successes and the trials of the first group, then of the second, in each stratum that has both.
 
-    `name` is that of one stratum. They are `units` if the same people or items are in both groups.
+    `name` is that of one stratum. If the same people or items are in both groups, `unit` is the word for one of them,
+    and `owners` numbers the one to whom each stratum belongs.
     """
 
     name: str
     label: Callable[[int], str]
     counts: tuple[Ints, Ints, Ints, Ints]
     odds_ratio: CommonOddsRatio
-    are_units: bool
     left_out: int
     """The trials in strata that have only one of the groups."""
+    unit: str = ""
+    owners: Ints = np.zeros(0, np.int64)
 
-    def paired_difference(self) -> PairedDifference | None:
-        """Where each unit has one trial in each group."""
-        first, first_trials, second, second_trials = self.counts
-        if not (self.are_units and len(first) and (first_trials == 1).all() and (second_trials == 1).all()):
-            return None
-        neither, second_only, first_only, both = np.bincount(2 * first + second, minlength=4).tolist()
-        return PairedDifference(both, first_only, second_only, neither)
+    @property
+    def are_units(self) -> bool:
+        return bool(self.unit)
+
+    @property
+    def units(self) -> int:
+        return int(self.owners.max(initial=-1)) + 1
+
+    def looks_uneven(self) -> bool:
+        """Whether the odds ratios differ by more than chance explains."""
+        return breslow_day(*self.counts) < _UNEVEN_BELOW
+
+    def average(self, rates: Rates) -> Average:
+        """Units stand for others like them, unless the user assumes one rate. Other strata stand for themselves."""
+        successes, trials = np.array(self.counts[::2]), np.array(self.counts[1::2])
+        if self.units == trials.shape[1] and (trials == 1).all():
+            neither, second_only, first_only, both = np.bincount(2 * successes[0] + successes[1], minlength=4).tolist()
+            paired = PairedDifference(both, first_only, second_only, neither)
+            first_rate, second_rate = ((successes.sum(axis=1) + 1) / (self.units + 2)).tolist()
+            return Average("pairs", (first_rate, second_rate), paired, paired.mean())
+        if self.units >= LEAST_UNITS and rates != "one":
+            mean = MeanDifference(successes, trials, self.owners)
+            return Average("units", mean.rates, mean, mean.median())
+        first, second = standardised_rates(successes, trials)
+        return Average("strata", (first.mean(), second.mean()), Difference(first, second), first.mean() - second.mean())
 
 
 @lru_cache(maxsize=1)
-def _own_counts(dataset: Dataset, pair: tuple[str, str]) -> list[tuple[Ints, Floats, Floats]]:
+def _own_counts(dataset: Dataset, pair: tuple[str, ...]) -> list[tuple[Ints, Floats, Floats]]:
     """Each group's rows, with their successes and trials as bincount wants them."""
     rows = dataset.rows()
     successes, trials = rows.counts()
@@ -50,12 +90,18 @@ def _own_counts(dataset: Dataset, pair: tuple[str, str]) -> list[tuple[Ints, Flo
     return [(own, successes[own].astype(float), trials[own].astype(float)) for own in positions]
 
 
-def _counted(dataset: Dataset, pair: tuple[str, str], codes: Ints) -> tuple[Ints, tuple[Ints, Ints, Ints, Ints], int]:
-    """The codes that occur in both groups, their counts, and the trials under other codes."""
+def _sums(dataset: Dataset, groups: tuple[str, ...], codes: Ints) -> list[Ints]:
+    """Each group's successes, and then its trials, under each code."""
     size, sums = int(codes.max(initial=0)) + 1, []
-    for positions, *counts in _own_counts(dataset, pair):
+    for positions, *counts in _own_counts(dataset, groups):
         own = codes[positions]
         sums += [np.bincount(own, each, size).astype(np.int64) for each in counts]
+    return sums
+
+
+def _counted(dataset: Dataset, pair: tuple[str, str], codes: Ints) -> tuple[Ints, tuple[Ints, Ints, Ints, Ints], int]:
+    """The codes that occur in both groups, their counts, and the trials under other codes."""
+    sums = _sums(dataset, pair, codes)
     in_both = np.flatnonzero(np.minimum(sums[1], sums[3]))
     first, first_trials, second, second_trials = (each[in_both] for each in sums)
     left_out = int(sums[1].sum() + sums[3].sum() - first_trials.sum() - second_trials.sum())
@@ -68,15 +114,31 @@ def _column_labels(dataset: Dataset, column: int) -> Labels:
 
 
 def _strata(
-    dataset: Dataset, pair: tuple[str, str], name: str, label: Callable[[int], str], codes: Ints, are_units: bool
+    dataset: Dataset,
+    pair: tuple[str, str],
+    name: str,
+    label: Callable[[int], str],
+    codes: Ints,
+    owners: Ints | None = None,
 ) -> Strata:
+    """`owners` has the unit of each code."""
     used, counts, left_out = _counted(dataset, pair, codes)
-    return Strata(name, lambda at: label(int(used[at])), counts, CommonOddsRatio(*counts), are_units, left_out)
+    strata = Strata(name, lambda at: label(int(used[at])), counts, CommonOddsRatio(*counts), left_out)
+    if owners is None:
+        return strata
+    return strata._replace(unit=dataset.unit or "", owners=np.unique(owners[used], return_inverse=True)[1])
 
 
 def within_column(dataset: Dataset, pair: tuple[str, str], column: int) -> Strata:
     labels = _column_labels(dataset, column)
-    return _strata(dataset, pair, f"“{dataset.table.column(column).name}”", labels.name, labels.codes, False)
+    return _strata(dataset, pair, f"“{dataset.table.column(column).name}”", labels.name, labels.codes)
+
+
+def rates_in_one_mix(dataset: Dataset, groups: tuple[str, ...], column: int) -> list[Beta]:
+    """Of any number of groups, over the column's values that they all have. There are none if they share none."""
+    sums = np.array(_sums(dataset, groups, _column_labels(dataset, column).codes))
+    sums = sums[:, sums[1::2].all(axis=0)]
+    return standardised_rates(sums[::2], sums[1::2]) if sums.size else []
 
 
 @lru_cache(maxsize=1)
@@ -88,7 +150,7 @@ def strata_of(dataset: Dataset, pair: tuple[str, str]) -> Strata | None:
         _, (_, first, _, second), left_out = _counted(dataset, pair, units.codes)
         if len(first) and left_out <= (1 - _LEAST_SHARE_IN_BOTH) * (first.sum() + second.sum() + left_out):
             if within is None:
-                return _strata(dataset, pair, dataset.unit, units.name, units.codes, True)
+                return _strata(dataset, pair, dataset.unit, units.name, units.codes, np.arange(units.codes.max() + 1))
             others = _column_labels(dataset, within)
             _, firsts, crossed = np.unique(units.codes * len(others.names) + others.codes, True, True)
 
@@ -96,7 +158,7 @@ def strata_of(dataset: Dataset, pair: tuple[str, str]) -> Strata | None:
                 return ", ".join(each.name(int(each.codes[firsts[code]])) for each in (units, others))
 
             name = f"{dataset.unit} and “{dataset.table.column(within).name}”"
-            return _strata(dataset, pair, name, label, crossed, True)
+            return _strata(dataset, pair, name, label, crossed, units.codes[firsts])
     return None if within is None else within_column(dataset, pair, within)
 
 

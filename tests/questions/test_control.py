@@ -3,9 +3,7 @@
 import pytest
 from scipy import integrate, stats
 
-from betadesk.questions.sections import SECTIONS
 from betadesk.refusal import Refusal
-from betadesk.study.role_edits import edited
 from tests.asking import UNEVEN_LOTS, ask, study_of
 
 KEY = "groups/control"
@@ -69,11 +67,23 @@ def test_rates_that_vary_leave_no_number_of_further_trials():
     assert "Rates vary" in found.basis
 
 
-def test_a_column_that_is_allowed_for_leads_to_two_groups_at_a_time():
-    study, (question, view) = study_of(**CLEAR), SECTIONS[KEY]
-    study = question.turned_to(edited(study, "within", study.table.columns[-1].id), view)
-    (button,) = question.ask(study).offers
-    assert "odds_ratio" in question.ask(question.edited(study, button.name, button.value)).values()
+@pytest.mark.parametrize(
+    ("loss", "limit"), [(None, "a default limit of 0.04 points"), (0.001, "the chosen limit of 0.1 points")]
+)
+def test_advice_to_stop_says_whose_limit_it_is_and_that_the_lead_is_not_proven(loss, limit):
+    found = ask(KEY, study_of(outcomes=BOUGHT, A=(164, 3995), B=(198, 3973)), bearable_loss=loss)
+    assert found.values()["groups"]["B"]["interval"][0] < 0
+    for said in (found.answer, found.headline.verdict):
+        assert "You can stop and choose “B”. It is not proven better than “A”" in said
+        assert limit in said
+    assert "not proven" not in ask(KEY, study_of(outcomes=BOUGHT, **CLEAR)).answer
+
+
+def test_of_several_groups_the_leader_is_compared_with_the_control_and_the_runner_up_is_named():
+    study = study_of(outcomes=BOUGHT, Green=(30, 1000), Control=(40, 1000), Short=(70, 1000), Tiny=(1, 1))
+    assert ask("groups/pair", study).values()["groups"] == ["Short", "Control"]
+    study = study_of(outcomes=BOUGHT, Green=(30, 1000), Control=(40, 1000), Short=(70, 1000))
+    assert "next comes “Control”" in ask("groups/all", study).headline.verdict
 
 
 @pytest.mark.parametrize("key", [KEY, "groups/pair"])

@@ -44,7 +44,7 @@ def test_a_size_keeps_the_ratio_of_the_arms(better, rates):
     least = next(size for size in range(1, 50) if exact_power((2 * size, size), (0.7, 0.3)) >= 0.9)
     found = ask(KEY, UNIFORM, ratio=2, power=0.9, better=better, true_rates=rates)
     assert found.values()["sizes"] == (2 * least, least)
-    assert found.headline.words == f"in all: {2 * least} with the treatment and {least} without"
+    assert found.headline.words == f"in all: {2 * least} for the new version and {least} for the control"
 
 
 def test_borrowing_for_the_control_shows_its_price():
@@ -62,7 +62,7 @@ def test_an_informative_prior_waits_to_be_given_to_an_arm_and_goes_when_it_is_re
     found = ask(KEY, study)
     assert "not used here" in found.headline.verdict
     given = pressed(study, found)
-    assert "control, Beta(11, 32)" in ask(KEY, given).basis
+    assert "the control, Beta(11, 32)" in ask(KEY, given).basis
     removed = replace(given.with_added_prior(Prior()), active=0).without_active_prior()
     assert removed.settings.two_arms.priors == (None, None)
 
@@ -76,17 +76,35 @@ def test_the_trials_so_far_count_for_the_right_arms():
     assert ask(KEY, study, sizes=[5, 5]).headline.number == "No success"
 
 
-def test_among_several_groups_the_trials_count_once_a_control_is_chosen():
+def test_among_several_groups_the_leader_is_held_against_the_control():
     study = study_of(A=(3, 9), B=(5, 9), C=(8, 9))
-    assert ask(KEY, study, sizes=[9, 9]).values()["chance_of_success"] is None
-    assert ask(KEY, study, sizes=[9, 9], control="A", treated="C").values()["chance_of_success"] == 1
+    found = ask(KEY, study, sizes=[9, 9])
+    assert (found.table.headings[1:3], found.values()["chance_of_success"]) == (("C", "A"), 1)
+    assert "“B” is better than “A”" in ask(KEY, study, sizes=[9, 9], treated="B").headline.verdict
+
+
+def test_a_rare_rate_is_not_supposed_to_double_and_the_headline_counts_what_is_left():
+    found = ask(KEY, study_of(Control=(80, 2000), Short=(90, 1900)))
+    treated, control = found.values()["sizes"]
+    assert found.values()["true_rates"] == (0.05, 0.04)
+    assert found.headline.number == f"{treated + control - 3900:,} more trials"
+    assert found.headline.words == f"in all: {treated - 1900:,} for “Short” and {control - 2000:,} for “Control”"
+
+
+@pytest.mark.parametrize(
+    ("successes", "number", "words"), [(250, "No more trials", "passes"), (155, "Not shown", "falls short")]
+)
+def test_with_enough_trials_it_says_what_they_show(successes, number, words):
+    headline = ask(KEY, study_of(Control=(150, 500), New=(successes, 500))).headline
+    assert headline.number == number
+    assert words in headline.verdict
 
 
 @pytest.mark.parametrize(
     ("study", "controls", "cause"),
     [
         (UNIFORM, {"true_rates": [0.3, 0.3]}, "no number of trials"),
-        (UNIFORM, {"true_rates": [0.00101, 0.001]}, "1,000,000 trials in an arm"),
+        (UNIFORM, {"true_rates": [0.00101, 0.001]}, "1,000,000 trials in a group"),
         (study_of(A=UNEVEN_LOTS, B=(9, 500)), {"sizes": [6000, 6000]}, "varies"),
     ],
 )

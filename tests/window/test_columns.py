@@ -107,7 +107,7 @@ def test_a_reversal_is_named_and_one_click_allows_for_it(desk):
     desk.turn_to("Which is better?")
     assert desk.answer.startswith("The totals, 78% in “open” against 82.6% in “puncture”, can mislead here.")
     desk.click("Allow for “stone”")
-    assert desk.answer.startswith("Within each “stone”, the chance that “open” has the higher rate of “cured” is")
+    assert desk.answer.startswith("Allowing for “stone”, the chance that “open” is better than")
     assert desk.number("large", "Estimate") == "192 of 263"
 
 

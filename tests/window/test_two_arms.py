@@ -9,7 +9,7 @@ def test_a_non_inferiority_study_is_sized_and_followed(desk):
     desk.type("True rate if treated", "85")
     assert "no more than 10 points worse" in desk.tab.finding.answer
     # The normal approximation gives 200 an arm.
-    assert 195 <= int(desk.number("Plan", "Controls")) <= 200
+    assert 195 <= int(desk.number("Plan", "Control")) <= 200
 
     desk.click("Type my own sizes")
     desk.type("Treated trials", "200")
@@ -27,9 +27,9 @@ def test_a_non_inferiority_study_is_sized_and_followed(desk):
 def test_the_example_needs_four_times_the_patients_for_half_the_margin(desk):
     desk.command("No worse than")
     desk.click("Find the sizes for a power")
-    before = int(desk.number("Plan", "Controls"))
+    before = int(desk.number("Plan", desk.tab.finding.table.headings[2]))
     desk.type("Margin", "-5")
-    assert 3.8 < int(desk.number("Plan", "Controls")) / before < 4.2
+    assert 3.8 < int(desk.number("Plan", desk.tab.finding.table.headings[2])) / before < 4.2
 
 
 def test_an_a_b_c_test_is_decided(desk):

@@ -4,7 +4,7 @@ import math
 from functools import cached_property
 
 import numpy as np
-from scipy.special import log_expit
+from scipy.special import chdtrc, log_expit
 
 from betadesk.core import progress
 from betadesk.core.distributions.distribution import Interval, outside
@@ -21,6 +21,7 @@ _STRAIGHT = 120.0
 _DEPTH, _REACH = 760.0, 42.0
 # The mesh keeps panels flat enough to integrate e^polynomial. To interpolate, they may be this many times as steep.
 _FLATTENING = 128.0
+_LEAST_EXPECTED = 2.0
 _BENDS = np.array([-54.0, -18.0, -8.0, -3.0, 3.0, 8.0, 18.0, 54.0])
 
 
@@ -131,6 +132,21 @@ def mantel_haenszel(
     """
     cells = _informative_cells(first_successes, first_trials, second_successes, second_trials)
     return _mantel_haenszel(cells.astype(float), 1.0)
+
+
+def breslow_day(first_successes: Ints, first_trials: Ints, second_successes: Ints, second_trials: Ints) -> float:
+    """The chance that the strata's odds ratios would look this unequal if they were one (Breslow and Day, 1980, 4.4).
+
+    Strata too small for the chi-squared approximation are left out. It is 1 if fewer than two remain.
+    """
+    cells = _informative_cells(first_successes, first_trials, second_successes, second_trials).astype(float)
+    a, b, c, d = cells
+    cells = cells[:, np.minimum(a + b, c + d) * np.minimum(a + c, b + d) >= _LEAST_EXPECTED * (a + b + c + d)]
+    if cells.shape[1] < 2 or not (common := _mantel_haenszel(cells, 1.0)):
+        return 1.0
+    (a, b, c, d), ratio = cells, np.exp(common[:1])
+    fitted = np.array([*_fitted(a, b, c, d, ratio), *_fitted(b, a, d, c, 1 / ratio)])
+    return float(chdtrc(len(a) - 1, (a - fitted[0]) ** 2 @ (1 / fitted).sum(axis=0)))
 
 
 def _mantel_haenszel(tables: Floats, repeats: float | Floats) -> tuple[float, float] | None:

@@ -33,11 +33,11 @@ def better_input(study: Study, may_be_neither: bool = True) -> Input:
     return choice("better", "", way if way in labels else "higher", labels, "Which rate is better")
 
 
-def named_control(study: Study, names: list[str]) -> str | None:
+def named_control(study: Study, names: list[str], by_letter: bool = True) -> str | None:
     """The user's choice, or else the shortest name that sounds like a control's."""
     if study.groups.control in names:
         return study.groups.control
-    for pattern in _CONTROL_NAMES:
+    for pattern in _CONTROL_NAMES if by_letter else _CONTROL_NAMES[:-1]:
         if found := [name for name in names if re.search(pattern, " ".join(re.findall(r"[^\W\d_]+", name.lower())))]:
             return min(found, key=len)
     return None
@@ -50,6 +50,24 @@ def control_among(study: Study, names: list[str]) -> str:
     # Nothing could be held against a group with next to no trials.
     sizes = {name: study.trials.groups[name][1] for name in names if name}
     return next((name for name, size in sizes.items() if size >= max(sizes.values()) / 10), "")
+
+
+def leader_against(study: Study, names: list[str], control: str) -> str:
+    """The other group that looks best. Each is drawn towards the overall rate, so a lucky few trials do not win."""
+    counts, sign = study.counts, -1 if direction(study) == "lower" else 1
+    overall, worth = counts.successes / max(counts.trials, 1), max(counts.trials / len(names) / 10, 1)
+
+    def merit(name: str) -> tuple[bool, float]:
+        successes, trials = study.trials.groups[name]
+        return bool(name and trials), sign * (successes - overall * trials) / (trials + worth)
+
+    return max((name for name in names if name != control), key=merit)
+
+
+def doubted(study: Study, pair: list[str], winner: int) -> int:
+    """Which of two has to be shown not much worse: the one that is not the control, or else the one behind."""
+    control = named_control(study, pair)
+    return 1 - (winner if control is None else pair.index(control))
 
 
 def control_input(study: Study) -> Input:

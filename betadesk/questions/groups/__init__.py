@@ -21,8 +21,8 @@ _VIEWS = {
         pair.result,
         explanation="The chance that one is better than the other",
         meaning=(
-            "Each curve shows where one group's true rate probably lies, and the chance is that of one being ahead of "
-            "the other. It does not say by how much, nor that being in the group is the cause."
+            "The chance is that of one group's true rate being ahead of the other's, given your trials. It does not "
+            "say that the lead is large, nor that being in the group is the cause."
         ),
         has_own_models=True,
     ),
@@ -35,7 +35,7 @@ _VIEWS = {
         pair.result,
         explanation="By how much, and whether they might share one rate",
         meaning=(
-            "The curve shows how far apart the two true rates probably are, and 0 would mean that they are the same. "
+            "The plot shows how far apart the two true rates probably are, and 0 would mean that they are the same. "
             "Unless the groups were formed at random, it does not show that being in the group is the cause."
         ),
         has_own_models=True,
@@ -81,7 +81,7 @@ _VIEWS = {
     "pooled": View(
         "Their spread",
         pooled.find,
-        many.order_inputs,
+        pooled.inputs,
         result=pooled.result,
         explanation="Partial pooling: small groups borrow strength from the rest",
         meaning=(

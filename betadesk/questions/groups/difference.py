@@ -15,7 +15,7 @@ from betadesk.questions.common import densities
 from betadesk.questions.common.bounds import interval_cell, span_heading
 from betadesk.questions.common.evidence import reconciled, verdict
 from betadesk.questions.common.summary import interval_name, summarise
-from betadesk.questions.groups import members, pair, within
+from betadesk.questions.groups import members, pair, stratified, within
 from betadesk.study.analysis import Analysis, log_bf_different
 from betadesk.study.settings.shared import IntervalSettings
 
@@ -25,7 +25,7 @@ _CURVE_POINTS = 101
 def find(analysis: Analysis) -> Finding:
     study, both = analysis.study, pair.chosen(analysis)
     if strata := analysis.strata(both):
-        return within.find(analysis, both, strata)
+        return stratified.find(analysis, both, strata, by_how_much=True)
     reversal = within.reversal(analysis, both)
     settings, names = study.interval.without_hdi, [f"“{members.name_of(each)}”" for each in both]
     first, second = members.posteriors(both)

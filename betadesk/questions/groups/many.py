@@ -3,12 +3,15 @@
 import re
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from betadesk.core import Counts, Distribution, progress
 from betadesk.core.groups import chances_of_best
-from betadesk.findings.cells import Chance, Fraction
+from betadesk.findings.cells import Chance, Fraction, text_of
+from betadesk.findings.figure import Whiskers
 from betadesk.findings.finding import Finding, Headline, Table
-from betadesk.findings.inputs import Input, choice
-from betadesk.findings.shown_numbers import chance_cell, chance_words, fraction, off_the_edges, sentences
+from betadesk.findings.inputs import Action, Input, choice
+from betadesk.findings.shown_numbers import chance_cell, chance_words, counted, fraction, off_the_edges, sentences
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import asides, filter_words, joined, rate_name
 from betadesk.questions.common.chances import sureness
@@ -36,8 +39,8 @@ def order(study: Study, names: list[str], counts: list[Counts], estimates: Seque
     return sorted(range(len(names)), key=keys.__getitem__)
 
 
-def basis(analysis: Analysis, groups: int, *others: str) -> str:
-    data = f"Data: {fraction(analysis.counts)} in {groups:,} groups{asides(analysis.trials)}"
+def basis(analysis: Analysis, groups: int, *others: str, among: str = "") -> str:
+    data = f"Data: {fraction(analysis.counts)} in {among or counted(groups, 'group')}{asides(analysis.trials)}"
     return joined(
         data,
         filter_words(analysis.study),
@@ -58,12 +61,12 @@ def find(analysis: Analysis) -> Finding:
     ranked = [at for at, member in enumerate(groups) if member.group not in unranked]
     best: dict[int, float] = {}
     top, answer = "highest" if direction == "neither" else "best", "The groups cannot be ranked yet."
-    headline = None
+    headline, method, offers = None, "", members.offers(groups)
     if len(groups) > 1 and (strata := analysis.strata(sorted(groups, key=lambda each: -each.counts.trials)[:2])):
-        answer = (
-            f"These are each group's own results. A ranking that allows for {strata.name} is not supported: "
-            "compare them two at a time, which does."
-        )
+        answer = f"These are each group's own results. They are not ranked, as that would not allow for {strata.name}."
+        method = "Each group's rate was estimated from its own rows (Gelman et al., 2013)."
+        view, label = ("pair", "Compare the two") if len(groups) == 2 else ("control", "Compare with a control")
+        offers = (Action("view", label, view, f"That allows for {strata.name}"),)
     elif len(ranked) > 1:
         best = dict(
             zip(ranked, chances_of_best([beliefs[at] for at in ranked], direction != "lower").tolist(), strict=True)
@@ -77,19 +80,11 @@ def find(analysis: Analysis) -> Finding:
             + ("." if direction == "neither" else f", and {direction} is better."),
         )
 
-        # A bound may be open at the very end that shows who is behind.
-        reaches = {
-            at: beliefs[at].central_interval(0.95) if study.interval.is_bound else summaries[at].ends for at in ranked
-        }
-        last = min(ranked, key=lambda at: -reaches[at][0] if direction == "lower" else reaches[at][-1])
-        ends = (f"“{members.name_of(groups[at])}”, {summaries[at].estimate_words()}" for at in (leader, last))
+        sign = -1 if direction == "lower" else 1
+        runner_up = max((at for at in ranked if at != leader), key=lambda at: sign * beliefs[at].median())
+        ends = (f"“{members.name_of(groups[at])}”, {summaries[at].estimate_words()}" for at in (leader, runner_up))
         said = "No group is clearly ahead." if round(best[leader], 3) <= _CLEAR_LEAD else sureness(best[leader])
-        is_behind = (
-            reaches[last][0] > reaches[leader][-1] if direction == "lower" else reaches[last][-1] < reaches[leader][0]
-        )
-        said = sentences(
-            said, ("In front is {}, and clearly behind it is {}." if is_behind else "In front is {}.").format(*ends)
-        )
+        said = sentences(said, "In front is {}, and next comes {}.".format(*ends))
         said = sentences(said, members.too_small_words(analysis, small), members.unused_prior_words(study, groups))
         headline = Headline(chance_cell(off_the_edges(best[leader])), f"chance that “{name}” is the {top}", said)
     names = list(map(members.name_of, groups))
@@ -97,7 +92,11 @@ def find(analysis: Analysis) -> Finding:
     if study.viewpoint.order == "estimate":
         listed.sort(key=lambda at: groups[at].group in unranked)
     plotted = listed[:MOST_PLOTTED]
-    marks = [mark for row, at in enumerate(reversed(plotted)) for mark in summaries[at].whiskers("posterior", row)]
+    marks = [
+        replace(mark, text=text_of(summaries[at].cells()[0])) if isinstance(mark, Whiskers) else mark
+        for row, at in enumerate(reversed(plotted))
+        for mark in summaries[at].whiskers("posterior", row)
+    ]
     rows = tuple(
         (
             members.name_of(groups[at]),
@@ -119,7 +118,8 @@ def find(analysis: Analysis) -> Finding:
             "groups": {members.name_of(each): summaries[at].values() for at, each in enumerate(groups)},
         },
         headline=headline,
-        offers=members.offers(groups),
+        offers=offers,
+        method=method,
     )
 
 

@@ -136,7 +136,8 @@ def prior_inputs(study: Study) -> tuple[Input, ...]:
     """For a prior that is not vague. Given to every group, it would be counted once for each."""
     names = group_names(study)
     described = [group for group, id in study.groups.priors if id == study.prior.id and group in study.trials.groups]
-    if study.prior.is_vague or len(names) < 2 or len(described) > 1:
+    is_stratified = study.roles.within is not None or study.dataset.unit == "row"
+    if study.prior.is_vague or len(names) < 2 or len(described) > 1 or is_stratified:
         return ()
     value = next((group for group in described if group in names), None)
     options = _NO_GROUP, *group_options(tuple(names))

@@ -20,7 +20,7 @@ from betadesk.questions.common import control_group, densities
 from betadesk.questions.common.chances import sureness
 from betadesk.questions.common.grouping import group_options
 from betadesk.questions.common.summary import Summary, interval_heading, interval_name, summarise
-from betadesk.questions.groups import members, within
+from betadesk.questions.groups import members, stratified, within
 from betadesk.study.analysis import Analysis
 from betadesk.study.study import Study
 
@@ -31,6 +31,8 @@ def _chosen_names(study: Study) -> tuple[str, str]:
     names, (first, second) = members.group_names(study), study.settings.comparison.pair
     if first != second and first in names and second in names:
         return first, second
+    if len(names) > 2 and (control := control_group.named_control(study, names, by_letter=False)) is not None:
+        return control_group.leader_against(study, names, control), control
     with_trials = [name for name in names if study.trials.groups[name][1]]
     first, second, *_ = with_trials if len(with_trials) > 1 else names
     return first, second
@@ -52,7 +54,7 @@ def chance_ahead(ahead: Distribution, behind: Distribution, margin: float = 0.0)
 def find(analysis: Analysis) -> Finding:
     study, pair = analysis.study, chosen(analysis)
     if strata := analysis.strata(pair):
-        return within.find(analysis, pair, strata)
+        return stratified.find(analysis, pair, strata, by_how_much=False)
     names, posteriors = list(map(members.name_of, pair)), members.posteriors(pair)
     reversal = within.reversal(analysis, pair)
     summaries, small = list(map(summarise, pair)), members.too_small(analysis, pair)
@@ -133,9 +135,7 @@ def _ranked(
         rows.append(("Average cost of choosing it (expected loss)", *(Gap(loss, digits) for loss in shown)))
     rates = " and ".join(f"{each.estimate_words()} in “{name}”" for name, each in zip(names, summaries, strict=True))
     if margin < 0:
-        # The doubt is about the group that is not the control, or else about the one that is behind.
-        control = control_group.named_control(study, names)
-        doubted = 1 - (winner if control is None else names.index(control))
+        doubted = control_group.doubted(study, names, winner)
         claim = f"“{names[doubted]}” is {control_group.margin_words(margin, direction)} than “{names[1 - doubted]}”"
         said = f"{sureness(clearly[doubted])} The {rate} is {rates}."
         headline = Headline(chance_cell(clearly[doubted]), f"chance that {claim}", said)
@@ -160,8 +160,6 @@ def pickers(study: Study) -> tuple[Input, ...]:
 
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
     study = analysis.study
-    if study.roles.within is not None or study.dataset.unit == "row":
-        return pickers(study)
     margin = control_group.margin_input(study.settings.comparison.margin)
     return (*own, members.better_input(study), margin, *members.prior_inputs(study)) if (own := pickers(study)) else ()
 

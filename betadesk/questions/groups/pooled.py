@@ -2,24 +2,30 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from betadesk.core import Counts, Distribution, Interval
+from betadesk.core.sampling.varying_rates import LEAST_UNITS
 from betadesk.findings.cells import Cell, Fraction, Rate, text_of
 from betadesk.findings.figure import Mark, Rule, Whiskers
 from betadesk.findings.finding import Finding, Headline, Row, Table
+from betadesk.findings.inputs import Action, Input
 from betadesk.findings.shown_numbers import RateFormat, off_the_edges, percent
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import group_name, prior_words
 from betadesk.questions.common.bounds import interval_cell, span_heading
-from betadesk.questions.common.question import need_posterior, need_trials
+from betadesk.questions.common.question import TURN_TO, need_posterior, need_trials
 from betadesk.questions.common.summary import Summary, interval_name
-from betadesk.questions.groups import many, members
+from betadesk.questions.groups import many, members, strata_words
 from betadesk.study.analysis import Analysis
 from betadesk.study.settings.shared import IntervalSettings
 
+_COMPARE = Action(TURN_TO, "Compare the two groups", "groups/difference")
+
 
 def _pooled(analysis: Analysis) -> Analysis:
-    """Without groups, those who gave the trials inform each other."""
-    has_units = analysis.study.roles.unit is not None and len(members.group_names(analysis.study)) < 2
+    """Without three groups, those who gave the trials inform each other."""
+    has_units = analysis.study.roles.unit is not None and len(members.group_names(analysis.study)) < LEAST_UNITS
     if not has_units:
         members.need_groups(analysis.study)
     need_trials(analysis)
@@ -65,18 +71,22 @@ def find(analysis: Analysis) -> Finding:
         observed = Rate(counts[at].successes / counts[at].trials, _digits(median, interval))
         rows.append((names[at], Fraction(counts[at]), observed, *_cells(settings, median, interval)))
     prior = f"Prior for the mean: {prior_words(study, analysis.prior)}"
-    return Finding(
+    among = strata_words.count_words(len(names), unit) if pooled.sample.by == "unit" else ""
+    has_two = len(members.group_names(study)) == 2
+    together = "This takes both groups together." if has_two else ""
+    finding = Finding(
         f"Over every {unit} like these, the mean {study.outcomes.rate} is {population.estimate_words()} "
         f"({population.interval_words()}). In a new {unit}, expect {new_group.estimate_words()} "
-        f"({new_group.interval_words()}). Each estimate is drawn towards the mean, those from few trials the most.",
-        many.basis(analysis, len(names), prior, f"Medians and {interval_name(settings)}s"),
+        f"({new_group.interval_words()}). Each estimate is drawn towards the mean, those from few trials the most. "
+        f"{together}".rstrip(),
+        many.basis(analysis, len(names), prior, f"Medians and {interval_name(settings)}s", among=among),
         Table(("Group", "Data", "Observed", "Pooled estimate", span_heading(settings)), tuple(rows)),
         densities.forest(study.outcomes, [names[at] for at in plotted], marks),
         headline=Headline(
             text_of(new_group.cells()[1]).capitalize(),
             f"is the spread from {unit} to {unit}",
             f"Expect the {study.outcomes.rate} of another {unit} in there, {percent(settings.level)} of the time. The "
-            f"average over all is {population.estimate_words()} ({population.interval_words()}).",
+            f"average over all is {population.estimate_words()} ({population.interval_words()}). {together}".rstrip(),
         ),
         values=lambda: {
             "population": _values(population),
@@ -88,7 +98,20 @@ def find(analysis: Analysis) -> Finding:
             "population_mean": population.belief.mean(),
             "pooled": {name: each.mean for name, each in zip(names, estimates, strict=True)},
         },
+        offers=(_COMPARE,) if has_two else (),
     )
+    if not (has_two and pooled.sample.by == "group"):
+        return finding
+    said = "Two groups are too few to show how much groups like them vary. They can be compared with each other."
+    table = Table(("Group", "Data", "Observed"), tuple(row[:3] for row in rows[2:]))
+    headline, basis = Headline("Only two groups", "", said), many.basis(analysis, 2)
+    method = "No model was reported, as two groups say next to nothing about a spread."
+    return replace(finding, answer=said, headline=headline, basis=basis, table=table, figure=None, method=method)
+
+
+def inputs(analysis: Analysis) -> tuple[Input, ...]:
+    study = analysis.study
+    return () if len(members.group_names(study)) == 2 and study.roles.unit is None else many.order_inputs(analysis)
 
 
 def result(analysis: Analysis) -> dict[str, Distribution]:

@@ -1,18 +1,20 @@
 """Whether to stop an A/B/C test: the expected loss of choosing the leader now, against one that can be borne."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from betadesk.core import progress
+from betadesk.core import Distribution, progress
 from betadesk.core.groups.stopping import expected_losses, further_trials
 from betadesk.findings.inputs import POINTS, Input, Number, rounded
 from betadesk.findings.shown_numbers import PPM_BELOW, counted, sentences
 from betadesk.questions.common import control_group
-from betadesk.questions.groups import members
+from betadesk.questions.groups import members, pair
 from betadesk.study.analysis import Analysis
 from betadesk.study.study import Study
 
 _BEARABLE_SHARE = 0.01
 _LEAST_LOSS = 1e-9
+_DEFAULT_LIMIT = "That limit is about a hundredth of the control's rate of the rarer outcome."
 
 
 class Advice(NamedTuple):
@@ -38,19 +40,31 @@ def applies(study: Study) -> bool:
     return not study.settings.comparison.margin and control_group.direction(study) != "neither"
 
 
-def advise(study: Study, ranked: list[Analysis], is_complete: bool) -> Advice:
-    """It never says to stop unless the ranking `is_complete`: a group that is left out could be the best."""
-    beliefs, higher = [each.posterior for each in ranked], control_group.direction(study) == "higher"
+def advise(ranked: list[Analysis], beliefs: Sequence[Distribution], is_complete: bool) -> Advice:
+    """The control comes first. It never says to stop unless the ranking `is_complete`, as the best may be left out."""
+    study, names = ranked[0].study, list(map(members.name_of, ranked))
+    higher = control_group.direction(study) == "higher"
     with progress.stage(0, 0.1):
-        losses = dict(zip(map(members.name_of, ranked), expected_losses(beliefs, higher).tolist(), strict=True))
+        losses = dict(zip(names, expected_losses(beliefs, higher).tolist(), strict=True))
     leader, bearable = min(losses, key=losses.__getitem__), bearable_loss(study)
     loss, further = losses[leader], None
     may_stop = is_complete and loss <= bearable
     cost = f"would cost {_loss_words(loss, bearable)} on average (expected loss)"
-    limit = f"the {control_group.points(bearable)} that you can bear"
+    points = control_group.points(bearable)
+    is_own = study.settings.comparison.bearable_loss is not None
+    limit = f"the chosen limit of {points}" if is_own else f"a default limit of {points}"
     reason, outlook = "", ""
     if may_stop:
         advice, reason = f"You can stop and choose “{leader}”.", f"That {cost}, within {limit}."
+        if rival := _unbeaten(study, dict(zip(names, beliefs, strict=True)), losses):
+            outlook = (
+                f"It is not proven better than “{rival}”, but if it is worse, then probably by little: the average "
+                f"cost is within {limit}."
+            )
+            reason = (
+                f"It is not proven better than “{rival}”, but if it is worse, then probably by little: choosing it "
+                f"{cost}, within {limit}."
+            )
     elif loss <= bearable:
         advice = f"Keep collecting: “{leader}” leads, but not every group can be ranked yet."
     else:
@@ -72,7 +86,19 @@ def advise(study: Study, ranked: list[Analysis], is_complete: bool) -> Advice:
         "more_trials": 0 if may_stop else further,
     }
     values["verdict"] = "stop" if may_stop else "go on"
-    return Advice(sentences(advice, reason, outlook), sentences(advice, outlook), losses, values)
+    said = sentences(advice, reason, "" if may_stop else outlook, "" if is_own or not reason else _DEFAULT_LIMIT)
+    return Advice(said, sentences(advice, outlook), losses, values)
+
+
+def _unbeaten(study: Study, beliefs: dict[str, Distribution], losses: dict[str, float]) -> str | None:
+    """The control, or else the runner-up, if its interval against the leader would take in no difference."""
+    leader, runner_up, *_ = sorted(losses, key=losses.__getitem__)
+    step = 1 if control_group.direction(study) == "higher" else -1
+    for rival in (next(iter(beliefs)), runner_up):
+        ahead, behind = (beliefs[leader], beliefs[rival])[::step]
+        if rival != leader and pair.chance_ahead(ahead, behind) < (1 + study.interval.central_level) / 2:
+            return rival
+    return None
 
 
 def _loss_words(loss: float, bearable: float) -> str:
@@ -84,5 +110,7 @@ def _loss_words(loss: float, bearable: float) -> str:
 
 
 def loss_input(study: Study) -> Input:
-    tip = "How much of the rate, in percentage points, you would give up on average to stop now"
+    tip = (
+        "How much of the rate, in percentage points, you would give up on average to stop now. It starts as a default."
+    )
     return Number("bearable_loss", "Loss I can bear", bearable_loss(study), tip, quantity=POINTS)

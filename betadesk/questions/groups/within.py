@@ -1,30 +1,24 @@
-"""Two groups compared within each value of another column, or within the same people."""
+"""The words for a gap between two groups, and for a comparison of totals that another column turns round."""
 
 import math
 from typing import Any, NamedTuple
 
 from betadesk.core import Interval
 from betadesk.core.groups import CommonOddsRatio, OddsRatio, Ratio
-from betadesk.findings.cells import Chance, Gap, Logarithm, Quotient
-from betadesk.findings.finding import Finding, Headline, Row, Table
+from betadesk.findings.cells import Quotient
+from betadesk.findings.finding import Headline, Row
 from betadesk.findings.inputs import Action
 from betadesk.findings.shown_numbers import (
     RateFormat,
-    chance_cell,
     chance_words,
-    counted,
     off_the_edges,
     percent,
     sentences,
 )
-from betadesk.questions.common.bounds import interval_cell, range_words, span_heading
-from betadesk.questions.common.chances import sureness
-from betadesk.questions.common.evidence import reconciled, verdict
-from betadesk.questions.common.question import Needs
-from betadesk.questions.groups import members, strata_parts
+from betadesk.questions.common.bounds import interval_cell, range_words
+from betadesk.questions.groups import members
 from betadesk.study.analysis import Analysis
 from betadesk.study.settings.shared import IntervalSettings
-from betadesk.study.strata import Strata
 
 
 class Reversal(NamedTuple):
@@ -77,24 +71,18 @@ def gap_headline(
     return Headline(number, f"{unit} {way} in {names[0]} than in {names[1]}", words)
 
 
-def _leader(pair: list[Analysis], odds: CommonOddsRatio) -> tuple[int, str]:
-    """Which is ahead, and the claim that it is."""
-    chances = odds.first_higher(), odds.second_higher()
-    leader = int(chances[1] > chances[0])
-    name, rate = members.name_of(pair[leader]), pair[0].study.outcomes.rate
-    return leader, f"the chance that “{name}” has the higher {rate} is {chance_words(off_the_edges(chances[leader]))}"
-
-
 def reversal(analysis: Analysis, pair: list[Analysis]) -> Reversal:
     if not (found := analysis.reversal(pair)):
         return Reversal()
     column, strata = found
-    leader, claim = _leader(pair, strata.odds_ratio)
-    if leader == _leader_in_totals(pair):
+    average = strata.average(analysis.study.sampling.rates)
+    if (leader := int(average.estimate < 0)) == leader_in_totals(pair):
         return Reversal()
+    chance = chance_words(off_the_edges(average.gap.cdf(0) if leader else average.gap.sf(0)))
     said = (
-        f"The totals, {_totals(pair)}, can mislead here. Within each {strata.name} the comparison points the other "
-        f"way: {claim}."
+        f"The totals, {totals_words(pair)}, can mislead here. Allowing for {strata.name}, the comparison points the "
+        f"other way: the chance that “{members.name_of(pair[leader])}” has the higher {analysis.study.outcomes.rate} "
+        f"is {chance}."
     )
     other = "Going by the average of each group's batches" if any(each.varies for each in pair) else "In the totals"
     return Reversal(
@@ -112,111 +100,11 @@ def reversal(analysis: Analysis, pair: list[Analysis]) -> Reversal:
     )
 
 
-def _totals(pair: list[Analysis]) -> str:
+def totals_words(pair: list[Analysis]) -> str:
     shares = (percent(each.counts.successes / each.counts.trials, 3) for each in pair)
     return " against ".join(f"{share} in “{members.name_of(each)}”" for share, each in zip(shares, pair, strict=True))
 
 
-def _leader_in_totals(pair: list[Analysis]) -> int:
+def leader_in_totals(pair: list[Analysis]) -> int:
     first, second = (each.counts for each in pair)
     return int(second.successes * first.trials > first.successes * second.trials)
-
-
-def find(analysis: Analysis, pair: list[Analysis], strata: Strata) -> Finding:
-    study, odds, settings = analysis.study, strata.odds_ratio, analysis.study.interval
-    names, unit = [f"“{members.name_of(each)}”" for each in pair], study.dataset.unit
-    if (
-        not strata.are_units
-        and unit
-        and any(each.sample.units.repeats for each in pair)
-        and study.sampling.rates != "one"
-    ):
-        raise Needs(
-            f"Allowing for {strata.name} is not supported where each {unit} gives several trials in just one group.",
-            Action("role within", f"Stop allowing for {strata.name[:30]}", None),
-        )
-    if not odds.informative:
-        raise Needs(f"No {strata.name} has both groups and both outcomes, so nothing can be compared within one.")
-    (leader, claim), (median, low, high) = _leader(pair, odds), quotient_cells(odds, settings)
-    log_factor, within = (
-        odds.log_bayes_factor(),
-        f"Comparing each {strata.name} with itself" if strata.are_units else f"Within each {strata.name}",
-    )
-    rows = [quotient_row("Odds ratio", odds, settings)]
-    size = (
-        f"The odds in {names[0]} are about {median.text()} times those in {names[1]}, and with "
-        f"{percent(settings.level)} probability {range_words(settings, low.text(), high.text())} times."
-    )
-    values: dict[str, Any] = {}
-    if gap := strata.paired_difference():
-        central = gap.central_interval(settings.central_level)
-        ends = settings.ends(central, -1.0, 1.0)
-        digits = RateFormat.around(0.5, (central[1] - central[0]) / 4).telling_apart(ends, [0])
-        rows.insert(
-            0,
-            (
-                "Difference (mean)",
-                Gap(gap.mean(), digits),
-                interval_cell(settings, *(Gap(end, digits) for end in ends)),
-            ),
-        )
-        values = {"mean": gap.mean(), "interval": ends}
-        size = (
-            f"{names[0]} minus {names[1]} is about {digits.points(gap.mean())}, "
-            f"and {gap_words(ends, settings, digits)}."
-        )
-    rows += (
-        (f"Chance that {names[0]} is higher", Chance(off_the_edges(odds.first_higher())), ""),
-        ("Bayes factor for a difference", Logarithm(log_factor), ""),
-    )
-    rows += strata_parts.kind_rows(pair, strata) if gap else strata_parts.strata_rows(names, strata)
-    is_reversed = leader != _leader_in_totals(pair) and not strata.are_units
-    better = odds.first_higher(), odds.second_higher()
-    turned = f"The totals, {_totals(pair)}, point the other way because the groups differ in {strata.name}."
-    chance = off_the_edges(better[leader])
-    return Finding(
-        sentences(
-            f"{within}, {claim}.",
-            size,
-            verdict(log_factor, "no difference", "a difference"),
-            reconciled(log_factor, "interval", "0" if gap else "1", low.value <= 1 <= high.value),
-            turned if is_reversed else "",
-        ),
-        members.pair_basis(
-            analysis,
-            pair,
-            f"{counted(strata.left_out, 'trial')} left out, whose {strata.name} has only one group"
-            if strata.left_out
-            else "",
-            "One common odds ratio, with a prior of its own",
-            "The margin does not enter" if study.settings.comparison.margin else "",
-            f"The plot shows the first {strata_parts.MOST_PLOTTED}"
-            if len(strata.counts[0]) > strata_parts.MOST_PLOTTED and not gap
-            else "",
-        ),
-        Table(("", "Estimate", span_heading(settings)), tuple(rows)),
-        strata_parts.pairs_figure(analysis, pair, strata)
-        if gap
-        else strata_parts.strata_figure(analysis, pair, strata),
-        headline=Headline(
-            chance_cell(chance),
-            f"chance that {names[leader]} is higher",
-            sentences(
-                sureness(chance),
-                f"Each {strata.name} is compared with itself."
-                if strata.are_units
-                else f"They are compared within each {strata.name}.",
-                turned if is_reversed else size,
-            ),
-        ),
-        values=lambda: (
-            values
-            | {
-                "groups": list(map(members.name_of, pair)),
-                "odds_ratio": {"median": median.value, "interval": (low.value, high.value)},
-                "first_higher": better[0],
-                "chance_better": better[::-1] if members.direction(study) == "lower" else better,
-                "log_bf_different": log_factor,
-            }
-        ),
-    )

@@ -34,14 +34,14 @@ _VIEWS = {
         ),
     ),
     "comparison": View(
-        "Compare two arms",
+        "Compare two groups",
         comparison.find,
         arms.inputs,
         "two_arms",
         arms.edit,
-        explanation="The trials needed to show that a treatment is better than a control, or not much worse",
+        explanation="The trials needed to show that something new is better than a control, or not much worse",
         meaning=(
-            "This plans an experiment with two groups, one with a treatment or change and one without (the control). "
+            "This plans an experiment with two groups, one with something new and one without (the control). "
             "If the real difference is smaller than you suppose, it will take more trials than this."
         ),
         has_own_models=True,

@@ -11,12 +11,12 @@ from betadesk.findings.inputs import (
     Choice,
     Input,
     Number,
-    Option,
     choice,
     more_settings,
     rounded_rate,
 )
 from betadesk.questions.common import control_group
+from betadesk.questions.common.basis import group_name
 from betadesk.questions.common.grouping import group_options
 from betadesk.refusal import Refusal
 from betadesk.study.analysis import Analysis
@@ -28,7 +28,11 @@ _Item = TypeVar("_Item")
 
 ARMS = ("treated", "control")
 _USUAL_RATE = 0.3
+_LONGEST_LABEL = 20
 _RAREST = 1e-4
+# The odds ratio to suppose, by the least rate of the rarer outcome for which it holds. A rate of a few percent is
+# seldom doubled. For the very rarest, a smaller change would take more trials than can be planned.
+_SUPPOSED = {0.2: 2.0, 0.1: 1.5, 0.002: 1.25, 0.0: 2.0}
 
 
 class Arms(NamedTuple):
@@ -43,6 +47,18 @@ class Arms(NamedTuple):
     @property
     def better(self) -> Direction:
         return "higher" if self.sign > 0 else "lower"
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """For a sentence."""
+        if not self.groups:
+            return "the new version", "the control"
+        return f"“{group_name(self.groups[0])}”", f"“{group_name(self.groups[1])}”"
+
+    @property
+    def labels(self) -> tuple[str, str]:
+        """For a control or a heading."""
+        return (group_name(self.groups[0]), group_name(self.groups[1])) if self.groups else ("New", "Control")
 
     def ahead_first(self, treated: _Item, control: _Item) -> tuple[_Item, _Item]:
         """That of the arm whose rate has to be the higher, and the other. Done twice, it restores the order."""
@@ -62,13 +78,14 @@ def arms_of(study: Study) -> Arms:
 
 
 def _groups(study: Study) -> tuple[str, str] | None:
-    """Among more than two, the user has to choose."""
+    """Unless the user chooses, the group that looks best is held against the control."""
     names, chosen = control_group.group_names(study), study.settings.two_arms.treated
-    if len(names) < 2 or (len(names) > 2 and study.groups.control not in names and chosen not in names):
+    if len(names) < 2:
         return None
     control = control_group.control_among(study, names)
-    others = [name for name in names if name != control]
-    return chosen if chosen is not None and chosen in others else next(filter(None, others), ""), control
+    if chosen is None or chosen == control or chosen not in names:
+        chosen = control_group.leader_against(study, names, control)
+    return chosen, control
 
 
 def _prior(study: Study, groups: tuple[str, str] | None, arm: int) -> Prior:
@@ -86,59 +103,65 @@ def _usual_rate(prior: Prior, seen: Counts) -> float:
 
 
 def hoped_rate(usual: float, margin: float, sign: int) -> float:
-    """The same for a treatment that may be a little worse. Otherwise twice the odds of a rate right on the margin.
+    """The same for a treatment that may be a little worse. Otherwise some times the odds of a rate right on the margin.
 
     It is never the rate observed so far, whose power would only repeat the result.
     """
     if margin < 0:
         return usual
-    edge, factor = min(max(usual + sign * margin, _RAREST), 1 - _RAREST), 2.0**sign
+    edge = min(max(usual + sign * margin, _RAREST), 1 - _RAREST)
+    factor = next(ratio for least, ratio in _SUPPOSED.items() if min(edge, 1 - edge) >= least - 1e-12) ** sign
     return rounded_rate(factor * edge / (1 - edge + factor * edge))
 
 
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
     study = analysis.study
     settings, arms, hoped = study.settings.two_arms, arms_of(study), "The rate that you hope for"
+    treated, control = (label[:_LONGEST_LABEL] for label in arms.labels)
+    pickers = _pickers(study, arms)
     own: list[Input] = [
+        *(pickers if len(pickers) > 1 else ()),
         Number("control_rate", "Usual rate", arms.rates[1], spoken="True rate of the control", quantity=RATE),
-        Number("treated_rate", "With the treatment", arms.rates[0], hoped, "True rate if treated", quantity=RATE),
+        Number("treated_rate", "Hoped for", arms.rates[0], hoped, "True rate if treated", quantity=RATE),
     ]
     fold = more_settings(bool(settings.margin) or not study.prior.is_vague)
     if settings.sizes:
         own += (
-            Number("treated_size", "Treated", settings.sizes[0], spoken="Treated trials", quantity=COUNT),
-            Number("control_size", "Controls", settings.sizes[1], spoken="Control trials", quantity=COUNT),
+            Number("treated_size", treated, settings.sizes[0], spoken="Treated trials", quantity=COUNT),
+            Number("control_size", control, settings.sizes[1], spoken="Control trials", quantity=COUNT),
             fold,
         )
     else:
         own += (
             fold,
             Number("power", "Power", settings.power, "The chance of success that you want", quantity=INNER_RATE),
-            Number("ratio", "Ratio", settings.ratio, "Treated trials for each of the control", quantity=SIZE),
+            Number(
+                "ratio", "Ratio", settings.ratio, f"Trials of {arms.names[0]} for each of the control", quantity=SIZE
+            ),
         )
     own += (
         control_group.better_input(study, may_be_neither=False),
         control_group.margin_input(settings.margin),
         Number("certainty", "Certainty", settings.certainty, "How sure you must be at the end", quantity=INNER_RATE),
     )
-    if arms.groups:
-        own.append(control_group.control_input(study))
-        if len(others := [name for name in control_group.group_names(study) if name != arms.groups[1]]) > 1:
-            own.append(
-                Choice(
-                    "treated", "against", arms.groups[0], spoken="Treated group", options=group_options(tuple(others))
-                )
-            )
-    elif len(groups := tuple(control_group.group_names(study))) > 1:
-        own.append(Choice("control", "Control", None, options=(Option(None, "no group"), *group_options(groups))))
+    if len(pickers) == 1:
+        own += pickers
     if len(study.priors) > 1 or not study.prior.is_vague:
         offered = study.priors if study.prior.is_vague else (JEFFREYS, *study.priors)
         names = {prior.id: prior.name for prior in offered}
         own += (
             choice(f"{arm}_prior", label, prior.id, names, spoken=f"Prior for the {arm}")
-            for arm, label, prior in zip(ARMS, ("Prior if treated", "and if not"), arms.priors, strict=True)
+            for arm, label, prior in zip(ARMS, (f"Prior for {treated}", f"and for {control}"), arms.priors, strict=True)
         )
     return tuple(own)
+
+
+def _pickers(study: Study, arms: Arms) -> tuple[Input, ...]:
+    if not arms.groups:
+        return ()
+    others = group_options(tuple(name for name in control_group.group_names(study) if name != arms.groups[1]))
+    treated = Choice("treated", "against", arms.groups[0], spoken="Treated group", options=others)
+    return (control_group.control_input(study), treated) if len(others) > 1 else (control_group.control_input(study),)
 
 
 def edit(analysis: Analysis, name: str, value: Any) -> Study | None:

@@ -21,12 +21,11 @@ from betadesk.findings.shown_numbers import (
     percent,
     sentences,
 )
-from betadesk.questions.common import control_group
 from betadesk.questions.common.basis import asides, filter_words, group_name, joined, prior_words
 from betadesk.questions.common.question import Needs, need_one_rate
 from betadesk.questions.plan import goal
-from betadesk.questions.plan.arms import ARMS, Arms, arms_of, hoped_rate
-from betadesk.questions.plan.arms_so_far import standing_of
+from betadesk.questions.plan.arms import Arms, arms_of, hoped_rate
+from betadesk.questions.plan.arms_so_far import Standing, claim, standing_of
 from betadesk.study.analysis import Analysis
 from betadesk.study.settings.plans import TwoArmSettings
 from betadesk.study.study import Study
@@ -56,9 +55,8 @@ def find(analysis: Analysis) -> Finding:
     members = analysis.groups(list(arms.groups or ()))
     for member in members if study.trials.has_groups else [analysis]:
         need_one_rate(member)
-    claim = _claim(study, arms)
     with progress.stage(0, 0.4):
-        plan = _plan(settings, arms, claim)
+        plan = _plan(settings, arms, claim(study, arms))
     sizes, (treated, usual) = arms.ahead_first(plan.first.size, plan.second.size), arms.rates
     with progress.stage(0.4, 0.7):
         rates = _control_rates(usual, sizes[1])
@@ -67,46 +65,24 @@ def find(analysis: Analysis) -> Finding:
         standing = standing_of(analysis, members, arms, plan)
 
     power, error = powers.at(usual) or 0.0, errors.at(usual)
-    size = f"{sizes[0]:,} in each arm" if sizes[0] == sizes[1] else f"{sizes[0]:,} treated and {sizes[1]:,} controls"
-    shown = _words(power, beside=() if settings.sizes else (settings.power,))
-    supposing = f"at true rates of {percent(treated)} if treated and {percent(usual)} if not"
-    aim = f"Success is ending {percent(settings.certainty)} sure that {claim}."
+    size, shown = _size_words(arms, sizes), _words(power, beside=() if settings.sizes else (settings.power,))
     promise = f"With {size}, power is {shown} at true rates of {percent(treated)} and {percent(usual)}."
     risk = "" if error is None else f"The false-positive rate is {_words(error)}."
     remarks = sentences(standing.said, _inflation_words(settings, arms, errors), _unused_prior_words(study, arms))
+    enough = "Both groups have that many trials already." if standing.is_over else ""
 
-    if settings.sizes and standing.chance is not None:
-        number = chance_cell(off_the_edges(standing.chance))
-        said = sentences(aim, f"Before any trials, its chance (power) was {shown}.", remarks)
-        headline = Headline(number, f"chance of success at the end, with {size}", said)
-        if standing.is_over:
-            headline = Headline("Success" if standing.chance else "No success", "", sentences(aim, remarks))
-    elif settings.sizes:
-        said = sentences(aim, f"This holds {supposing}.", remarks)
-        headline = Headline(chance_cell(off_the_edges(power)), f"chance of success (power) with {size}", said)
-    else:
-        said = sentences(
-            f"An experiment of that size has a chance of {shown} (its power) of showing that {claim}, if the rate is "
-            f"really {percent(treated)} with the treatment and {percent(usual)} without.",
-            remarks,
-        )
-        headline = Headline(
-            counted(sum(sizes), "trial"), f"in all: {sizes[0]:,} with the treatment and {sizes[1]:,} without", said
-        )
-
-    cells: dict[str, Cell] = {"Treated": Count(sizes[0]), "Controls": Count(sizes[1]), "Power": _cell(power)}
-    cells["False positive"] = None if error is None else _cell(error)
-    cells["At worst, in the plot"] = _cell(errors.chances.max()) if len(errors.rates) else None
+    cells: dict[str, Cell] = {"Power": _cell(power), "False positive": None if error is None else _cell(error)}
+    cells["Highest false positive plotted"] = _cell(errors.chances.max()) if len(errors.rates) else None
     if standing.chance is not None:
-        cells["From here"] = Chance(standing.chance) if standing.is_over else _cell(standing.chance)
+        cells["Success from here"] = Chance(standing.chance) if standing.is_over else _cell(standing.chance)
     offers = standing.offers
     if _unused_prior_words(study, arms):
         offers += (Action("control_prior", "Use my prior for the control", study.prior.id),)
     offers += (_FIND_SIZES if settings.sizes else Action("sizes", "Type my own sizes", sizes, _FIXING_TIP),)
     return Finding(
-        sentences(aim, promise, risk, remarks),
+        sentences(_aim(study, arms), promise, risk, enough, remarks),
         _basis(analysis, arms, is_rough=not settings.sizes and min(sizes) > MOST_SCANNED),
-        Table(("", *cells), (("Plan", *cells.values()),)),
+        Table(("", *arms.labels, *cells), (("Plan", *map(Count, sizes), *cells.values()),)),
         _figure(study, arms, rates, powers, errors),
         values=lambda: {
             "sizes": sizes,
@@ -114,11 +90,12 @@ def find(analysis: Analysis) -> Finding:
             "power": power,
             "false_positive": error,
             "chance_of_success": standing.chance,
+            "more_trials": standing.to_come,
             "power_by_control_rate": np.column_stack(powers).tolist(),
             "false_positive_by_control_rate": np.column_stack(errors).tolist(),
         },
         offers=offers,
-        headline=headline,
+        headline=_headline(study, arms, sizes, power, standing, remarks),
     )
 
 
@@ -130,15 +107,51 @@ def _cell(chance: float) -> Chance:
     return Chance(off_the_edges(chance), 1e-6)
 
 
-def _claim(study: Study, arms: Arms) -> str:
-    treated, control = [f"“{group_name(name)}”" for name in arms.groups or ()] or ("the treatment", "the control")
-    words = control_group.margin_words(study.settings.two_arms.margin, arms.better)
-    return f"{treated} is {words} than {control}"
+def _aim(study: Study, arms: Arms) -> str:
+    return f"Success is ending {percent(study.settings.two_arms.certainty)} sure that {claim(study, arms)}."
 
 
-def _plan(settings: TwoArmSettings, arms: Arms, claim: str) -> TwoArms:
-    if improper := [arm for arm, prior in zip(ARMS, arms.priors, strict=True) if not prior.belief().is_proper]:
-        raise Needs(f"Under the Haldane prior, some results of the {improper[0]} arm have no answer. Choose another.")
+def _size_words(arms: Arms, sizes: tuple[int, int]) -> str:
+    if sizes[0] == sizes[1]:
+        return f"{sizes[0]:,} in each group"
+    return f"{sizes[0]:,} for {arms.names[0]} and {sizes[1]:,} for {arms.names[1]}"
+
+
+def _headline(
+    study: Study, arms: Arms, sizes: tuple[int, int], power: float, standing: Standing, remarks: str
+) -> Headline:
+    settings, size, aim = study.settings.two_arms, _size_words(arms, sizes), _aim(study, arms)
+    rates = " and ".join(f"{percent(rate)} for {name}" for rate, name in zip(arms.rates, arms.names, strict=True))
+    if settings.sizes and standing.is_over:
+        return Headline("Success" if standing.chance else "No success", "", remarks)
+    if settings.sizes and standing.chance is not None:
+        said = sentences(aim, f"Before any trials, its chance (power) was {_words(power)}.", remarks)
+        return Headline(chance_cell(off_the_edges(standing.chance)), f"chance of success at the end, with {size}", said)
+    if settings.sizes:
+        said = sentences(aim, f"This holds at true rates of {rates}.", remarks)
+        return Headline(chance_cell(off_the_edges(power)), f"chance of success (power) with {size}", said)
+    if standing.is_over:
+        said = sentences(f"It takes {size} to tell {percent(arms.rates[0])} from {percent(arms.rates[1])}.", remarks)
+        if arms.rates[0] == arms.rates[1]:
+            said = sentences(f"It takes {size}.", remarks)
+        if not standing.chance:
+            return Headline("Not shown", "though both groups have the trials that this plan takes", said)
+        return Headline("No more trials", "are needed: both groups have enough", said)
+    said = sentences(
+        f"With {size}, there is a chance of {_words(power, beside=(settings.power,))} (the power) of showing that "
+        f"{claim(study, arms)}, if the rates are really {rates}.",
+        remarks,
+    )
+    if standing.to_come:
+        return Headline(
+            counted(sum(standing.to_come), "more trial"), f"in all: {_size_words(arms, standing.to_come)}", said
+        )
+    return Headline(counted(sum(sizes), "trial"), f"in all: {size}", said)
+
+
+def _plan(settings: TwoArmSettings, arms: Arms, wanted: str) -> TwoArms:
+    if improper := [name for name, prior in zip(arms.names, arms.priors, strict=True) if not prior.belief().is_proper]:
+        raise Needs(f"Under the Haldane prior, some results of {improper[0]} have no answer. Choose another.")
     beliefs, rates = arms.ahead_first(*(prior.belief() for prior in arms.priors)), arms.ahead_first(*arms.rates)
     if settings.sizes:
         first, second = map(Arm, beliefs, arms.ahead_first(*settings.sizes))
@@ -147,15 +160,15 @@ def _plan(settings: TwoArmSettings, arms: Arms, claim: str) -> TwoArms:
         hoped = hoped_rate(arms.rates[1], settings.margin, arms.sign)
         remedies = [Action("treated_rate", f"Hope for {percent(hoped)}", hoped)] if hoped != arms.rates[0] else []
         raise Needs(
-            f"At true rates of {percent(arms.rates[0])} and {percent(arms.rates[1])} it is not so that {claim}, and no "
-            "number of trials should show it. Change the rates, the margin, or which is better.",
+            f"At true rates of {percent(arms.rates[0])} and {percent(arms.rates[1])} it is not so that {wanted}, and "
+            "no number of trials should show it. Change the rates, the margin, or which is better.",
             *remedies,
         )
     ratio = settings.ratio**arms.sign
     if plan := _sized(beliefs, rates, settings.margin, settings.certainty, settings.power, ratio):
         return plan
     raise Needs(
-        f"Even {MAX_ARM:,} trials in an arm, the most that can be planned, fall short of that power.",
+        f"Even {MAX_ARM:,} trials in a group, the most that can be planned, fall short of that power.",
         Action("sizes", "Show the power that they have", (MAX_ARM, MAX_ARM)),
     )
 
@@ -201,7 +214,7 @@ def _inflation_words(settings: TwoArmSettings, arms: Arms, errors: _Curve) -> st
 
 def _unused_prior_words(study: Study, arms: Arms) -> str:
     is_used = study.prior.is_vague or study.prior in arms.priors
-    return "" if is_used else "Your prior is not used here until you give it to an arm."
+    return "" if is_used else "Your prior is not used here until you give it to a group."
 
 
 def _basis(analysis: Analysis, arms: Arms, is_rough: bool) -> str:
@@ -212,7 +225,9 @@ def _basis(analysis: Analysis, arms: Arms, is_rough: bool) -> str:
     return joined(
         f"Data: {', '.join(seen)}{asides(study.trials)}" if arms.groups else "",
         filter_words(study),
-        f"Prior for each arm: {control}" if treated == control else f"Priors: treated, {treated}; control, {control}",
+        f"Prior for each group: {control}"
+        if treated == control
+        else f"Priors: for {arms.names[0]}, {treated}; for {arms.names[1]}, {control}",
         "Counts are whole, so a slightly smaller study may have the power too" if is_rough else "",
     )
 
@@ -222,5 +237,5 @@ def _figure(study: Study, arms: Arms, rates: Floats, powers: _Curve, errors: _Cu
     marks: list[Mark] = [Rule("Expected", "guide", arms.rates[1]), line("If it works (power)", "posterior", *powers)]
     if len(errors.rates):
         marks.append(line("If not (false positive)", 1, *errors))
-    x = Axis(f"Usual {study.outcomes.rate}, without the treatment", *ends, "rate", ends)
+    x = Axis(f"True {study.outcomes.rate} for {arms.names[1]}", *ends, "rate", ends)
     return Figure(x, goal.chance_axis("Chance of showing it"), tuple(marks))

@@ -23,6 +23,7 @@ _PEOPLE = re.compile("participant|subject|patient|student|respondent|volunteer|o
 _RESTATED = re.compile(
     r"^The data are .* as likely|^The odds in|^With .*% probability it is|, and with .*% probability|\(between "
     r"|^The (\w+ )?rate of .* is about [^ ]+( ppm\.)?$|[Tt]he chance that (the|“)"
+    r"|^The (?!totals).* in “.*” against "
 )
 
 
@@ -90,17 +91,22 @@ def _of_one(values: _Values, analysis: Analysis) -> Iterator[Runs]:
 
 
 def _of_two(values: _Values, analysis: Analysis, pair: list[Analysis]) -> Iterator[Runs]:
-    chances = values.get("chance_better") or values.get("first_higher")
+    chances = values.get("chance_better", values.get("first_higher"))
     # These take their page's own explanation.
     if chances is None or values.keys() & {"reversed_within", "chance_by_margin"}:
         return
     study, names = analysis.study, [f"“{group_name(each.group or '')}”" for each in pair]
     settings, rate = study.interval.without_hdi, study.outcomes.rate
-    if ratio := values.get("odds_ratio"):
-        observed = (_without_zero(f"{each.counts.successes / each.counts.trials:.3f}") for each in pair)
-        shares = [f"{share} in {name}" for share, name in zip(observed, names, strict=True)]
-        yield (f"The observed {rate} was {listed(shares)}.",)
-        yield f"Comparing the odds in {names[0]} with those in {names[1]} gave ", *_odds(ratio, settings), "."
+    ratio, log_factor = values.get("odds_ratio"), values.get("log_bf_different")
+    if ratio:
+        shares = (RateFormat.around(each, min(each, 1 - each) / 10).proportion(each) for each in values["rates"])
+        told = [f"{_without_zero(share)} in {name}" for share, name in zip(shares, names, strict=True)]
+        yield (f"The average {rate} was {listed(told)}.",)
+        if values["averaged_over"] == "units" or values["effect_differs"]:
+            # These two take the effect to be the same in every stratum.
+            log_factor = None
+        else:
+            yield f"Comparing the odds in {names[0]} with those in {names[1]} gave ", *_odds(ratio, settings), "."
     else:
         first, second = (_summary(summarise(each), each) for each in pair)
         yield f"The estimated {rate} was ", *first, f", in {names[0]} and ", *second, f", in {names[1]}."
@@ -108,13 +114,13 @@ def _of_two(values: _Values, analysis: Analysis, pair: list[Analysis]) -> Iterat
         symbol, key = ("Mdn", "median") if "median" in values and any(each.varies for each in pair) else ("M", "mean")
         difference = _estimate(symbol, values[key], settings, values["interval"])
         yield f"The difference, {names[0]} minus {names[1]}, was ", *difference, "."
-    if "first_higher" in values:
+    if "chance_better" not in values:
         chances, claim = (values["first_higher"], 1 - values["first_higher"]), "had the higher rate"
     else:
         claim = f"had the {'lower' if direction(study) == 'lower' else 'higher'} rate"
     leader = int(chances[1] > chances[0])
     yield (f"The posterior probability that {names[leader]} {claim} was {_chance(chances[leader])}.",)
-    yield from _evidence(values.get("log_bf_different"), "no difference", "a difference")
+    yield from _evidence(log_factor, "no difference", "a difference")
 
 
 def _evidence(log_factor: float | None, null: str, alternative: str) -> Iterator[Runs]:

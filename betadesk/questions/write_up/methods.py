@@ -192,9 +192,9 @@ METHODS = {
         "just misses the target.",
     ),
     "plan/comparison": Method(
-        "How many trials does each arm need, and how likely is the comparison to succeed?",
-        "Success is a posterior probability, above the stated certainty, that the difference between the arms passes "
-        "the margin. Power and the false-positive rate are sums over the outcomes of two binomial arms.",
+        "How many trials does each group need, and how likely is the comparison to succeed?",
+        "Success is a posterior probability, above the stated certainty, that the difference between the groups passes "
+        "the margin. Power and the false-positive rate are sums over the outcomes of two binomial samples.",
         "own",
     ),
     "plan/acceptance": Method(

@@ -26,7 +26,6 @@ _OPENINGS = {
     "Data": "The data were",
     "Prior": "The prior was",
     "Prior for each group": "Each group's prior was",
-    "Prior for each arm": "Each arm's prior was",
     "Prior for the mean": "The prior for the mean was",
 }
 _IN_ORDER = ("sequence/", "test/sequence", "plan/monitoring")
@@ -93,11 +92,10 @@ def write_up(section: Section, restored: Restored) -> WriteUp:
         question = page_of(section).title
     names = [each.value for each in inputs if each.name in ("first", "second")] if method.model == "groups" else []
     pair = analysis.groups(names) if names else []
-    strata = analysis.strata(pair) if pair else None
-    settings = named_settings(inputs, ("better", "margin") if strata else ())
+    settings = named_settings(inputs)
     methods = (
         *procedure.data(analysis, section.key.startswith(_IN_ORDER)),
-        *([procedure.model_of_strata(strata)] if strata else _model(analysis, method, pair, finding)),
+        *([finding.method] if finding.method else _model(analysis, method, pair, finding)),
         _priors(study) if method.uses_all_priors else "",
         f"Settings: {'; '.join(settings)}." if settings and method.lists_settings else "",
         _SOFTWARE,

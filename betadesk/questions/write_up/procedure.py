@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from betadesk.findings.shown_numbers import counted, listed
 from betadesk.questions.write_up.methods import HIERARCHY
 from betadesk.study.analysis import Analysis
-from betadesk.study.strata import Strata
 
 
 def data(analysis: Analysis, uses_order: bool) -> Iterator[str]:
@@ -59,14 +58,3 @@ def model_of_groups(members: list[Analysis]) -> str:
         f"In {len(varying):,} of the groups, rates were allowed to vary {between}, in {HIERARCHY}. Elsewhere the "
         "likelihood was binomial."
     )
-
-
-def model_of_strata(strata: Strata) -> str:
-    model = (
-        f"The two groups were compared within each {strata.name} by one common odds ratio, from the likelihood given "
-        "the total of each. Its prior is that of the odds of a rate under Beta(0.5, 0.5), and the Bayes factor sets "
-        "that prior against an odds ratio of exactly 1 (Kass & Raftery, 1995)."
-    )
-    if strata.paired_difference():
-        return f"{model} The difference comes from a Dirichlet prior on the four kinds of pair (Altham, 1971)."
-    return model

@@ -37,9 +37,9 @@ def shown(control: Input) -> str:
     return ""
 
 
-def named_settings(inputs: tuple[Input, ...], unused: tuple[str, ...] = ()) -> tuple[str, ...]:
-    """Such as "Tested rate = 50%", for each that has an effect. The `unused` have none on these data."""
-    controls = {each.name: each for each in inputs if each.name not in _UNSAID and each.name not in unused}
+def named_settings(inputs: tuple[Input, ...]) -> tuple[str, ...]:
+    """Such as "Tested rate = 50%", for each that has an effect."""
+    controls = {each.name: each for each in inputs if each.name not in _UNSAID}
     return tuple(_named(each) for each in controls.values() if shown(each) and not _is_idle(each))
 
 

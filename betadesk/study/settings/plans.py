@@ -31,7 +31,7 @@ class TwoArmSettings(Settings, frozen=True):
     def __post_init__(self) -> None:
         check_margin(self.margin)
         if not all(1 <= size <= MAX_ARM for size in self.sizes or ()):
-            raise Refusal(f"An arm has from 1 to {MAX_ARM:,} trials.")
+            raise Refusal(f"A group has from 1 to {MAX_ARM:,} trials.")
         if not all(0 <= rate <= 1 for rate in self.true_rates or ()):
             raise Refusal("A true rate lies between 0% and 100%.")
         if not all(0.5 <= chance <= 0.999999 for chance in (self.power, self.certainty)):

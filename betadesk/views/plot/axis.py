@@ -136,10 +136,12 @@ class FigureAxis(pg.AxisItem):  # type: ignore[misc]
                 text = short_name(dict(self._axis.ticks).get(value, ""))
                 return self._metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, self._name_width())
             case "rate":
+                is_gap = self._axis.limits[0] <= -1
                 in_ppm = max(map(abs, self.range)) < 2 * PPM_BELOW
-                factor, unit = (1e6, " ppm") if in_ppm else (100, "%")
+                factor, unit = (1e6, " ppm") if in_ppm else (100, " points" if is_gap else "%")
                 decimals = max(-math.floor(math.log10(spacing * factor) + 1e-9), 0)
-                return fixed(value * factor, decimals) + unit
+                number = fixed(value * factor, decimals)
+                return number + (" point" if unit == " points" and number in ("1", "−1") else unit)
             case "log":
                 return power_of_ten(round(value)) if value % 1 == 0 else amount(float(plain(10**value, 1)))
             case "date":

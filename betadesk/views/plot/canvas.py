@@ -177,6 +177,15 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
                 painter.drawLine(QLineF(self._near_x(low), y, self._near_x(high), y))
             if 0 <= (x := self.pixel_x(mark.estimate)) <= self.width():
                 paint_dot(painter, QPointF(min(max(x, 4), self.width() - 4), y), pen.color(), mark.hollow)
+                self._paint_over(painter, mark.text, x, y)
+
+    def _paint_over(self, painter: QPainter, text: str, x: float, y: float) -> None:
+        """Where the rows are far enough apart."""
+        metrics = painter.fontMetrics()
+        if text and self.pixel_y(0) - self.pixel_y(1) > metrics.height() + 12:
+            width = metrics.horizontalAdvance(text)
+            painter.setPen(self.colours.text().color())
+            painter.drawText(QPointF(min(max(x - width / 2, 2), self.width() - width - 2), y - 8), text)
 
     def _places(self, dots: Dots) -> list[complex]:
         """In pixels. Of many dots, one stands for all those near it."""
