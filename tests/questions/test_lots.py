@@ -75,8 +75,8 @@ def test_no_view_calls_a_bound_an_interval_between_two_ends(key, kind):
 @pytest.mark.parametrize("kind", ["upper", "lower"])
 def test_the_group_that_is_behind_does_not_depend_on_the_bound(kind):
     study = study_of(A=(50, 100), B=(90, 100), C=(10, 100))
-    assert "behind it is “C”" in ask("groups/all", study, kind=kind, better="higher").headline.verdict
-    assert "behind it is “B”" in ask("groups/all", study, kind=kind, better="lower").headline.verdict
+    for better in ("higher", "lower"):
+        assert "next comes “A”" in ask("groups/all", study, kind=kind, better=better).headline.verdict
 
 
 def test_the_estimate_is_in_items():

@@ -138,6 +138,11 @@ def a_groups_row_is_its_estimate(random, study):
             assert_same(row, summary(values("estimate", alone)["posterior"]))
 
 
+def chance_shown(gap):
+    """Within strata, `first_higher` is that of the common odds ratio."""
+    return gap["chance_better"][0] if "strata" in gap else gap["first_higher"]
+
+
 def the_comparisons_of_two_groups_are_one(random, study):
     names = [name for name, (_, trials) in study.trials.groups.items() if name and trials]
     if len(names) < 2:
@@ -148,13 +153,13 @@ def the_comparisons_of_two_groups_are_one(random, study):
     pair, gap = values("groups/pair", study), values("groups/difference", study)
     if not (pair.get("chance_better") and gap) or gap["first_higher"] is None:
         return
-    assert_same(pair["chance_better"][0], gap["first_higher"])
+    assert_same(pair["chance_better"][0], shown := chance_shown(gap))
     swapped = values("groups/difference", study.with_settings("comparison", pair=(second, first)))
     assert_same(swapped["log_bf_different"], gap["log_bf_different"])
-    assert_same(swapped["first_higher"], pair["chance_better"][1])
+    assert_same(chance_shown(swapped), pair["chance_better"][1])
     control = values("groups/control", study).get("groups", {}).get(first)
     if control and control["chance_better"] is not None:
-        assert_same(control["chance_better"], gap["first_higher"])
+        assert_same(control["chance_better"], shown)
         if "interval" in gap:
             assert_same(control["interval"], gap["interval"])
     best = values("groups/all", study).get("chance_best", {})

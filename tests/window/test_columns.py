@@ -108,7 +108,7 @@ def test_a_reversal_is_named_and_one_click_allows_for_it(desk):
     assert desk.answer.startswith("The totals, 78% in “open” against 82.6% in “puncture”, can mislead here.")
     desk.click("Allow for “stone”")
     assert desk.answer.startswith("Allowing for “stone”, the chance that “open” is better than")
-    assert desk.number("large", "Estimate") == "192 of 263"
+    assert desk.number("Difference in large", "open") == "192 of 263"
 
 
 def test_a_threshold_a_range_of_dates_and_a_search_among_many_columns(desk):

@@ -63,7 +63,7 @@ def _sample(analysis: Analysis, pair: list[Analysis]) -> str:
 
 def _of_one(values: _Values, analysis: Analysis) -> Iterator[Runs]:
     study = analysis.study
-    if "new_group" in values:
+    if "new_group" in values and len(values.get("groups", ())) != 2:
         for key, name in (
             ("population", f"mean {study.outcomes.rate}"),
             ("new_group", "rate expected in a new group or unit"),
