@@ -71,7 +71,7 @@ def each_words(found: Comparison) -> str:
     if not told:
         return ""
     unit = "ppm" if found.digits.in_ppm else "points"
-    return f"Taken alone, the difference in {unit} (and the chance that {found.names[0]} is higher) is {listed(told)}."
+    return f"Taken alone, the difference in {unit} (and the chance of {found.names[0]} being higher) is {listed(told)}."
 
 
 def kinds(found: Comparison) -> dict[str, int]:

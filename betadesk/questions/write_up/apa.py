@@ -36,6 +36,8 @@ def results(finding: Finding, analysis: Analysis, pair: list[Analysis]) -> Runs:
     if "log_bf10" in values and "Bayes factor" not in finding.as_text():
         # Where it was not asked for, a verdict on the exact value would seem to contradict the chance of a side.
         values = values | {"log_bf10": None, "log_bf10_unasked": values["log_bf10"]}
+    if "averaged_over" in values and "as likely" not in finding.answer:
+        values = values | {"log_bf_different": None}
     said = list(_of_two(values, analysis, pair) if pair else _of_one(values, analysis))
     opening = f"The analysis included {sample}. " if sample else ""
     if not (said and sample):
@@ -97,15 +99,12 @@ def _of_two(values: _Values, analysis: Analysis, pair: list[Analysis]) -> Iterat
         return
     study, names = analysis.study, [f"“{group_name(each.group or '')}”" for each in pair]
     settings, rate = study.interval.without_hdi, study.outcomes.rate
-    ratio, log_factor = values.get("odds_ratio"), values.get("log_bf_different")
-    if ratio:
-        shares = (RateFormat.around(each, min(each, 1 - each) / 10).proportion(each) for each in values["rates"])
+    if ratio := values.get("odds_ratio"):
+        rarest = max(min(each, 1 - each) for each in values["rates"])
+        shares = map(RateFormat.around(0.5, rarest / 5).proportion, values["rates"])
         told = [f"{_without_zero(share)} in {name}" for share, name in zip(shares, names, strict=True)]
         yield (f"The average {rate} was {listed(told)}.",)
-        if values["averaged_over"] == "units" or values["effect_differs"]:
-            # These two take the effect to be the same in every stratum.
-            log_factor = None
-        else:
+        if values["averaged_over"] != "units" and not values["effect_differs"]:
             yield f"Comparing the odds in {names[0]} with those in {names[1]} gave ", *_odds(ratio, settings), "."
     else:
         first, second = (_summary(summarise(each), each) for each in pair)
@@ -120,7 +119,7 @@ def _of_two(values: _Values, analysis: Analysis, pair: list[Analysis]) -> Iterat
         claim = f"had the {'lower' if direction(study) == 'lower' else 'higher'} rate"
     leader = int(chances[1] > chances[0])
     yield (f"The posterior probability that {names[leader]} {claim} was {_chance(chances[leader])}.",)
-    yield from _evidence(log_factor, "no difference", "a difference")
+    yield from _evidence(values.get("log_bf_different"), "no difference", "a difference")
 
 
 def _evidence(log_factor: float | None, null: str, alternative: str) -> Iterator[Runs]:
