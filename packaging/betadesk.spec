@@ -19,6 +19,7 @@ found = Analysis(
     pathex=[str(ROOT)],
     # python-docx finds its templates by way of “parts/..”, so that folder has to exist.
     datas=[(str(ROOT / "resources"), "betadesk/resources"), (docx.parts.__file__, "docx/parts")],
+    binaries=contents.HIDDEN_LIBRARIES,
     hiddenimports=contents.HIDDEN_IMPORTS,
     excludes=contents.EXCLUDED_MODULES,
 )

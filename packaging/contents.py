@@ -12,6 +12,9 @@ from betadesk import __version__
 # pyqtgraph and pyreadstat import these in ways that PyInstaller cannot follow.
 HIDDEN_IMPORTS = ["PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets", "narwhals.stable.v2", "narwhals"]
 
+# A conda Python needs its own libexpat, but PyInstaller would find the system's first.
+HIDDEN_LIBRARIES = [(str(path), ".") for path in Path(sys.base_prefix).glob("lib/libexpat.so.1")]
+
 # All that scipy.special has not just imported. From scipy 1.18 on, it needs scipy.linalg.
 _UNUSED_SCIPY = [name for name in scipy.submodules if f"scipy.{name}" not in sys.modules]
 _UNUSED_QT = "Network Test UiTools Xml DBus"
