@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
+from msgspec import structs
 
 from betadesk.core import Beta, Counts, Distribution, Interval, Ints, Point
 from betadesk.core.groups import Difference
@@ -160,6 +161,12 @@ class Analysis:
     def of_counts(self, counts: Counts) -> "Analysis":
         """Of some of the trials on their own, under Jeffreys."""
         return replace(self, prior=JEFFREYS, sample=Sample(counts))
+
+    def before_any_trials(self) -> "Analysis":
+        """With the same prior and settings, and an empty table."""
+        blank = Study()
+        study = structs.replace(self.study, table=blank.table, roles=blank.roles)
+        return Analysis(study, None, self.prior, Sample(Counts(0, 0)))
 
     def after_row(self, row: int) -> "Analysis":
         """Of the first so many rows alone, under the model of them all."""

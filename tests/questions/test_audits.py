@@ -8,7 +8,7 @@ from scipy import stats
 from betadesk.questions.sections import SECTIONS
 from betadesk.questions.write_up.paragraph import kept, write_up
 from betadesk.study.keeping import restored
-from tests.asking import ask, set_for, study_of
+from tests.asking import ask, set_for, study_of, written
 
 PLAN = "plan/demonstration"
 GOAL = {"population": 1850, "side": "below", "target": 0.05, "certainty": 0.95}
@@ -93,3 +93,14 @@ def test_a_target_for_the_other_outcome_is_mirrored_where_the_trials_are_counts(
     assert question.ask(question.edited(study, mirror.name, mirror.value)).values()["trials"] == classical_size(1)
     for counts, side in (((45, 90), "below"), ((3, 3), "below"), ((89, 90), "above")):
         assert not ask(PLAN, study_of(counts), **GOAL | {"side": side}).offers
+
+
+def test_a_target_that_is_ruled_out_asks_about_the_other_outcome_too():
+    finding = ask(PLAN, study_of((199, 200)), **GOAL)
+    assert not finding.is_answered
+    assert [each.label for each in finding.offers] == ["Aim above 95%"]
+
+
+def test_a_paper_gives_the_classical_bound_and_claims_no_trials_for_a_new_sample():
+    assert f"is {stats.beta.ppf(0.95, 2, 89):.1%}." in written("estimate", set_for("estimate", INVOICES, kind="upper"))
+    assert "90 trials" not in written(PLAN, set_for(PLAN, INVOICES, **GOAL, fresh=True))

@@ -85,8 +85,9 @@ def _headline(analysis: Analysis, posterior: Summary) -> Headline | None:
     has_estimate, caution = _too_few_units(analysis, posterior)
     if not has_estimate:
         return Headline("Too few to tell", "", sentences(remarks[0], caution))
-    tested = in_the_lot_words(analysis, posterior, briefly=True), apparent_words(analysis)
-    return estimate_headline(analysis, posterior, remarks[0], caution, *tested, *remarks[1:])
+    bound = classical.bound_words(analysis, posterior.format)
+    observed = bound, in_the_lot_words(analysis, posterior, briefly=True), apparent_words(analysis)
+    return estimate_headline(analysis, posterior, remarks[0], caution, *observed, *remarks[1:])
 
 
 def _model_sentence(analysis: Analysis) -> str:

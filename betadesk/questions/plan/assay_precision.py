@@ -25,7 +25,7 @@ def find(analysis: Analysis, assay: Assay, expected: float, aside: str) -> Findi
     goal, supposing = f"a {percent(level)} interval no wider than {percent(plan.width)}", percent(expected)
     noun, limit = "pool" if assay.pool > 1 else "trial", ""
     if size:
-        limit = f"Testing all {size:,} would leave it about {percent(floor, 2)} wide."
+        limit = f"Testing all {size:,}, taken as a large population, would leave it about {percent(floor, 2)} wide."
     elif floor:
         limit = f"Doubt about the test's accuracy keeps it about {percent(floor, 2)} wide, however many you test."
     offers: tuple[Action, ...] = ()

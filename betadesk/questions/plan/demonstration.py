@@ -84,12 +84,15 @@ def find(whole: Analysis) -> Finding:
             Action(TURN_TO, "Compare with a value", "test/value"),
             TEST.remedy,
         )
-    try:
-        finding = _find(sample.planned(whole, settings.fresh), sample.fresh_words(whole, settings.fresh))
-    except Needs as need:
-        finding = Finding(str(need), is_answered=False, offers=need.remedies)
     mirroring = Action(_MIRROR, f"Aim {_OPPOSITE[settings.side]} {percent(rounded(1 - settings.target, 14))}", None)
-    return questioned(finding, whole, settings.target, settings.side, mirroring)
+    doubt = whole, settings.target, settings.side, mirroring
+    try:
+        return questioned(
+            _find(sample.planned(whole, settings.fresh), sample.fresh_words(whole, settings.fresh)), *doubt
+        )
+    except Needs as need:
+        refusal = questioned(Finding(str(need), offers=need.remedies), *doubt)
+        raise Needs(refusal.answer, *refusal.offers) from need
 
 
 def _find(analysis: Analysis, aside: str) -> Finding:

@@ -1,23 +1,14 @@
 """The sample that a plan is for: the rest of the one in the table, or a new one."""
 
-from msgspec.structs import replace
 
-from betadesk.core import Counts
 from betadesk.findings.inputs import Input, Toggle
 from betadesk.findings.shown_numbers import counted
 from betadesk.study import observing
 from betadesk.study.analysis import Analysis
-from betadesk.study.roles import TYPED_ROLES
-from betadesk.study.sample import Sample
-from betadesk.study.study import Study
 
 
 def planned(analysis: Analysis, is_fresh: bool) -> Analysis:
-    """For a new sample, the analysis as it was before any trials."""
-    if not is_fresh:
-        return analysis
-    blank = replace(analysis.study, table=Study().table, roles=TYPED_ROLES)
-    return Analysis(blank, None, analysis.prior, Sample(Counts(0, 0)))
+    return analysis.before_any_trials() if is_fresh else analysis
 
 
 def fresh_words(analysis: Analysis, is_fresh: bool) -> str:

@@ -93,8 +93,10 @@ def write_up(section: Section, restored: Restored) -> WriteUp:
     names = [each.value for each in inputs if each.name in ("first", "second")] if method.model == "groups" else []
     pair = analysis.groups(names) if names else []
     settings = named_settings(inputs)
+    # A plan for a new sample uses no rows, and does not miss the columns that it was set up with.
+    used, caution = (analysis.before_any_trials(), "") if "fresh" in words else (analysis, restored.caution)
     methods = (
-        *procedure.data(analysis, section.key.startswith(_IN_ORDER)),
+        *procedure.data(used, section.key.startswith(_IN_ORDER)),
         *([finding.method] if finding.method else _model(analysis, method, pair, finding)),
         _priors(study) if method.uses_all_priors else "",
         f"Settings: {'; '.join(settings)}." if settings and method.lists_settings else "",
@@ -106,11 +108,10 @@ def write_up(section: Section, restored: Restored) -> WriteUp:
         replace(finding, values=dict, workings=None),
         question,
         _scope(analysis, items),
-        # A plan for a new sample does not miss the columns that it was set up with.
-        "" if "fresh" in words else restored.caution,
+        caution,
         sentences(*map(_sentence, items)),
         tuple(filter(None, methods)),
-        apa.results(finding, analysis, pair),
+        apa.results(finding, used, pair),
         (*(item for item in items if item and not item.startswith("Data: ")), *settings),
     )
 

@@ -3,7 +3,7 @@
 from betadesk.findings.inputs import Choice, Input, Number, Steps, Text, Toggle
 
 # They change only the look of the page, or the grounds state them already.
-_UNSAID = {"order", "pinned", "exact", "curve", "group", "level", "kind", "spanned", "described_group"}
+_UNSAID = {"order", "pinned", "exact", "curve", "group", "level", "kind", "spanned", "described_group", "population"}
 # The answer names the two that are compared.
 _UNSAID |= {"first", "second"}
 # For controls whose labels make sense only among their neighbours.
