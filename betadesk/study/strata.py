@@ -152,13 +152,18 @@ def strata_of(dataset: Dataset, pair: tuple[str, str]) -> Strata | None:
             if within is None:
                 return _strata(dataset, pair, dataset.unit, units.name, units.codes, np.arange(units.codes.max() + 1))
             others = _column_labels(dataset, within)
-            _, firsts, crossed = np.unique(units.codes * len(others.names) + others.codes, True, True)
+            values = len(others.names)
+            crossed = units.codes * values + others.codes
+            # Only codes that are spread thinly are worth a sort to close their gaps.
+            is_dense = crossed.max() < len(crossed)
+            kinds, crossed = (np.arange(crossed.max() + 1), crossed) if is_dense else np.unique(crossed, False, True)
 
             def label(code: int) -> str:
-                return ", ".join(each.name(int(each.codes[firsts[code]])) for each in (units, others))
+                unit, value = divmod(int(kinds[code]), values)
+                return f"{units.name(unit)}, {others.name(value)}"
 
             name = f"{dataset.unit} and “{dataset.table.column(within).name}”"
-            return _strata(dataset, pair, name, label, crossed, units.codes[firsts])
+            return _strata(dataset, pair, name, label, crossed, kinds // values)
     return None if within is None else within_column(dataset, pair, within)
 
 

@@ -24,9 +24,16 @@ DEVICES = {
 def table(column, role, cells):
     """`cells` has each group's successes and trials under each value of the column, which gets the role."""
     rows = [f"{value},{group},{k},{n}" for value, own in cells.items() for group, (k, n) in own.items()]
+    return with_roles(column, rows, **{role: column})
+
+
+def with_roles(columns, rows, **roles):
     mapping = Mapping(successes="successes", trials="trials", group="group", running_totals=False)
-    read = read_trials(text_source("\n".join([f"{column},group,successes,trials", *rows])), mapping)
-    return role_edits.edited(Study(table=read.table, roles=read.roles), role, read.table.named(column).id)
+    read = read_trials(text_source("\n".join([f"{columns},group,successes,trials", *rows])), mapping)
+    study = Study(table=read.table, roles=read.roles)
+    for role, column in roles.items():
+        study = role_edits.edited(study, role, read.table.named(column).id)
+    return study
 
 
 def people(scores=PEOPLE, trials=20):
@@ -47,6 +54,20 @@ def test_the_same_people_give_the_paired_t_test_and_both_rates():
     report = written("groups/difference", people())
     assert "7 participants" in report
     assert not any(unused in report for unused in ("Dirichlet", "evidence", "BF"))
+
+
+@pytest.mark.parametrize("shift", [0, 1])
+def test_people_compared_within_a_column_too_still_count_once_each(shift):
+    rows = [
+        f"{who},b{block + shift * 2 * at},{group},{k},20"
+        for at, (who, scores) in enumerate(PEOPLE.items())
+        for block in range(2)
+        for group, k in zip(("easy", "hard"), scores, strict=True)
+    ]
+    study = with_roles("who,block", rows, unit="who", within="block")
+    values = ask("groups/difference", study).values()
+    assert values["interval"] == pytest.approx(ask("groups/difference", people()).values()["interval"])
+    assert values["strata"][f"p2, b{shift * 2}"]["difference"] == pytest.approx(-0.05)
 
 
 def test_the_margin_enters():

@@ -45,3 +45,17 @@ def test_an_a_b_c_test_is_decided(desk):
     assert desk.number("A", "Lift") == "−9%"
     desk.undo()
     assert desk.number("A", "Difference") == "the control"
+
+
+def test_two_groups_are_sent_from_their_spread_to_their_difference(desk):
+    enter_groups(desk, A="30 of 100", B="50 of 100")
+    desk.show("groups/pooled")
+    desk.click("Compare the two groups")
+    assert desk.tab.finding.headline.words == "percentage points lower in “A” than in “B”"
+
+
+def test_a_margin_can_be_typed_as_it_is_shown(desk):
+    enter_groups(desk, A="30 of 100", B="50 of 100")
+    desk.show("groups/control")
+    desk.type("Margin", "-2.5 points")
+    assert desk.study.settings.comparison.margin == -0.025

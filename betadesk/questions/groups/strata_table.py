@@ -66,9 +66,12 @@ def comparison_of(pair: list[Analysis], strata: Strata) -> Comparison:
 def _stratum(pair: list[Analysis], strata: Strata, at: int, is_estimated: bool) -> Stratum:
     k, n, other_k, other_n = (int(each[at]) for each in strata.counts)
     counts, settings = (Counts(k, n), Counts(other_k, other_n)), pair[0].study.interval
+    observed = Stratum(strata.label(at), counts, k / n - other_k / other_n)
+    if not is_estimated:
+        return observed
     own = [member.of_counts(each) for member, each in zip(pair, counts, strict=True)]
-    if not is_estimated or members.too_small(pair[0].of_counts(Counts(k + other_k, n + other_n)), own):
-        return Stratum(strata.label(at), counts, k / n - other_k / other_n)
+    if members.too_small(pair[0].of_counts(Counts(k + other_k, n + other_n)), own):
+        return observed
     gap = Difference(own[0].posterior, own[1].posterior)
     interval = settings.ends(gap.central_interval(settings.central_level), -1.0, 1.0)
     return Stratum(strata.label(at), counts, gap.mean(), interval, off_the_edges(gap.sf(0)))

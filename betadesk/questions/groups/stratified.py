@@ -63,7 +63,7 @@ def find(analysis: Analysis, pair: list[Analysis], strata: Strata, by_how_much: 
     ]
     chances += (f"The chance that {each.words} is {chance_words(each.chance)}." for each in claims[1:])
     cautions = sentences(_reversal_words(found), strata_words.uneven_words(strata))
-    scope = strata_words.scope(strata)
+    scope = "" if cautions else strata_words.scope(strata)
     gap = within.gap_headline(names, average.estimate, found.interval, study.interval, digits)
     if small := too_small(pair, strata):
         chances = [members.too_small_words(analysis, small)]

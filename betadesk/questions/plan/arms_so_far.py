@@ -43,9 +43,8 @@ def standing_of(analysis: Analysis, members: list[Analysis], arms: Arms, plan: T
     chance = ended.chance_of_success(*seen)
     to_come = arms.ahead_first(first.size - seen[0].trials, second.size - seen[1].trials)
     if left := sum(to_come):
-        said = (
-            f"With {left:,} trials to come in all, the chance of success is now {chance_words(off_the_edges(chance))}."
-        )
+        now = chance_words(off_the_edges(chance))
+        said = f"Going by the trials so far, with {left:,} to come, the chance of success is {now}."
     else:
         said = _ending_words(analysis.study, arms, plan, is_shown=bool(chance))
     if strata:

@@ -71,7 +71,7 @@ class VaryingRates(SamplingModel):
         posterior, tail = self.posterior(prior), outside(level) / 2
         if not posterior.is_proper:
             raise ImproperError("Pooling with an improper prior needs at least one success and one failure.")
-        weights, components = zip(*posterior.flattened(), strict=True)
+        weights, components = zip(*_merged(posterior), strict=True)
         parts = zip(np.log(weights), map(self._population, components), strict=True)
         mixed = Population(*np.hstack([(a, b, log_masses + log_weight) for log_weight, (a, b, log_masses) in parts]))
         chances = np.array([0.5, tail, 1 - tail])
@@ -122,3 +122,13 @@ class VaryingRates(SamplingModel):
             return self._joint.log_marginal(t) + jeffreys.log_odds_density(t) + np.log(scale * np.cosh(first + x))
 
         return float(log_integrals(log_integrand, np.array([last - first]))[0]) - jeffreys.log_evidence(total)
+
+
+def _merged(posterior: Distribution) -> list[tuple[float, Distribution]]:
+    """Its components, or the whole where the data have made them alike, so that one quadrature rule serves them all."""
+    parts, mean, sd = list(posterior.flattened()), posterior.mean(), posterior.sd()
+    are_alike = all(
+        each.support() == ((0, 1),) and abs(each.mean() - mean) < sd / 2 and 0.8 * sd < each.sd() < 1.25 * sd
+        for _, each in parts
+    )
+    return [(1.0, posterior)] if are_alike and len(parts) > 1 else parts
