@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from betadesk.controllers.disk import write_whole
 from betadesk.controllers.worker import Result, Worker
@@ -30,6 +30,8 @@ class Job:
 
 
 class Background(QObject):
+    file_begun = Signal(Path)
+
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
@@ -60,6 +62,7 @@ class Background(QObject):
         return job
 
     def begin_file(self, path: Path) -> Job:
+        self.file_begun.emit(path)
         return self.begin(f"“{path.name}”", path)
 
     def stop(self) -> None:

@@ -30,13 +30,13 @@ class LessonsController(QObject):
         study = LESSONS.own_study(LESSONS.view_key(self._document.study))
         self._files.start(study, _NAME, then=partial(self._note, True))
 
-    def save_worksheet(self) -> None:
+    def save_worksheet(self, is_key: bool = False) -> None:
         from betadesk.reports import worksheet
 
-        lesson = LESSONS.lesson(self._document.study)
-        suggested = self._files.folder() / f"Worksheet {lesson.tab}.pdf"
-        if path := dialogs.path_to_save(self._window, "Save a Worksheet and Its Key", suggested, [_PDF]):
-            self._background.begin_file(path).write(path, partial(bytes, worksheet.pdf(lesson)))
+        lesson, kind = LESSONS.lesson(self._document.study), "Key" if is_key else "Worksheet"
+        suggested = self._files.folder() / f"{kind} {lesson.tab}.pdf"
+        if path := dialogs.path_to_save(self._window, f"Save the {kind}", suggested, [_PDF]):
+            self._background.begin_file(path).write(path, partial(bytes, worksheet.pdf(lesson, is_key)))
 
     def _note(self, is_untouched: bool) -> None:
         self._is_untouched = is_untouched

@@ -24,7 +24,8 @@ from betadesk.study.keeping import without_report
 from betadesk.study.study import Study
 from betadesk.views.window import MainWindow
 
-_COMMANDS = {each.name for each in (EXAMPLE, NEW_GROUP, CHOOSE_COLUMNS, coin.START, teaching.START, teaching.WORKSHEET)}
+_LEARNING = coin.START, teaching.START, teaching.WORKSHEET, teaching.KEY
+_COMMANDS = {each.name for each in (EXAMPLE, NEW_GROUP, CHOOSE_COLUMNS, *_LEARNING)}
 _EMPTY = Study()
 
 
@@ -113,7 +114,7 @@ class QuestionsController(QObject):
         keys = [each.key for each in page.choices]
         views = [Option(None, own.title, own.explanation) for own in (q.views[key] for q, key in page.choices)]
         self._window.question_list.show_question(len(PAGES) if self._window.is_reporting else PAGES.index(page))
-        self.tab.presents_controls = section.question is LESSONS
+        self.tab.presents_controls = page in pages.HEADINGS["Learn"]
         self.tab.details.add_to_report.setVisible(section.question is not LESSONS)
         self.tab.show_question(page.title, views, keys.index(pages.choice_for(section.key)), view.meaning)
 

@@ -43,6 +43,7 @@ class StudyFiles(QObject):
         self.writer.progress_changed.connect(partial(self._show_progress, "Saving…", {}))
         self._stamp: Stamp = None
         self._last_save = 0, Path()
+        self._last_written: Path | None = None
         document.replaced.connect(window.banner.hide)
         document.study_changed.connect(self._show_title)
         document.file_changed.connect(self._show_title)
@@ -108,8 +109,11 @@ class StudyFiles(QObject):
     def suggested(self, ending: str) -> Path:
         return self.folder() / (self._document.name + ending)
 
+    def note_folder(self, written: Path) -> None:
+        self._last_written = written
+
     def folder(self) -> Path:
-        known = [self._document.path, *self._recent.paths(), Path.home() / UNTITLED]
+        known = [self._document.path, self._last_written, *self._recent.paths(), Path.home() / UNTITLED]
         return next(path for path in known if path).parent
 
     def remember(self, path: Path) -> None:

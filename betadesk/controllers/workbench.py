@@ -1,5 +1,6 @@
 """One window, its document, and the controllers between them."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -93,10 +94,12 @@ class Workbench:
 
         self.questions.prior_drag_requested.connect(self.priors.drag_to)
         self.columns.comparison_requested.connect(self.questions.show_comparison)
-        commands = {
+        self.background.file_begun.connect(self.files.note_folder)
+        commands: dict[str, Callable[[], object]] = {
             coin.START.name: self.show_coin,
             teaching.START.name: self.lessons.start,
             teaching.WORKSHEET.name: self.lessons.save_worksheet,
+            teaching.KEY.name: partial(self.lessons.save_worksheet, is_key=True),
             NEW_GROUP.name: self.groups.start_group,
             CHOOSE_COLUMNS.name: self.columns.show_roles,
             EXAMPLE.name: self._show_this_in_an_example,

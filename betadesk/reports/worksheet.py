@@ -1,4 +1,4 @@
-"""A lesson on paper: its steps, questions with room to write, and their key on a page apart."""
+"""A lesson on paper: its steps, questions with room to write, and their key as a document apart."""
 
 from collections.abc import Iterator
 from html import escape
@@ -30,7 +30,6 @@ class _Block(NamedTuple):
     html: str
     figure: Figure | None = None
     lines: int = 0
-    starts_a_page: bool = False
 
 
 def _table(table: Table) -> str:
@@ -41,7 +40,7 @@ def _table(table: Table) -> str:
     return f'<table border="1" cellpadding="3" style="border-collapse: collapse"><tr>{"<tr>".join(rows)}</table>'
 
 
-def _blocks(lesson: Lesson) -> Iterator[_Block]:
+def _sheet(lesson: Lesson) -> Iterator[_Block]:
     title, exercises = escape(lesson.title), list(enumerate(lesson.exercises(), start=1))
     yield _Block(f"<h2>{title}</h2><p>Name: {'_' * 40}</p>")
     scene = None
@@ -54,8 +53,11 @@ def _blocks(lesson: Lesson) -> Iterator[_Block]:
         scene = step.scene
     for number, exercise in exercises:
         yield _Block(_question(number, exercise), lines=_ANSWER_LINES)
-    yield _Block(f"<h2>Key: {title}</h2>", starts_a_page=True)
-    for number, exercise in exercises:
+
+
+def _key(lesson: Lesson) -> Iterator[_Block]:
+    yield _Block(f"<h2>Key: {escape(lesson.title)}</h2>")
+    for number, exercise in enumerate(lesson.exercises(), start=1):
         yield _Block(f"{_question(number, exercise)}<p><b>Answer.</b> {escape(exercise.answer)}</p>")
 
 
@@ -63,7 +65,7 @@ def _question(number: int, exercise: Exercise) -> str:
     return f"<p><b>Question {number}.</b> {escape(exercise.question)}</p>"
 
 
-def pdf(lesson: Lesson) -> bytes:
+def pdf(lesson: Lesson, is_key: bool = False) -> bytes:
     def write(buffer: QBuffer) -> None:
         writer = QPdfWriter(buffer)
         writer.setResolution(_DPI)
@@ -72,7 +74,7 @@ def pdf(lesson: Lesson) -> bytes:
         writer.setPageMargins(QMarginsF(20, 15, 20, 15), QPageLayout.Unit.Millimeter)
         with QPainter(writer) as painter:
             top = 0.0
-            for block in _blocks(lesson):
+            for block in (_key if is_key else _sheet)(lesson):
                 top = _place(painter, writer, block, top) + _GAP
 
     return still.written(write)
@@ -93,7 +95,7 @@ def _place(painter: QPainter, writer: QPdfWriter, block: _Block, top: float) -> 
     if _LEAST_FIGURE * figure_height < (free := int(writer.height() - top - below)) < figure_height:
         figure_height = free
     height = below + figure_height + block.lines * _LINE
-    if block.starts_a_page or top + height > writer.height():
+    if top + height > writer.height():
         writer.newPage()
         top = 0
     painter.save()

@@ -110,6 +110,28 @@ def test_a_lesson_from_start_to_worksheet(desk, tmp_path):
     assert "Answer: 50%, by 2.04 to 1" in desk.answer  # 0.5¹⁰ ÷ (0.9⁷ × 0.1³)
     desk.answering(lambda: desk.click("Worksheet…"), name_file(tmp_path / "sheet.pdf"))
     assert (tmp_path / "sheet.pdf").read_bytes().startswith(b"%PDF")
+    desk.answering(lambda: desk.click("Its key…"), name_file(tmp_path / "key.pdf"))
+    assert 0 < (tmp_path / "key.pdf").stat().st_size < (tmp_path / "sheet.pdf").stat().st_size
+    assert desk.bench.files.folder() == tmp_path
     desk.show("lessons/priors")
     desk.undo()
     assert desk.study.counts.trials == 11
+
+
+def test_flips_move_the_priors_and_an_answer_brings_its_own_figure(desk):
+    desk.show("lessons/priors")
+    desk.click("Start the lesson")
+    desk.choose("Step", "Step 4")
+    desk.enter("4 of 5")
+    assert float(desk.number("Trick shop", "Mean")) == pytest.approx(2 / 3, abs=5e-4)  # (2 + 4) ÷ (4 + 5)
+    desk.choose("Step", "Step 6")
+    desk.click("Show the answer")
+    assert float(desk.number("Trick shop", "Mean")) == pytest.approx(0.699, abs=5e-4)  # 702 ÷ 1,004
+
+
+def test_the_coin_can_be_flipped_while_presenting(desk):
+    desk.turn_to("Can I guess a coin?")
+    desk.window.present(True)
+    desk.click("Flip")
+    assert desk.study.counts.trials > 0
+    desk.window.present(False)

@@ -27,6 +27,7 @@ ELSEWHERE = (
     "Start a study for the coin",
     "Start the lesson",
     "Worksheet…",
+    "Its key…",
 )
 
 

@@ -186,6 +186,7 @@ def _exercises() -> tuple[Exercise, ...]:
             "In an old house a pipe bursts on 100 mornings in 1,000, and 90 of those are wet. So are 90 of the other "
             "900. The floor is wet: what is the chance of a burst pipe?",
             f"90 of the 90 + 90 wet mornings, or {plain(90 / 180)}. The clue is the same; the cause is commoner.",
+            scene=_MORNINGS._replace(batches=(("Burst pipe", 90, 100), ("Sound pipe", 90, 900))),
         ),
         Exercise(
             "In the table of people, what is the chance of picking a woman with a degree? And any woman?",

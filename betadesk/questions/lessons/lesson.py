@@ -55,9 +55,12 @@ class Step(NamedTuple):
 
 
 class Exercise(NamedTuple):
+    """One that tells of other data has them as its `scene`, which is drawn with the answer."""
+
     question: str
     answer: str
     prompt: str = ""
+    scene: Scene | None = None
 
 
 class Lesson(NamedTuple):

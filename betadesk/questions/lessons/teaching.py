@@ -12,12 +12,13 @@ from betadesk.findings.inputs import Action, Input, Toggle, choice
 from betadesk.findings.shown_numbers import sentences
 from betadesk.questions.common.question import View, need_one_rate
 from betadesk.questions.lessons.lesson import RESTORE, Lesson, place_of, study_for
-from betadesk.study.analysis import Analysis
+from betadesk.study.analysis import Analysis, analyse
 from betadesk.study.lesson_place import LessonPlace
 from betadesk.study.study import Study
 
 START = Action("start_lesson", "Start the lesson", None)
-WORKSHEET = Action("worksheet", "Worksheet…", None, "Saves this lesson as a PDF to print, with its key on a page apart")
+WORKSHEET = Action("worksheet", "Worksheet…", None, "Saves this lesson and three questions as a PDF to hand out")
+KEY = Action("worksheet_key", "Its key…", None, "Saves the answers to the worksheet as a PDF of their own")
 
 
 def view_of(lesson: Lesson) -> View:
@@ -32,11 +33,10 @@ def view_of(lesson: Lesson) -> View:
 
 def invitation(lesson: Lesson) -> Finding:
     text = (
-        "A lesson has a study of its own, so that its numbers never mix with yours. "
-        "If you have unsaved work, you will be asked to save it first."
+        f"{len(lesson.steps)} short steps around a live figure, and then a question for you. It opens as a new study."
     )
     headline = Headline(f"Lesson {lesson.tab.split()[0]}", lesson.title, text)
-    return Finding(f"{lesson.title}. {text}", is_answered=False, offers=(START, WORKSHEET), headline=headline)
+    return Finding(f"{lesson.title}. {text}", is_answered=False, offers=(START, WORKSHEET, KEY), headline=headline)
 
 
 def at_step(lesson: Lesson, study: Study, step: int) -> Study:
@@ -65,7 +65,11 @@ def _find(lesson: Lesson, analysis: Analysis) -> Finding:
     slide = lesson.step_at(place.step).show(analysis)
     headline = Headline(slide.number, slide.words, sentences(slide.text, slide.prompt), slide.formula)
     if place.step >= len(lesson.steps):
-        question, answer, prompt = lesson.exercises()[0]
+        question, answer, prompt, scene = lesson.exercises()[0]
+        if scene and place.shows_answer:
+            slide = lesson.steps[-1].show(analyse(study_for(scene)))
+        elif scene:
+            prompt = sentences(prompt, "The figure has the old numbers until you show the answer.")
         text = f"{question}\nAnswer: {answer}" if place.shows_answer else sentences(question, prompt)
         headline = Headline("Your turn", "", text)
     return Finding(
@@ -89,4 +93,4 @@ def _inputs(lesson: Lesson, analysis: Analysis) -> tuple[Input, ...]:
     if at < last:
         return *moves, *lesson.step_at(at).inputs(analysis)
     answer = Toggle("shows_answer", "Show the answer", place.shows_answer)
-    return *moves, answer, *lesson.step_at(at).inputs(analysis), WORKSHEET
+    return *moves, answer, *lesson.step_at(at).inputs(analysis), WORKSHEET, KEY

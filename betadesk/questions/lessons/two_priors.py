@@ -38,7 +38,9 @@ def _means(beliefs: _Beliefs) -> str:
 def _slide(
     analysis: Analysis, beliefs: _Beliefs, number: str, words: str, text: str, formula: str, half: bool
 ) -> Slide:
-    marks: list[Mark] = [Rule("50%", "guide", _HALF)] if half else []
+    marks: list[Mark] = [Rule("50%", 5, _HALF)] if half else []
+    if analysis.counts.trials:
+        marks.append(densities.observed_rule(analysis.counts))
     for series, (name, belief) in enumerate(beliefs.items()):
         label = f"{name}: {beta_name(need_shapes(belief))}"
         marks += densities.belief_marks(label, 2 * series, belief, [(_HALF, 1)] if half else [])
@@ -75,7 +77,7 @@ def _worth(analysis: Analysis) -> Slide:
         f"{_each(priors, lambda prior: chance_words(prior.sf(_HALF)))}."
     )
     number = _each(priors, lambda prior: amount(prior.effective_sample_size))
-    return _slide(analysis, priors, number, "trials are what they are worth", text, "worth = α + β", True)
+    return _slide(analysis, priors, number, "trials' worth of experience", text, "worth = α + β", True)
 
 
 def _after_a_game(analysis: Analysis) -> Slide:
@@ -109,6 +111,13 @@ def _after_the_flips(analysis: Analysis) -> Slide:
     return _slide(analysis, posteriors, number, "that the rate is above 50%", text, "", True)
 
 
+def _until_trials(
+    before: Callable[[Analysis], Slide], after: Callable[[Analysis], Slide]
+) -> Callable[[Analysis], Slide]:
+    """Trials that are added at a step about the priors move the curves at once."""
+    return lambda analysis: (after if analysis.counts.trials else before)(analysis)
+
+
 def _exercises() -> tuple[Exercise, ...]:
     def means(counts: Counts, *priors: Beta) -> str:
         return listed([plain(prior.update(counts).mean(), 3) for prior in priors])
@@ -118,6 +127,7 @@ def _exercises() -> tuple[Exercise, ...]:
             "The priors were Beta(2, 2) and Beta(50, 50). Each coin gives 700 heads in 1,000 flips. What are the two "
             "means, and does it still matter where the coin came from?",
             f"{means(Counts(700, 1000), Beta(2, 2), Beta(50, 50))}. Hardly: 1,000 flips outweigh either prior.",
+            scene=_COINS._replace(batches=(("", 700, 1000),)),
         ),
         Exercise(
             "The batters' priors are Beta(2, 4) and Beta(8, 16). Each is out 6 times in a row. Give the new means.",
@@ -136,10 +146,10 @@ LESSON = Lesson(
     "A prior says both what you expect and how sure you are. It is not a verdict: enough data overrule any prior "
     "that allows them. Under Prior you can choose either of the two and change it.",
     (
-        Step(_BATTERS, _side_by_side),
-        Step(_BATTERS, _worth),
+        Step(_BATTERS, _until_trials(_side_by_side, _after_a_game)),
+        Step(_BATTERS, _until_trials(_worth, _after_a_game)),
         Step(_BATTERS._replace(batches=(("", 7, 10),)), _after_a_game),
-        Step(_COINS, _coin),
+        Step(_COINS, _until_trials(_coin, _after_the_flips)),
         Step(_COINS._replace(batches=(("", 15, 20),)), _after_the_flips),
     ),
     _exercises,

@@ -78,7 +78,7 @@ def _prior(analysis: Analysis) -> Slide:
         _figure(analysis, parts.prior),
         parts.table,
         f"prior(x) ∝ x^{{α − 1}} (1 − x)^{{β − 1}} = {kernel(parts.before)}",
-        prompt="Change them under Prior.",
+        prompt="Drag the ring to change the curve.",
     )
 
 
@@ -121,7 +121,7 @@ def _posterior(analysis: Analysis) -> Slide:
         f"× {from_log(-parts.log_evidence)}",
         "brings the area back to 1 (posterior)",
         "Divide by the evidence. Every height grows by the same factor, so the shape stays as it was. The result is "
-        f"what you should believe now: the curve has moved from around {_mean(analysis.belief)} to around "
+        f"what you should believe now: its mean has moved from {_mean(analysis.belief)} to "
         f"{_mean(analysis.posterior)}.",
         _figure(analysis, parts.prior, parts.product, parts.posterior, has_posterior=True),
         parts.table,
@@ -148,8 +148,9 @@ def _moments(analysis: Analysis) -> Slide:
     return Slide(
         plain(posterior.mean(), 3),
         "is the posterior's mean, α ÷ (α + β)",
-        f"The variance says how unsure you still are. Its square root, the standard deviation, was "
-        f"{plain(analysis.belief.sd(), 2)} and is now {plain(posterior.sd(), 2)}.",
+        f"That is the curve's point of balance. The variance says how unsure you still are. "
+        f"Its square root, the standard deviation, was {plain(analysis.belief.sd(), 2)} and is now "
+        f"{plain(posterior.sd(), 2)}.",
         _figure(analysis, parts.prior, parts.posterior, has_posterior=True),
         parts.table,
         beta_formulas.variance(posterior, parts.after),
@@ -164,7 +165,8 @@ def _conclusion(analysis: Analysis) -> Slide:
         percent(counts.successes / counts.trials, 2),
         _mean(analysis.posterior),
     )
-    marks = parts.prior, Rule(f"What you saw: {seen}", "guide", counts.successes / counts.trials), parts.posterior
+    observed = Rule(f"What you saw: {seen}", "guide", counts.successes / counts.trials)
+    marks = parts.prior, observed, replace(parts.posterior, flags=((analysis.posterior.mean(), after),))
     return Slide(
         after,
         "is the share that you now expect to sprout",
@@ -184,10 +186,12 @@ def _exercises() -> tuple[Exercise, ...]:
             "posterior now, and would it differ if the trays had come in the other order?",
             f"{beta_name((twice.alpha, twice.beta))}, with a mean of {plain(twice.mean(), 3)}. No: the counts are only "
             "added, so their order cannot matter.",
+            scene=_SEEDS._replace(batches=(("", 12, 20),)),
         ),
         Exercise(
             "The prior is Beta(2, 2), and 1 of 6 seeds sprouts. Give the posterior, its mean and its variance.",
-            f"{beta_name((once.alpha, once.beta))}; mean {plain(once.mean(), 3)}; variance {plain(once.sd() ** 2, 3)}.",
+            f"{beta_name((once.alpha, once.beta))}; mean 3 ÷ 10 = {plain(once.mean(), 3)}; "
+            f"variance 3 × 7 ÷ (10² × 11) = {plain(once.sd() ** 2, 3)}.",
         ),
         Exercise(
             "Why does dividing by the evidence not move the peak?",

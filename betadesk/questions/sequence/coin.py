@@ -24,6 +24,8 @@ from betadesk.refusal import Refusal
 from betadesk.study.analysis import Analysis
 from betadesk.study.entering import with_trials
 from betadesk.study.outcomes import Outcomes
+from betadesk.study.priors.basic import Standard
+from betadesk.study.priors.prior import Part, Prior
 from betadesk.study.settings.shared import Viewpoint
 from betadesk.study.study import Study
 
@@ -33,7 +35,13 @@ _APART = "The coin needs a study of its own, so that its flips never mix with yo
 
 
 def own_study() -> Study:
-    return Study(outcomes=Outcomes("Heads", "Tails", "flips"), viewpoint=Viewpoint("sequence", (("sequence", "coin"),)))
+    """The secret rate is as likely to be any as another, so the uniform prior is the right one."""
+    priors = (Prior(parts=(Part(Standard("uniform")),)),)
+    return Study(
+        outcomes=Outcomes("Heads", "Tails", "flips"),
+        priors=priors,
+        viewpoint=Viewpoint("sequence", (("sequence", "coin"),)),
+    )
 
 
 def find(analysis: Analysis) -> Finding:
