@@ -32,7 +32,9 @@ def test_unasked_it_gives_the_chance_the_estimate_and_its_interval_alone():
     finding, posterior = ask("test/value", HERD, value=0.05), stats.beta(14.5, 196.5)
     for number in (posterior.sf(0.05), posterior.mean(), *posterior.interval(0.95)):
         assert f"{number:.1%}" in finding.answer
-    assert not any(word in finding.as_text() for word in ("evidence", "exactly", "H₁", "Support", "JASP"))
+    assert not any(word in finding.as_text() for word in ("evidence", "H₁", "Support"))
+    assert "exactly" not in finding.answer + finding.headline.verdict
+    assert finding.table.texts()[-1][0].endswith("(Bayes factor, as in JASP)")
     assert finding.values().keys() >= {"log_bf10", "log_bf10_under_prior", "support_interval"}
 
 

@@ -226,6 +226,7 @@ def test_a_term_in_the_table_explains_itself(desk):
 def test_the_terms_in_an_answer_and_in_the_legend_explain_themselves(desk):
     desk.enter("7 of 20")
     desk.turn_to("Is it above a value?")
+    desk.click("Could it be exactly that?")
     for widget in (desk.tab.answer, desk.tab.basis, desk.tab.plot):
         QApplication.sendEvent(widget, QEnterEvent(QPointF(), QPointF(), QPointF()))
     assert "label for a Bayes factor under 3" in desk.tab.answer.toolTip()

@@ -147,7 +147,8 @@ class Panels:
     @cached_property
     def _slope_errors(self) -> Floats:
         # By luck the last terms can fall below the rounding of the values, and a plateau would seem to slope.
-        return 1000 * (mesh.rounding_of(self._logs) + np.spacing(np.abs(self._highest))) / self._widths + 1e-10
+        rounding: Floats = mesh.rounding_of(self._logs) + np.spacing(np.abs(self._highest))
+        return 1000 * rounding / self._widths + 1e-10
 
     @cached_property
     def _powers(self) -> tuple[Floats, Floats]:
