@@ -107,10 +107,12 @@ def test_methods_say_once_what_was_done_and_nothing_else():
 
 def test_an_apa_test_has_its_estimate_once_and_no_question():
     # Beta(4, 1) has the mean 4/5, the quantiles p^(1/4), and 15/16 of its mass above one half.
+    # The trials have a chance of 1/4 under the uniform prior, and of 1/8 at one half.
     study = study_of([(3, 3)]).with_prior(Prior(parts=(Part(Shapes(1, 1)),)))
     assert in_apa_style("test/value", set_for("test/value", study, value=0.5)) == (
         "The analysis included 3 trials. The estimated rate of “Yes” was M = .800, 95% CrI [.398, .994]. "
-        "The posterior probability that it was above .50 was .938."
+        "The posterior probability that it was above .50 was .938. On the separate question of any other rate against "
+        "exactly .50, BF₁₀ = 2.00. Other rates (H₁): the prior, two-sided."
     )
 
 

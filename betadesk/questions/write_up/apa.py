@@ -13,6 +13,7 @@ from betadesk.questions.common.basis import group_name, rate_name
 from betadesk.questions.common.control_group import direction
 from betadesk.questions.common.evidence import label
 from betadesk.questions.common.summary import Summary, summarise
+from betadesk.questions.testing.hypotheses import alternative_words
 from betadesk.questions.write_up.runs import Italic, Runs, sentences_in
 from betadesk.study.analysis import Analysis
 from betadesk.study.settings.shared import IntervalSettings
@@ -89,7 +90,7 @@ def _of_one(values: _Values, analysis: Analysis) -> Iterator[Runs]:
         yield from _evidence(values.get("log_bf10"), f"a rate of exactly {value}", other)
         if (log_factor := values.get("log_bf10_unasked")) is not None:
             said = f"On the separate question of any other rate against exactly {value}, "
-            yield said, Italic("BF"), f"₁₀ = {from_log(log_factor)}."
+            yield said, Italic("BF"), f"₁₀ = {from_log(log_factor)}. {alternative_words(analysis)}."
 
 
 def _of_two(values: _Values, analysis: Analysis, pair: list[Analysis]) -> Iterator[Runs]:

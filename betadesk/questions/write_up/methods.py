@@ -83,10 +83,12 @@ METHODS = {
     "sequence/models": Method(
         "Is the {rate} steady, or did it change?",
         "A steady rate was compared with rival models by their marginal likelihoods (Kass & Raftery, 1995). One "
-        "change of rate was taken to be equally likely after any row but the last (Smith, 1975). Any control limits "
-        "are exact binomial ones, with the tail areas of three standard deviations.",
+        "change of rate was taken to be equally likely after any row but the last (Smith, 1975).",
         "own",
         uses_all_priors=True,
+        where=(
+            ("sigma", "The control limits are exact binomial ones, with the tail areas of three standard deviations."),
+        ),
     ),
     "sequence/coin": Method("What is the hidden coin's {rate}?", "The flips were simulated."),
     "test/value": Method(
