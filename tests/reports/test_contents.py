@@ -99,8 +99,10 @@ def test_methods_say_once_what_was_done_and_nothing_else():
     assert methods.count("Each trial is") == methods.count("Each group's prior was updated") == 1
     assert "Findings 1 and 2." in methods
     assert "Tested rate = 50%" in methods
-    assert not any(word in methods for word in ("hierarchical", "Margin", "Bayes factor"))
-    assert not any("Kass" in each for each in under("References", report))
+    assert not any(word in methods for word in ("hierarchical", "Margin"))
+    # A lot of known size has no Bayes factor.
+    lot = SITES.with_settings("observing", population=500)
+    assert "Bayes factor" not in write_up(SECTIONS["test/value"], Restored(lot)).account
     start = report.index(Heading("References"))
     assert set(range(start - 1, len(report) - 1)) <= kept_with_next(report)
 
@@ -111,8 +113,8 @@ def test_an_apa_test_has_its_estimate_once_and_no_question():
     study = study_of([(3, 3)]).with_prior(Prior(parts=(Part(Shapes(1, 1)),)))
     assert in_apa_style("test/value", set_for("test/value", study, value=0.5)) == (
         "The analysis included 3 trials. The estimated rate of “Yes” was M = .800, 95% CrI [.398, .994]. "
-        "The posterior probability that it was above .50 was .938. On the separate question of any other rate against "
-        "exactly .50, BF₁₀ = 2.00. Other rates (H₁): the prior, two-sided."
+        "The posterior probability that it was above .50 was .938. On the separate question of other rates, spread "
+        "as in the prior, against exactly .50, BF₁₀ = 2.00."
     )
 
 

@@ -1,6 +1,5 @@
 """The sample that a plan is for: the rest of the one in the table, or a new one."""
 
-
 from betadesk.findings.inputs import Input, Toggle
 from betadesk.findings.shown_numbers import counted
 from betadesk.study import observing

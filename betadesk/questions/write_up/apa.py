@@ -13,7 +13,7 @@ from betadesk.questions.common.basis import group_name, rate_name
 from betadesk.questions.common.control_group import direction
 from betadesk.questions.common.evidence import label
 from betadesk.questions.common.summary import Summary, summarise
-from betadesk.questions.testing.hypotheses import alternative_words
+from betadesk.questions.testing.value import weighs_exact
 from betadesk.questions.write_up.runs import Italic, Runs, sentences_in
 from betadesk.study.analysis import Analysis
 from betadesk.study.settings.shared import IntervalSettings
@@ -34,9 +34,6 @@ def results(finding: Finding, analysis: Analysis, pair: list[Analysis]) -> Runs:
     The first run tells the size of the sample.
     """
     values, sample = finding.values(), _sample(analysis, pair)
-    if "log_bf10" in values and "Bayes factor" not in finding.as_text():
-        # Where it was not asked for, a verdict on the exact value would seem to contradict the chance of a side.
-        values = values | {"log_bf10": None, "log_bf10_unasked": values["log_bf10"]}
     if "averaged_over" in values and "as likely" not in finding.answer:
         values = values | {"log_bf_different": None}
     said = list(_of_two(values, analysis, pair) if pair else _of_one(values, analysis))
@@ -86,11 +83,13 @@ def _of_one(values: _Values, analysis: Analysis) -> Iterator[Runs]:
         likelier = "above" if values["chance_above"] >= values["chance_below"] else "below"
         told = likelier if side == "either" else side
         yield (f"The posterior probability that it was {told} {value} was {_chance(values[f'chance_{told}'])}.",)
-        other = "a different rate" if side == "either" else f"a rate {side} {value}"
-        yield from _evidence(values.get("log_bf10"), f"a rate of exactly {value}", other)
-        if (log_factor := values.get("log_bf10_unasked")) is not None:
-            said = f"On the separate question of any other rate against exactly {value}, "
-            yield said, Italic("BF"), f"₁₀ = {from_log(log_factor)}. {alternative_words(analysis)}."
+        if weighs_exact(analysis):
+            other = "a different rate" if side == "either" else f"a rate {side} {value}"
+            yield from _evidence(values.get("log_bf10"), f"a rate of exactly {value}", other)
+        elif (log_factor := values.get("log_bf10_under_prior")) is not None:
+            # As in the table, and with no verdict, which would seem to contradict the chance of a side.
+            said = f"On the separate question of other rates, spread as in the prior, against exactly {value}, "
+            yield said, Italic("BF"), f"₁₀ = {from_log(log_factor)}."
 
 
 def _of_two(values: _Values, analysis: Analysis, pair: list[Analysis]) -> Iterator[Runs]:
