@@ -109,10 +109,11 @@ def test_the_paragraph_is_that_of_the_page_and_can_be_in_apa_style(desk):
     assert "<i>M</i> = .660, 95% CrI [.525, .783]" in QApplication.clipboard().mimeData().html()
     desk.turn_to("Is it above a value?")
     desk.command("Copy a Paragraph", in_apa_style)
-    assert "Kass" not in QApplication.clipboard().text()
+    assert "conventional labels" not in QApplication.clipboard().text()
     desk.click("Could it be exactly that?")
     desk.command("Copy a Paragraph", in_apa_style)
     assert "BF₁₀ = 2.55" in QApplication.clipboard().text()
+    assert "conventional labels" in QApplication.clipboard().text()
     assert "Kass, R. E." in QApplication.clipboard().text()
 
 

@@ -31,8 +31,9 @@ HIERARCHY = (
 )
 _FACTOR = (
     "A Bayes factor is the ratio of the marginal likelihoods under the other rates and under exactly the tested "
-    "value (Kass & Raftery, 1995), with conventional labels (Jeffreys, 1961)."
+    "value (Kass & Raftery, 1995)."
 )
+_LABELS = (" evidence for ", "Its strength is told by the conventional labels (Jeffreys, 1961).")
 _SINCE_A_SHIFT = (
     "A rate that had shifted was estimated from the rows since the most probable change point (Smith, 1975)."
 )
@@ -94,7 +95,7 @@ METHODS = {
     "test/value": Method(
         "Is the {rate} above or below {value}?",
         "The chance of each side is a posterior probability.",
-        where=(("Bayes factor", _FACTOR), ("Since the shift", _SINCE_A_SHIFT)),
+        where=(("Bayes factor", _FACTOR), _LABELS, ("Since the shift", _SINCE_A_SHIFT)),
     ),
     "test/equivalence": Method(
         "Is the {rate} within {from} to {to}?",
@@ -111,7 +112,9 @@ METHODS = {
         ),
     ),
     "test/sequence": Method(
-        "How did the evidence about a {rate} of exactly {value} build up?", f"{_FACTOR} It was taken after each row."
+        "How did the evidence about a {rate} of exactly {value} build up?",
+        f"{_FACTOR} It was taken after each row.",
+        where=(_LABELS,),
     ),
     "test/width": Method(
         "Does the evidence about a {rate} of exactly {value} depend on the prior?",
