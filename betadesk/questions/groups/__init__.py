@@ -85,9 +85,8 @@ _VIEWS = {
         result=pooled.result,
         explanation="Partial pooling: small groups borrow strength from the rest",
         meaning=(
-            "Groups of one kind tend to be alike, so each estimate (dot) is drawn from what was observed (ring) "
-            "towards the others, small groups the most. This is called partial pooling, and it does not suit groups "
-            "that differ in kind."
+            "A small group can look extreme by luck, so each estimate (dot) is moved from its raw rate (ring) towards "
+            "the average, small groups the most. This (partial pooling) does not suit groups of different kinds."
         ),
         has_own_models=True,
     ),

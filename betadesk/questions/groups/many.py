@@ -82,7 +82,10 @@ def find(analysis: Analysis) -> Finding:
 
         sign = -1 if direction == "lower" else 1
         runner_up = max((at for at in ranked if at != leader), key=lambda at: sign * beliefs[at].median())
-        ends = (f"“{members.name_of(groups[at])}”, {summaries[at].estimate_words()}" for at in (leader, runner_up))
+        ends = (
+            f"“{members.name_of(groups[at])}”, with a rate of {summaries[at].estimate_words()}"
+            for at in (leader, runner_up)
+        )
         said = "No group is clearly ahead." if round(best[leader], 3) <= _CLEAR_LEAD else sureness(best[leader])
         said = sentences(said, "In front is {}, and next comes {}.".format(*ends))
         said = sentences(said, members.too_small_words(analysis, small), members.unused_prior_words(study, groups))

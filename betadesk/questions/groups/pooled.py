@@ -6,14 +6,15 @@ from msgspec.structs import replace
 
 from betadesk.core import Counts, Distribution, Interval
 from betadesk.core.sampling.varying_rates import LEAST_UNITS
-from betadesk.findings.cells import Cell, Fraction, Rate, text_of
+from betadesk.findings.cells import Cell, Fraction, Rate
 from betadesk.findings.figure import Mark, Rule, Whiskers
 from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.inputs import Action, Input
-from betadesk.findings.shown_numbers import RateFormat, off_the_edges, percent
+from betadesk.findings.shown_numbers import RateFormat, off_the_edges, percent, sentences
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import group_name, prior_words
 from betadesk.questions.common.bounds import interval_cell, span_heading
+from betadesk.questions.common.evidence import is_telling
 from betadesk.questions.common.question import TURN_TO, need_posterior, need_trials
 from betadesk.questions.common.summary import Summary, interval_name
 from betadesk.questions.groups import many, members, strata_words
@@ -59,11 +60,12 @@ def find(analysis: Analysis) -> Finding:
     listed = many.order(study, names, counts, [each.median for each in estimates])
     plotted = listed[: many.MOST_PLOTTED]
     marks: list[Mark] = []
-    for height, at in enumerate(reversed(plotted)):
+    for height, at in enumerate(reversed(plotted), start=1):
         marks.append(
             Whiskers("Observed", "likelihood", height, counts[at].successes / counts[at].trials, (), hollow=True)
         )
         marks.append(Whiskers("Estimate", "posterior", height, estimates[at].median, (estimates[at].interval,)))
+    marks += new_group.whiskers(1, 0)
     marks.append(Rule("Average", "guide", population.belief.median()))
     rows: list[Row] = [("Population mean", "", "", *population.cells()), (f"A new {unit}", "", "", *new_group.cells())]
     for at in listed:
@@ -81,13 +83,8 @@ def find(analysis: Analysis) -> Finding:
         f"{together}".rstrip(),
         many.basis(analysis, len(names), prior, f"Medians and {interval_name(settings)}s", among=among),
         Table(("Group", "Data", "Observed", "Pooled estimate", span_heading(settings)), tuple(rows)),
-        densities.forest(study.outcomes, [names[at] for at in plotted], marks),
-        headline=Headline(
-            text_of(new_group.cells()[1]).capitalize(),
-            f"is the spread from {unit} to {unit}",
-            f"Expect the {study.outcomes.rate} of another {unit} in there, {percent(settings.level)} of the time. The "
-            f"average over all is {population.estimate_words()} ({population.interval_words()}). {together}".rstrip(),
-        ),
+        densities.forest(study.outcomes, [*(names[at] for at in plotted), f"A new {unit}"], marks),
+        headline=_headline(pooled, [each.median for each in estimates], population, new_group, together),
         values=lambda: {
             "population": _values(population),
             "new_group": _values(new_group),
@@ -107,6 +104,22 @@ def find(analysis: Analysis) -> Finding:
     headline, basis = Headline("Only two groups", "", said), many.basis(analysis, 2)
     method = "No model was reported, as two groups say next to nothing about a spread."
     return replace(finding, answer=said, headline=headline, basis=basis, table=table, figure=None, method=method)
+
+
+def _headline(pooled: Analysis, medians: list[float], mean: Summary, new: Summary, remark: str) -> Headline:
+    sample, unit, digits = pooled.sample, pooled.sample.unit, mean.format
+    seen = sample.units.successes / sample.units.trials
+    observed = f"The raw rates run from {percent(seen.min(), 2)} to {percent(seen.max(), 2)}"
+    differ = "They really differ" if is_telling(sample.log_bf_varying or 0) else "They seem to differ"
+    said = sentences(
+        f"{differ}. {observed}, which is more than luck would usually give."
+        if sample.looks_uneven
+        else f"It is not clear that they really differ. {observed}, but luck could explain that.",
+        f"The average is {mean.estimate_words()}, and a new {unit} would probably be {new.interval_words()}.",
+        remark,
+    )
+    span = " to ".join(dict.fromkeys(digits.cell(off_the_edges(end(medians))) for end in (min, max)))
+    return Headline(span, f"from the lowest {unit} to the highest, allowing for luck", said)
 
 
 def inputs(analysis: Analysis) -> tuple[Input, ...]:

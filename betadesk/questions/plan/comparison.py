@@ -146,6 +146,8 @@ def _headline(
         return Headline(
             counted(sum(standing.to_come), "more trial"), f"in all: {_size_words(arms, standing.to_come)}", said
         )
+    if sizes[0] == sizes[1]:
+        return Headline(f"{sizes[0]:,}", f"trials in each of two groups ({sum(sizes):,} in all)", said)
     return Headline(counted(sum(sizes), "trial"), f"in all: {size}", said)
 
 

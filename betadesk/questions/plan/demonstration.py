@@ -21,6 +21,7 @@ from betadesk.study.analysis import Analysis
 from betadesk.study.observing import TEST
 from betadesk.study.study import Study
 
+_LONG_SHOT = 0.25
 _PLANS = 6
 _PLANS_BEFORE = 2
 _PLANS_DRAWN = 3
@@ -168,7 +169,14 @@ def _words(analysis: Analysis, plans: _Plans, plan: Demonstration, is_likely_eno
     chance = chance_words(_false_pass(plan, settings.target), beside=[risk])
     luck = f"{luck} {percent(settings.target)} would pass a test of {trials:,} by luck {chance} of the time."
     answer = f"To show {claim}, you need {sample.size_words(trials - seen, seen)} {condition}."
-    verdict = sentences(f"That would show {claim}.", why or one_more, "" if seen else luck)
+    passing = _passing(plan, settings.true_rate)
+    long_shot = (
+        f"But that would be lucky: at a rate of {percent(settings.true_rate)}, its chance is {chance_words(passing)}. "
+        "Allowing more slips takes longer, and is likelier to work."
+        if seen and passing < _LONG_SHOT
+        else ""
+    )
+    verdict = sentences(f"That would show {claim}.", why or long_shot or one_more, "" if seen else luck)
     headline = Headline(f"{trials - seen:,}", f"{sample.size_unit(trials - seen, seen)}, {condition}", verdict)
     return sentences(answer, why, one_more, luck), headline
 

@@ -71,7 +71,7 @@ def find(analysis: Analysis) -> Finding:
         grounds = basis(analysis.as_one_rate(), f"Prior for each group: {prior}", prior=False)
 
     sides = [each.side(value) for each in ones]
-    tally = f"Of {len(ones):,}, {_clearly(ones, value, 'above')} and {_clearly(ones, value, 'below')}."
+    tally = f"Of the {len(ones):,} in all, {_clearly(ones, value, 'above')} and {_clearly(ones, value, 'below')}."
     is_few, unheeded = len(ones) <= _MOST_IN_A_VERDICT, "" if of_groups else shifts.words(latest)
     told = ones if len(ones) <= _MOST_NAMED else [each for each in ones if each.since][:_MOST_NAMED]
     briefly = [each.words(value) for each in ones] if is_few else [tally, shifts.words(list(of_groups.values()), 1)]

@@ -27,7 +27,7 @@ _VERDICTS = {
 _PLAIN_VERDICTS = {
     "equal": "Close enough: you can be {} sure that the rate is in that range.",
     "different": "Not close enough: you can be {} sure that the rate is outside that range.",
-    "undecided": "Undecided: the most plausible {} of rates (shaded) lie partly inside that range and partly outside.",
+    "undecided": "Undecided: you cannot yet be {} sure either way, as the shaded rates lie partly in that range.",
 }
 
 

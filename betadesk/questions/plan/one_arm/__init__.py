@@ -43,7 +43,7 @@ VIEWS = {
         "design",
         design.edit,
         explanation="The stopping rule that needs the fewest trials, within the risks that you allow",
-        until_set="The rates here are made up: type your own below.",
+        until_set="The rates here are only suggestions, until you set your own below.",
         meaning=(
             "This plans a study that checks its count now and then, and gives up early if the count is hopeless, which "
             "saves trials. It says nothing about your trials so far, and holds only if it is fixed beforehand."
