@@ -57,7 +57,7 @@ def test_therapeutic_touch_by_person(desk, tmp_path):
     desk.click("Trials from one “s” belong together")
     assert "vary from one “s” to another" in desk.answer
     desk.show("test/each")
-    assert "Of 28, none is clearly above and none is clearly below" in desk.answer
+    assert "Of the 28 in all, none is clearly above and none is clearly below" in desk.answer
     assert (desk.number("S01", "Data"), desk.number("S28", "Data")) == ("1 of 10", "8 of 10")
     desk.undo()
     desk.undo()

@@ -176,7 +176,7 @@ def _words(analysis: Analysis, plans: _Plans, plan: Demonstration, is_likely_eno
         if seen and passing < _LONG_SHOT
         else ""
     )
-    verdict = sentences(f"That would show {claim}.", why or long_shot or one_more, "" if seen else luck)
+    verdict = sentences(f"Such a run would show {claim}.", why or long_shot or one_more, "" if seen else luck)
     headline = Headline(f"{trials - seen:,}", f"{sample.size_unit(trials - seen, seen)}, {condition}", verdict)
     return sentences(answer, why, one_more, luck), headline
 

@@ -74,7 +74,10 @@ class Labels:
         def placed(column: int) -> tuple[float, int, QRectF]:
             spans = [course[column : column + reach] for course in self._courses]
             rest = min(spans[index])
-            bottom = min(max(rest - _GAP, self._line), self._floor - _GAP)
+            # Along the top there is room only beneath it.
+            is_high = max(spans[index]) < self._line and rest >= 0
+            bottom = max(spans[index]) + _GAP + self._line if is_high else max(rest - _GAP, self._line)
+            bottom = min(bottom, self._floor - _GAP)
             box = QRectF(column * self._step, bottom - self._line, width, self._line)
             crossings = sum(min(span) < bottom and max(span) > bottom - self._line for span in spans)
             others = spans[:index] + spans[index + 1 :]
