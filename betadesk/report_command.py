@@ -134,7 +134,9 @@ def _report(study: Study, sections: list[Section], options: Namespace) -> tuple[
     is_study = options.file.suffix.lower() == study_file.SUFFIX
     leading = [section_on_show(study)] if is_study else [each for each in sections if each.question.compares_groups]
     keys = [*options.ask, *(each.key for each in leading if each in sections), *(each.key for each in sections)]
-    return tuple(map(SavedFinding, dict.fromkeys(keys)))
+    # A protocol has nothing to estimate yet.
+    is_moot = not study.counts.trials and study.prior.is_vague and "estimate" not in keys[:1]
+    return tuple(SavedFinding(key) for key in dict.fromkeys(keys) if not (is_moot and key == "estimate"))
 
 
 def _name_and_value(setting: str) -> tuple[str, str]:

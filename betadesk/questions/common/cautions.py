@@ -3,22 +3,25 @@
 import numpy as np
 
 from betadesk.core import Counts
+from betadesk.findings.inputs import Action
 from betadesk.findings.shown_numbers import counted, fraction, listed, percent, sentences
 from betadesk.questions.common import shifts
 from betadesk.questions.common.basis import group_name
-from betadesk.questions.common.question import Caution
+from betadesk.questions.common.question import TURN_TO, Caution
 from betadesk.study.analysis import Analysis
 
 _MANY_PENDING = 0.1
 _LEAST_PENDING = 5
 _LEAST_REPEATING = 5
 _MOST_GROUPS_NAMED = 4
+_SEE_THE_SHIFT = Action(TURN_TO, "Show the shift", "sequence/models")
 
 
 def of_one_rate(analysis: Analysis) -> Caution:
     latest = shifts.latest_shifts(analysis)
-    mixed = f"{shifts.words(latest, 2)} This mixes old and new. See “Is it steady?”." if latest else ""
-    return Caution(sentences(mixed, besides_a_shift(analysis).words), shifts.offers(analysis, latest))
+    mixed = f"{shifts.words(latest, 2)} This mixes old and new." if latest else ""
+    offers = (*shifts.offers(analysis, latest), _SEE_THE_SHIFT) if latest else ()
+    return Caution(sentences(mixed, besides_a_shift(analysis).words), offers)
 
 
 def besides_a_shift(analysis: Analysis) -> Caution:

@@ -151,10 +151,8 @@ def _span_sentence(analysis: Analysis, posterior: Summary, briefly: bool = False
     if not span or not posterior.belief.is_proper:
         return ""
     below, inside, above = map(chance_words, span_chances(posterior.belief, *span))
-    others = "; ".join(
-        filter(None, (f"lower: {below}" if span[0] > 0 else "", f"higher: {above}" if span[1] < 1 else ""))
-    )
-    rest = f" The chance that it is {others}." if others and not briefly else ""
+    sides = [f"{chance} {side}" for chance, side, end in ((below, "below", 0), (above, "above", 1)) if span[end] != end]
+    rest = f" That leaves {listed(sides)}." if sides and not briefly else ""
     return f"The chance that it is {percent(span[0])} to {percent(span[1])} is {inside}.{rest}"
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from betadesk.core import Counts, Distribution, Interval
-from betadesk.core.sampling.varying_rates import LEAST_UNITS
+from betadesk.core.sampling.varying_rates import LEAST_UNITS, LOG_FACTOR_TO_VARY
 from betadesk.findings.cells import Cell, Fraction, Rate
 from betadesk.findings.figure import Mark, Rule, Whiskers
 from betadesk.findings.finding import Finding, Headline, Row, Table
@@ -77,10 +77,10 @@ def find(analysis: Analysis) -> Finding:
     has_two = len(members.group_names(study)) == 2
     together = "This takes both groups together." if has_two else ""
     finding = Finding(
+        f"{_difference_words(pooled)} "
         f"Over every {unit} like these, the mean {study.outcomes.rate} is {population.estimate_words()} "
         f"({population.interval_words()}). In a new {unit}, expect {new_group.estimate_words()} "
-        f"({new_group.interval_words()}). Each estimate is drawn towards the mean, those from few trials the most. "
-        f"{together}".rstrip(),
+        f"({new_group.interval_words()}). {together}".rstrip(),
         many.basis(analysis, len(names), prior, f"Medians and {interval_name(settings)}s", among=among),
         Table(("Group", "Data", "Observed", "Pooled estimate", span_heading(settings)), tuple(rows)),
         densities.forest(study.outcomes, [*(names[at] for at in plotted), f"A new {unit}"], marks),
@@ -106,20 +106,25 @@ def find(analysis: Analysis) -> Finding:
     return replace(finding, answer=said, headline=headline, basis=basis, table=table, figure=None, method=method)
 
 
-def _headline(pooled: Analysis, medians: list[float], mean: Summary, new: Summary, remark: str) -> Headline:
-    sample, unit, digits = pooled.sample, pooled.sample.unit, mean.format
+def _difference_words(pooled: Analysis) -> str:
+    sample = pooled.sample
     seen = sample.units.successes / sample.units.trials
     observed = f"The raw rates run from {percent(seen.min(), 2)} to {percent(seen.max(), 2)}"
-    differ = "They really differ" if is_telling(sample.log_bf_varying or 0) else "They seem to differ"
-    said = sentences(
-        f"{differ}. {observed}, which is more than luck would usually give."
-        if sample.looks_uneven
-        else f"It is not clear that they really differ. {observed}, but luck could explain that.",
-        f"The average is {mean.estimate_words()}, and a new {unit} would probably be {new.interval_words()}.",
-        remark,
-    )
+    if (sample.log_bf_varying or 0) <= LOG_FACTOR_TO_VARY:
+        return f"It is not clear that the true rates differ. {observed}, but luck could explain that."
+    differ = "The true rates differ" if is_telling(sample.log_bf_varying or 0) else "The true rates seem to differ"
+    return f"{differ}. {observed}, which is more than luck would usually give."
+
+
+def _headline(pooled: Analysis, medians: list[float], mean: Summary, new: Summary, remark: str) -> Headline:
+    unit, digits = pooled.sample.unit, mean.format
+    ahead = f"The average is {mean.estimate_words()}, and a new {unit} would probably be {new.interval_words()}."
     span = " to ".join(dict.fromkeys(digits.cell(off_the_edges(end(medians))) for end in (min, max)))
-    return Headline(span, f"from the lowest {unit} to the highest, allowing for luck", said)
+    return Headline(
+        span,
+        f"from the lowest {unit} to the highest, allowing for luck",
+        sentences(_difference_words(pooled), ahead, remark),
+    )
 
 
 def inputs(analysis: Analysis) -> tuple[Input, ...]:

@@ -122,7 +122,7 @@ def _headline(plan: Monitoring, null: float, outcomes: Outcomes, of: str = "") -
     if not (stops := [look for look in plan.looks if look.futility is not None]):
         can_win = any(look.success is not None for look in plan.looks)
         return Headline(number, f"{trials}, {'or sooner if it goes well' if can_win else 'with no early stop'}", said)
-    first, later = stops[0], " The plot has the later checks." if len(stops) > 1 else ""
+    first, later = stops[0], " Later checks are in the plot." if len(stops) > 1 else ""
     few = or_beyond(first.futility or 0, not plan.above)
     return Headline(
         number,
