@@ -58,12 +58,12 @@ class NumbersTable(QTableWidget):
         self._filled = {}
         self.setColumnCount(len(self.table.headings))
         self.setRowCount(len(self.table.rows))
-        self.setHorizontalHeaderLabels(list(map(short_name, self.table.headings)))
-        for heading in filter(None, map(self.horizontalHeaderItem, range(self.table.text_columns))):
-            heading.setTextAlignment(_LEFT)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 3)
         self._longest = [0] * len(self.table.headings)
         for column, heading_text in enumerate(self.table.headings):
+            # PySide is not told when an item that Qt made is deleted, and can then crash in `clear`.
+            self.setHorizontalHeaderItem(column, heading := QTableWidgetItem(short_name(heading_text)))
+            heading.setTextAlignment(_LEFT if column < self.table.text_columns else _RIGHT)
             self.setColumnWidth(column, 0)
             self._make_room(column, short_name(heading_text))
         self.updateGeometry()

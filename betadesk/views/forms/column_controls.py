@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QComboBox, QCompleter, QListWidget, QStyleOptionViewItem
+from PySide6.QtWidgets import QComboBox, QCompleter, QListWidget, QListWidgetItem, QStyleOptionViewItem
 
 from betadesk.findings.inputs import ColumnChoice, Option, Ticks
 from betadesk.views import theme
@@ -92,7 +92,9 @@ class TicksControl(Control):
         if is_new:
             self._options = described.options
             self.list.clear()
-            self.list.addItems([" ".join(text[:100].split()) or "(blank)" for text in self._options])
+            # Not addItems: PySide is not told when an item that Qt made is deleted.
+            for text in self._options:
+                self.list.addItem(QListWidgetItem(" ".join(text[:100].split()) or "(blank)"))
             for button in (self.all_button, self.none_button):
                 button.setVisible(len(self._options) > 3)
         # The whole row takes the click, so Qt must not also toggle the box.
