@@ -1,10 +1,26 @@
+import sys
+
 import pytest
+from PySide6 import QtPrintSupport
 from PySide6.QtCore import QEvent, QSettings, Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog
 
 from betadesk import app
 from betadesk.study.study import Study
 from tests.desk import Desk
+
+
+class PlainPrintDialog(QDialog):
+    def __init__(self, printer, parent):
+        super().__init__(parent)
+        self.printer = lambda: printer
+
+
+@pytest.fixture(autouse=True)
+def answerable_print_dialog(monkeypatch):
+    """On Windows and macOS the dialog is the system's own, which would wait for a person."""
+    if sys.platform != "linux":
+        monkeypatch.setattr(QtPrintSupport, "QPrintDialog", PlainPrintDialog)
 
 
 @pytest.fixture

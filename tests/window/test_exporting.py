@@ -1,6 +1,5 @@
 import csv
 import re
-import sys
 import zipfile
 from xml.etree import ElementTree
 
@@ -10,7 +9,7 @@ from PySide6 import QtPrintSupport
 from PySide6.QtGui import QColor, QImage, QPainter, QPalette
 from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtWidgets import QApplication
 
 from betadesk import __version__
 from betadesk.files.trial_writers import as_csv
@@ -147,19 +146,6 @@ def test_a_report_holds_the_added_findings_and_keeps_text_as_text(peaked, tmp_pa
     ):
         assert part in text
     assert "Robustness" not in text
-
-
-class PlainPrintDialog(QDialog):
-    def __init__(self, printer, parent):
-        super().__init__(parent)
-        self.printer = lambda: printer
-
-
-@pytest.fixture(autouse=True)
-def answerable_print_dialog(monkeypatch):
-    """On Windows and macOS the dialog is the system's own, which would wait for a person."""
-    if sys.platform != "linux":
-        monkeypatch.setattr(QtPrintSupport, "QPrintDialog", PlainPrintDialog)
 
 
 def to_the_file(path, pages=(0, 0)):

@@ -105,6 +105,7 @@ def test_a_copy_is_offered_whatever_its_dead_owner_left_in_the_lock(launch, tmp_
     assert desk.study.counts.trials == 20
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows lets nobody delete a lock that is held")
 def test_a_deleted_recovery_folder_is_made_again_with_its_lock(launch, tmp_path, qtbot):
     desk = launch()
     desk.enter("7 of 20")
