@@ -15,7 +15,8 @@ from betadesk import app, examples, manual
 from betadesk.controllers.exporting import FIGURE_FORMATS, TRIAL_FORMATS
 from betadesk.controllers.workbench import Workbench
 from betadesk.files import study_file
-from betadesk.files.importing import FILE_TYPES, open_source, read_trials
+from betadesk.files.file_type import TRIAL_FILE_TYPES
+from betadesk.files.importing import open_source, read_trials
 from betadesk.findings.finding import Table
 from betadesk.paths import RESOURCES
 from betadesk.questions import QUESTIONS
@@ -147,7 +148,7 @@ def _other_programs_files(_: Workbench, folder: Path) -> None:
         counts = read_trials(open_source(folder / name)).trials.counts
         _expect((counts.successes, counts.trials) == (1, 3), f"{name} was read as {counts}.")
     tried = {path.suffix for path in folder.iterdir()}
-    for file_type in FILE_TYPES:
+    for file_type in TRIAL_FILE_TYPES:
         _expect(tried & set(file_type.suffixes), f"No file of the kind “{file_type.name}” was tried.")
 
 

@@ -78,6 +78,7 @@ def test_starting_loads_no_slow_library():
         "xlsxwriter",
         "pyreadstat",
         "PySide6.QtNetwork",
+        "betadesk.files.importing",
     }
 
 

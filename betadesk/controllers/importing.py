@@ -1,21 +1,18 @@
-"""Bringing trials in from a file or the clipboard."""
+"""Bringing trials in from a file or the clipboard. The importers load when first used, to keep the start quick."""
+
+from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import QObject
 
 from betadesk.controllers.study_files import StudyFiles
 from betadesk.controllers.worker import PATIENCE, Worker
-from betadesk.files import import_form
-from betadesk.files.import_attempt import Attempt, attempted, first_attempt, own_outcomes
-from betadesk.files.import_request import Request
-from betadesk.files.import_result import Joined, checked_against, joined
-from betadesk.files.importing import FILE_TYPES
-from betadesk.files.importing.mapping import quoted
+from betadesk.files.file_type import TRIAL_FILE_TYPES
 from betadesk.findings.shown_numbers import counted
 from betadesk.models.document import Document
 from betadesk.refusal import Refusal
@@ -25,6 +22,11 @@ from betadesk.views import dialogs
 from betadesk.views.import_dialog import ImportDialog
 from betadesk.views.window import MainWindow
 
+if TYPE_CHECKING:
+    from betadesk.files.import_attempt import Attempt
+    from betadesk.files.import_request import Request
+    from betadesk.files.import_result import Joined
+
 
 class _Turn(NamedTuple):
     request: Request
@@ -32,13 +34,16 @@ class _Turn(NamedTuple):
     """Whether the file came by Open, and so may start a new study."""
 
 
-def _request(paths: Sequence[Path]) -> Request:
-    """Several files go in the order of their names, with P2 before P10."""
+def _request(source: str | Sequence[Path]) -> Request:
+    """For pasted text, or for files. Several go in the order of their names, with P2 before P10."""
+    from betadesk.files.import_request import Request
 
     def place(path: Path) -> str:
         return re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(path).casefold())
 
-    return Request(paths[0] if len(paths) == 1 else tuple(sorted(set(paths), key=place)))
+    if isinstance(source, str):
+        return Request(source)
+    return Request(source[0] if len(source) == 1 else tuple(sorted(set(source), key=place)))
 
 
 class Importer(QObject):
@@ -65,11 +70,11 @@ class Importer(QObject):
         self._go_on(_Turn(_request(paths), is_opened=True))
 
     def choose_file(self) -> None:
-        if paths := dialogs.paths_to_open(self._window, "Import Trials", self._files.folder(), FILE_TYPES):
+        if paths := dialogs.paths_to_open(self._window, "Import Trials", self._files.folder(), TRIAL_FILE_TYPES):
             self._go_on(_Turn(_request(paths)))
 
     def paste(self, text: str) -> None:
-        self._go_on(_Turn(Request(text)))
+        self._go_on(_Turn(_request(text)))
 
     def _being_read(self) -> list[_Turn]:
         return [self._latest] if self._latest and self.worker.is_busy and not self.dialog else []
@@ -88,12 +93,17 @@ class Importer(QObject):
         """What was meant for one study must not land in another, unless an import ahead of it started that one."""
         started, self._started = self._started, None
         if self._document.study is not started and (dropped := self._being_read() + self._waiting):
+            from betadesk.files.importing.mapping import quoted
+
             self._waiting = []
             self.worker.cancel()
             names = quoted(*(turn.request.name for turn in dropped))
             self._files.refuse(Refusal(f"Not imported, because another study was opened first: {names}."))
 
     def _read(self, request: Request, is_opened: bool) -> None:
+        from betadesk.files.import_attempt import first_attempt
+        from betadesk.files.import_result import checked_against, joined
+
         document = self._document
         as_new_study = is_opened and (len(document.study.trials) > 0 or not (document.is_modified or document.path))
 
@@ -127,6 +137,7 @@ class Importer(QObject):
 
     def _merge(self, before: Study | None, done: Attempt) -> None:
         """`before` is the study without an earlier reading of this source, if it has one."""
+        from betadesk.files.import_result import joined
 
         def finish(result: Joined) -> None:
             if self._document.study is study:
@@ -155,6 +166,9 @@ class Importer(QObject):
 
     def ask(self, first: Attempt, then: Callable[[Attempt], object], before: Study) -> None:
         """Has the user settle how a source is read. `before` is the study that it will join."""
+        from betadesk.files import import_form
+        from betadesk.files.import_attempt import attempted, own_outcomes
+        from betadesk.files.import_result import checked_against
 
         def show(latest: Attempt) -> None:
             self._attempt = latest

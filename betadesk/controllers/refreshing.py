@@ -1,15 +1,15 @@
-"""Data ▸ Refresh, and its offer when a study is opened."""
+"""Data ▸ Refresh, and its offer when a study is opened. The importers load when first used."""
+
+from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
 from betadesk.controllers.importing import Importer
 from betadesk.controllers.worker import Worker
-from betadesk.files.import_attempt import Attempt
-from betadesk.files.importing.mapping import quoted
-from betadesk.files.refreshing import Refreshed, Unsettled, refreshed
 from betadesk.files.source_files import changed_sources
 from betadesk.models.document import Document
 from betadesk.refusal import Refusal
@@ -17,6 +17,10 @@ from betadesk.study.role_edits import with_meaning
 from betadesk.study.sources import SourceFile
 from betadesk.study.study import Study
 from betadesk.views.window import MainWindow
+
+if TYPE_CHECKING:
+    from betadesk.files.import_attempt import Attempt
+    from betadesk.files.refreshing import Refreshed
 
 
 class Refresher(QObject):
@@ -34,6 +38,8 @@ class Refresher(QObject):
             self._window.banner.say("There is nothing to refresh: none of these trials came from a file.")
 
     def _read(self, settled: dict[int, Attempt]) -> None:
+        from betadesk.files.refreshing import Unsettled, refreshed
+
         def finish(result: Refreshed | Unsettled) -> None:
             if self._document.study is not study:
                 self._read(settled)
@@ -67,6 +73,8 @@ class Refresher(QObject):
     def _look_for_changes(self) -> None:
         def offer(changed: list[SourceFile]) -> None:
             if changed:
+                from betadesk.files.importing.mapping import quoted
+
                 names = quoted(*(Path(each.paths[0]).name for each in changed))
                 news = f"{names} {'has' if len(changed) == 1 else 'have'} changed since the trials were read."
                 self._window.banner.say(news, offers={"Refresh": self.refresh})

@@ -32,7 +32,7 @@ from betadesk.controllers.reporting import Reporter
 from betadesk.controllers.start import StartController
 from betadesk.controllers.study_files import STUDY_TYPE, StudyFiles
 from betadesk.controllers.trials import TrialsController
-from betadesk.files.importing import FILE_TYPES
+from betadesk.files.file_type import TRIAL_FILE_TYPES
 from betadesk.models.document import Document
 from betadesk.models.trials_model import TrialsModel
 from betadesk.questions import pages
@@ -136,7 +136,7 @@ class Workbench:
             self.window.banner.say("Open one study at a time.", problem=True)
 
     def choose_file(self) -> None:
-        types = [STUDY_TYPE, *FILE_TYPES]
+        types = [STUDY_TYPE, *TRIAL_FILE_TYPES]
         if paths := dialogs.paths_to_open(self.window, "Open a Study or a File of Trials", self.files.folder(), types):
             self.open(*paths)
 

@@ -5,7 +5,7 @@ import io
 from collections.abc import Sequence
 
 from betadesk.core import progress
-from betadesk.files.importing.exported import guarded, is_exported, unguarded
+from betadesk.files.exported import guarded, is_exported, unguarded
 from betadesk.refusal import Refusal
 from betadesk.study import cell_edits
 from betadesk.study.sheet import Sheet, merged

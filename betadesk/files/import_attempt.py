@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from betadesk.files.exported import is_exported
 from betadesk.files.import_request import Request, request_for
 from betadesk.files.importing import Imported, Mapping, Source, Undecided, read_trials
-from betadesk.files.importing.exported import is_exported
 from betadesk.files.importing.stacked_grid import are_one_for_each_person
 from betadesk.files.importing.words import key
 from betadesk.files.readers.messages import WrongEncoding

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from betadesk.files.characters import readable
-from betadesk.files.importing.grid import MAX_BYTES
+from betadesk.files.file_type import MAX_BYTES
 from betadesk.files.source_places import Places
 from betadesk.study.sources import SourceFile
 from betadesk.study.study import Study

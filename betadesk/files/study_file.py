@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from betadesk.files import as_read, source_files, study_rows
-from betadesk.files.importing.grid import MAX_BYTES
+from betadesk.files.file_type import MAX_BYTES
 from betadesk.files.migrations import MIGRATIONS
 from betadesk.files.source_places import Places
 from betadesk.refusal import Refusal

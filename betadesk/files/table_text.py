@@ -4,7 +4,7 @@ import csv
 import io
 import re
 
-from betadesk.files.importing.exported import guarded
+from betadesk.files.exported import guarded
 from betadesk.findings.finding import Table
 
 _NUMBER = re.compile(r"-?[\d.]+(e[-+]?\d+)?")

@@ -13,7 +13,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from betadesk.core import Ints, progress
-from betadesk.files.importing.exported import MARK_COLUMNS, Settings, exported_header, guarded
+from betadesk.files.exported import MARK_COLUMNS, Settings, exported_header, guarded
 from betadesk.refusal import Refusal
 from betadesk.study.roles import TYPED_COLUMNS, TYPED_ROLES
 from betadesk.study.study import Study

@@ -4,13 +4,16 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLayout, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLayout, QLineEdit, QMainWindow, QScrollArea, QWidget
 
 BY_TAB = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 
 
 def order_by_layout(window: QWidget) -> None:
     """Make Tab follow the layout. Qt's own order is that of creation, and controls here are made on demand."""
+    if isinstance(window, QMainWindow) and not window.isVisible():
+        # It asks again as it is shown. Doing so at each step of building it would slow the start.
+        return
     for first, second in pairwise(_tab_stops(window)):
         QWidget.setTabOrder(first, second)
 

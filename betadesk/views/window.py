@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QAbstractItemModel, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QFont, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QFont, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QDockWidget,
     QHBoxLayout,
@@ -89,7 +89,6 @@ class MainWindow(QMainWindow):
         self.docks = self._dock("Trials", self.trials_panel), self._dock("Prior", self.prior_panel)
         self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 30)))
         self.reset_layout()
-        order_by_layout(self)
 
         panel, dock = self.trials_panel, self.docks[0]
         panel.group_column_changed.connect(self.reset_widths)
@@ -199,6 +198,10 @@ class MainWindow(QMainWindow):
         # For when it floats.
         FocusRing(dock)
         return dock
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        order_by_layout(self)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

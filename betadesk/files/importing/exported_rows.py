@@ -3,8 +3,8 @@
 import numpy as np
 from msgspec.structs import replace
 
+from betadesk.files.exported import unguarded
 from betadesk.files.importing.counting import Batches, Mask
-from betadesk.files.importing.exported import unguarded
 from betadesk.files.importing.kinds import Typed
 from betadesk.files.importing.mapping import Mapping
 from betadesk.files.importing.source import Column, Source

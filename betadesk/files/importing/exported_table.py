@@ -6,9 +6,9 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
+from betadesk.files.exported import Settings, marks_position
 from betadesk.files.importing import exported_rows, summary
 from betadesk.files.importing.counting import Batches, Mask
-from betadesk.files.importing.exported import Settings, marks_position
 from betadesk.files.importing.kinds import typed
 from betadesk.files.importing.mapping import Imported, Mapping
 from betadesk.files.importing.source import Column, Source

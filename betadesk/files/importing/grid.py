@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from betadesk.files.file_type import MAX_BYTES
 from betadesk.files.importing.mapping import quoted
 from betadesk.files.importing.merged_cells import Merges
 from betadesk.files.importing.words import is_total
@@ -16,7 +17,6 @@ from betadesk.files.readers.messages import too_many_rows
 from betadesk.refusal import Refusal
 from betadesk.study.table.table import MAX_ROWS
 
-MAX_BYTES = 500_000_000
 HEAD_ROWS = 1000
 WORD = np.dtype("<u8")
 

@@ -5,8 +5,8 @@ from collections import Counter
 from itertools import zip_longest
 from typing import NamedTuple
 
+from betadesk.files.exported import is_exported
 from betadesk.files.importing import headings, names
-from betadesk.files.importing.exported import is_exported
 from betadesk.files.importing.grid import is_ignored
 from betadesk.files.importing.words import is_outcome_word, key, tidy
 from betadesk.study.outcome_words import MISSING, family_of

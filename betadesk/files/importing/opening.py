@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from betadesk.files.file_type import FileType
 from betadesk.files.importing.grid import Grid, check_bytes
 from betadesk.files.importing.source import Source
 from betadesk.files.importing.text_grid import TextGrid
@@ -19,13 +18,6 @@ _SAMPLE_BYTES = 200_000
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 
 PASTED = "Pasted text"
-FILE_TYPES = (
-    FileType("Text and CSV", (".csv", ".tsv", ".txt", ".dat")),
-    FileType("Spreadsheets", (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")),
-    FileType("SPSS data", (".sav", ".zsav", ".por")),
-    FileType("Stata data", (".dta",)),
-    FileType("SAS data", (".sas7bdat", ".xpt")),
-)
 
 
 def open_source(

@@ -3,10 +3,10 @@
 import numpy as np
 from msgspec.structs import replace
 
+from betadesk.files.exported import exported_outcomes
 from betadesk.files.importing import blanks, counting, exported_rows, names, percentages, running_totals, summary
 from betadesk.files.importing.column_choice import with_columns
 from betadesk.files.importing.counting import Batches, Integers
-from betadesk.files.importing.exported import exported_outcomes
 from betadesk.files.importing.exported_table import own_table, typed_table, without_marks
 from betadesk.files.importing.group_codes import group_codes
 from betadesk.files.importing.mapping import Imported, Mapping, Undecided, quoted
