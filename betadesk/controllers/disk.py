@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,10 +13,10 @@ from betadesk.refusal import Refusal
 Stamp = tuple[int, int] | None
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
     """Replace the file in one step. Whatever goes wrong, an earlier file stays as it was."""
     try:
-        _replace(Path(os.path.realpath(path)), content)
+        _replace(Path(os.path.realpath(path)), [content] if isinstance(content, bytes) else content)
     except OSError as error:
         raise Refusal(f"“{path.name}” could not be saved: {_explained(error)}") from error
 
@@ -29,7 +30,7 @@ def stamp(path: Path) -> Stamp:
     return status.st_mtime_ns, status.st_size
 
 
-def _replace(target: Path, content: bytes) -> None:
+def _replace(target: Path, parts: Iterable[bytes]) -> None:
     if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
     draft = target.with_name(f".betadesk-{os.urandom(6).hex()}.tmp")
@@ -38,7 +39,7 @@ def _replace(target: Path, content: bytes) -> None:
             # There may be no earlier file, and some drives have no permissions.
             with suppress(OSError):
                 shutil.copymode(target, draft)
-            file.write(content)
+            file.writelines(parts)
             file.flush()
             os.fsync(file.fileno())
         # The last moment at which the work can be cancelled.

@@ -48,7 +48,7 @@ class _Shelf:
                 self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 self.release()
                 self.claim()
-            write_whole(kept, study_file.encode(study))
+            write_whole(kept, study_file.encoded_parts(study))
             for copy in set(self.copies()) - {kept}:
                 # macOS may list the name with its accents spelled another way.
                 if not copy.samefile(kept):
@@ -113,6 +113,7 @@ class Recovery(QObject):
 
         study = self._document.study
         if study is self._given_up or not self._document.is_modified:
+            self._kept = None
             self._worker.run(self._own.remove, lambda _: None, self._warn)
         elif recovered or self._worker.is_busy or study is not self._kept or not self._own.copies():
             self._worker.run(partial(self._own.keep, study, self._document.name), done, self._warn)

@@ -135,7 +135,7 @@ class StudyFiles(QObject):
         shown = self._as_shown(study)
 
         def write(path: Path) -> Stamp:
-            write_whole(path, study_file.encode(shown, path.parent, self._places))
+            write_whole(path, study_file.encoded_parts(shown, path.parent, self._places))
             return stamp(path)
 
         def done(path: Path, written: Stamp) -> None:

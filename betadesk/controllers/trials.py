@@ -26,7 +26,7 @@ class TrialsController(QObject):
         super().__init__(panel)
         self._document, self._panel, self._grid = document, panel, panel.grid
         self.sorting = Sorting(document, model, panel.grid)
-        self._shown = document.study
+        self._table, self._trials = document.study.table, document.study.trials
         self._outcomes: Outcomes | None = None
         self.outcome_actions = [action_for(Command("", partial(self._add, side)), panel) for side in (True, False)]
         for action in self.outcome_actions:
@@ -53,7 +53,7 @@ class TrialsController(QObject):
     def _show(self) -> None:
         study = self._document.study
         self._panel.problem.say("")
-        if (study.trials, study.outcomes) == (self._shown.trials, self._outcomes):
+        if (study.trials, study.outcomes) == (self._trials, self._outcomes):
             return
         if study.outcomes != self._outcomes:
             self._panel.show_outcomes(study.outcomes)
@@ -61,9 +61,9 @@ class TrialsController(QObject):
             for action, name, key, digit in zip(self.outcome_actions, names, study.outcomes.keys(), "12", strict=True):
                 action.setText(f"Add “{without_mnemonics(name)}”")
                 action.setShortcuts([QKeySequence(key), QKeySequence(f"Ctrl+{digit}")])
-        if study.table is not self._shown.table and study.table.extends(self._shown.table):
+        if study.table is not self._table and study.table.extends(self._table):
             self._grid.scrollToBottom()
-        self._shown, self._outcomes = study, study.outcomes
+        self._table, self._trials, self._outcomes = study.table, study.trials, study.outcomes
         self._panel.totals.set_text(running_totals(study))
         self._enable_actions()
 

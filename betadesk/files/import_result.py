@@ -118,14 +118,14 @@ def _with_source(fit: Fitted, attempt: Attempt, repeats: Repeats | None) -> tupl
         known = repeats.rows != NONE
         marked[repeats.rows[known]] = id
         # The next refresh then sees how the file differs from those rows.
-        held = Piece.join([joining.whole(study.table), rows])
+        held = Piece.join([study.table.whole(), rows])
         as_held = held[np.where(known, repeats.rows, len(study.table) + np.arange(len(rows)))]
         own = [at for at in fit.own_columns() if at != joining.note_of(study.table)]
         if not all(np.array_equal(digests_of(as_held.column(at)), digests_of(rows.column(at))) for at in own):
             rows, fingerprint = rows.with_cells({at: as_held.column(at) for at in own}), ""
     table = study.table
     if (marked != owners).any():
-        table = Table(table.columns, joining.whole(table).marked(source=marked))
+        table = Table(table.columns, table.whole().marked(source=marked))
     paths, baseline = source_files.stored(request.paths), Table(table.columns, rows.marked(source=id))
     source = SourceFile(id, paths, reading, fingerprint, source_columns(fit), fit.rewritten, baseline=baseline)
     in_use = set(np.unique(marked).tolist())

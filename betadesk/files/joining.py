@@ -44,7 +44,7 @@ def adopted(study: Study, imported: Imported) -> Fitted:
             blank = blank.with_column(column.name, column.kind)
     emptied = replace(study, table=blank, roles=imported.roles, given_names=(), sources=())
     emptied = emptied.with_settings("viewpoint", group=None).with_settings("sampling", tallied=False)
-    return Fitted(emptied, whole(table), {column.name: column.id for column in table.columns})
+    return Fitted(emptied, table.whole(), {column.name: column.id for column in table.columns})
 
 
 def fitted(study: Study, imported: Imported) -> Fitted:
@@ -75,7 +75,7 @@ def fitted(study: Study, imported: Imported) -> Fitted:
 
 def placed(study: Study, theirs: Table, places: dict[str, int]) -> tuple[Study, Piece]:
     """The rows under the study's ids, with names spelled as the study spells them."""
-    rows, table, cells = whole(theirs), study.table, {}
+    rows, table, cells = theirs.whole(), study.table, {}
     for column in theirs.columns:
         if (id := places.get(column.name)) is None or column.id not in rows.cells:
             continue
@@ -107,10 +107,6 @@ def completed(fit: Fitted, group: str) -> Fitted:
     known = {*fit.places.values(), *study.roles.trial_columns} - ({grown.roles.group} - given)
     rows = fit.rows.with_cells({id: cells for id, cells in defaults.cells.items() if id not in known})
     return fit._replace(study=replace(grown, roles=replace(grown.roles, stamp=study.roles.stamp)), rows=rows)
-
-
-def whole(table: Table) -> Piece:
-    return Piece.join(table.pieces)
 
 
 def note_of(table: Table) -> int | None:

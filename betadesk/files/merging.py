@@ -57,7 +57,7 @@ def _appended(fit: Fitted, source: int) -> Merged | None:
 
 
 def _row_by_row(fit: Fitted, source: SourceFile, earlier: dict[int, SourceColumn]) -> Merged:
-    held, ids = joining.whole(fit.study.table), fit.own_columns()
+    held, ids = fit.study.table.whole(), fit.own_columns()
     own = np.flatnonzero(held.source == source.id)
     note = joining.note_of(fit.study.table)
     if not (compared := [id for id in earlier if id != note]):

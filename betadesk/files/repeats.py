@@ -7,7 +7,7 @@ import numpy as np
 
 from betadesk.core import Ints
 from betadesk.files.importing.stacked_grid import FILE
-from betadesk.files.joining import Fitted, note_of, whole
+from betadesk.files.joining import Fitted, note_of
 from betadesk.files.row_matching import NONE, Keys, are_distinct, common_ends, digests_of, keys_of, matched, paired
 from betadesk.study.table.piece import TYPED
 
@@ -32,7 +32,7 @@ def repeats_of(fit: Fitted, same_file: Collection[int], is_file: bool) -> Repeat
     ids = [id for id in fit.rows.cells if id != note_of(table) and not table.is_blank(id)]
     if not (ids and len(table) and len(fit.rows)):
         return None
-    held = whole(table)
+    held = table.whole()
     old, new = ({id: digests_of(rows.column(id)) for id in ids} for rows in (held, fit.rows))
     old_keys, new_keys = keys_of(old, ids), keys_of(new, ids)
     labels = [id for id in ids if id not in study.roles.trial_columns]

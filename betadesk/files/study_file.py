@@ -1,7 +1,7 @@
 """The .betadesk file: a study as versioned JSON."""
 
 import codecs
-import io
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +36,10 @@ class _Envelope(_Label, forbid_unknown_fields=True):
 
 
 def encode(study: Study, folder: Path | None = None, places: Places | None = None) -> bytes:
+    return b"".join(encoded_parts(study, folder, places))
+
+
+def encoded_parts(study: Study, folder: Path | None = None, places: Places | None = None) -> Iterator[bytes]:
     """`folder` is where it will be saved. Without one it keeps its sources' full paths, as a recovery copy must."""
     study = source_files.with_relative_paths(study, folder, places) if folder else study
     study = msgspec.structs.replace(
@@ -43,14 +47,11 @@ def encode(study: Study, folder: Path | None = None, places: Places | None = Non
     )
     fields = {name: value for name, value in msgspec.structs.asdict(study).items() if name != "table"}
     readable = msgspec.json.format(msgspec.json.encode(fields | {"columns": study.table.columns}), indent=1)
-    start = b'{"format":"%s","version":%d,"study":%s,"rows":[' % (_FORMAT.encode(), VERSION, readable)
-    # Block by block, other threads get their turn, and the content is held only once.
-    content = io.BytesIO()
-    content.write(start)
+    yield b'{"format":"%s","version":%d,"study":%s,"rows":[' % (_FORMAT.encode(), VERSION, readable)
+    # Block by block, other threads get their turn, and the content is never held whole.
     for number, block in enumerate(study_rows.encoded(study.table)):
-        content.writelines([b"," if number else b"", block])
-    content.write(b"]}\n")
-    return content.getvalue()
+        yield b"," + block if number else block
+    yield b"]}\n"
 
 
 def decode(content: bytes, name: str) -> Study:

@@ -1,5 +1,6 @@
 """Writes the trials as CSV or xlsx, in a form that imports back to the same table."""
 
+import codecs
 import csv
 import io
 import re
@@ -29,8 +30,10 @@ Value = int | Decimal | str
 
 def as_csv(study: Study) -> bytes:
     data = io.BytesIO()
-    # Without the byte-order mark, Excel garbles accents. Quoting all text keeps the spaces at its start.
-    with io.TextIOWrapper(data, "utf-8-sig", newline="") as stream:
+    # Without the byte-order mark, Excel garbles accents. The codec utf-8-sig would cost two Python calls a row.
+    data.write(codecs.BOM_UTF8)
+    with io.TextIOWrapper(data, "utf-8", newline="") as stream:
+        # Quoting all text keeps the spaces at its start.
         writer = csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC)
         writer.writerows(_records(study, guarded))
         stream.flush()

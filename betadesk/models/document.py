@@ -9,6 +9,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from betadesk.files.characters import readable
 from betadesk.study.holding import with_suggestions_held
 from betadesk.study.study import Study
+from betadesk.study.table.caches import clear_table_caches
 
 UNTITLED = "Untitled"
 _WORK = tuple(name for name in Study.__struct_fields__ if name != "viewpoint")
@@ -56,6 +57,7 @@ class Document(QObject):
 
     def reset(self, study: Study, path: Path | None = None, name: str = UNTITLED, saved: bool = True) -> None:
         self.undo_stack.clear()
+        clear_table_caches()
         self.study = study
         self.opened += 1
         self.settings_seen.clear()

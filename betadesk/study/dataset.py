@@ -1,7 +1,6 @@
 """The table read under its roles: its trials, their order, and how they split into units."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from betadesk.core import Ints
 from betadesk.study.reading import rows_of
 from betadesk.study.roles import Roles
 from betadesk.study.rows import Rows
+from betadesk.study.table.caches import table_cache
 from betadesk.study.table.table import Table
 from betadesk.study.trials import Trials
 
@@ -102,15 +102,15 @@ class Dataset:
         )
 
 
-dataset_of = lru_cache(maxsize=2)(Dataset)
+dataset_of = table_cache(maxsize=2)(Dataset)
 
 
-@lru_cache(maxsize=1)
+@table_cache(maxsize=1)
 def _rows(dataset: Dataset) -> Rows:
     return dataset.trials.rows()
 
 
-@lru_cache(maxsize=2)
+@table_cache(maxsize=2)
 def _labels(dataset: Dataset, column: int | None) -> Labels:
     table = dataset.table
     names, codes = (("",), np.zeros(len(table), np.int32)) if column is None else table.labels(column)
@@ -118,7 +118,7 @@ def _labels(dataset: Dataset, column: int | None) -> Labels:
     return Labels(names, np.concatenate([alone] * len(dataset.roles.arms)))
 
 
-@lru_cache(maxsize=2)
+@table_cache(maxsize=2)
 def _series(dataset: Dataset, group: str | None) -> Series:
     table, roles, trials = dataset.table, dataset.roles, dataset.trials
     if group is None and roles.order is None and not (roles.is_wide or trials.tally.filtered):

@@ -1,11 +1,10 @@
 """The controls under Columns."""
 
-from functools import lru_cache
-
 from betadesk.findings.inputs import ColumnChoice, Input, Option, Text, Ticks, Toggle, choice
 from betadesk.findings.shown_numbers import plain
 from betadesk.study.role_edits import values_without_meaning
 from betadesk.study.roles import MOST_ARMS, Arm, Roles
+from betadesk.study.table.caches import table_cache
 from betadesk.study.table.table import Table
 
 _NONE = Option(None, "(none)")
@@ -24,7 +23,7 @@ _OTHER_ROLES = {
 }
 
 
-@lru_cache(maxsize=2)
+@table_cache(maxsize=2)
 def inputs(table: Table, roles: Roles) -> tuple[Input, ...]:
     options = tuple(Option(column.id, column.name) for column in table.columns)
 

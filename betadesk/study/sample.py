@@ -10,6 +10,7 @@ from betadesk.core.sampling import Assay, Binomial, ImperfectTest, SamplingModel
 from betadesk.core.sampling.varying_rates import LEAST_UNITS, LOG_FACTOR_TO_VARY
 from betadesk.study.dataset import By, Dataset, Split
 from betadesk.study.settings.shared import Rates, SamplingSettings
+from betadesk.study.table.caches import table_cache
 
 
 class Sample:
@@ -108,7 +109,7 @@ def _rows_can_vary(dataset: Dataset, sampling: SamplingSettings, rows: int, coun
     return not sampling.is_tally(dataset.roles) and least <= rows < counts.trials
 
 
-@lru_cache(maxsize=3)
+@table_cache(maxsize=3)
 def sample_of(dataset: Dataset, sampling: SamplingSettings, group: str | None) -> Sample:
     """The units are those that the table names, or else the groups if there are enough of them, or else the rows."""
     trials = dataset.trials if group is None else dataset.trials.of_group(group)
@@ -121,7 +122,7 @@ def sample_of(dataset: Dataset, sampling: SamplingSettings, group: str | None) -
     return _sample(dataset, trials.counts, sampling.rates, by, own)
 
 
-@lru_cache(maxsize=1)
+@table_cache(maxsize=1)
 def group_samples(dataset: Dataset, sampling: SamplingSettings) -> dict[str, Sample]:
     """Each group on its own."""
     trials, by = dataset.trials, "unit" if dataset.unit else "row"
@@ -142,14 +143,14 @@ def group_samples(dataset: Dataset, sampling: SamplingSettings) -> dict[str, Sam
     return {name: sample(name, Counts(*totals)) for name, totals in trials.groups.items()}
 
 
-@lru_cache(maxsize=1)
+@table_cache(maxsize=1)
 def pooled_sample(dataset: Dataset, by: By, group: str | None) -> Sample:
     """With a rate for each unit, whatever the data say."""
     series = dataset.series(group)
     return _sample(dataset, series.trials.counts, "varying", by, lambda: np.sort(series.positions))
 
 
-@lru_cache(maxsize=16)
+@table_cache(maxsize=16)
 def later_rows_sample(dataset: Dataset, sampling: SamplingSettings, group: str | None, table_row: int) -> Sample:
     """Of the rows in order from this one of the table on, under the model that fits those."""
     positions = dataset.series(group).positions
@@ -161,7 +162,7 @@ def later_rows_sample(dataset: Dataset, sampling: SamplingSettings, group: str |
     return _sample(dataset, counts, sampling.rates, "unit" if dataset.unit else "row", lambda: positions)
 
 
-@lru_cache(maxsize=64)
+@table_cache(maxsize=64)
 def first_rows_sample(dataset: Dataset, group: str | None, rows: int, by: By | None) -> Sample:
     """Of the first so many rows in order: with one rate, or with one for each unit."""
     series = dataset.series(group)

@@ -53,6 +53,7 @@ class Sheet:
         )
         self.entry = self.columns.index(ENTRY if ENTRY in self.columns else roles.arms[0].columns[0])
         """The place of the column into which a trial is typed."""
+        self._has_groups = study.trials.has_groups or study.viewpoint.group is not None
         self._counts = {id for id in roles.trial_columns if all(id != arm.outcome for arm in roles.arms)}
 
     def __len__(self) -> int:
@@ -69,8 +70,7 @@ class Sheet:
     @property
     def layout(self) -> object:
         """Changes whenever the headings may have."""
-        shown = self.study.trials.has_groups or self.study.viewpoint.group is not None
-        return self.columns, self.table.columns, self.entry, self.study.outcomes, self.sort, shown
+        return self.columns, self.table.columns, self.entry, self.study.outcomes, self.sort, self._has_groups
 
     def kind(self, place: int) -> Kind:
         id = self.columns[place]
@@ -87,9 +87,8 @@ class Sheet:
 
     def is_hidden(self, place: int) -> bool:
         """A new study has no sign of groups until it has one."""
-        study, id = self.study, self.columns[place]
-        is_unused = id == study.roles.group and not study.trials.has_groups and study.viewpoint.group is None
-        return is_unused and self.table.column(id) in TYPED_COLUMNS
+        id = self.columns[place]
+        return id == self.study.roles.group and not self._has_groups and self.table.column(id) in TYPED_COLUMNS
 
     def table_row(self, row: int) -> int:
         return int(self.order[row]) if self.order is not None and row < len(self.order) else row

@@ -1,7 +1,6 @@
 """Two groups side by side within each value of another column: departments, days, or the same people twice."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -19,6 +18,7 @@ from betadesk.core.groups import (
 from betadesk.core.sampling.varying_rates import LEAST_UNITS
 from betadesk.study.dataset import Dataset, Labels
 from betadesk.study.settings.shared import Rates
+from betadesk.study.table.caches import table_cache
 
 # A few people who happen to be in both groups must not put all the others out of the comparison.
 _LEAST_SHARE_IN_BOTH = 0.5
@@ -81,7 +81,7 @@ class Strata(NamedTuple):
         return Average("strata", (first.mean(), second.mean()), Difference(first, second), first.mean() - second.mean())
 
 
-@lru_cache(maxsize=1)
+@table_cache(maxsize=1)
 def _own_counts(dataset: Dataset, pair: tuple[str, ...]) -> list[tuple[Ints, Floats, Floats]]:
     """Each group's rows, with their successes and trials as bincount wants them."""
     rows = dataset.rows()
@@ -141,7 +141,7 @@ def rates_in_one_mix(dataset: Dataset, groups: tuple[str, ...], column: int) -> 
     return standardised_rates(sums[::2], sums[1::2]) if sums.size else []
 
 
-@lru_cache(maxsize=1)
+@table_cache(maxsize=1)
 def strata_of(dataset: Dataset, pair: tuple[str, str]) -> Strata | None:
     """Units that occur in both groups are strata, unasked. Otherwise the values of the column to allow for are."""
     within = dataset.roles.within
@@ -167,7 +167,7 @@ def strata_of(dataset: Dataset, pair: tuple[str, str]) -> Strata | None:
     return None if within is None else within_column(dataset, pair, within)
 
 
-@lru_cache(maxsize=1)
+@table_cache(maxsize=1)
 def reversing_column(dataset: Dataset, pair: tuple[str, str]) -> int | None:
     """The column within which the comparison points most clearly the other way than the totals do (Simpson, 1951)."""
     totals = [np.array([count]) for name in pair for count in dataset.trials.groups[name]]

@@ -2,7 +2,6 @@
 
 import math
 import re
-from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -11,6 +10,7 @@ from betadesk.core.sampling.varying_rates import LEAST_UNITS
 from betadesk.findings.inputs import Action
 from betadesk.study.dataset import Dataset
 from betadesk.study.roles import Roles
+from betadesk.study.table.caches import table_cache
 from betadesk.study.table.cells import Cells
 from betadesk.study.table.table import Column, Table
 
@@ -111,7 +111,7 @@ def offers(table: Table, roles: Roles, has_groups: bool) -> tuple[Action, ...]:
     return tuple(found)
 
 
-@lru_cache(maxsize=64)
+@table_cache(maxsize=64)
 def _first_texts(cells: Cells) -> tuple[set[str], bool]:
     """The different ones, and whether any repeats."""
     texts = list(filter(None, cells[:_ROWS_LOOKED_AT].texts()))

@@ -1,7 +1,6 @@
 """A sequence of rows of trials, with their totals."""
 
 from dataclasses import replace
-from functools import lru_cache
 from itertools import accumulate
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from betadesk.core import MAX_TRIALS, Counts, Floats, Ints
 from betadesk.refusal import Refusal
 from betadesk.study.rows import Rows, Tally
+from betadesk.study.table.caches import table_cache
 
 MAX_GROUPS = 10_000
 Totals = dict[str, tuple[int, int]]
@@ -51,14 +51,14 @@ class Trials:
 
 
 # These are kept here, where they are few, and not on the objects.
-@lru_cache(maxsize=2)
+@table_cache(maxsize=2)
 def _running_totals(pieces: tuple[Rows, ...]) -> tuple[Ints, Ints]:
     counts = [piece.counts() for piece in pieces]
     successes, trials = (np.concatenate([[0], *(each[side] for each in counts)]).cumsum() for side in (0, 1))
     return successes, trials
 
 
-@lru_cache(maxsize=4)
+@table_cache(maxsize=4)
 def _totals_of(trials: Trials) -> Totals:
     pieces = trials.pieces
     if not any(any(piece.group_names) for piece in pieces):
@@ -78,12 +78,12 @@ def _totals_of(trials: Trials) -> Totals:
     return totals if any(totals) else {}
 
 
-@lru_cache(maxsize=2)
+@table_cache(maxsize=2)
 def _group_trials(trials: Trials, name: str) -> Trials:
     return Trials(*(_group_rows(piece, name) for piece in trials.pieces))
 
 
-@lru_cache(maxsize=64)
+@table_cache(maxsize=64)
 def _group_rows(piece: Rows, name: str) -> Rows:
     own = piece[piece.is_in(name)]
     return replace(own, group_codes=np.broadcast_to(np.int32(0), len(own)), group_names=(name,))

@@ -57,6 +57,11 @@ class Banner(QWidget):
         self.said.emit()
         self.update()
 
+    def hide(self) -> None:
+        super().hide()
+        # An offer may hold on to a whole file's cells.
+        self._offers = {}
+
     def withdraw(self, offer: str) -> None:
         if offer in self._offers:
             self.hide()

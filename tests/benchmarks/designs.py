@@ -1,6 +1,7 @@
 """From a change of the hoped rate to three one-arm designs on screen. No search comes twice."""
 
 import statistics
+import time
 
 from PySide6.QtCore import QSize
 
@@ -19,8 +20,17 @@ CASES = {
 NUDGES = [step * 1e-5 for step in range(1, 6)]
 
 
-def measure():
+LONG_SEARCH = {"null": 0.3, "hoped": 0.27, "power": 0.26}
 
+
+def overtaking(bench, seconds):
+    """From a change, made so many seconds into a long search, to the answer to that change."""
+    bench.document.reset(study := on_show(Study(), "plan/design", **LONG_SEARCH))
+    time.sleep(seconds)
+    return timed(lambda: (bench.document.change(study.with_settings("design", hoped=0.1), ""), settle(bench)))
+
+
+def measure():
     times = [timed(lambda each=each: simon_designs(Requirements(0.2, 0.4 + each, 0.05, 0.9), 60)) for each in NUDGES]
     medians = {"Simon's search alone, up to 60 trials": statistics.median(times)}
     with window() as bench:
@@ -30,5 +40,10 @@ def measure():
             changed = [study.with_settings("design", hoped=study.settings.design.hoped + each) for each in NUDGES]
             times = [timed(lambda each=each: (bench.document.change(each, ""), settle(bench))) for each in changed]
             medians[name] = statistics.median(times)
+        long_search = on_show(Study(), "plan/design", **LONG_SEARCH)
+        medians["Change the design during a long search, at worst"] = max(
+            overtaking(bench, each) for each in (0.3, 1, 2)
+        )
+        medians["That search, to its end"] = timed(lambda: (bench.document.reset(long_search), settle(bench)))
     plain = baseline(QSize(700, 350))
     yield from (Line(name, each, f"{each / plain:.1f}× the baseline") for name, each in medians.items())

@@ -11,6 +11,7 @@ import numpy as np
 import xlsxwriter
 from PySide6.QtWidgets import QApplication
 
+from betadesk.files import study_file
 from betadesk.files.importing import Mapping, open_source, read_trials
 from betadesk.self_test import spss_bytes
 from betadesk.study.study import Study
@@ -121,6 +122,7 @@ def measure():
         bench.document.reset(Study())
         yield watched(bench, "Open that study", lambda: bench.open(saved))
         yield watched(bench, "Export its trials as CSV", lambda: bench.exporter.write_trials(folder / "out.csv"))
+        yield watched(bench, "Export them as xlsx", lambda: bench.exporter.write_trials(folder / "out.xlsx"))
         yield watched(bench, "Save its figure as PNG", lambda: bench.exporter.write_figure(folder / "figure.png"))
         for suffix in ("pdf", "docx", "html"):
             path = folder / f"report.{suffix}"
@@ -133,6 +135,9 @@ def measure():
         for suffix in ("pdf", "docx"):
             path = folder / f"groups.{suffix}"
             yield watched(bench, f"Save its report as .{suffix}", lambda path=path: bench.reporter.write(path))
+        (groups := folder / "groups.betadesk").write_bytes(study_file.encode(grouped))
+        command = [sys.executable, "-m", "betadesk", "report", groups, "--output", folder / "command.pdf"]
+        yield Line("The PDF by `betadesk report`", timed(lambda: subprocess.check_output(command)))
 
         # These come last, so that the memory they leave behind is in no other line.
         for kind, suffix, write in (("SPSS", ".sav", write_spss), ("xlsx", ".xlsx", write_xlsx)):

@@ -5,11 +5,16 @@ from PySide6.QtCore import Qt
 
 from betadesk.core.planning import MAX_MONITORED
 from betadesk.questions.sections import SECTIONS
+from betadesk.study.priors.prior import Part
+from betadesk.study.priors.values import ListOfValues
 from tests.benchmarks.frames import FEW_TRIALS, PRIORS, alpha_of, press, study_with, window
 from tests.benchmarks.measuring import Line, forget_the_peak, megabytes, random_table
 from tests.tables import table_of_counts
 
 STEPS = [Qt.Key.Key_Up] * 4
+EXACT_VALUES = tuple(
+    Part(ListOfValues(tuple((0.05, (place + 0.5) / 160) for place in range(first, 160, 8)))) for first in range(8)
+)
 
 
 def every_tab():
@@ -83,6 +88,9 @@ def hard_questions():
                 bench.document.reset(on_show(study_with(table, PRIORS[kind]), key, **settings))
                 times.append(f"{press(alpha_of(bench), STEPS, bench):,.0f}")
             yield Line(name, " / ".join(times), "Beta / mixture / with values")
+        for width in (0.1, 0.01):
+            bench.document.reset(on_show(study_with(FEW_TRIALS, EXACT_VALUES), "plan/precision", width=width))
+            yield Line(f"Plan for a width of {width:.0%} under 160 exact values", press(alpha_of(bench), STEPS, bench))
         for count in (100, 10**6):
             bench.document.reset(study_with(lots(count)))
             keys = [Qt.Key.Key_Y, Qt.Key.Key_N]

@@ -149,6 +149,14 @@ def test_text_sorts_in_any_case_with_blanks_last(descending, order):
     assert sorted_order(study, Sort(1, descending)).tolist() == order
 
 
+def test_very_many_texts_sort_as_python_sorts_them():
+    random = np.random.default_rng(3)
+    names = ["".join(each) for each in random.choice(["", "", "a", "A", "b", "é", "Ω", " ", "7", "😀"], (90_000, 9))]
+    study = Study(table=table_with(y=["no"] * len(names), name=names), roles=YES_OR_NO)
+    expected = sorted(range(len(names)), key=lambda row: (not names[row], names[row].lower()))
+    assert sorted_order(study, Sort(1, False)).tolist() == expected
+
+
 @pytest.mark.parametrize(("ids", "unit"), [(np.arange(240_000), None), (np.arange(240_000) % 120_000, 1)])
 def test_among_very_many_ids_a_second_wave_is_still_seen(ids, unit):
     table = table_with(y=["yes", "no"] * 120_000, id=ids.tolist())

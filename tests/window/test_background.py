@@ -1,6 +1,7 @@
 """Slow saves, reports and exports. A gate holds the work for as long as a test needs."""
 
 import threading
+import weakref
 
 import pytest
 from PySide6.QtCore import QTimer
@@ -125,3 +126,15 @@ def test_save_follows_a_save_as_that_is_still_under_way(desk, saved, slow_disk, 
     gate.set()
     qtbot.waitUntil(lambda: not desk.bench.is_busy)
     assert [study_file.load(path).counts.trials for path in (saved, other)] == [20, 21]
+
+
+def test_a_closed_study_leaves_the_memory(desk, tmp_path):
+    rows = (f"{row},Site {row % 4},{'yes' if row % 3 else 'no'}" for row in range(60))
+    (path := tmp_path / "trials.csv").write_text("\n".join(["id,group,outcome", *rows]))
+    desk.open(path)
+    for key in ("groups/pooled", "sequence/path", "sequence/models"):
+        desk.show(key)
+    table = weakref.ref(desk.study.table)
+    assert len(table()) == 60
+    desk.command("New")
+    assert table() is None

@@ -137,8 +137,9 @@ class Tabling:
             taken.append(name if len(name) <= LONGEST_HEADING else free_name(name[: LONGEST_HEADING - 10] + "…", taken))
             columns.append(tables.Column(id, taken[-1], each.kind))
         cells = {id: each.cells for id, each in enumerate(self.columns.values()) if not _is_blank(each.cells)}
-        table = Table(columns, Piece.of(cells, self._size, **marks))
-        return table if table.named(_NOTE) else table.with_column(_NOTE)
+        blank = Table(columns)
+        blank = blank if blank.named(_NOTE) else blank.with_column(_NOTE)
+        return Table(blank.columns, Piece.of(cells, self._size, **marks))
 
     def doubtful_dates(self) -> str:
         found = {name: each.doubtful_date for name, each in self.columns.items() if each.doubtful_date}

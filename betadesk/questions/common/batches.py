@@ -3,7 +3,6 @@
 import math
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ from betadesk.questions.common.question import CHOOSE_COLUMNS, Needs
 from betadesk.study.analysis import Analysis
 from betadesk.study.dataset import Dataset
 from betadesk.study.study import Study
+from betadesk.study.table.caches import table_cache
 from betadesk.study.table.table import Column
 
 MOST_GROUPS = 200
@@ -141,7 +141,7 @@ def batches_of(analysis: Analysis) -> Batched:
     return _batches(study.dataset, analysis.group, gathers)
 
 
-@lru_cache(maxsize=2)
+@table_cache(maxsize=2)
 def _batches(dataset: Dataset, group: str | None, gathers: bool) -> Batched:
     in_order, positions = dataset.series(group)
     rows, table, timeline = in_order.rows(), dataset.table, Timeline.of(dataset)

@@ -33,8 +33,9 @@ _FAR_BEYOND = 5
 
 
 def find(analysis: Analysis) -> Finding:
+    on_the_prior = _prior_sentence(analysis)
     if analysis.lot_size:
-        return lot.find(analysis, sentences(_model_sentence(analysis), _prior_sentence(analysis)))
+        return lot.find(analysis, sentences(_model_sentence(analysis), on_the_prior))
     study = analysis.study
     prior = Summary.of(analysis.belief, study.interval)
     posterior = summarise(analysis) if analysis.counts.trials else prior
@@ -46,12 +47,12 @@ def find(analysis: Analysis) -> Finding:
             in_the_lot_words(analysis, posterior),
             apparent_words(analysis),
             _span_sentence(analysis, posterior),
-            _prior_sentence(analysis),
+            on_the_prior,
         ),
         basis(analysis, summary_name(analysis)),
         _table(analysis, prior, posterior),
         replace(densities.bayes_figure(analysis, posterior), span=study.settings.estimate.span),
-        headline=_headline(analysis, posterior),
+        headline=_headline(analysis, posterior, on_the_prior),
         offers=_offers(analysis),
         workings=lambda: workings(analysis),
         formulas=lambda: formulas(analysis),
@@ -76,8 +77,8 @@ def _offers(analysis: Analysis) -> tuple[Action, ...]:
     return (Action(TURN_TO, "Compare the groups", view, "This page takes them all together"),)
 
 
-def _headline(analysis: Analysis, posterior: Summary) -> Headline | None:
-    remarks = _model_sentence(analysis), _span_sentence(analysis, posterior, briefly=True), _prior_sentence(analysis)
+def _headline(analysis: Analysis, posterior: Summary, on_the_prior: str) -> Headline | None:
+    remarks = _model_sentence(analysis), _span_sentence(analysis, posterior, briefly=True), on_the_prior
     if not analysis.counts.trials:
         if analysis.prior.is_vague and not any(remarks):
             return Headline("No trials yet", "", "Every rate is still possible. Add a trial, and watch the curve move.")

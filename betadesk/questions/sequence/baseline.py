@@ -2,7 +2,6 @@
 
 import math
 from datetime import datetime
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +19,7 @@ from betadesk.questions.common.question import Needs
 from betadesk.refusal import Refusal
 from betadesk.study.analysis import Analysis
 from betadesk.study.study import Study
+from betadesk.study.table.caches import table_cache
 
 CLEAR = Action("baseline", "Clear the baseline", ("", ""), "Lets all batches set the limits")
 _EACH_GROUP = Option(None, "each group")
@@ -38,7 +38,7 @@ def charts_for(study: Study, groups: list[Batches], span: Interval | None) -> li
     return _charts(tuple(groups), span, f" A filter is on. {only} are in use." if only else "")
 
 
-@lru_cache(maxsize=4)
+@table_cache(maxsize=4)
 def _charts(groups: tuple[Batches, ...], span: Interval | None, cause: str) -> list[Chart]:
     def chart(batches: Batches) -> Chart:
         low, high = span or (-math.inf, math.inf)

@@ -1,7 +1,6 @@
 """Is it steady? Batches get a control chart. Single trials have one rate, or a change, or depend on the last."""
 
 import math
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -22,6 +21,7 @@ from betadesk.questions.common.rows import row_axis
 from betadesk.questions.sequence import baseline, chart
 from betadesk.study.analysis import Analysis
 from betadesk.study.dataset import Dataset
+from betadesk.study.table.caches import table_cache
 
 _NAMES = ("One steady rate", "The rate changed at some point", "Each outcome depends on the last")
 _VERDICTS = ("one steady rate", "a change in the rate", "each outcome depending on the last")
@@ -48,7 +48,7 @@ class _Explanations(NamedTuple):
     places: Floats
 
 
-@lru_cache(maxsize=2)
+@table_cache(maxsize=2)
 def _series(dataset: Dataset, group: str | None) -> tuple[list[_Series], bool]:
     """Those that are long enough, the one with the last trial last, and whether they look sorted by outcome."""
     in_order, positions = dataset.series(group)

@@ -1,7 +1,6 @@
 """The estimate and its interval along all the rows."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from betadesk.questions.common.summary import interval_name, summarise
 from betadesk.questions.sequence import steps
 from betadesk.study.analysis import Analysis
 from betadesk.study.study import Study
+from betadesk.study.table.caches import table_cache
 
 _MOST_ONE_BY_ONE = 24
 
@@ -73,12 +73,12 @@ def _one_by_one(analysis: Analysis, rows: Ints) -> _Path:
     return kept, lows, highs, estimates
 
 
-@lru_cache(maxsize=2)
+@table_cache(maxsize=2)
 def _sparse_path(analysis: Analysis) -> _Path:
     return _one_by_one(analysis, spread_steps(0, analysis.steps, _MOST_ONE_BY_ONE))
 
 
-@lru_cache(maxsize=4)
+@table_cache(maxsize=4)
 def _one_rate_path(analysis: Analysis, first: int, last: int) -> _Path:
     prior, settings = analysis.belief, analysis.study.interval
     rows = spread_steps(first, last, MOST_POINTS)

@@ -4,8 +4,10 @@ Numbers are held with a decimal point and no grouping, and dates as ISO 8601. A 
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal, TypeVar
 
 import numpy as np
@@ -26,13 +28,15 @@ _Meaning = TypeVar("_Meaning")
 _MEANINGS_KEPT = 6
 # Numpy holds the interpreter's lock while it reads text, so it gets a few milliseconds' worth at a time.
 _BLOCK = 20_000
+_SAMPLED = 50
 
 
 class Dictionary:
     """The texts that some cells choose from. A text may be in it twice, or be chosen by none."""
 
     def __init__(self, texts: Texts | Sequence[str]) -> None:
-        self.texts: Texts = np.asarray(texts, TEXT)
+        # Each array of text has a dtype of its own, so asarray would copy it.
+        self.texts: Texts = texts if isinstance(texts, np.ndarray) and texts.dtype == TEXT else np.asarray(texts, TEXT)
         self._meanings: dict[Hashable, Any] = {}
 
     def interpreted(self, key: Hashable, interpret: Callable[["Dictionary"], _Meaning]) -> _Meaning:
@@ -66,6 +70,24 @@ def _labelled(blocks: Iterable[Texts]) -> tuple[tuple[str, ...], Codes]:
     places: dict[str, int] = {}
     codes = [np.array([places.setdefault(text, len(places)) for text in block.tolist()], np.int32) for block in blocks]
     return tuple(places), np.concatenate(codes)
+
+
+def ranks_of(dictionaries: Sequence[Dictionary]) -> Floats:
+    """Of all their texts, end to end, in alphabetical order whatever the letter case. A blank has NaN.
+
+    A sample sort: sorting a million texts in one call would hold the interpreter's lock for a third of a second.
+    """
+    folded = [np.strings.lower(block) for each in dictionaries for block in each.blocks()]
+    texts = np.concatenate(folded)
+    sample = sorted(texts[:: _BLOCK // _SAMPLED].tolist())
+    bucket_of = partial(bisect_left, sample[_SAMPLED::_SAMPLED])
+    buckets = np.concatenate([np.fromiter(map(bucket_of, block.tolist()), np.int16) for block in folded])
+    ranks, start = np.empty(len(texts)), 0
+    for places in np.split(np.argsort(buckets, kind="stable"), np.cumsum(np.bincount(buckets))):
+        own = texts[places].tolist()
+        rank_of = {text: rank if text else np.nan for rank, text in enumerate(sorted(set(own)), start)}
+        ranks[places], start = [rank_of[text] for text in own], start + len(rank_of)
+    return ranks
 
 
 def _converted(texts: Texts, convert: Callable[[Texts], Floats]) -> Floats:

@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 
 from betadesk.core import Floats, Ints
 from betadesk.refusal import Refusal
-from betadesk.study.table.cells import Cells, Codes, Kind
+from betadesk.study.table.cells import Cells, Codes, Kind, ranks_of
 from betadesk.study.table.piece import Piece
 
 MAX_ROWS = 2_000_000
@@ -46,6 +46,7 @@ class Table:
         self.columns, self.pieces = tuple(columns), tuple(_evened(pieces))
         self._by_id = {column.id: column for column in self.columns}
         self._starts = (0, *accumulate(map(len, self.pieces)))
+        self._uncut = pieces[0] if len(pieces) == 1 and len(pieces[0]) > PIECE_ROWS else None
         self._base: ref[Table] | None = None
         if len(self) > MAX_ROWS:
             raise Refusal(f"A table holds up to {MAX_ROWS:,} rows. A row can stand for a whole batch of trials.")
@@ -113,14 +114,13 @@ class Table:
             return self.values(id)
         cells = [piece.column(id) for piece in self.pieces] or [Cells.repeating("", 0)]
         dictionaries = list(dict.fromkeys(each.dictionary for each in cells))
-        folded = np.concatenate([np.strings.lower(block) for each in dictionaries for block in each.blocks()])
-        order, ranks = np.argsort(folded, kind="stable"), np.empty(len(folded))
-        ranks[order] = np.cumsum(np.concatenate([[True], folded[order[1:]] != folded[order[:-1]]]))
-        ranks[folded == ""] = np.nan
-        own = dict(
-            zip(dictionaries, np.split(ranks, np.cumsum([len(each.texts) for each in dictionaries])), strict=False)
-        )
+        ends = np.cumsum([len(each.texts) for each in dictionaries])
+        own = dict(zip(dictionaries, np.split(ranks_of(dictionaries), ends), strict=False))
         return np.concatenate([own[each.dictionary][each.codes] for each in cells])
+
+    def whole(self) -> Piece:
+        """All the rows in one piece. This copies them, unless they came as one."""
+        return self._uncut or Piece.join(self.pieces)
 
     def between(self, start: int, stop: int) -> list[Piece]:
         """The pieces that make up rows `start` up to `stop`."""

@@ -1,6 +1,5 @@
 """Where the trials stand against the rule: the looks so far, and the verdict."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from betadesk.questions.plan.one_arm.harm import harm_totals
 from betadesk.questions.plan.one_arm.protocol import Protocol
 from betadesk.study.adoption import TakenLook, Verdict
 from betadesk.study.rows import BLANK
+from betadesk.study.table.caches import table_cache
 from betadesk.study.trials import Trials
 
 
@@ -62,7 +62,7 @@ def _agrees(then: TakenLook, now: TakenLook | None) -> bool:
     )
 
 
-@lru_cache(maxsize=2)
+@table_cache(maxsize=2)
 def _enrolment(series: Trials) -> tuple[Ints, Ints]:
     """After 0, 1, 2 … rows: the trials that have begun, and how many of them still wait for their outcome."""
     rows = series.rows()
