@@ -1,5 +1,6 @@
 """Starts the window."""
 
+import ctypes
 import gc
 import os
 import signal
@@ -22,6 +23,7 @@ from betadesk.paths import RESOURCES
 
 _SECONDS_FOR_JOBS_TO_END = 0.5
 _STOP_SIGNALS = ("SIGTERM", "SIGINT", "SIGHUP", "SIGBREAK")
+_M_ARENA_MAX = -8
 
 
 class FileOpenEvents(QObject):
@@ -74,6 +76,9 @@ def _jobs_have_ended() -> bool:
 
 
 def make_application() -> QApplication:
+    if sys.platform == "linux":
+        # glibc would give each worker a heap of its own, and what one had freed would be of no use to the next.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     running = QApplication.instance()
     application = running if isinstance(running, QApplication) else QApplication(sys.argv[:1])
     application.setOrganizationName("BetaDesk")

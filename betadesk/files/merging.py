@@ -46,9 +46,8 @@ def _appended(fit: Fitted, source: int) -> Merged | None:
         progress.tell(1)
         own = np.flatnonzero(piece.source == source)
         ours, theirs = piece[own], fit.rows[known : known + len(own)]
-        for old, new in ((ours.column(id), theirs.column(id)) for id in ids):
-            if not np.array_equal(old.dictionary.texts[old.codes], new.dictionary.texts[new.codes]):
-                return None
+        if not all(ours.column(id).read_the_same(theirs.column(id)) for id in ids):
+            return None
         end = rows_before + int(own[-1]) + 1 if len(own) else end
         known, rows_before = known + len(own), rows_before + len(piece)
     added = fit.rows[known:].marked(source=source)

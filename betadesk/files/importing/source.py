@@ -173,5 +173,5 @@ class Source:
             seen[count - 1 - int(np.argmax(is_data[::-1]))] = last_row
         labels = set(filter(is_derived, set().union(*seen.values())))
         totals = {row: cell for row, cells in seen.items() for cell in reversed(cells) if cell in labels} | totals
-        columns = {name: Column(name, *coder.result()) for name, coder in coders.items()}
+        columns = {name: Column(name, *coders.pop(name).result()) for name in list(coders)}
         return Scan(columns, is_data, dict(sorted(totals.items())))

@@ -185,6 +185,14 @@ class Cells:
         texts: list[str] = self.dictionary.texts[self.codes].tolist()
         return texts
 
+    def read_the_same(self, other: "Cells") -> bool:
+        """Each pair of codes that occurs is compared once."""
+        if len(self) != len(other):
+            return False
+        pairs = np.sort(self.codes.astype(np.int64) << 32 | other.codes)
+        own, theirs = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], 1 << 32)
+        return np.array_equal(self.dictionary.texts[own], other.dictionary.texts[theirs])
+
     def are_blank(self) -> NDArray[np.bool_]:
         return np.asarray(self.dictionary.interpreted("blank", lambda each: each.texts == "")[self.codes])
 
