@@ -79,6 +79,7 @@ def test_starting_loads_no_slow_library():
         "pyreadstat",
         "PySide6.QtNetwork",
         "betadesk.files.importing",
+        "betadesk.core.planning",
     }
 
 

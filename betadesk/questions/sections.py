@@ -1,5 +1,6 @@
 """The findings that a report can hold: every view of every tab."""
 
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from betadesk.findings.finding import Finding
@@ -32,7 +33,24 @@ class Section(NamedTuple):
         return self.question.ask(self.question.turned_to(study, self.view))
 
 
-SECTIONS = {each.key: each for each in (Section(question, view) for question in QUESTIONS for view in question.views)}
+class _Sections(Mapping[str, Section]):
+    """By their keys. A dictionary would load every question at the start."""
+
+    def __getitem__(self, key: str) -> Section:
+        family, _, view = key.partition("/")
+        for question in QUESTIONS:
+            if question.key == family and view in question.views and Section(question, view).key == key:
+                return Section(question, view)
+        raise KeyError(key)
+
+    def __iter__(self) -> Iterator[str]:
+        return (Section(question, view).key for question in QUESTIONS for view in question.views)
+
+    def __len__(self) -> int:
+        return sum(len(question.views) for question in QUESTIONS)
+
+
+SECTIONS = _Sections()
 
 
 def _is_in_use(question: Question, study: Study) -> bool:

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt
 
-from betadesk.core.planning import MAX_MONITORED
+from betadesk.core.limits import MAX_MONITORED
 from betadesk.questions.sections import SECTIONS
 from betadesk.study.priors.prior import Part
 from betadesk.study.priors.values import ListOfValues

@@ -2,12 +2,11 @@
 
 from betadesk.core.planning.demonstration import Demonstration, demonstrations
 from betadesk.core.planning.goal import chance_of_success
-from betadesk.core.planning.monitoring import MAX_MONITORED, Characteristics, Look, Monitoring
+from betadesk.core.planning.monitoring import Characteristics, Look, Monitoring
 from betadesk.core.planning.precision import Precision, TrialsNeeded
 from betadesk.core.planning.stopping_rules import plan_monitoring, posterior_monitoring
 
 __all__ = [
-    "MAX_MONITORED",
     "Characteristics",
     "Demonstration",
     "Look",

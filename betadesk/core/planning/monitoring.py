@@ -12,7 +12,6 @@ from betadesk.core.numerics.arrays import Floats
 from betadesk.core.numerics.counting import first_true
 from betadesk.core.planning.goal import trials_left
 
-MAX_MONITORED = 100_000
 _NONE_SEEN = Counts(0, 0)
 
 

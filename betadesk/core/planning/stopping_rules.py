@@ -10,9 +10,10 @@ from scipy.special import gammaln
 from betadesk.core import progress
 from betadesk.core.counts import check_trials
 from betadesk.core.distributions.distribution import Distribution, check_probability
+from betadesk.core.limits import MAX_MONITORED
 from betadesk.core.numerics.counting import first_true
 from betadesk.core.planning.goal import Goal
-from betadesk.core.planning.monitoring import MAX_MONITORED, Look, Monitoring
+from betadesk.core.planning.monitoring import Look, Monitoring
 
 
 def plan_monitoring(

@@ -12,12 +12,12 @@ from scipy.special import gammaln, ndtri, xlog1py, xlogy
 from betadesk.core import progress
 from betadesk.core.counts import Counts
 from betadesk.core.distributions.distribution import Distribution, ImproperError
+from betadesk.core.limits import MAX_ARM
 from betadesk.core.numerics.arrays import Floats, Ints
 from betadesk.core.numerics.counting import first_true_near, round_sizes
 from betadesk.core.planning.count_blocks import Arm, Block, lead_factors
 from betadesk.core.planning.goal import belief_so_far, trials_left
 
-MAX_ARM = 1_000_000
 MOST_SCANNED = 500
 """Up to this size of the smaller arm, the size for a power is the very smallest."""
 _NEGLIGIBLE = 1e-10

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from betadesk.core.groups import Difference
+from betadesk.core.limits import MAX_ARM
 from betadesk.core.planning.count_blocks import Arm
-from betadesk.core.planning.two_arms import MAX_ARM, TwoArms
+from betadesk.core.planning.two_arms import TwoArms
 from betadesk.findings.inputs import Action
 from betadesk.findings.shown_numbers import chance_words, off_the_edges, percent
 from betadesk.questions.common import control_group

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from betadesk.core import Distribution, Floats, progress
+from betadesk.core.limits import MAX_ARM
 from betadesk.core.planning.count_blocks import Arm
-from betadesk.core.planning.two_arms import MAX_ARM, MOST_SCANNED, TwoArms, size_for_power
+from betadesk.core.planning.two_arms import MOST_SCANNED, TwoArms, size_for_power
 from betadesk.findings.cells import Cell, Chance, Count
 from betadesk.findings.figure import Axis, Figure, Mark, Rule, line
 from betadesk.findings.finding import Finding, Headline, Table

@@ -4,8 +4,8 @@ from typing import Literal, NamedTuple
 
 from betadesk.findings.shown_numbers import sentences
 from betadesk.questions.lessons import COURSE
-from betadesk.questions.plan.one_arm.candidates import NAMES
 from betadesk.study.locked_outcome import in_force
+from betadesk.study.settings.plans import DESIGN_NAMES
 from betadesk.study.study import Study
 
 
@@ -57,16 +57,16 @@ _STOPPING_RULES = {
         "stated prior and a binomial likelihood (Gelman et al., 2013)."
     ),
     "typed": "The stopping counts are fixed, and use no prior.",
-    NAMES["best"]: (
+    DESIGN_NAMES["best"]: (
         "Among designs with these looks and the required error rates, the stopping counts were searched for the least "
         "expected sample size under the null hypothesis, the criterion of the optimal design (Simon, 1989). They use "
         "no prior."
     ),
-    NAMES["simon_optimal"]: (
+    DESIGN_NAMES["simon_optimal"]: (
         "Among two-stage designs with the required error rates, the optimal one has the least expected sample size "
         "under the null hypothesis (Simon, 1989). It uses no prior."
     ),
-    NAMES["simon_minimax"]: (
+    DESIGN_NAMES["simon_minimax"]: (
         "Among two-stage designs with the required error rates, the minimax one has the least maximum sample size "
         "(Simon, 1989). It uses no prior."
     ),
@@ -230,7 +230,7 @@ def method_of(key: str, study: Study) -> Method | None:
     if not is_locked_design and key not in ("plan/operating", "plan/monitoring"):
         return METHODS.get(key)
     method, settings = METHODS["plan/operating" if is_locked_design else key], study.settings.monitoring
-    kind = settings.origin if settings.rule == "typed" and settings.origin in NAMES.values() else settings.rule
+    kind = settings.origin if settings.rule == "typed" and settings.origin in DESIGN_NAMES.values() else settings.rule
     predicts = key == "plan/monitoring" and study.counts.trials and kind != "predictive"
     how = sentences(_STOPPING_RULES[kind], method.how, _PREDICTION if predicts else "")
     return method._replace(asks=METHODS[key].asks, how=how)

@@ -3,14 +3,17 @@
 from typing import Literal
 
 from betadesk.core import MAX_TRIALS
-from betadesk.core.planning import MAX_MONITORED
-from betadesk.core.planning.one_arm import MAX_DESIGNED
-from betadesk.core.planning.two_arms import MAX_ARM
+from betadesk.core.limits import MAX_ARM, MAX_DESIGNED, MAX_MONITORED
 from betadesk.refusal import Refusal
 from betadesk.study.looks import check_number_of_looks, read_bounds, read_schedule
 from betadesk.study.settings.base import Settings, Side, check_inner, check_margin, check_range
 
 LARGEST_SAMPLE = 100_000_000
+DESIGN_NAMES = {
+    "best": "Best on the chosen looks",
+    "simon_optimal": "Simon's optimal",
+    "simon_minimax": "Simon's minimax",
+}
 
 
 class TwoArmSettings(Settings, frozen=True):

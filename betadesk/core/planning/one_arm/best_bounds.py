@@ -15,8 +15,9 @@ import numpy as np
 from scipy.special import gammaln
 
 from betadesk.core import progress
+from betadesk.core.limits import MAX_DESIGNED
 from betadesk.core.numerics.arrays import Floats, Ints
-from betadesk.core.planning.one_arm.requirements import MAX_DESIGNED, Design, Requirements, sums_above
+from betadesk.core.planning.one_arm.requirements import Design, Requirements, sums_above
 
 _MOST_PROVEN_LOOKS = 25
 _BEAM = 50

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from betadesk.core.limits import MAX_DESIGNED
 from betadesk.core.numerics.arrays import Floats
 from betadesk.core.planning.monitoring import binomial_chances
 
-MAX_DESIGNED = 500
 _ROUNDING = 1e-12
 
 

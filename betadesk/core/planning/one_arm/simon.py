@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from betadesk.core import progress
+from betadesk.core.limits import MAX_DESIGNED
 from betadesk.core.numerics.arrays import Floats, Ints
-from betadesk.core.planning.one_arm.requirements import MAX_DESIGNED, Design, Requirements, sums_above
+from betadesk.core.planning.one_arm.requirements import Design, Requirements, sums_above
 
 
 def simon_designs(wanted: Requirements, most: int = MAX_DESIGNED) -> tuple[Design, Design] | None:

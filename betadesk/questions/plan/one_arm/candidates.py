@@ -8,9 +8,9 @@ from typing import NamedTuple
 from scipy.special import ndtri
 
 from betadesk.core import BELOW_ONE, progress
+from betadesk.core.limits import MAX_DESIGNED
 from betadesk.core.planning import Monitoring
 from betadesk.core.planning.one_arm import (
-    MAX_DESIGNED,
     Design,
     Requirements,
     best_bounds,
@@ -22,10 +22,9 @@ from betadesk.findings.shown_numbers import percent
 from betadesk.questions.common.question import Needs
 from betadesk.study.looks import Schedule, read_schedule
 from betadesk.study.outcomes import Outcomes
-from betadesk.study.settings.plans import DesignSettings
+from betadesk.study.settings.plans import DESIGN_NAMES, DesignSettings
 
 MOST_SEARCHED_LOOKS = 100
-NAMES = {"best": "Best on the chosen looks", "simon_optimal": "Simon's optimal", "simon_minimax": "Simon's minimax"}
 
 
 class Candidate(NamedTuple):
@@ -36,7 +35,7 @@ class Candidate(NamedTuple):
 
 
 class Search(NamedTuple):
-    """What was `found`, by the keys of `NAMES`. Where nothing fits the looks, `lack` says what would allow it."""
+    """What was `found`, by the keys of `DESIGN_NAMES`. If nothing fits the looks, `lack` says what would allow it."""
 
     found: dict[str, Candidate]
     lack: str = ""
@@ -67,7 +66,7 @@ def search(settings: DesignSettings, outcomes: Outcomes) -> Search:
     if workable and not given:
         with progress.stage(0.9, 1):
             best = _best(wanted, tuple(workable))
-    designs = zip(NAMES, (best, *(simon or (None, None))), strict=True)
+    designs = zip(DESIGN_NAMES, (best, *(simon or (None, None))), strict=True)
     found = {
         key: Candidate(each, Monitoring.of_bounds(each.looks, each.bounds, above)) for key, each in designs if each
     }

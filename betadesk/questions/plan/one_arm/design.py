@@ -13,7 +13,7 @@ from betadesk.findings.typed_numbers import read_count
 from betadesk.questions.common.basis import joined
 from betadesk.questions.common.question import TURN_TO
 from betadesk.questions.plan.one_arm import design_figures, rule_controls
-from betadesk.questions.plan.one_arm.candidates import NAMES, Candidate, search
+from betadesk.questions.plan.one_arm.candidates import Candidate, search
 from betadesk.questions.plan.one_arm.performance import count_or_beyond, outlooks, stopping_table
 from betadesk.questions.plan.one_arm.protocol import Protocol, need_one_group, protocol_of
 from betadesk.questions.plan.one_arm.rule_controls import LOOKS_TIP, turned_to, unlock_inputs
@@ -23,7 +23,7 @@ from betadesk.study.analysis import Analysis
 from betadesk.study.locked_outcome import in_force
 from betadesk.study.looks import bounds_text
 from betadesk.study.outcomes import Outcomes
-from betadesk.study.settings.plans import DesignSettings
+from betadesk.study.settings.plans import DESIGN_NAMES, DesignSettings
 from betadesk.study.study import Study
 
 _SUBJECTS = {
@@ -52,7 +52,7 @@ def find(analysis: Analysis) -> Finding:
     facts = {key: _facts(settings, candidate) for key, candidate in result.found.items()}
 
     def values() -> dict[str, Any]:
-        return {key: facts.get(key) for key in NAMES} | {"workable_maximum": result.workable_maximum}
+        return {key: facts.get(key) for key in DESIGN_NAMES} | {"workable_maximum": result.workable_maximum}
 
     if locked:
         return replace(_locked(locked, settings, result.found, facts), values=values)
@@ -93,7 +93,9 @@ def _locked(
     """Only the design in force is put forward, beside those that it was chosen from if it came from this search."""
     plan, rule, outcomes = protocol.plan, protocol.settings, protocol.analysis.study.outcomes
     is_same_goal = (rule.target, protocol.alternative) == (settings.null, settings.hoped)
-    own = next((key for key in found if is_same_goal and (NAMES[key], found[key].plan) == (rule.origin, plan)), None)
+    own = next(
+        (key for key in found if is_same_goal and (DESIGN_NAMES[key], found[key].plan) == (rule.origin, plan)), None
+    )
     headline = _headline(plan, rule.target, outcomes)
     return Finding(
         sentences(statement(protocol), _rivals(settings, facts, own, outcomes) if own else ""),
@@ -177,7 +179,7 @@ def _table(
         for plan in plans
     )
     rows.append((f"Success in the end with “{outcome}”", *ends))
-    names = (f"{NAMES[key]} (locked)" if key == locked else NAMES[key] for key in found)
+    names = (f"{DESIGN_NAMES[key]} (locked)" if key == locked else DESIGN_NAMES[key] for key in found)
     return Table(("", *names), tuple(rows))
 
 
@@ -185,7 +187,7 @@ def _use(settings: DesignSettings, key: str, plan: Monitoring) -> Action:
     rule = {
         "rule": "typed",
         "bounds": bounds_text((look.futility, look.trials) for look in plan.all_looks),
-        "origin": NAMES[key],
+        "origin": DESIGN_NAMES[key],
         "side": _side(settings),
         "target": settings.null,
         "true_rate": settings.hoped,

@@ -6,10 +6,10 @@ from betadesk.core.planning import Monitoring
 from betadesk.findings.figure import Axis, Figure, Mark, Rule, Style, line
 from betadesk.findings.shown_numbers import percent
 from betadesk.questions.plan import goal
-from betadesk.questions.plan.one_arm.candidates import NAMES, Candidate
+from betadesk.questions.plan.one_arm.candidates import Candidate
 from betadesk.questions.plan.one_arm.path import boundaries, headroom, trials_axis
 from betadesk.study.outcomes import Outcomes
-from betadesk.study.settings.plans import DesignSettings
+from betadesk.study.settings.plans import DESIGN_NAMES, DesignSettings
 
 _STYLES: dict[str, Style] = {"best": "posterior", "simon_optimal": 1, "simon_minimax": 2}
 
@@ -33,7 +33,9 @@ def compared(settings: DesignSettings, found: dict[str, Candidate], outcomes: Ou
     marks: list[Mark] = [Rule("To beat, and hoped for", "guide", settings.null), Rule("", "guide", settings.hoped)]
     for key, (_, plan) in found.items():
         curves = plan.characteristics(rates)
-        marks.append(line(NAMES[key], _STYLES[key], rates, curves.expected_trials if shows_trials else curves.success))
+        marks.append(
+            line(DESIGN_NAMES[key], _STYLES[key], rates, curves.expected_trials if shows_trials else curves.success)
+        )
     most = max(each.plan.total for each in found.values())
     sizes = Axis(f"Average {outcomes.trials}", 0, most, "count", (0, 1e300))
     y = sizes if shows_trials else goal.chance_axis("Chance of success")

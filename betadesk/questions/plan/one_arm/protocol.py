@@ -12,7 +12,6 @@ from betadesk.findings.shown_numbers import percent
 from betadesk.questions.common.basis import basis, joined, offers, prior_words
 from betadesk.questions.common.question import TURN_TO, Needs, need_one_rate
 from betadesk.questions.plan import goal
-from betadesk.questions.plan.one_arm.candidates import NAMES
 from betadesk.study.adoption import Adoption
 from betadesk.study.analysis import Analysis, analyse
 from betadesk.study.direction import direction_of
@@ -20,15 +19,15 @@ from betadesk.study.locked_outcome import in_force
 from betadesk.study.looks import read_bounds
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.priors.prior import JEFFREYS
-from betadesk.study.settings.plans import MonitoringSettings
+from betadesk.study.settings.plans import DESIGN_NAMES, MonitoringSettings
 
 FIND_A_DESIGN = Action("view", "Make a plan", "design", "Searches for the rule that needs the fewest trials")
 LOCK = Action("lock", "Adopt and lock", None, "Fixes this rule, and any prior that it uses, with today's date")
 COMPARE = Action(TURN_TO, "Compare the groups", "groups/control", "Which is best, and whether you can stop")
 _ORIGINS = {
-    NAMES["best"]: "the design with the least expected sample size on its looks",
-    NAMES["simon_optimal"]: "Simon's optimal two-stage design",
-    NAMES["simon_minimax"]: "Simon's minimax two-stage design",
+    DESIGN_NAMES["best"]: "the design with the least expected sample size on its looks",
+    DESIGN_NAMES["simon_optimal"]: "Simon's optimal two-stage design",
+    DESIGN_NAMES["simon_minimax"]: "Simon's minimax two-stage design",
 }
 OPEN_WHEN_LOCKED = ("true_rate", "true_harm", "harm", "harm_words", "harmless_words")
 """The rates at which a rule is tried out, and how to read a column of harm that has changed."""
