@@ -74,7 +74,9 @@ class QuestionsController(QObject):
 
     def show_comparison(self) -> None:
         """Whoever has just asked for groups is done with the rate of them all."""
-        if self.question is QUESTIONS[0] and self._document.study.trials.has_groups and not self._window.is_reporting:
+        study = self._document.study
+        uses_groups = self.question.compares_groups or self.question.view(study).has_own_models
+        if study.trials.has_groups and not (uses_groups or self._window.is_reporting):
             self.show_page(pages.page_of(SECTIONS["groups/pair"]))
 
     def show_report(self) -> None:

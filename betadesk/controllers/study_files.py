@@ -1,10 +1,11 @@
 """The study's own file: New, Open, Save, and the question before unsaved work is left."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QStandardPaths
 from PySide6.QtWidgets import QMessageBox
 
 from betadesk.controllers.disk import Stamp, stamp, write_whole
@@ -22,6 +23,7 @@ from betadesk.views.window import MainWindow
 _Button = QMessageBox.StandardButton
 _Found = tuple[Stamp, Study]
 STUDY_TYPE = FileType("BetaDesk study", (study_file.SUFFIX,))
+_LONGEST_SUGGESTED = 60
 
 
 class StudyFiles(QObject):
@@ -107,14 +109,17 @@ class StudyFiles(QObject):
         return not self._document.is_modified
 
     def suggested(self, ending: str) -> Path:
-        return self.folder() / (self._document.name + ending)
+        document = self._document
+        title = " ".join(re.findall(r"\w+", document.study.title))[:_LONGEST_SUGGESTED]
+        return self.folder() / ((title if title and document.name == UNTITLED else document.name) + ending)
 
     def note_folder(self, written: Path) -> None:
         self._last_written = written
 
     def folder(self) -> Path:
-        known = [self._document.path, self._last_written, *self._recent.paths(), Path.home() / UNTITLED]
-        return next(path for path in known if path).parent
+        known = [self._document.path, self._last_written, *self._recent.paths()]
+        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        return next((path.parent for path in known if path), Path(documents))
 
     def remember(self, path: Path) -> None:
         self._recent.remember(path)

@@ -9,7 +9,7 @@ from betadesk.questions.write_up.runs import Bold, sentences_in
 from betadesk.reports.blocks import Paragraph
 from betadesk.reports.entries import Entry
 
-_MOST_WORDS = 50
+_MOST_WORDS, _MOST_WORDS_ALONE = 50, 100
 
 
 def conclusions(answered: list[Entry], purpose: str, in_apa_style: bool) -> Iterator[Paragraph]:
@@ -34,9 +34,9 @@ def conclusions(answered: list[Entry], purpose: str, in_apa_style: bool) -> Iter
 
 
 def gist_of(finding: Finding, findings: int, in_apa_style: bool) -> str:
-    """Among several findings, a long answer is summed up by its headline, whose verdict holds its cautions."""
-    headline = finding.headline
-    if not headline or findings == 1 or in_apa_style or len(finding.answer.split()) <= _MOST_WORDS:
+    """A long answer is summed up by its headline, whose verdict holds its cautions."""
+    headline, most = finding.headline, _MOST_WORDS if findings > 1 else _MOST_WORDS_ALONE
+    if not headline or in_apa_style or len(finding.answer.split()) <= most:
         return ""
     has_number = any(map(str.isdigit, headline.number))
     lead = f"{sentences(headline.number, headline.words)}." if has_number else sentences_in(finding.answer)[0]

@@ -13,7 +13,7 @@ from betadesk.study.figure_choices import AxisChoices
 from betadesk.views.plot.choosing import at_usual_size
 
 # A longer part could leave half a page empty before it.
-_NAMES_IN_A_PART = 18
+_NAMES_IN_A_PART, _MOST_NAMES_WHOLE = 18, 26
 # In centimetres. A list of intervals grows from this with its names.
 _LEAST_LIST_HEIGHT = 6
 
@@ -22,7 +22,7 @@ def captioned(picture: Picture, number: int, legend: str) -> Iterator[Block]:
     choices, names = at_usual_size(picture.choices), len(picture.figure.y.names)
     if names and any(isinstance(mark, Whiskers) for mark in picture.figure.marks):
         choices = replace(choices, height=_LEAST_LIST_HEIGHT)
-    if names <= _NAMES_IN_A_PART:
+    if names <= _MOST_NAMES_WHOLE:
         yield picture._replace(choices=choices)
         yield paragraph(sentences(f"Figure {number}.", legend), "caption")
         return

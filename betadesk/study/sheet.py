@@ -110,7 +110,7 @@ class Sheet:
         piece, at = self.table.place(number := self.table_row(row))
         arms = piece_rows(self.table, self.study.roles, piece)
         counts = [(rows.successes.item(at), rows.trials.item(at)) for rows in arms]
-        fault = "pending" if all(min(each) <= BLANK for each in counts) else ""
+        fault = "no outcome" if all(min(each) <= BLANK for each in counts) else ""
         fault = "unreadable" if any(successes == UNREADABLE for successes, _ in counts) else fault
 
         def text(id: int) -> str:

@@ -45,10 +45,9 @@ def test_asked_it_gives_the_bayes_factor_and_jasps():
     assert rows["Chance that it is above 5%"] == f"{stats.beta.sf(0.05, 14.5, 196.5):.1%}"
 
 
-def test_the_apa_text_keeps_an_unasked_factor_without_a_verdict():
-    text = written("test/value", set_for("test/value", HERD, value=0.05))
-    assert "against exactly .05, BF₁₀ = " in text
-    assert "evidence" not in text
+def test_the_apa_text_has_a_bayes_factor_only_if_it_was_asked_for():
+    assert "BF₁₀" not in written("test/value", set_for("test/value", HERD, value=0.05))
+    assert "BF" in written("test/value", set_for("test/value", HERD, value=0.05, exact=True))
 
 
 def two_lines(a=(6,) * 30, b=(5,) * 24 + (20,) * 6):

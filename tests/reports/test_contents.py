@@ -76,7 +76,7 @@ def test_the_users_words_come_first_and_a_caption_is_used_throughout():
     report = reported(replace(SITES, notes="Ship it."), finding, purpose="We asked")
     assert headings(report)[1:4] == ["Summary", "Conclusion", "All sites"]
     assert under("Summary", report) == ["We asked.", "Ship it."]
-    assert under("Conclusion", report)[0].startswith("All sites. The ")
+    assert under("Conclusion", report)[0].startswith("All sites. Taking all groups together, the ")
     assert under("All sites", report)[-1] == "As we hoped."
     assert any(block.text.startswith("Figure 1. All sites.") for block in report if isinstance(block, Paragraph))
 
@@ -96,7 +96,7 @@ def test_methods_say_once_what_was_done_and_nothing_else():
     keys = "groups/pair", "groups/control", "test/value"
     report = reported(SITES, *(kept(SECTIONS[key], SITES) for key in keys))
     methods = " ".join(under("Methods", report))
-    assert methods.count("Each trial is") == methods.count("Each group's prior was updated") == 1
+    assert methods.count("The outcome is") == methods.count("Each group's prior was updated") == 1
     assert "Findings 1 and 2." in methods
     assert "Tested rate = 50%" in methods
     assert not any(word in methods for word in ("hierarchical", "Margin"))
@@ -109,12 +109,10 @@ def test_methods_say_once_what_was_done_and_nothing_else():
 
 def test_an_apa_test_has_its_estimate_once_and_no_question():
     # Beta(4, 1) has the mean 4/5, the quantiles p^(1/4), and 15/16 of its mass above one half.
-    # The trials have a chance of 1/4 under the uniform prior, and of 1/8 at one half.
     study = study_of([(3, 3)]).with_prior(Prior(parts=(Part(Shapes(1, 1)),)))
     assert in_apa_style("test/value", set_for("test/value", study, value=0.5)) == (
         "The analysis included 3 trials. The estimated rate of “Yes” was M = .800, 95% CrI [.398, .994]. "
-        "The posterior probability that it was above .50 was .938. On the separate question of other rates, spread "
-        "as in the prior, against exactly .50, BF₁₀ = 2.00."
+        "The posterior probability that it was above .50 was .938."
     )
 
 

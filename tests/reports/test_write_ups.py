@@ -120,7 +120,9 @@ def test_an_examples_report_opens_with_its_question_and_answer(example):
     assert first.startswith(purpose)
     question, _, rest = first.removeprefix(f"{purpose} ").partition("? ")
     assert re.fullmatch(re.sub(r"\\{\w+\\}", ".+", re.escape(METHODS[section.key].asks)), f"{question}?")
-    assert section.ask(study).answer in rest
+    finding = section.ask(study)
+    assert finding.answer in rest or finding.headline.verdict in rest
+    assert any(finding.answer in text for text in text_of(blocks(study, example.title)))
     for saved in (SavedFinding(section.key), *(study.report or ())):
         assert check_numbers(SECTIONS[saved.question], restored(study, saved.choices).study)
 
@@ -176,7 +178,7 @@ def test_a_finding_without_an_answer_is_only_named_as_left_out():
     texts = text_of(found)
     assert "about 35%" in texts[0]
     assert sum("has no answer" in text for text in texts) == 2
-    assert sum(text.startswith("Each trial is") for text in texts) == 1
+    assert sum(text.startswith("The outcome is") for text in texts) == 1
     assert __version__ in found[1].text
 
 

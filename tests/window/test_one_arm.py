@@ -31,7 +31,7 @@ def test_a_study_is_designed_locked_and_run_across_launches(launch, tmp_path):
 
     desk = launch()
     desk.open(path)
-    assert f"Locked on {today}, before any outcome was in" in desk.tab.finding.basis
+    assert f"Locked on {today}, before any outcome was entered" in desk.tab.finding.basis
     desk.click_cell(1, Column.INCLUDED)
     assert desk.tab.finding.table.texts()[0] == ("Look at 10", "2 of 10", "Go on", f"on {today}")
     assert "the record stands" in desk.tab.finding.headline.verdict
@@ -106,3 +106,13 @@ def test_a_test_of_several_groups_is_sent_to_their_comparison(desk):
     desk.click("Compare the groups")
     assert desk.study.viewpoint.views[-1] == ("groups", "control")
     assert "“C”" in desk.answer
+
+
+def test_trials_without_a_plan_may_stop_when_precise_enough_and_lead_to_a_plan(desk):
+    desk.enter("21 of 30")
+    desk.turn_to("When can I stop?")
+    assert desk.tab.headline.number == "Now"
+    assert "between 52% and 84%" in desk.tab.finding.headline.verdict  # Beta(21.5, 9.5)
+    desk.click("Plan a study to beat a target")
+    assert desk.tab.headline.number.startswith("After")
+    assert [desk.find(name).text() for name in ("The rate to beat", "The rate I hope for")] == ["50%", "70%"]

@@ -11,7 +11,10 @@ from tests.desk import CTRL, Column, Key, name_file, point_of, push
 def test_a_first_launch(desk):
     desk.press("7 of 20", Key.Key_Return)
     desk.type("Word for a success", "Sprouted")
-    assert desk.answer == "The rate of “Sprouted” is about 36%. With 95% probability it is between 17% and 57%."
+    assert desk.answer == (
+        "The rate of “Sprouted” is about 36%. With 95% probability it is between 17% and 57%. "
+        "The count was 7 of 20, or 35%; the estimate allows for some luck in that."
+    )
 
 
 def test_a_lesson(desk, qtbot):

@@ -16,6 +16,8 @@ from betadesk.study.study import Study
 _UNTOUCHED = QuestionSettings()
 # Beyond this, nobody wonders whether the rate is 50%.
 _RARE = 0.05
+# So few trials tell apart only rates that are far enough apart to be rounded to 5%.
+_FEW = 50
 # A plan for more trials than this is slow, and is left until it is asked for.
 _MOST_SUGGESTED_FOR = 4000
 
@@ -79,8 +81,11 @@ def _told_apart(study: Study, rate: float, trials: int) -> tuple[float, float]:
     # On the arcsine scale, the error of an estimate is the same at every rate.
     angle, gap = math.asin(math.sqrt(rate)), (-1.3 if _hopes_for_less(study, rate) else 1.3) / math.sqrt(trials)
     poor = angle - gap if abs(gap) / 2 < angle - gap < (math.pi - abs(gap)) / 2 else angle
+    rates = math.sin(poor) ** 2, math.sin(poor + gap) ** 2
+    if trials <= _FEW and all(0.1 <= each <= 0.9 for each in rates):
+        return round(20 * rates[0]) / 20, round(20 * rates[1]) / 20
     digits = 2 if trials <= 200 else 3
-    return rounded_rate(math.sin(poor) ** 2, digits), rounded_rate(math.sin(poor + gap) ** 2, digits)
+    return rounded_rate(rates[0], digits), rounded_rate(rates[1], digits)
 
 
 def _design(study: Study, rate: float, _: float) -> dict[str, Any]:

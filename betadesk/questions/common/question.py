@@ -5,7 +5,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from betadesk.core import ContradictionError, Distribution
-from betadesk.findings.finding import Finding, Headline
+from betadesk.findings.finding import Finding
 from betadesk.findings.inputs import Action, Input
 from betadesk.findings.shown_numbers import sentences
 from betadesk.questions.common.basis import ASSUME_ONE_RATE, basis, offers
@@ -71,10 +71,8 @@ class View(Struct, frozen=True):
     explanation: str = ""
     meaning: str = ""
     """Two plain sentences: what the answer says, and what it does not."""
-    until_set: str | Headline = ""
-    """Leads the verdict, or stands in for the headline, while the settings are mere suggestions from the data."""
-    first_step: Action | None = None
-    """Until then, it replaces the buttons that would act on those settings."""
+    until_set: str | Callable[[Analysis, Finding], Finding] = ""
+    """Leads the verdict, or gives what stands in for the finding, while the settings are suggestions from the data."""
     has_own_models: bool = False
     """Whether it sets the analysis of all rows together aside, and so makes its own offers."""
     supports: tuple[observing.Circumstance, ...] = ()
@@ -133,11 +131,11 @@ class Question(Struct, frozen=True):
             reason = "The prior says that these trials could not have happened. Choose one that allows other rates."
             return Finding(reason, basis(analysis), is_answered=False)
         if analysis.study.settings != study.settings and finding.headline and not study.adoptions:
-            if isinstance(headline := self.view(study).until_set, str):
-                headline = replace(finding.headline, verdict=sentences(headline, finding.headline.verdict))
-            finding = replace(finding, headline=headline)
-            if step := self.view(study).first_step:
-                finding = replace(finding, offers=(step, *(each for each in finding.offers if each.name == TURN_TO)))
+            if isinstance(until_set := self.view(study).until_set, str):
+                verdict = sentences(until_set, finding.headline.verdict)
+                finding = replace(finding, headline=replace(finding.headline, verdict=verdict))
+            else:
+                finding = until_set(analysis, finding)
         return (
             finding if self.view(study).has_own_models else replace(finding, offers=finding.offers + offers(analysis))
         )

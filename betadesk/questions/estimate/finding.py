@@ -8,7 +8,7 @@ from betadesk.core import Distribution
 from betadesk.findings.cells import Cell, Chance, Logarithm, Rate
 from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.inputs import Action
-from betadesk.findings.shown_numbers import chance_words, listed, percent, sentences
+from betadesk.findings.shown_numbers import chance_words, fraction, listed, percent, sentences
 from betadesk.questions.common import classical, densities
 from betadesk.questions.common.assays import apparent_belief, apparent_words, main_modes
 from betadesk.questions.common.basis import basis, prior_words, rate_name
@@ -45,7 +45,7 @@ def find(analysis: Analysis) -> Finding:
             _answer(analysis, posterior),
             classical.bound_words(analysis, posterior.format),
             in_the_lot_words(analysis, posterior),
-            apparent_words(analysis),
+            _raw_words(analysis, posterior),
             _span_sentence(analysis, posterior),
             on_the_prior,
         ),
@@ -87,8 +87,21 @@ def _headline(analysis: Analysis, posterior: Summary, on_the_prior: str) -> Head
     if not has_estimate:
         return Headline("Too few to tell", "", sentences(remarks[0], caution))
     bound = classical.bound_words(analysis, posterior.format)
-    observed = bound, in_the_lot_words(analysis, posterior, briefly=True), apparent_words(analysis)
+    observed = bound, in_the_lot_words(analysis, posterior, briefly=True), _raw_words(analysis, posterior)
     return estimate_headline(analysis, posterior, remarks[0], caution, *observed, *remarks[1:])
+
+
+def _raw_words(analysis: Analysis, posterior: Summary) -> str:
+    """Whoever has done the division would take another number for a mistake."""
+    counts, digits = analysis.counts, posterior.format
+    if analysis.assay:
+        return apparent_words(analysis)
+    if not (counts.trials and analysis.prior.is_vague and posterior.estimate) or analysis.varies:
+        return ""
+    if digits.words(raw := counts.successes / counts.trials) == digits.words(posterior.estimate):
+        return ""
+    seen = f"{fraction(counts)}, or {digits.words(raw)}" if 0 < raw < 1 else fraction(counts)
+    return f"The count was {seen}; the estimate allows for some luck in that."
 
 
 def _model_sentence(analysis: Analysis) -> str:
@@ -115,8 +128,9 @@ def _answer(analysis: Analysis, posterior: Summary) -> str:
     has_estimate, caution = _too_few_units(analysis, posterior)
     if not has_estimate:
         return caution
+    opening = "Taking all groups together, the" if analysis.group is None and analysis.trials.has_groups else "The"
     answer = estimate_sentences(
-        analysis, posterior, "The" if analysis.counts.trials else "Going by the prior alone, the"
+        analysis, posterior, opening if analysis.counts.trials else "Going by the prior alone, the"
     )
     if analysis.study.interval.kind == "hdi" and not belief.modes():
         return f"{answer} The curve is flat, so that choice is arbitrary: any range as long would do."

@@ -125,7 +125,8 @@ def find(analysis: Analysis) -> Finding:
     )
     rates, chances = _curve(plan, terms)
     digits = RateFormat.around(bad.rate, (bad.rate - good.rate) / 4)
-    headline = _headline(plan, rule, verdict, sentences(doubts, *missed, unjudged))
+    usual = "That plan is for the usual rates of a good and a bad lot, below." if verdict and settings == _USUAL else ""
+    headline = _headline(plan, rule, verdict, sentences(doubts, *missed, unjudged, usual))
     return Finding(
         sentences(
             opening,

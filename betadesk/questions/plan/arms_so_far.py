@@ -28,7 +28,9 @@ class Standing(NamedTuple):
 
 def standing_of(analysis: Analysis, members: list[Analysis], arms: Arms, plan: TwoArms) -> Standing:
     if not members:
-        return Standing("Your trials are not in groups, so they do not count." if analysis.study.counts.trials else "")
+        return Standing(
+            "That is for a new experiment, as your trials are not in groups." if analysis.study.counts.trials else ""
+        )
     if not any(each.trials for each in arms.seen):
         return Standing()
     if (strata := analysis.strata(members)) and strata.are_units:
@@ -45,7 +47,7 @@ def standing_of(analysis: Analysis, members: list[Analysis], arms: Arms, plan: T
     to_come = arms.ahead_first(first.size - seen[0].trials, second.size - seen[1].trials)
     if left := sum(to_come):
         now = chance_words(off_the_edges(chance))
-        said = f"Going by the trials so far, with {left:,} to come, the chance of success is {now}."
+        said = f"Going by the results so far, with {left:,} to come in all, the chance of success is now {now}."
     else:
         said = _ending_words(analysis.study, arms, plan, is_shown=bool(chance))
     if strata:

@@ -13,8 +13,11 @@ from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import Action, rounded
 from betadesk.findings.shown_numbers import RateFormat, percent, sentences
 from betadesk.questions.common.basis import basis
+from betadesk.questions.common.control_group import points
 from betadesk.questions.plan.sample import size_unit, size_words
 from betadesk.study.analysis import Analysis
+
+_SHARES_SHOWN = 0, 0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 4
 
 
 def find(analysis: Analysis, assay: Assay, expected: float, aside: str) -> Finding:
@@ -39,13 +42,14 @@ def find(analysis: Analysis, assay: Assay, expected: float, aside: str) -> Findi
             offers = (Action("width", f"Allow a width of {percent(wider)}", wider),)
     elif needed:
         verdict = f"If the true rate is {supposing}, that is enough with a chance of about {percent(plan.assurance)}."
+        verdict = f"That is about {points(plan.width / 2)} either way. {verdict}"
         headline = Headline(f"{needed:,}", f"{size_unit(needed, seen, noun)} for {goal}", verdict)
         answer = sentences(f"For {goal}, plan on about {size_words(needed, seen, noun)}.", verdict, limit)
     else:
         headline = Headline("No more", f"{noun}s are needed", f"You already have {goal}.")
         answer = headline.verdict
-    widths = precision.ladder | ({needed: precision.width(needed)} if needed else {})
-    shown = {each: widths[each] for each in sorted(widths) if needed is None or each <= 1000 * max(needed, 1)}
+    around = sorted({min(round(share * needed), precision.most) for share in _SHARES_SHOWN}) if needed else ()
+    shown = {each: precision.width(each) for each in around} or precision.ladder
     digits = RateFormat.around(plan.width, min(shown.values()) / 4)
     rows = tuple((Count(each), Count(seen + each), Rate(width, digits)) for each, width in shown.items())
     return Finding(
@@ -67,6 +71,6 @@ def _figure(widths: dict[int, float], wanted: float, needed: int | None, label: 
     ]
     if needed:
         marks.append(Whiskers("The number to plan on", 1, widths[needed], math.log10(needed), ()))
-    last = math.log10(max(trials[-1], 2))
+    first, last = math.log10(trials[0]) if len(trials) > 1 else 0, math.log10(max(trials[-1], 2))
     y = Axis("Width", 0, max(min(heights.max(), 4 * max(wanted, heights.min())), wanted), "rate", (0, 1.01))
-    return Figure(Axis(label, 0, last, "log", (0, last)), y, tuple(marks))
+    return Figure(Axis(label, first, last, "log", (first, last)), y, tuple(marks))

@@ -67,7 +67,10 @@ def find(analysis: Analysis) -> Finding:
 
     power, error = powers.at(usual) or 0.0, errors.at(usual)
     size, shown = _size_words(arms, sizes), _words(power, beside=() if settings.sizes else (settings.power,))
-    promise = f"With {size}, power is {shown} at true rates of {percent(treated)} and {percent(usual)}."
+    promise = (
+        f"With {size}, the chance of that (the power) is {shown}, if the true rates are {percent(treated)} and "
+        f"{percent(usual)}."
+    )
     risk = "" if error is None else f"The false-positive rate is {_words(error)}."
     remarks = sentences(standing.said, _inflation_words(settings, arms, errors), _unused_prior_words(study, arms))
     enough = "Both groups have that many trials already." if standing.is_over else ""
@@ -109,7 +112,8 @@ def _cell(chance: float) -> Chance:
 
 
 def _aim(study: Study, arms: Arms) -> str:
-    return f"Success is ending {percent(study.settings.two_arms.certainty)} sure that {claim(study, arms)}."
+    certainty = percent(study.settings.two_arms.certainty)
+    return f"The study succeeds if in the end it is {certainty} sure that {claim(study, arms)}."
 
 
 def _size_words(arms: Arms, sizes: tuple[int, int]) -> str:

@@ -21,7 +21,7 @@ def judge(analysis: Analysis, plan: Plan, bad: Quality, counts_failures: bool) -
     if seen <= plan.trials:
         left, found = plan.trials - seen, f"{defects:,} of {seen:,} {'is' if defects == 1 else 'are'} {defect}"
         if defects > plan.allowed:
-            return Verdict("reject", f"{found}, and the plan allows {plan.allowed:,}.")
+            return Verdict("reject", f"{found}, and the plan allows {plan.allowed:,} in {plan.trials:,}.")
         if defects + left <= plan.allowed:
             early = f"The remaining {left:,} cannot change that." if left else ""
             return Verdict("accept", sentences(f"{found}, and the plan allows {plan.allowed:,}.", early))

@@ -31,7 +31,7 @@ _VIEWS = {
         explanation="The chance that the rate is close enough to count as the same",
         meaning=(
             "You choose a range of rates that you would count as the same for all practical purposes, and this is the "
-            "chance that the true rate is in it. “Undecided” means that you need more trials, not that there is no "
+            "chance that the true rate is in it. “Not settled” means that you need more trials, not that there is no "
             "difference."
         ),
         supports=(observing.LOT, observing.TEST),

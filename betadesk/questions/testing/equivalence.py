@@ -9,10 +9,10 @@ from betadesk.findings.cells import Chance
 from betadesk.findings.figure import Figure
 from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import Input, moved_end, rounded, span_inputs
-from betadesk.findings.shown_numbers import chance_cell, chance_words, percent
+from betadesk.findings.shown_numbers import chance_cell, chance_words, percent, sentences
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis, rate_name
-from betadesk.questions.common.chances import span_chances
+from betadesk.questions.common.chances import span_chances, sureness
 from betadesk.questions.common.question import need_posterior, need_trials
 from betadesk.questions.common.summary import Summary, interval_heading
 from betadesk.questions.testing import hypotheses, lot
@@ -27,7 +27,7 @@ _VERDICTS = {
 _PLAIN_VERDICTS = {
     "equal": "Close enough: you can be {} sure that the rate is in that range.",
     "different": "Not close enough: you can be {} sure that the rate is outside that range.",
-    "undecided": "Undecided: you cannot yet be {} sure either way, as the shaded rates lie partly in that range.",
+    "undecided": "It is not settled: the most plausible {} of rates, filled in under the curve, cross its edge.",
 }
 
 
@@ -72,7 +72,10 @@ def find(analysis: Analysis) -> Finding:
         headline=Headline(
             chance_cell(chances["Posterior"][1]),
             f"chance that it is within {names[1]}",
-            _PLAIN_VERDICTS[verdict].format(percent(settings.level)),
+            sentences(
+                sureness(chances["Posterior"][1]) if verdict == "undecided" else "",
+                _PLAIN_VERDICTS[verdict].format(percent(settings.level)),
+            ),
         ),
         values=lambda: {
             **dict(zip(("below", "inside", "above"), chances["Posterior"], strict=True)),

@@ -43,7 +43,8 @@ def find(analysis: Analysis) -> Finding:
     }
     finding = replace(plain, values=lambda: plain.values() | factors)
     if not weighs_exact(analysis):
-        name = f"Other rates against exactly {percent(analysis.study.settings.test.value)} (Bayes factor, as in JASP)"
+        kind = "Bayes factor" if analysis.varies or analysis.assay else "Bayes factor, as in JASP"
+        name = f"Other rates against exactly {percent(analysis.study.settings.test.value)} ({kind})"
         return replace(finding, table=Table(_HEADINGS, (*side_rows(analysis), (name, Logarithm(under_prior)))))
 
     settings = analysis.study.settings.test

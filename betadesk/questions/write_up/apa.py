@@ -86,10 +86,6 @@ def _of_one(values: _Values, analysis: Analysis) -> Iterator[Runs]:
         if weighs_exact(analysis):
             other = "a different rate" if side == "either" else f"a rate {side} {value}"
             yield from _evidence(values.get("log_bf10"), f"a rate of exactly {value}", other)
-        elif (log_factor := values.get("log_bf10_under_prior")) is not None:
-            # As in the table, and with no verdict, which would seem to contradict the chance of a side.
-            said = f"On the separate question of other rates, spread as in the prior, against exactly {value}, "
-            yield said, Italic("BF"), f"₁₀ = {from_log(log_factor)}."
 
 
 def _of_two(values: _Values, analysis: Analysis, pair: list[Analysis]) -> Iterator[Runs]:

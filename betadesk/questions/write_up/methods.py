@@ -210,7 +210,7 @@ METHODS = {
         where=(("hypergeometric", "The size of the lot is known, so they are hypergeometric."),),
     ),
     "plan/design": Method(
-        "Which design can stop early, and still keep its error rates?",
+        "When can the study stop?",
         "A design stops at a look if the successes do not exceed that look's bound. Error rates and expected sizes "
         "are exact binomial sums, and the two-stage designs are the optimal and the minimax one (Simon, 1989).",
         "own",

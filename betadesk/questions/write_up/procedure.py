@@ -10,7 +10,7 @@ from betadesk.study.analysis import Analysis
 def data(analysis: Analysis, uses_order: bool) -> Iterator[str]:
     study, trials = analysis.study, analysis.trials
     roles, tally = study.roles, trials.tally
-    yield f"Each trial is “{study.outcomes.success}” or “{study.outcomes.failure}”, and rates are those of the first."
+    yield f"The outcome is “{study.outcomes.success}” or “{study.outcomes.failure}”, and the rate is that of the first."
     jobs = {"groups come from": roles.group if trials.has_groups else None, "trials are clustered by": roles.unit}
     jobs |= {"comparison is within": roles.within, "rows are ordered by": roles.order if uses_order else None}
     for job, column in jobs.items():

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from betadesk.findings.finding import Finding, Headline
+from betadesk.findings.finding import Finding
 from betadesk.findings.shown_numbers import sentences
 from betadesk.questions.common.question import View
-from betadesk.questions.plan.one_arm import design, monitoring, operating, rule_controls
-from betadesk.questions.plan.one_arm.protocol import COMPARE, FIND_A_DESIGN
+from betadesk.questions.plan.one_arm import design, monitoring, operating, rule_controls, unplanned
+from betadesk.questions.plan.one_arm.protocol import COMPARE
 from betadesk.study.analysis import Analysis
 from betadesk.study.locked_outcome import in_force
 from betadesk.study.study import Study
@@ -43,10 +43,10 @@ VIEWS = {
         "design",
         design.edit,
         explanation="The stopping rule that needs the fewest trials, within the risks that you allow",
-        until_set="The rates here are only suggestions, until you set your own below.",
+        until_set=unplanned.for_an_estimate,
         meaning=(
-            "This plans a study that checks its count now and then, and gives up early if the count is hopeless, which "
-            "saves trials. It says nothing about your trials so far, and holds only if it is fixed beforehand."
+            "To learn a rate, you may stop whenever the answer is precise enough. To prove that it beats a target, fix "
+            "beforehand when to check the count and when to give up, or luck may pass for proof."
         ),
     ),
     "operating": View(
@@ -56,13 +56,7 @@ VIEWS = {
         "monitoring",
         rule_controls.edit,
         explanation="What a stopping rule does at each true rate. Change it, add a rule for harm, and lock it.",
-        until_set=Headline(
-            "No plan yet",
-            "",
-            "Once you have made a plan, this shows how often it would succeed, and lets you lock it so that it cannot "
-            "be bent to fit the results. The plot shows a sample plan.",
-        ),
-        first_step=FIND_A_DESIGN,
+        until_set=unplanned.before_checking,
         meaning=(
             "This is how often a study under this rule would end in success, or stop early, at a true rate that you "
             "suppose. It does not say which rate is true. Locking fixes the rule before you run the study."
@@ -75,13 +69,7 @@ VIEWS = {
         "monitoring",
         rule_controls.edit,
         explanation="Whether to stop, go on or wait, and what the next look takes",
-        until_set=Headline(
-            "No plan yet",
-            "",
-            "Once you have made a plan, this holds your trials against it, and says whether to stop or go on. The "
-            "plot shows a sample plan.",
-        ),
-        first_step=FIND_A_DESIGN,
+        until_set=unplanned.before_following,
         meaning=(
             "At each look your count is held against the rule, which says to stop, to go on, or to wait for missing "
             "outcomes. Giving up (stopping for futility) says that the goal is unlikely to be shown, not that the "

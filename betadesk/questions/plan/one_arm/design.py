@@ -11,13 +11,13 @@ from betadesk.findings.inputs import INNER_RATE, Action, Choice, Input, Number, 
 from betadesk.findings.shown_numbers import chance_words, fixed, listed, percent, sentences
 from betadesk.findings.typed_numbers import read_count
 from betadesk.questions.common.basis import joined
-from betadesk.questions.common.question import TURN_TO
 from betadesk.questions.plan.one_arm import design_figures, rule_controls
 from betadesk.questions.plan.one_arm.candidates import Candidate, search
 from betadesk.questions.plan.one_arm.performance import count_or_beyond, outlooks, stopping_table
 from betadesk.questions.plan.one_arm.protocol import Protocol, need_one_group, protocol_of
 from betadesk.questions.plan.one_arm.rule_controls import LOOKS_TIP, turned_to, unlock_inputs
 from betadesk.questions.plan.one_arm.statement import or_beyond, rules, statement
+from betadesk.questions.plan.one_arm.unplanned import BEGIN
 from betadesk.refusal import Refusal
 from betadesk.study.analysis import Analysis
 from betadesk.study.locked_outcome import in_force
@@ -38,7 +38,6 @@ _KINDS = (
     Option("simon_minimax", "Simon's minimax", "One early check, with the lowest maximum"),
 )
 _FIGURES = {"rule": "the rule", "trials": "average size", "success": "chance of success"}
-_HOW_MANY_MORE = Action(TURN_TO, "Or go on with the trials that I have", "plan/precision", "How many more they need")
 _OPEN = "open"
 _USUAL = DesignSettings()
 
@@ -82,7 +81,7 @@ def find(analysis: Analysis) -> Finding:
         if settings.curve == "rule"
         else design_figures.compared(settings, result.found, outcomes),
         values=values,
-        offers=(*result.remedies, _use(settings, leader, plan), *([_HOW_MANY_MORE] if analysis.counts.trials else [])),
+        offers=(*result.remedies, _use(settings, leader, plan)),
         headline=replace(headline, verdict=sentences(result.lack, headline.verdict, unproven)),
     )
 
@@ -117,7 +116,7 @@ def _rivals(settings: DesignSettings, facts: dict[str, Any], leader: str, outcom
 
 def _headline(plan: Monitoring, null: float, outcomes: Outcomes, of: str = "") -> Headline:
     said = (
-        f"The aim is to show a rate {'above' if plan.above else 'below'} {percent(null)}, which takes "
+        f"Success means showing a rate {'above' if plan.above else 'below'} {percent(null)}, which takes "
         f"{or_beyond(plan.needed or 0, plan.above)} “{outcomes.success}” in {plan.total:,}."
     )
     number, trials = f"After {plan.total:,}", sentences(outcomes.trials, of)
@@ -223,6 +222,8 @@ def inputs(analysis: Analysis) -> tuple[Input, ...]:
 
 def edit(analysis: Analysis, name: str, value: Any) -> Study | None:
     study = analysis.study
+    if name == BEGIN.name:
+        return study
     if name == "maximum" and isinstance(value, str):
         return study.with_settings("design", maximum=None if value.lower() in ("", _OPEN) else read_count(value))
     if name == "unlock":

@@ -94,7 +94,7 @@ def _curves(protocol: Protocol) -> Figure:
     harm = performance.harm_crossings(protocol.harm, settings.true_harm) if protocol.harm else None
     curves = plan.characteristics(rates, harm=harm)
     marks: list[Mark] = [
-        Rule("Target", "guide", settings.target),
+        Rule("The rate to beat", "guide", settings.target),
         line(f"Ends in {protocol.win}", "posterior", rates, curves.success),
         line("Stops early", 1, rates, curves.early_stop),
         line("Share of the maximum used", 2, rates, curves.expected_trials / plan.total),

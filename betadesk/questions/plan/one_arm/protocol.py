@@ -176,7 +176,9 @@ def _looks_after(prior: Distribution, rule: MonitoringSettings, total: int, size
 
 
 def _history(adoption: Adoption, outcomes: Outcomes) -> str:
-    when = f"with {outcomes.counted(adoption.trials)} already in" if adoption.trials else "before any outcome was in"
+    when = (
+        f"with {outcomes.counted(adoption.trials)} already in" if adoption.trials else "before any outcome was entered"
+    )
     if adoption.unlocked:
         return f"A design locked on {adoption.date}, {when}, was unlocked on {adoption.unlocked}: “{adoption.reason}”"
     return f"Locked {'on' if adoption.rule.rule == 'typed' else 'with this prior on'} {adoption.date}, {when}"
