@@ -161,7 +161,7 @@ def test_the_table_is_entered_at_its_new_row_and_its_cells_say_what_is_painted(d
     )
     qtbot.waitUntil(lambda: "Not ticked." in " ".join(spoken))
     assert [cell(0, column) for column in range(4)] == ["Row 1, ticked", "batch", "7", "20"]
-    assert [cell(1, 0), cell(1, 1), cell(2, 0)] == ["Row 2, not ticked, no outcome", "pending", "New row"]
+    assert [cell(1, 0), cell(1, 1), cell(2, 0)] == ["Row 2, not ticked, no outcome", "no outcome", "New row"]
     desk.press(Key.Key_A, modifier=CTRL)
     qtbot.waitUntil(lambda: "2 rows selected" in spoken[-1])
 
