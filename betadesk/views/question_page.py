@@ -17,7 +17,7 @@ from betadesk.views.plot.figure_plot import FigurePlot
 from betadesk.views.text import LiveText, Note, named
 
 # In lines of text.
-_WIDTH_FOR_TWO, _DETAILS_WIDTH = 85, 37
+_WIDTH_FOR_TWO, _DETAILS_WIDTH = 85, 40
 _MEANING_HEIGHT, _ROOMY_HEIGHT = 8.4, 44
 _MOST_FOR_A_TABLE = 0.28
 _UNLIMITED = 2**24 - 1

@@ -26,9 +26,8 @@ from betadesk.views.forms.flow_layout import FlowLayout
 from betadesk.views.text import Note, abridged, named
 
 _NONE_ADDED = (
-    "This report is the page that you were on, or else the estimate. "
-    "To keep it, or to gather several findings, click “+ Add to report” "
-    "under each one."
+    "This report shows the answer that you last looked at. To choose its contents instead, click “+ Add to report” "
+    "under each answer that you want, this one included."
 )
 _PAPER_MARGIN, _WIDEST_PICTURE = 20, 620
 

@@ -14,7 +14,7 @@ from betadesk.questions.lessons import COURSE, LESSONS
 from betadesk.questions.pages import example_for
 from betadesk.questions.plan.one_arm.rule_controls import LOCK
 from betadesk.questions.sections import SECTIONS, section_on_show
-from betadesk.questions.write_up.methods import HIERARCHY, METHODS
+from betadesk.questions.write_up.methods import HIERARCHY, METHODS, method_of
 from betadesk.questions.write_up.paragraph import kept, write_up
 from betadesk.questions.write_up.references import WORKS
 from betadesk.reports.blocks import Paragraph
@@ -119,7 +119,7 @@ def test_an_examples_report_opens_with_its_question_and_answer(example):
     assert purpose
     assert first.startswith(purpose)
     question, _, rest = first.removeprefix(f"{purpose} ").partition("? ")
-    assert re.fullmatch(re.sub(r"\\{\w+\\}", ".+", re.escape(METHODS[section.key].asks)), f"{question}?")
+    assert re.fullmatch(re.sub(r"\\{\w+\\}", ".+", re.escape(method_of(section.key, study).asks)), f"{question}?")
     finding = section.ask(study)
     assert finding.answer in rest or finding.headline.verdict in rest
     assert any(finding.answer in text for text in text_of(blocks(study, example.title)))

@@ -14,7 +14,7 @@ from betadesk.study.study import Study
 
 _BEARABLE_SHARE = 0.01
 _LEAST_LOSS = 1e-9
-_DEFAULT_LIMIT = "That limit is about a hundredth of the control's rate of the rarer outcome."
+_DEFAULT_LIMIT = "The default limit on the loss is about a hundredth of the control's rate of the rarer outcome."
 
 
 class Advice(NamedTuple):
@@ -70,7 +70,7 @@ def advise(ranked: list[Analysis], beliefs: Sequence[Distribution], is_complete:
     else:
         advice, reason = (
             f"Keep collecting, as it is too early to choose “{leader}”.",
-            f"That {cost}, more than {limit}.",
+            f"Choosing it now {cost}, more than {limit}.",
         )
         if varying := [each for each in ranked if each.varies]:
             outlook = f"As rates vary {varying[0].sample.between}, the number of trials cannot tell how long it takes."

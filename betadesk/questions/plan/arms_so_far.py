@@ -46,8 +46,10 @@ def standing_of(analysis: Analysis, members: list[Analysis], arms: Arms, plan: T
     chance = ended.chance_of_success(*seen)
     to_come = arms.ahead_first(first.size - seen[0].trials, second.size - seen[1].trials)
     if left := sum(to_come):
-        now = chance_words(off_the_edges(chance))
-        said = f"Going by the results so far, with {left:,} to come in all, the chance of success is now {now}."
+        now, whole = chance_words(off_the_edges(chance)), first.size + second.size
+        said = (
+            f"Going by the results so far, with {left:,} of the {whole:,} to come, the chance of success is now {now}."
+        )
     else:
         said = _ending_words(analysis.study, arms, plan, is_shown=bool(chance))
     if strata:

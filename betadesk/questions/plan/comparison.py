@@ -67,11 +67,13 @@ def find(analysis: Analysis) -> Finding:
 
     power, error = powers.at(usual) or 0.0, errors.at(usual)
     size, shown = _size_words(arms, sizes), _words(power, beside=() if settings.sizes else (settings.power,))
+    supposed = f"if the true {study.outcomes.rate} is {_rate_words(arms)}"
     promise = (
-        f"With {size}, the chance of that (the power) is {shown}, if the true rates are {percent(treated)} and "
-        f"{percent(usual)}."
+        f"With {size}, the chance of that (the power) is {shown}, {supposed}."
+        if standing.chance is None or not settings.sizes
+        else f"The plan has {size}. Before any results, the chance of success (the power) was {shown}, {supposed}."
     )
-    risk = "" if error is None else f"The false-positive rate is {_words(error)}."
+    risk = "" if error is None else f"Luck alone would give success {_words(error)} of the time (a false positive)."
     remarks = sentences(standing.said, _inflation_words(settings, arms, errors), _unused_prior_words(study, arms))
     enough = "Both groups have that many trials already." if standing.is_over else ""
 
@@ -116,6 +118,10 @@ def _aim(study: Study, arms: Arms) -> str:
     return f"The study succeeds if in the end it is {certainty} sure that {claim(study, arms)}."
 
 
+def _rate_words(arms: Arms) -> str:
+    return " and ".join(f"{percent(rate)} for {name}" for rate, name in zip(arms.rates, arms.names, strict=True))
+
+
 def _size_words(arms: Arms, sizes: tuple[int, int]) -> str:
     if sizes[0] == sizes[1]:
         return f"{sizes[0]:,} in each group"
@@ -126,7 +132,7 @@ def _headline(
     study: Study, arms: Arms, sizes: tuple[int, int], power: float, standing: Standing, remarks: str
 ) -> Headline:
     settings, size, aim = study.settings.two_arms, _size_words(arms, sizes), _aim(study, arms)
-    rates = " and ".join(f"{percent(rate)} for {name}" for rate, name in zip(arms.rates, arms.names, strict=True))
+    rates = _rate_words(arms)
     if settings.sizes and standing.is_over:
         return Headline("Success" if standing.chance else "No success", "", remarks)
     if settings.sizes and standing.chance is not None:

@@ -197,7 +197,7 @@ METHODS = {
         "just misses the target.",
     ),
     "plan/comparison": Method(
-        "How many trials does each group need, and how likely is the comparison to succeed?",
+        "How many trials does each group need?",
         "Success is a posterior probability, above the stated certainty, that the difference between the groups passes "
         "the margin. Power and the false-positive rate are sums over the outcomes of two binomial samples.",
         "own",
@@ -225,7 +225,9 @@ METHODS = {
 
 
 def method_of(key: str, study: Study) -> Method | None:
-    """That of a stopping rule depends on the kind of rule."""
+    """That of a plan depends on what was fixed beforehand."""
+    if key == "plan/comparison" and study.settings.two_arms.sizes:
+        return METHODS[key]._replace(asks="How likely is the study to succeed?")
     is_locked_design = key == "plan/design" and in_force(study)
     if not is_locked_design and key not in ("plan/operating", "plan/monitoring"):
         return METHODS.get(key)

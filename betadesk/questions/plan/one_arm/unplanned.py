@@ -32,6 +32,7 @@ def for_an_estimate(analysis: Analysis, plan: Finding) -> Finding:
         headline=Headline("Now", "if the answer is precise enough for you", said),
         figure=densities.bayes_figure(analysis, summary).without_handle(),
         basis=basis(analysis),
+        table=None,
         offers=(_HOW_MANY_MORE, BEGIN, *_signposts(plan)),
     )
 
