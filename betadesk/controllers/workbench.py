@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtCore import QByteArray, QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
 from betadesk import examples
@@ -35,7 +35,7 @@ from betadesk.controllers.trials import TrialsController
 from betadesk.files.file_type import TRIAL_FILE_TYPES
 from betadesk.models.document import Document
 from betadesk.models.trials_model import TrialsModel
-from betadesk.questions import pages
+from betadesk.questions import QUESTIONS, pages
 from betadesk.questions.carrying import next_study
 from betadesk.questions.common.question import CHOOSE_COLUMNS, EXAMPLE, NEW_GROUP
 from betadesk.questions.lessons import teaching
@@ -47,6 +47,7 @@ from betadesk.views.focus import commit_typing
 from betadesk.views.window import MainWindow
 
 _LAYOUT = "docks"
+_IDLE_AFTER_MS = 300
 
 
 class Workbench:
@@ -124,6 +125,8 @@ class Workbench:
         window.show()
         window.trials_panel.buttons[0].setFocus()
         self.recovery.offer_abandoned_work()
+        # Counting the questions loads them, which is better done now than on top of a slow first use.
+        QTimer.singleShot(_IDLE_AFTER_MS, window, lambda: len(QUESTIONS))
 
     def open(self, *paths: Path) -> None:
         """A study, or files of trials."""

@@ -68,6 +68,7 @@ def on_show(study, key, **settings):
 
 def hard_questions():
     long_plan = {"maximum": 5000, "looks": "every 100", "target": 0.5, "true_rate": 0.52}
+    uneven = np.random.default_rng(1).integers(5, 500, 60_000)
     cases = {
         "Estimate, 10 lots whose rates vary": (lots(10), "estimate", {}),
         "Estimate, 100 such lots": (lots(100), "estimate", {}),
@@ -78,6 +79,8 @@ def hard_questions():
         "Plan about 170 trials for precision": (FEW_TRIALS, "plan/precision", {"width": 0.135}),
         "Plan about 5,000 trials for precision": (FEW_TRIALS, "plan/precision", {"width": 0.028}),
         "Chart a million batches": (lots(10**6), "sequence/models", {}),
+        "Chart 365 batches of uneven sizes": (lots(365, uneven[:365]), "sequence/models", {}),
+        "Chart 60,000 such batches": (lots(60_000, uneven), "sequence/models", {}),
         "Funnel of 1,000 groups": (thousand_groups(50), "groups/funnel", {}),
         "Monitor 5,000 trials, with its performance": (FEW_TRIALS, "plan/operating", long_plan),
     }

@@ -5,19 +5,20 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPalette, QPen, QPolygonF
+from PySide6.QtGui import QFont, QPainter, QPalette, QPen, QPolygonF
 
 from betadesk.core import Floats
 from betadesk.findings.figure import Band, Bars, Curve, Dots, Figure, Mark, Rule, Stems, Whiskers
 from betadesk.findings.shown_numbers import rough_chance
 from betadesk.views import theme
 from betadesk.views.plot.labels import COLUMNS, Labels, labelled_curves
+from betadesk.views.plot.symbols import HANDLE_RADIUS, paint_dot, paint_handle
 
-HANDLE_RADIUS = 6
 _OVERSHOOT = 20
 _STEM_GAP = 7
 _ACROSS = np.linspace(0, 1, COLUMNS)
 _MANY_DOTS = 1000
+_MOST_SMOOTH, _MOST_CLIMBS, _STRIP_POINTS = 200, 8, 60
 
 
 class Canvas(pg.ViewBox):  # type: ignore[misc]
@@ -135,11 +136,18 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
         polygon: QPolygonF = pg.functions.arrayToQPolygonF(across, down)
         return polygon
 
+    def _is_jagged(self, y: Floats) -> bool:
+        """Qt takes tenths of a second over a shape that goes up and down this much, unless it comes in pieces."""
+        low, high = self.state["viewRange"][1]
+        return len(y) > _MOST_SMOOTH and np.abs(np.diff(y.clip(low, high))).sum() > _MOST_CLIMBS * (high - low)
+
     def _paint_fills(self, painter: QPainter, mark: Mark) -> None:
         outlines = []
         if isinstance(mark, Band):
             x, lower, upper = mark.sample(*self.state["viewRange"][0])
-            outlines.append((np.concatenate([x, x[::-1]]), np.concatenate([lower, upper[::-1]])))
+            size = _STRIP_POINTS if self._is_jagged(lower) or self._is_jagged(upper) else max(len(x), 1)
+            for strip in (slice(start, start + size + 1) for start in range(0, len(x), size)):
+                outlines.append((np.append(x[strip], x[strip][::-1]), np.append(lower[strip], upper[strip][::-1])))
         elif isinstance(mark, Curve):
             x, y = self.samples(mark)
             for low, high in mark.shaded:
@@ -161,7 +169,11 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
         pen = theme.pen(mark.style, self.colours)
         painter.setPen(pen)
         if isinstance(mark, Curve):
-            painter.drawPolyline(self._polygon(*self.samples(mark)))
+            x, y = self.samples(mark)
+            if self._is_jagged(y):
+                painter.drawLines(self._polygon(x.repeat(2)[1:-1], y.repeat(2)[1:-1]).toList())
+            else:
+                painter.drawPolyline(self._polygon(x, y))
         elif isinstance(mark, Rule) and mark.upright:
             x = self._near_x(mark.at)
             painter.drawLine(QLineF(x, 0, x, self.height()))
@@ -242,15 +254,3 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
             painter.fillRect(QRectF(x - 0.5, 0, 1, height), theme.quiet_text(self.colours))
             if self.has_grips:
                 painter.fillRect(QRectF(x - 3, 8, 7, 22), theme.quiet_text(self.colours))
-
-
-def paint_dot(painter: QPainter, centre: QPointF, colour: QColor, hollow: bool = False) -> None:
-    painter.setPen(QPen(colour, 1.5))
-    painter.setBrush(QBrush() if hollow else QBrush(colour))
-    painter.drawEllipse(centre, 3.3, 3.3)
-
-
-def paint_handle(painter: QPainter, centre: QPointF, palette: QPalette) -> None:
-    painter.setPen(QPen(theme.pen("prior", palette).color(), theme.LINE_WIDTH))
-    painter.setBrush(palette.base())
-    painter.drawEllipse(centre, HANDLE_RADIUS - 1, HANDLE_RADIUS - 1)

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QHBoxLayout, QLayout, QScrollBar, QWidget
 from betadesk.core import Interval
 from betadesk.findings.figure import Figure
 from betadesk.findings.inputs import rounded_to_step
-from betadesk.views.plot.canvas import HANDLE_RADIUS
 from betadesk.views.plot.drawing import Drawing
+from betadesk.views.plot.symbols import HANDLE_RADIUS
 from betadesk.views.text import Overlay, named, terms_in, tool_button
 
 _Grip = Literal["handle", "from", "to"]

@@ -8,8 +8,8 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPalette
 
 from betadesk.findings.figure import Band, Bars, Curve, Dots, Figure, Mark, Stems, Style, Whiskers
 from betadesk.views import theme
-from betadesk.views.plot.canvas import paint_dot, paint_handle
 from betadesk.views.plot.labels import labelled_curves
+from betadesk.views.plot.symbols import paint_dot, paint_handle
 from betadesk.views.text import short_name
 
 _SAMPLE_WIDTH = 26
