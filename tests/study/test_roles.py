@@ -161,3 +161,11 @@ def test_very_many_texts_sort_as_python_sorts_them():
 def test_among_very_many_ids_a_second_wave_is_still_seen(ids, unit):
     table = table_with(y=["yes", "no"] * 120_000, id=ids.tolist())
     assert suggestions.with_plain_roles(table, YES_OR_NO).unit == unit
+
+
+@pytest.mark.parametrize("key", ["test/each", "groups/pooled"])
+def test_a_view_that_lists_every_unit_says_when_there_are_too_many(key):
+    table = table_with(y=["yes", "no"] * 30_000, who=[f"P{number}" for number in range(60_000)])
+    finding = SECTIONS[key].ask(Study(table=table, roles=replace(YES_OR_NO, unit=1)))
+    assert not finding.is_answered
+    assert "up to 50,000 of them, and here there are 60,000" in finding.answer

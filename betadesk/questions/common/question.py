@@ -32,6 +32,7 @@ ADD_PRIOR = Action("add_prior", "Add a second prior", None, "A best guess of 50%
 CHOOSE_COLUMNS = Action("choose_columns", "Choose a column…", None)
 EXAMPLE = Action("example", "Show an example", None)
 NEW_GROUP = Action("new_group", "Start a group…", None)
+MOST_LISTED_UNITS = 50_000
 SINCE = "since"
 TURN_TO = "turn_to"
 """Names a button that turns to any view. Its value is the view's key, such as "groups/control"."""
@@ -229,6 +230,16 @@ def need_posterior(analysis: Analysis) -> Distribution:
     if not analysis.posterior.is_proper:
         raise Needs("Under the Haldane prior this needs a success and a failure. Enter them, or choose another prior.")
     return analysis.posterior
+
+
+def need_few_enough_units(pooled: Analysis) -> None:
+    """For a view with a row for each. Half a million would take a minute and a gigabyte."""
+    if (count := len(pooled.sample.units.trials)) > MOST_LISTED_UNITS:
+        raise Needs(
+            f"This gives each {pooled.sample.unit} an estimate of its own, for up to {MOST_LISTED_UNITS:,} of them, "
+            f"and here there are {count:,}. Keep only some of the rows, or choose another column.",
+            CHOOSE_COLUMNS,
+        )
 
 
 def need_one_rate(analysis: Analysis) -> None:

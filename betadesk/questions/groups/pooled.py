@@ -15,7 +15,7 @@ from betadesk.questions.common import densities
 from betadesk.questions.common.basis import group_name, prior_words
 from betadesk.questions.common.bounds import interval_cell, span_heading
 from betadesk.questions.common.evidence import is_telling
-from betadesk.questions.common.question import TURN_TO, need_posterior, need_trials
+from betadesk.questions.common.question import TURN_TO, need_few_enough_units, need_posterior, need_trials
 from betadesk.questions.common.summary import Summary, interval_name
 from betadesk.questions.groups import many, members, strata_words
 from betadesk.study.analysis import Analysis
@@ -30,7 +30,8 @@ def _pooled(analysis: Analysis) -> Analysis:
     if not has_units:
         members.need_groups(analysis.study)
     need_trials(analysis)
-    need_posterior(pooled := analysis.pooled("unit" if has_units else "group"))
+    need_few_enough_units(pooled := analysis.pooled("unit" if has_units else "group"))
+    need_posterior(pooled)
     return pooled
 
 

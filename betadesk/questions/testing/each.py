@@ -11,7 +11,7 @@ from betadesk.findings.shown_numbers import RateFormat, listed, off_the_edges, p
 from betadesk.questions.common import densities, shifts
 from betadesk.questions.common.basis import basis, group_name, joined, prior_words
 from betadesk.questions.common.batches import group_label, group_noun
-from betadesk.questions.common.question import CHOOSE_COLUMNS, Needs, need_posterior, need_trials
+from betadesk.questions.common.question import CHOOSE_COLUMNS, Needs, need_few_enough_units, need_posterior, need_trials
 from betadesk.questions.common.summary import Summary
 from betadesk.questions.testing import hypotheses
 from betadesk.study.analysis import Analysis, analyse
@@ -103,6 +103,7 @@ def find(analysis: Analysis) -> Finding:
 
 def _pooled(pooled: Analysis) -> list[_One]:
     """With partial pooling, since among many some would pass by luck if each stood alone."""
+    need_few_enough_units(pooled)
     need_posterior(pooled)
     study, units, ones = pooled.study, pooled.sample.units, []
     estimates = pooled.unit_estimates(IntervalSettings(study.interval.level))
