@@ -169,11 +169,11 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
         pen = theme.pen(mark.style, self.colours)
         painter.setPen(pen)
         if isinstance(mark, Curve):
-            x, y = self.samples(mark)
-            if self._is_jagged(y):
-                painter.drawLines(self._polygon(x.repeat(2)[1:-1], y.repeat(2)[1:-1]).toList())
+            points = self.samples(mark)
+            if self._is_jagged(points[1]):
+                painter.drawLines(self._polygon(*(each.repeat(2)[1:-1] for each in points)).toList())
             else:
-                painter.drawPolyline(self._polygon(x, y))
+                painter.drawPolyline(self._polygon(*points))
         elif isinstance(mark, Rule) and mark.upright:
             x = self._near_x(mark.at)
             painter.drawLine(QLineF(x, 0, x, self.height()))
