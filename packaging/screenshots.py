@@ -1,16 +1,16 @@
-"""Remakes the pictures of the README and the manual."""
+"""Remakes the pictures of the README, the manual and the start page."""
 
 import os
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QEventLoop, QSettings, QTimer
 from PySide6.QtGui import QImage, QPainter
-from PySide6.QtTest import QTest
 
 from betadesk import app, examples
-from betadesk.findings.figure import Curve, Figure
+from betadesk.findings.figure import Curve, Figure, Mark, Whiskers
 from betadesk.paths import RESOURCES
 from betadesk.questions import QUESTIONS
 from betadesk.study.entering import with_trials
@@ -22,6 +22,7 @@ from betadesk.views import theme
 from betadesk.views.plot.canvas import Canvas
 from betadesk.views.plot.framing import framed
 
+_SETTLING_MS = 500
 SEEDS = with_trials(
     Study(
         outcomes=Outcomes("Sprouted", "Failed", "seeds"),
@@ -32,17 +33,22 @@ SEEDS = with_trials(
 )
 
 
+def _wordless(mark: Mark) -> Mark:
+    if isinstance(mark, Curve):
+        return replace(mark, label="", flags=())
+    return replace(mark, label="", text="") if isinstance(mark, Whiskers) else replace(mark, label="")
+
+
 def picture_of(example: examples.Example, dark: bool) -> QImage:
     """The marks of its figure, without a word."""
     study = example.load()
     figure = next(each for each in QUESTIONS if each.key == study.viewpoint.question).ask(study).figure
     assert figure
-    marks = (replace(each, flags=()) if isinstance(each, Curve) else each for each in figure.marks)
     canvas, palette = Canvas(), theme.palette(dark)
     canvas.colours = palette
     canvas.resize(190, 70)
     canvas.setRange(xRange=framed(figure.x), yRange=framed(figure.y))
-    canvas.show_figure(Figure(figure.x, figure.y, tuple(replace(each, label="") for each in marks)))
+    canvas.show_figure(Figure(figure.x, figure.y, tuple(map(_wordless, figure.marks))))
     picture = QImage(380, 140, QImage.Format.Format_RGB32)
     picture.fill(palette.window().color())
     with QPainter(picture) as painter:
@@ -61,9 +67,14 @@ def main() -> None:
         bench = app.open_window(QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat), Path(folder))
         bench.window.resize(1280, 720)
         bench.window.reset_widths()
-        bench.document.reset(SEEDS)
-        QTest.qWait(500)
-        bench.window.grab().save(str(RESOURCES / "manual" / "images" / "estimate.png"))
+        # An example's notes would lie over the window as a tip.
+        lines = replace(examples.by_title()["A year of three lines"].load(), notes="")
+        for name, study in {"estimate": SEEDS, "control-chart": lines}.items():
+            bench.document.reset(study)
+            answered = QEventLoop()
+            bench.questions.worker.when_idle(partial(QTimer.singleShot, _SETTLING_MS, answered.quit))
+            answered.exec()
+            bench.window.grab().save(str(RESOURCES / "manual" / "images" / f"{name}.png"))
         bench.window.close()
 
 

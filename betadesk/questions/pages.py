@@ -57,29 +57,29 @@ HEADINGS = {
     "Answer": (
         _page("What is the rate?", "estimate", "estimate", "Three people say no"),
         _page("Is it above a value?", _TESTS, "test", "A slightly biased coin"),
-        _page("What comes next?", "predict", "predict", "A slightly biased coin"),
+        _page("What comes next?", "predict", "estimate", "A slightly biased coin"),
     ),
     "Compare": (
         _page(
             "Which is better?", "groups/pair groups/difference groups/all groups/control", "groups", "Two fertilisers"
         ),
         _page("How do they differ?", "groups/pooled groups/funnel", "groups", "Eight clinics"),
-        _page("How good is a test?", "groups/accuracy", "test-accuracy", "How good is a screening test"),
+        _page("How good is a test?", "groups/accuracy", "imperfect-tests", "How good is a screening test"),
     ),
     "Check": (
-        _page("How did it develop?", "sequence/path sequence/replay", "sequence", "A slightly biased coin"),
+        _page("How did it develop?", "sequence/path sequence/replay", "estimate", "A slightly biased coin"),
         _page("Is it steady?", "sequence/models", "control-chart", "A year of three lines"),
-        _page("Does my prior matter?", _PRIORS, "robustness", "Ten heads in a row"),
+        _page("Does my prior matter?", _PRIORS, "priors", "Ten heads in a row"),
     ),
     "Plan": (
         _page("How many trials?", "plan/precision plan/demonstration", "plan", "Rare defects"),
-        _page("How many per group?", "plan/comparison", "two-arms", "No worse than the usual treatment"),
-        _page("Accept this lot?", "plan/acceptance", "acceptance", "Accept or reject a lot"),
+        _page("How many per group?", "plan/comparison", "plan", "No worse than the usual treatment"),
+        _page("Accept this lot?", "plan/acceptance", "control-chart", "Accept or reject a lot"),
         _page("When can I stop?", "plan/design plan/operating plan/monitoring", "designs", "Design a one-arm trial"),
     ),
     "Learn": (
         _page("Lessons", " ".join(f"lessons/{key}" for key in COURSE), "lessons", ""),
-        _page("Can I guess a coin?", "sequence/coin", "sequence", "A slightly biased coin"),
+        _page("Can I guess a coin?", "sequence/coin", "lessons", "A slightly biased coin"),
     ),
 }
 PAGES = tuple(page for pages in HEADINGS.values() for page in pages)

@@ -238,7 +238,7 @@ def test_f1_opens_the_page_of_the_tab_and_the_manual_can_be_searched(desk, qtbot
     desk.turn_to("What comes next?")
     desk.press(Key.Key_F1)
     window = desk.bench.help.manual
-    assert window.browser.toPlainText().startswith("What comes next?")
+    assert window.browser.toPlainText().startswith("Estimating a rate")
     qtbot.keyClicks(window.findChild(QLineEdit), "uninstall")
     assert window.browser.textCursor().selectedText() == "uninstall"
     assert window.contents.currentItem().text() == "Installing"
@@ -254,6 +254,11 @@ def test_the_manual_has_a_page_for_each_tab_and_no_broken_link():
     assert [
         link for page in pages for link in re.findall(r"\]\((.+?)\)", page.text) if not (folder / link).exists()
     ] == []
+
+
+def test_the_page_that_f1_opens_names_its_question():
+    texts = {page.path.stem: " ".join(page.text.split()) for page in manual.pages()}
+    assert [each.title for each in PAGES if each.title not in texts[each.manual]] == []
 
 
 def test_about_shows_the_licence_of_qt(desk):
