@@ -23,9 +23,10 @@ class Help:
     def bayes_table(self) -> BayesWindow:
         return BayesWindow(self._window)
 
-    def show_page(self, name: str) -> None:
+    def show_page(self, name: str, heading: str = "") -> None:
         self.manual.turn_to(name)
         _bring_up(self.manual)
+        self.manual.scroll_to(heading)
 
     def show_bayes_table(self) -> None:
         _bring_up(self.bayes_table)

@@ -137,7 +137,11 @@ def _help(bench: Workbench) -> list[MenuItem]:
     pages = bench.help
     return [
         Command("&Manual", lambda: pages.show_page("index")),
-        Command("Help for This &Question", lambda: pages.show_page(bench.questions.page.manual), ("F1",)),
+        Command(
+            "Help for This &Question",
+            lambda: pages.show_page(bench.questions.page.manual, bench.questions.page.title),
+            ("F1",),
+        ),
         None,
         Command("&About BetaDesk", pages.show_about),
     ]

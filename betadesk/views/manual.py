@@ -60,6 +60,15 @@ class ManualWindow(QDialog):
             self.search.clear()
             self.contents.setCurrentRow(names.index(name))
 
+    def scroll_to(self, heading: str) -> None:
+        """Puts it at the top, with the caret, if the page has such a heading."""
+        block = self.browser.document().begin()
+        while block.isValid() and not (block.blockFormat().headingLevel() and block.text() == heading):
+            block = block.next()
+        if block.isValid():
+            self.browser.moveCursor(QTextCursor.MoveOperation.End)
+            self.browser.setTextCursor(QTextCursor(block))
+
     def _show(self, row: int) -> None:
         if row >= 0:
             self.browser.setSource(

@@ -239,6 +239,7 @@ def test_f1_opens_the_page_of_the_tab_and_the_manual_can_be_searched(desk, qtbot
     desk.press(Key.Key_F1)
     window = desk.bench.help.manual
     assert window.browser.toPlainText().startswith("Estimating a rate")
+    assert window.browser.textCursor().block().text() == "What comes next?"
     qtbot.keyClicks(window.findChild(QLineEdit), "uninstall")
     assert window.browser.textCursor().selectedText() == "uninstall"
     assert window.contents.currentItem().text() == "Installing"

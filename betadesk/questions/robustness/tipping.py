@@ -49,11 +49,13 @@ def find(analysis: Analysis) -> Finding:
         )
     if tipping is not None:
         said = (
-            f"Someone who expected {percent(settings.threshold)} ends up {percent(level)} sure that {claim}, unless "
-            f"they had already seen the equal of {trials_worth(10**tipping)} at {percent(settings.threshold)}."
+            f"Someone who doubted that {claim} ends up {percent(level)} sure of it, unless their doubt is as firm as "
+            f"{trials_worth(10**tipping)} of their own would make it."
+            if tipping >= 0
+            else f"An open mind ends up {percent(level)} sure that {claim}, but the slightest doubt undoes that."
         )
         headline = Headline(
-            "Convincing",
+            "Convincing" if tipping >= 0 else "Barely convincing",
             "to all but a firm sceptic" if 10**tipping >= analysis.counts.trials / 2 else "only to a mild sceptic",
             said,
         )
