@@ -9,10 +9,11 @@ from betadesk.study.table.table import Table
 MOST_SOURCES = 2**15 - 1
 
 
-class SourceColumn(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class SourceColumn(Struct, frozen=True, omit_defaults=True):
     """`id` is that of its column in the table, or None once the user has removed that.
 
     `edits` holds how its cells, as they were last read, differ from those in the source's baseline.
+    Unknown fields are let through, since studies from 0.3.0 have `digests` in its place.
     """
 
     name: str
