@@ -57,6 +57,13 @@ def test_a_report_names_the_shift_and_the_bad_lot_and_the_plots_numbers_have_dat
     assert ("Stands out from its neighbours", "2026-03-08 00:00:00", "0.16") in numbers_of(figure, figure.x.limits).rows
 
 
+def test_a_chart_that_mixes_lines_offers_to_part_them_once():
+    study = three_lines()
+    finding = ask(CHART, replace(study, roles=replace(study.roles, group=None)))
+    assert "This mixes every “Line”." in finding.answer
+    assert [each.label for each in finding.offers if each.name == "role group"] == ["Compare by “Line”"]
+
+
 def test_a_baseline_of_dates_sets_the_limits():
     values = ask(CHART, three_lines(), group="B", baseline_to="20 Mar 2026").values()
     high = [29 - 3 * at for at, k in enumerate(STEADY) if stats.binom.sf(3 * k - 1, 250, 0.02) < 0.00135]

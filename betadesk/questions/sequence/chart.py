@@ -53,22 +53,19 @@ def find(analysis: Analysis) -> Finding:
         telling.table(),
         figure(drawn, timeline, study.outcomes.rate, digits, span),
         values=lambda: _values(analysis, charts, timeline),
-        offers=splits + _offers(analysis, charts, timeline, has_baseline=span is not None),
+        offers=splits + _baseline_offers(charts, timeline, has_baseline=span is not None),
         headline=replace(headline, verdict=sentences(headline.verdict, mixed, only)),
     )
 
 
-def _offers(analysis: Analysis, charts: list[Chart], timeline: Timeline, has_baseline: bool) -> tuple[Action, ...]:
-    study = analysis.study
-    offered = suggestions.offers(study.table, study.roles, study.trials.has_groups)
-    grouping = [replace(each, name="role group") for each in offered if each.name == "group"]
+def _baseline_offers(charts: list[Chart], timeline: Timeline, has_baseline: bool) -> tuple[Action, ...]:
     if has_baseline:
-        return *grouping, baseline.CLEAR
+        return (baseline.CLEAR,)
     ends = [each.batches.x[shift.start - 1] for each in charts for shift in each.batches.diagnosis.shifts]
     if not ends or any(each.batches.x[0] > min(ends) for each in charts):
-        return tuple(grouping)
+        return ()
     before = "", baseline.text_of(timeline, float(min(ends)))
-    return *grouping, Action("baseline", "Set the limits from before the shift", before, "Marks that as the baseline")
+    return (Action("baseline", "Set the limits from before the shift", before, "Marks that as the baseline"),)
 
 
 def _odd_rows(chart: Chart) -> list[int]:
