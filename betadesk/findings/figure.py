@@ -28,6 +28,9 @@ class Axis(Struct, frozen=True):
     ticks: tuple[tuple[float, str], ...] = ()
     """Places in rising order, with their texts. They stand in for the names wherever there is room."""
 
+    def taking_in(self, *places: float) -> "Axis":
+        return replace(self, low=min([self.low, *places]), high=max([self.high, *places]))
+
 
 class Mark(Struct, frozen=True):
     """Something drawn. It is in the legend if it has a label."""

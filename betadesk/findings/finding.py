@@ -4,10 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from betadesk.findings.cells import Cell, precise_text_of, text_of
 from betadesk.findings.figure import Figure
 from betadesk.findings.inputs import Action
+from betadesk.findings.shown_numbers import sentences
 
 Row = tuple[Cell, ...]
 
@@ -39,6 +41,9 @@ class Headline(Struct, frozen=True):
     verdict: str
     formula: str = ""
 
+    def followed_by(self, *remarks: str) -> "Headline":
+        return replace(self, verdict=sentences(self.verdict, *remarks))
+
 
 class Finding(Struct, frozen=True):
     """`answer` is the result in plain words, or what is needed for one. `basis` says what it rests on.
@@ -60,6 +65,14 @@ class Finding(Struct, frozen=True):
     """Typeset with the workings."""
     method: str = ""
     """For a report, where the data called for another model than the view's usual one."""
+
+    def with_remark(self, words: str, *offers: Action) -> "Finding":
+        """After the verdict, and not in the answer."""
+        return replace(self, headline=self.headline and self.headline.followed_by(words), offers=self.offers + offers)
+
+    def with_caution(self, words: str, *offers: Action) -> "Finding":
+        """After both the verdict and the answer."""
+        return replace(self.with_remark(words, *offers), answer=sentences(self.answer, words))
 
     def as_text(self) -> str:
         return f"{self.answer}\n{self.basis}\n\n{self.table.as_text() if self.table else ''}".strip()

@@ -21,7 +21,7 @@ def rate_name(analysis: Analysis) -> str:
     return f"true {rate}" if analysis.assay else f"average {rate}" if analysis.varies else rate
 
 
-def group_name(group: str) -> str:
+def group_name(group: str | None) -> str:
     return group or "(no group)"
 
 
@@ -74,12 +74,17 @@ def filter_words(study: Study) -> str:
     return f"Only rows where {listed(conditions)}" if conditions else ""
 
 
+def data_words(analysis: Analysis, counts: str = "") -> str:
+    """By default the `counts` are those of all the trials in play."""
+    return f"Data: {counts or fraction(analysis.counts) + scope(analysis)}{asides(analysis.trials)}"
+
+
 def basis(analysis: Analysis, *others: str, prior: bool = True) -> str:
     """The line under an answer."""
     has_data = len(analysis.trials) or analysis.group is not None
     size = analysis.study.observing.population
     return joined(
-        f"Data: {fraction(analysis.counts)}{scope(analysis)}{asides(analysis.trials)}" if has_data else "",
+        data_words(analysis) if has_data else "",
         filter_words(analysis.study),
         LOT.words(analysis.study.observing) if analysis.lot_size else "",
         f"The lot of {size:,} is taken as a large population" if size and analysis.assay else "",
@@ -94,8 +99,9 @@ def joined(*items: str) -> str:
     return BETWEEN_ITEMS.join(filter(None, items))
 
 
-def model_offers(analysis: Analysis) -> tuple[Action, ...]:
-    return (ASSUME_ONE_RATE,) if analysis.varies else (LET_RATES_VARY,) if analysis.sample.should_vary else ()
+def model_offers(*analyses: Analysis) -> tuple[Action, ...]:
+    uneven = (each for each in analyses if each.varies or each.sample.should_vary)
+    return tuple(dict.fromkeys(ASSUME_ONE_RATE if each.varies else LET_RATES_VARY for each in uneven))
 
 
 def offers(analysis: Analysis) -> tuple[Action, ...]:

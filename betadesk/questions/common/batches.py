@@ -69,6 +69,9 @@ class Timeline(NamedTuple):
         text = self.dataset.table.text(row, self.name.id) if self.name else ""
         return _labelled(self.name, text) if self.name and text else f"row {row + 1:,}"
 
+    def when_or_name(self, row: int) -> str:
+        return self.when(row) or self.name_of(row)
+
     def label(self, row: int) -> str:
         """ "Lot A-17 (3 May 2026)", or without a name "3 May 2026 (row 52)", with as much of that as the table has."""
         name, when = self.name_of(row), self.when(row)
@@ -84,11 +87,12 @@ def group_noun(study: Study) -> str:
     return "group" if name.casefold() in ("", "group") else f"“{name}”"
 
 
-def group_label(study: Study, group: str) -> str:
+def group_label(study: Study, group: str | None) -> str:
     """Like “Line” B, or “B” where the column's name would add nothing."""
     noun = group_noun(study)
-    is_plain = noun == "group" or not group or noun.strip("“”").casefold() in group.casefold()
-    return f"“{group_name(group)}”" if is_plain or len(group) > _LONGEST_CODE else f"{noun} {group}"
+    if noun == "group" or not group or len(group) > _LONGEST_CODE or noun.strip("“”").casefold() in group.casefold():
+        return f"“{group_name(group)}”"
+    return f"{noun} {group}"
 
 
 def _labelled(column: Column, text: str) -> str:

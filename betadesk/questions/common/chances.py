@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import softmax
 
 from betadesk.core import Distribution
-from betadesk.findings.shown_numbers import off_the_edges
+from betadesk.findings.shown_numbers import off_the_edges, percent
 
 
 def honest(belief: Distribution, rate: float) -> float:
@@ -35,6 +35,16 @@ def span_chances(belief: Distribution, low: float, high: float) -> tuple[float, 
         honest_chance(belief, belief.mass_between(low, high), low, high, closed=True),
         honest_chance(belief, belief.sf(high), high, 2),
     )
+
+
+def span_names(low: float, high: float) -> tuple[str, str, str]:
+    """Of those three chances, for a table."""
+    start, end = percent(low), percent(high)
+    return f"Chance below {start}", f"Chance of {start} to {end}", f"Chance above {end}"
+
+
+def span_values(chances: Sequence[float]) -> dict[str, float]:
+    return dict(zip(("below", "inside", "above"), chances, strict=True)) if chances else {}
 
 
 def shares(weights: Sequence[float], log_evidences: Sequence[float] | float = 0.0) -> list[float]:

@@ -139,9 +139,7 @@ def whiskers_axis(outcomes: Outcomes, marks: Sequence[Mark]) -> Axis:
 def forest(outcomes: Outcomes, names: Sequence[str], marks: Sequence[Mark]) -> Figure:
     """The names from the top down."""
     rules = [mark.at for mark in marks if isinstance(mark, Rule)]
-    x = whiskers_axis(outcomes, marks)
-    x = replace(x, low=min([x.low, *rules]), high=max([x.high, *rules]))
-    return Figure(x, names_axis(list(names[::-1])), tuple(marks))
+    return Figure(whiskers_axis(outcomes, marks).taking_in(*rules), names_axis(list(names[::-1])), tuple(marks))
 
 
 def shared_top(beliefs: Sequence[Distribution]) -> float:
@@ -200,9 +198,8 @@ def _beside_the_apparent_rate(analysis: Analysis, posterior: Summary, marks: lis
     study, apparent, true = analysis.study, apparent_belief(analysis), posterior.belief
     beside = belief_marks("Pools that tested positive" if study.observing.pool > 1 else APPARENT, 2, apparent)
     x, drawn = rate_axis(study.outcomes, true), {"Apparent rate": apparent, "True rate": true}
-    low, high = apparent.central_interval(0.999)
     return Figure(
-        replace(x, low=min(x.low, low), high=max(x.high, high)),
+        x.taking_in(*apparent.central_interval(0.999)),
         density_axis(shared_top([apparent, true])),
         (*marks, *beside),
         readout=lambda rate: readout(rate, drawn, posterior.format),

@@ -3,9 +3,11 @@
 from functools import lru_cache
 from typing import Any
 
-from betadesk.findings.inputs import ColumnChoice, Input, Option
+from msgspec.structs import replace
+
+from betadesk.findings.inputs import Action, ColumnChoice, Input, Option
 from betadesk.questions.common.basis import group_name
-from betadesk.study import table_edits
+from betadesk.study import suggestions, table_edits
 from betadesk.study.entering import with_group_column
 from betadesk.study.outcomes import check_name
 from betadesk.study.study import Study
@@ -16,6 +18,12 @@ _POOLED = Option(None, "All groups together")
 @lru_cache(maxsize=2)
 def group_options(groups: tuple[str, ...]) -> tuple[Option, ...]:
     return tuple(Option(group, group_name(group)) for group in groups)
+
+
+def split_offers(study: Study, has_groups: bool) -> tuple[Action, ...]:
+    """A button to compare by a column, if one looks made for that."""
+    suggested = suggestions.offers(study.table, study.roles, has_groups)
+    return tuple(replace(each, name="role group") for each in suggested if each.name == "group")
 
 
 def inputs(study: Study) -> tuple[Input, ...]:

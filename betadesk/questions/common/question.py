@@ -122,24 +122,24 @@ class Question(Struct, frozen=True):
         return analysis.sample.is_resolved and not analysis.sample.varies
 
     def ask(self, study: Study) -> Finding:
-        analysis = self.analysis(study)
+        view, analysis = self.view(study), self.analysis(study)
         try:
-            need_support(self.view(study), analysis)
-            finding = _with_caution(self.view(study).find(analysis), self.caution(analysis))
+            need_support(view, analysis)
+            finding, caution = view.find(analysis), self.caution(analysis)
         except Needs as need:
             return Finding(str(need), is_answered=False, offers=need.remedies)
         except ContradictionError:
             reason = "The prior says that these trials could not have happened. Choose one that allows other rates."
             return Finding(reason, basis(analysis), is_answered=False)
+        if caution.words:
+            finding = finding.with_caution(caution.words, *caution.offers)
         if analysis.study.settings != study.settings and finding.headline and not study.adoptions:
-            if isinstance(until_set := self.view(study).until_set, str):
+            if isinstance(until_set := view.until_set, str):
                 verdict = sentences(until_set, finding.headline.verdict)
                 finding = replace(finding, headline=replace(finding.headline, verdict=verdict))
             else:
                 finding = until_set(analysis, finding)
-        return (
-            finding if self.view(study).has_own_models else replace(finding, offers=finding.offers + offers(analysis))
-        )
+        return finding if view.has_own_models else replace(finding, offers=finding.offers + offers(analysis))
 
     def inputs(self, study: Study) -> tuple[Input, ...]:
         return self.view(study).inputs(self.analysis(study))
@@ -209,16 +209,6 @@ def need_assay_alone(analysis: Analysis) -> None:
         )
     if not analysis.belief.is_proper:
         raise Needs(f"The Haldane prior gives no answer for {test}.", Action("jeffreys", "Use Jeffreys' prior", True))
-
-
-def _with_caution(finding: Finding, caution: Caution) -> Finding:
-    if not caution.words:
-        return finding
-    headline = finding.headline and replace(
-        finding.headline, verdict=sentences(finding.headline.verdict, caution.words)
-    )
-    answer = sentences(finding.answer, caution.words)
-    return replace(finding, answer=answer, headline=headline, offers=finding.offers + caution.offers)
 
 
 def need_trials(analysis: Analysis) -> None:

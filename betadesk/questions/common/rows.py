@@ -3,12 +3,10 @@
 import math
 
 import numpy as np
-from msgspec.structs import replace
 
 from betadesk.core import Ints
 from betadesk.findings.figure import Axis
 from betadesk.findings.finding import Finding
-from betadesk.findings.shown_numbers import sentences
 from betadesk.questions.common.question import EXAMPLE
 from betadesk.study.analysis import Analysis
 
@@ -37,5 +35,4 @@ def with_single_batch_words(analysis: Analysis, finding: Finding) -> Finding:
     """One batch has no course to show, which a straight line across the plot would hide."""
     if analysis.steps > 1 or analysis.counts.trials < 2 or not finding.headline:
         return finding
-    said = sentences(finding.headline.verdict, "Your trials are one batch, so the plot has only a before and an after.")
-    return replace(finding, headline=replace(finding.headline, verdict=said), offers=(*finding.offers, EXAMPLE))
+    return finding.with_remark("Your trials are one batch, so the plot has only a before and an after.", EXAMPLE)

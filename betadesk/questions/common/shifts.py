@@ -39,9 +39,9 @@ def latest_shifts(analysis: Analysis) -> list[Shifted]:
     shifted = (each for each in groups if each.diagnosis.shifts)
     for batches in sorted(shifted, key=lambda each: -each.x[each.diagnosis.shifts[-1].start]):
         row = batches.rows.item(batches.diagnosis.shifts[-1].start)
-        where = f" in {group_label(study, batches.group or '')}" if batches.group != analysis.group else ""
+        where = f" in {group_label(study, batches.group)}" if batches.group != analysis.group else ""
         rates = (digits.words(each.rate) for each in batches.diagnosis.stretches[-2:])
-        found.append(Shifted(batches.group, where, row, timeline.when(row) or timeline.name_of(row), *rates))
+        found.append(Shifted(batches.group, where, row, timeline.when_or_name(row), *rates))
     return found
 
 

@@ -12,7 +12,7 @@ from betadesk.findings.shown_numbers import chance_words, fraction, listed, perc
 from betadesk.questions.common import classical, densities
 from betadesk.questions.common.assays import apparent_belief, apparent_words, main_modes
 from betadesk.questions.common.basis import basis, prior_words, rate_name
-from betadesk.questions.common.chances import honest, honest_chance, shares, span_chances
+from betadesk.questions.common.chances import honest, honest_chance, shares, span_chances, span_names, span_values
 from betadesk.questions.common.control_group import group_names
 from betadesk.questions.common.question import TURN_TO
 from betadesk.questions.common.summary import (
@@ -207,8 +207,7 @@ def _table(analysis: Analysis, prior: Summary, posterior: Summary) -> Table:
         interval_heading(analysis.study.interval),
     ]
     if span:
-        low, high = map(percent, span)
-        names += (f"Chance below {low}", f"Chance of {low} to {high}", f"Chance above {high}")
+        names += span_names(*span)
     summaries = (prior, posterior) if counts.trials else (prior,)
     rows: list[Row] = list(zip(names, *(_column(analysis, summary) for summary in summaries), strict=True))
     if named := classical.named_cell(analysis, posterior.format):
@@ -247,5 +246,5 @@ def _values(analysis: Analysis, summary: Summary) -> dict[str, Any]:
         mean = honest(belief, belief.mean())
         values |= {"mean": mean, "median": belief.median(), "modes": belief.modes(), "sd": belief.sd()}
         if span := analysis.study.settings.estimate.span:
-            values |= dict(zip(("below", "inside", "above"), span_chances(belief, *span), strict=True))
+            values |= span_values(span_chances(belief, *span))
     return values | dict(zip(("alpha", "beta"), belief.shapes or (), strict=False))

@@ -11,6 +11,7 @@ from betadesk.findings.shown_numbers import amount, chance_words, fraction, perc
 from betadesk.questions.common import classical, lots
 from betadesk.questions.common.basis import basis, prior_words
 from betadesk.questions.common.bounds import range_words, span_heading
+from betadesk.questions.common.chances import span_names, span_values
 from betadesk.questions.common.summary import Summary, lot_ends, summarise, summary_name
 from betadesk.questions.estimate.workings import workings
 from betadesk.study.analysis import Analysis
@@ -33,7 +34,6 @@ def find(analysis: Analysis, caution: str) -> Finding:
     rules = [Rule("Your range", "guide", items_at(end, lot.size)) for end in span]
 
     def values() -> dict[str, Any]:
-        shares = dict(zip(("below", "inside", "above"), chances, strict=False))
         return {
             "level": study.interval.level,
             "interval_kind": rate.settings.kind,
@@ -41,7 +41,7 @@ def find(analysis: Analysis, caution: str) -> Finding:
             "log_bf_varying": analysis.sample.log_bf_varying,
             "population": lot.size,
             "prior": {"described": prior_words(study, analysis.prior)},
-            "posterior": rate.values() | {"mean": rate.estimate, "sd": lot.sd() / lot.size} | shares,
+            "posterior": rate.values() | {"mean": rate.estimate, "sd": lot.sd() / lot.size} | span_values(chances),
             "classical": classical.rates(analysis),
             "count": {
                 "mean": lot.mean(),
@@ -126,9 +126,7 @@ def _table(analysis: Analysis, lot: LotCount, rate: Summary, chances: tuple[floa
             ("Not inspected", Count(lot.unseen), ""),
         )
     if span := analysis.study.settings.estimate.span:
-        low, high = map(percent, span)
-        names = f"Chance below {low}", f"Chance of {low} to {high}", f"Chance above {high}"
-        rows += ((name, "", Chance(chance)) for name, chance in zip(names, chances, strict=True))
+        rows += ((name, "", Chance(chance)) for name, chance in zip(span_names(*span), chances, strict=True))
     return Table(("", "Items", "Rate"), tuple(rows))
 
 

@@ -13,7 +13,7 @@ from betadesk.findings.cells import Cell, Quotient, Rate, text_of
 from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import INNER_RATE, Action, Input, Number, rounded_rate
 from betadesk.findings.shown_numbers import RateFormat, fraction, off_the_edges, percent, sentences
-from betadesk.questions.common.basis import asides, filter_words, joined
+from betadesk.questions.common.basis import data_words, filter_words, joined, model_offers
 from betadesk.questions.common.bounds import interval_cell, span_heading
 from betadesk.questions.common.question import Needs, View
 from betadesk.questions.common.summary import interval_name
@@ -89,8 +89,7 @@ def find(analysis: Analysis) -> Finding:
             "" if table.is_turned else members.unused_prior_words(study, pair),
         ),
         joined(
-            f"Data: “{positive}” in {fraction(cases)} “{condition}”, and in {fraction(others)} others"
-            f"{asides(analysis.trials)}",
+            data_words(analysis, f"“{positive}” in {fraction(cases)} “{condition}”, and in {fraction(others)} others"),
             filter_words(study),
             members.models_words(pair),
             members.priors_words(study, pair),
@@ -100,7 +99,7 @@ def find(analysis: Analysis) -> Finding:
         figure(accuracy, prevalence, settings, shown.words),
         workings=lambda: frequency_table(people),
         values=lambda: _values(measures, shown) | {"condition": condition, "prevalence": prevalence, "people": people},
-        offers=members.offers(pair),
+        offers=model_offers(*pair),
         headline=Headline(
             shown.median(ppv),
             f"of positive results are right, where {percent(prevalence)} have the condition",
@@ -141,7 +140,7 @@ def _pair(analysis: Analysis, table: two_by_two.TwoByTwo) -> list[Analysis]:
         raise Needs(
             f"Rates vary {varying[0].sample.between}. To allow for that, the groups must hold the truth and the "
             "outcomes the test's results: change them round under Columns.",
-            *members.offers(pair),
+            *model_offers(*pair),
         )
     prior = analysis.prior if analysis.prior.is_vague else JEFFREYS
     rows = zip(("with the condition", "without it"), table.counts(analysis.study), strict=True)

@@ -8,7 +8,6 @@ from betadesk.core.groups import Difference, MeanDifference, PairedDifference, R
 from betadesk.findings.cells import Cell, Chance, Fraction, Gap, Lift, Value
 from betadesk.findings.figure import Figure, Mark, Rule, Whiskers, names_axis
 from betadesk.findings.finding import Row, Table
-from betadesk.findings.inputs import Action
 from betadesk.findings.shown_numbers import RateFormat, off_the_edges
 from betadesk.questions.common import control_group
 from betadesk.questions.common.bounds import interval_cell, span_heading
@@ -74,7 +73,7 @@ def against(member: Analysis, control: Analysis, is_ranked: bool) -> Challenger:
         if not len(strata.counts[0]):
             raise Needs(
                 f"No {strata.name} has both “{members.name_of(member)}” and the control, so they cannot be compared.",
-                Action("role within", f"Stop allowing for {strata.name[:30]}", None),
+                stratified.stop_allowing_for(strata),
             )
         _, _, gap, centre = strata.average(study.sampling.rates)
         is_ranked = is_ranked and not stratified.too_small(both, strata)

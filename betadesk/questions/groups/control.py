@@ -8,6 +8,7 @@ from betadesk.findings.finding import Finding, Headline
 from betadesk.findings.inputs import Action, Input, more_settings
 from betadesk.findings.shown_numbers import RateFormat, chance_cell, chance_words, percent, sentences
 from betadesk.questions.common import control_group
+from betadesk.questions.common.basis import model_offers
 from betadesk.questions.common.question import Needs
 from betadesk.questions.common.summary import interval_name
 from betadesk.questions.groups import many, members, stopping, strata_words, within
@@ -61,7 +62,7 @@ def find(analysis: Analysis) -> Finding:
         said, headline = _told(study, best, members.name_of(control), digits, sentences(advice.briefly, cautions))
     if len(ranked) > 1 and best:
         said = f"“{best.name}” does best against the control. {said}"
-    offers = reversal.offers + (() if strata else members.offers(groups))
+    offers = reversal.offers + (() if strata else model_offers(*groups))
     if best and best.strata:
         said = sentences(said, strata_words.each_words(comparison_of([best.member, control], best.strata)))
         offers += (Action("with_control", f"Show each {best.strata.name[:30]}", (best.member.group, control.group)),)

@@ -12,6 +12,7 @@ from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.inputs import Input
 from betadesk.findings.shown_numbers import RateFormat, chance_from_log_odds, chance_words, sentences
 from betadesk.questions.common import densities
+from betadesk.questions.common.basis import model_offers
 from betadesk.questions.common.bounds import interval_cell, span_heading
 from betadesk.questions.common.evidence import reconciled, verdict
 from betadesk.questions.common.summary import interval_name, summarise
@@ -77,8 +78,9 @@ def find(analysis: Analysis) -> Finding:
             row("Difference, averaged over both", (1 - shared) * gap.mean(), ends),
         )
     only_data = log_factor is not None and not all(each.prior.is_vague for each in both)
+    unused = members.unused_prior_words(study, both)
     return Finding(
-        sentences(reversal.lead, *said, members.unused_prior_words(study, both)),
+        sentences(reversal.lead, *said, unused),
         members.pair_basis(
             analysis,
             both,
@@ -97,8 +99,8 @@ def find(analysis: Analysis) -> Finding:
             "log_bf_different": log_factor,
             **reversal.values,
         },
-        headline=reversal.headline or members.with_prior_remark(headline, study, both),
-        offers=reversal.offers + members.offers(both),
+        headline=reversal.headline or headline.followed_by(unused),
+        offers=reversal.offers + model_offers(*both),
     )
 
 

@@ -13,8 +13,8 @@ from betadesk.findings.figure import Axis, Band, Dots, Figure, Mark, Rule, Style
 from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import Input
 from betadesk.findings.shown_numbers import RateFormat, fraction, listed, sentences
-from betadesk.questions.common.basis import asides, filter_words, group_name, joined
-from betadesk.questions.common.question import Needs, need_trials
+from betadesk.questions.common.basis import data_words, filter_words, group_name, joined
+from betadesk.questions.common.question import Needs
 from betadesk.questions.groups import members
 from betadesk.study.analysis import Analysis
 from betadesk.study.dataset import Split
@@ -31,15 +31,11 @@ _EXTREME = {"better": "best", "worse": "worst", "higher": "highest", "lower": "l
 def _units(analysis: Analysis) -> tuple[Split, Ints]:
     """The groups or, without those, whoever gave the trials. Also the first row of each."""
     study, dataset = analysis.study, analysis.study.dataset
-    has_units = study.roles.unit is not None and len(members.group_names(study)) < LEAST_UNITS
-    if not has_units:
-        members.need_groups(study)
-    need_trials(analysis)
-    units = dataset.split("unit" if has_units else "group")
+    units = dataset.split(by := members.need_groups_or_units(analysis))
     if not LEAST_UNITS <= len(units.trials) <= MAX_GROUPS:
         raise Needs(f"A funnel plot takes from {LEAST_UNITS} to {MAX_GROUPS:,} groups that have trials.")
     counted = np.flatnonzero(dataset.rows().counts()[1])
-    codes = dataset.labels(study.roles.unit).codes if has_units else dataset.rows().group_codes
+    codes = dataset.labels(study.roles.unit).codes if by == "unit" else dataset.rows().group_codes
     return units, counted[np.sort(np.unique(codes[counted], return_index=True)[1])] % len(study.table)
 
 
@@ -110,7 +106,7 @@ def find(analysis: Analysis) -> Finding:
             "This does not allow for the column that you compare within." if study.roles.within is not None else "",
         ),
         joined(
-            f"Data: {fraction(analysis.counts)} in {len(n):,} groups{asides(analysis.trials)}",
+            data_words(analysis, f"{fraction(analysis.counts)} in {len(n):,} groups"),
             filter_words(study),
             "Three-sigma (99.7%) limits, from the groups that are not far out",
         ),

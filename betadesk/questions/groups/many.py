@@ -13,7 +13,7 @@ from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import Action, Input, choice
 from betadesk.findings.shown_numbers import chance_cell, chance_words, counted, fraction, off_the_edges, sentences
 from betadesk.questions.common import densities
-from betadesk.questions.common.basis import asides, filter_words, joined, rate_name
+from betadesk.questions.common.basis import data_words, filter_words, joined, model_offers, rate_name
 from betadesk.questions.common.chances import sureness
 from betadesk.questions.common.summary import interval_heading, interval_name, summarise
 from betadesk.questions.groups import members
@@ -40,7 +40,7 @@ def order(study: Study, names: list[str], counts: list[Counts], estimates: Seque
 
 
 def basis(analysis: Analysis, groups: int, *others: str, among: str = "") -> str:
-    data = f"Data: {fraction(analysis.counts)} in {among or counted(groups, 'group')}{asides(analysis.trials)}"
+    data = data_words(analysis, f"{fraction(analysis.counts)} in {among or counted(groups, 'group')}")
     return joined(
         data,
         filter_words(analysis.study),
@@ -57,11 +57,12 @@ def find(analysis: Analysis) -> Finding:
         progress.tell(1)
         summaries.append(summarise(member))
     small = members.too_small(analysis, groups)
+    cautions = sentences(members.too_small_words(analysis, small), members.unused_prior_words(study, groups))
     unranked = {member.group for member in small}
     ranked = [at for at, member in enumerate(groups) if member.group not in unranked]
     best: dict[int, float] = {}
     top, answer = "highest" if direction == "neither" else "best", "The groups cannot be ranked yet."
-    headline, method, offers = None, "", members.offers(groups)
+    headline, method, offers = None, "", model_offers(*groups)
     if len(groups) > 1 and (strata := analysis.strata(sorted(groups, key=lambda each: -each.counts.trials)[:2])):
         answer = f"These are each group's own results. They are not ranked, as that would not allow for {strata.name}."
         method = "Each group's rate was estimated from its own rows (Gelman et al., 2013)."
@@ -73,8 +74,9 @@ def find(analysis: Analysis) -> Finding:
         )
         leader = max(best, key=best.__getitem__)
         name, chance = members.name_of(groups[leader]), chance_words(off_the_edges(best[leader]))
+        doubt = "No group is clearly ahead." if round(best[leader], 3) <= _CLEAR_LEAD else ""
         answer = sentences(
-            "No group is clearly ahead." if round(best[leader], 3) <= _CLEAR_LEAD else "",
+            doubt,
             f"Of the {len(ranked):,} groups, “{name}” has the greatest chance, {chance}, of being the {top}.",
             f"Its {rate_name(groups[leader])} is {summaries[leader].estimate_words()}"
             + ("." if direction == "neither" else f", and {direction} is better."),
@@ -86,9 +88,7 @@ def find(analysis: Analysis) -> Finding:
             f"“{members.name_of(groups[at])}”, with a rate of {summaries[at].estimate_words()}"
             for at in (leader, runner_up)
         )
-        said = "No group is clearly ahead." if round(best[leader], 3) <= _CLEAR_LEAD else sureness(best[leader])
-        said = sentences(said, "In front is {}, and next comes {}.".format(*ends))
-        said = sentences(said, members.too_small_words(analysis, small), members.unused_prior_words(study, groups))
+        said = sentences(doubt or sureness(best[leader]), "In front is {}, and next comes {}.".format(*ends), cautions)
         headline = Headline(chance_cell(off_the_edges(best[leader])), f"chance that “{name}” is the {top}", said)
     names = list(map(members.name_of, groups))
     listed = order(study, names, [each.counts for each in groups], [each.estimate or 0 for each in summaries])
@@ -111,7 +111,7 @@ def find(analysis: Analysis) -> Finding:
     )
     models, priors = members.models_words(groups), members.priors_words(study, groups)
     return Finding(
-        sentences(answer, members.too_small_words(analysis, small), members.unused_prior_words(study, groups)),
+        sentences(answer, cautions),
         basis(analysis, len(groups), models, priors, f"{interval_name(study.interval)}s"),
         Table(("Group", "Data", "Estimate", interval_heading(study.interval), f"Chance of being {top}"), rows),
         densities.forest(study.outcomes, [names[at] for at in plotted], marks),

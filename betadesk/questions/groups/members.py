@@ -1,19 +1,23 @@
 """The groups of a study, each analysed on its own, and what every comparison of them has to say."""
 
-from msgspec.structs import replace
-
 from betadesk.core import Distribution, progress
-from betadesk.findings.finding import Headline
-from betadesk.findings.inputs import Action, Choice, Input, Option
-from betadesk.findings.shown_numbers import fraction, listed, sentences
-from betadesk.questions.common.basis import asides, filter_words, group_name, joined, model_offers, prior_words
+from betadesk.core.sampling.varying_rates import LEAST_UNITS
+from betadesk.findings.inputs import Choice, Input, Option
+from betadesk.findings.shown_numbers import fraction, listed
+from betadesk.questions.common.basis import (
+    data_words,
+    filter_words,
+    group_name,
+    joined,
+    prior_words,
+)
 from betadesk.questions.common.control_group import better_input as better_input
 from betadesk.questions.common.control_group import direction as direction
 from betadesk.questions.common.control_group import group_names as group_names
-from betadesk.questions.common.grouping import group_options
-from betadesk.questions.common.question import CHOOSE_COLUMNS, NEW_GROUP, Needs
-from betadesk.study import suggestions
+from betadesk.questions.common.grouping import group_options, split_offers
+from betadesk.questions.common.question import CHOOSE_COLUMNS, NEW_GROUP, Needs, need_trials
 from betadesk.study.analysis import Analysis
+from betadesk.study.dataset import By
 from betadesk.study.roles import TYPED_ROLES
 from betadesk.study.study import MOST_PRIORS, Study
 from betadesk.study.trials import MAX_GROUPS
@@ -25,12 +29,9 @@ _NO_GROUP = Option(None, "no group")
 def need_groups(study: Study) -> list[str]:
     names = group_names(study)
     if len(names) < 2:
-        offered = (
-            replace(each, name=f"role {each.name}") for each in suggestions.offers(study.table, study.roles, False)
-        )
         raise Needs(
             "This compares groups, such as two treatments or several classes, and your trials are not in groups yet.",
-            *(each for each in offered if each.name == "role group"),
+            *split_offers(study, has_groups=False),
             NEW_GROUP if study.roles == TYPED_ROLES else CHOOSE_COLUMNS,
         )
     if len(names) > MAX_GROUPS:
@@ -38,8 +39,17 @@ def need_groups(study: Study) -> list[str]:
     return names
 
 
+def need_groups_or_units(analysis: Analysis) -> By:
+    """Without three groups, those who gave the trials take their place."""
+    has_units = analysis.study.roles.unit is not None and len(group_names(analysis.study)) < LEAST_UNITS
+    if not has_units:
+        need_groups(analysis.study)
+    need_trials(analysis)
+    return "unit" if has_units else "group"
+
+
 def name_of(member: Analysis) -> str:
-    return group_name(member.group or "")
+    return group_name(member.group)
 
 
 def named(members: list[Analysis]) -> str:
@@ -92,10 +102,6 @@ def unused_prior_words(study: Study, members: list[Analysis]) -> str:
     return "Your prior is not used here until you say which group it describes."
 
 
-def with_prior_remark(headline: Headline, study: Study, members: list[Analysis]) -> Headline:
-    return replace(headline, verdict=sentences(headline.verdict, unused_prior_words(study, members)))
-
-
 def priors_words(study: Study, members: list[Analysis]) -> str:
     by_prior: dict[int, list[Analysis]] = {}
     for member in members:
@@ -109,7 +115,7 @@ def priors_words(study: Study, members: list[Analysis]) -> str:
 
 def pair_basis(analysis: Analysis, pair: list[Analysis], *others: str) -> str:
     data = ", ".join(f"{fraction(each.counts)} in “{name_of(each)}”" for each in pair)
-    return joined(f"Data: {data}{asides(analysis.trials)}", filter_words(analysis.study), *others)
+    return joined(data_words(analysis, data), filter_words(analysis.study), *others)
 
 
 def models_words(members: list[Analysis]) -> str:
@@ -118,10 +124,6 @@ def models_words(members: list[Analysis]) -> str:
     if uneven := [member for member in members if member.sample.should_vary]:
         return f"One rate for each group, as you chose, though it may vary within {named(uneven)}"
     return ""
-
-
-def offers(members: list[Analysis]) -> tuple[Action, ...]:
-    return tuple(dict.fromkeys(offer for member in members for offer in model_offers(member)))
 
 
 def results(members: list[Analysis]) -> dict[str, Distribution]:

@@ -17,6 +17,7 @@ from betadesk.findings.shown_numbers import (
     sentences,
 )
 from betadesk.questions.common import control_group, densities
+from betadesk.questions.common.basis import model_offers
 from betadesk.questions.common.chances import sureness
 from betadesk.questions.common.grouping import group_options
 from betadesk.questions.common.summary import Summary, interval_heading, interval_name, summarise
@@ -77,8 +78,9 @@ def find(analysis: Analysis) -> Finding:
         densities.rate_axis(study.outcomes, *posteriors),
         densities.density_axis(max(map(densities.peak, posteriors))),
     )
+    unused = members.unused_prior_words(study, pair)
     return Finding(
-        sentences(reversal.lead, answer, members.unused_prior_words(study, pair)),
+        sentences(reversal.lead, answer, unused),
         members.pair_basis(
             analysis,
             pair,
@@ -89,8 +91,8 @@ def find(analysis: Analysis) -> Finding:
         Table(("", *names), tuple(rows)),
         Figure(*axes, tuple(marks)),
         values=lambda: values | reversal.values,
-        headline=reversal.headline or members.with_prior_remark(headline, study, pair),
-        offers=reversal.offers + members.offers(pair),
+        headline=reversal.headline or headline.followed_by(unused),
+        offers=reversal.offers + model_offers(*pair),
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from betadesk.core import Counts, Distribution, Interval
-from betadesk.core.sampling.varying_rates import LEAST_UNITS, LOG_FACTOR_TO_VARY
+from betadesk.core.sampling.varying_rates import LOG_FACTOR_TO_VARY
 from betadesk.findings.cells import Cell, Fraction, Rate
 from betadesk.findings.figure import Mark, Rule, Whiskers
 from betadesk.findings.finding import Finding, Headline, Row, Table
@@ -15,7 +15,7 @@ from betadesk.questions.common import densities
 from betadesk.questions.common.basis import group_name, prior_words
 from betadesk.questions.common.bounds import interval_cell, span_heading
 from betadesk.questions.common.evidence import is_telling
-from betadesk.questions.common.question import TURN_TO, need_few_enough_units, need_posterior, need_trials
+from betadesk.questions.common.question import TURN_TO, need_few_enough_units, need_posterior
 from betadesk.questions.common.summary import Summary, interval_name
 from betadesk.questions.groups import many, members, strata_words
 from betadesk.study.analysis import Analysis
@@ -25,12 +25,7 @@ _COMPARE = Action(TURN_TO, "Compare the two groups", "groups/difference")
 
 
 def _pooled(analysis: Analysis) -> Analysis:
-    """Without three groups, those who gave the trials inform each other."""
-    has_units = analysis.study.roles.unit is not None and len(members.group_names(analysis.study)) < LEAST_UNITS
-    if not has_units:
-        members.need_groups(analysis.study)
-    need_trials(analysis)
-    need_few_enough_units(pooled := analysis.pooled("unit" if has_units else "group"))
+    need_few_enough_units(pooled := analysis.pooled(members.need_groups_or_units(analysis)))
     need_posterior(pooled)
     return pooled
 

@@ -23,6 +23,10 @@ class _Claim(NamedTuple):
     chance: float
 
 
+def stop_allowing_for(strata: Strata) -> Action:
+    return Action("role within", f"Stop allowing for {strata.name[:30]}", None)
+
+
 def need_support(pair: list[Analysis], strata: Strata) -> None:
     study = pair[0].study
     if strata.are_units or not study.dataset.unit or study.sampling.rates == "one":
@@ -31,7 +35,7 @@ def need_support(pair: list[Analysis], strata: Strata) -> None:
         raise Needs(
             f"Allowing for {strata.name} is not supported where each {study.dataset.unit} gives several trials in "
             "just one group.",
-            Action("role within", f"Stop allowing for {strata.name[:30]}", None),
+            stop_allowing_for(strata),
         )
 
 
@@ -69,7 +73,7 @@ def find(analysis: Analysis, pair: list[Analysis], strata: Strata, by_how_much: 
         chances = [members.too_small_words(analysis, small)]
         headline = Headline("Too early to say", "", chances[0])
     elif by_how_much:
-        headline = Headline(gap.number, gap.words, sentences(gap.verdict, rates, scope, cautions))
+        headline = gap.followed_by(rates, scope, cautions)
     else:
         said = sentences(sureness(claims[0].chance), rates, _gap_words(found), *chances[1:], scope, cautions)
         headline = Headline(chance_cell(claims[0].chance), f"chance that {claims[0].words}", said)

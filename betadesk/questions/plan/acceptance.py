@@ -11,13 +11,13 @@ from betadesk.findings.figure import Axis, Dots, Figure, Mark, Rule, line
 from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.inputs import COUNT, INNER_RATE, RATE, Action, Input, Number, choice, more_settings
 from betadesk.findings.shown_numbers import RateFormat, chance_words, counted, off_the_edges, percent, sentences
-from betadesk.questions.common.basis import asides, filter_words, joined, model_offers, model_words, scope
+from betadesk.questions.common.basis import data_words, filter_words, joined, model_offers, model_words, scope
+from betadesk.questions.common.control_group import direction
 from betadesk.questions.common.question import Needs
 from betadesk.questions.plan import goal
 from betadesk.questions.plan.lot_verdict import Verdict, judge
 from betadesk.study import observing
 from betadesk.study.analysis import Analysis
-from betadesk.study.direction import direction_of
 from betadesk.study.settings.plans import LARGEST_SAMPLE, AcceptanceSettings
 from betadesk.study.study import Study
 
@@ -38,16 +38,16 @@ class _Terms(NamedTuple):
 
 def _counts_failures(study: Study) -> bool:
     """As the user says, or else the outcomes' names, or else a good rate above the bad one."""
-    settings, direction = study.settings.acceptance, study.groups.better or direction_of(study.outcomes)
+    settings, better = study.settings.acceptance, direction(study)
     if settings.defect:
         return settings.defect == "failure"
-    return settings.good > settings.bad if direction == "neither" else direction == "higher"
+    return settings.good > settings.bad if better == "neither" else better == "higher"
 
 
 def _is_no_inspection(study: Study) -> bool:
     """Nothing says that the trials are items from a lot, so a verdict on them would be nonsense."""
     is_untouched = study.settings.acceptance == _USUAL and not study.observing.population
-    return is_untouched and (study.groups.better or direction_of(study.outcomes)) == "neither"
+    return is_untouched and direction(study) == "neither"
 
 
 def _terms(study: Study) -> _Terms:
@@ -139,7 +139,7 @@ def find(analysis: Analysis) -> Finding:
             unjudged,
         ),
         joined(
-            f"Data: {defects:,} {defect} of {counts.trials:,}{scope(analysis)}{asides(analysis.trials)}"
+            data_words(analysis, f"{defects:,} {defect} of {counts.trials:,}{scope(analysis)}")
             if counts.trials and not _is_no_inspection(study)
             else "",
             filter_words(study),
@@ -147,7 +147,7 @@ def find(analysis: Analysis) -> Finding:
             f"From a lot of {lot:,} (hypergeometric)" if lot else "From a large lot (binomial)",
             "No prior enters",
         ),
-        _table(plan, terms, rates, digits),
+        _table(plan, terms, digits),
         _figure(terms, rates, chances, defects / counts.trials if verdict else None, digits),
         values=lambda: {
             "trials": plan.trials,
@@ -182,7 +182,7 @@ def _curve(plan: Plan, terms: _Terms) -> tuple[list[float], list[float]]:
     return listed, [Quality(rate, lot).accepted(plan) for rate in listed]
 
 
-def _table(plan: Plan, terms: _Terms, rates: list[float], digits: RateFormat) -> Table:
+def _table(plan: Plan, terms: _Terms, digits: RateFormat) -> Table:
     good, bad, lot = terms.good.rate, terms.bad.rate, terms.bad.lot
     others = [rate for rate in (good / 2, (good + bad) / 2, 1.5 * bad, 2 * bad) if rate <= 1]
     names = {round(rate * lot) / lot if lot else rate: "" for rate in others} | {good: "Good lot", bad: "Bad lot"}

@@ -54,8 +54,7 @@ def standing_of(analysis: Analysis, members: list[Analysis], arms: Arms, plan: T
         said = _ending_words(analysis.study, arms, plan, is_shown=bool(chance))
     if strata:
         said += f" That goes by the totals, and does not allow for {strata.name}."
-    offers = tuple(dict.fromkeys(offer for member in members for offer in model_offers(member)))
-    return Standing(said, chance, not left, offers, to_come)
+    return Standing(said, chance, not left, model_offers(*members), to_come)
 
 
 def claim(study: Study, arms: Arms) -> str:

@@ -139,7 +139,7 @@ def _most_swayed_group(analysis: Analysis) -> tuple[str, _Judgement] | None:
     for group in analysis.groups(names[:_MOST_GROUPS_JUDGED]):
         others = {prior.belief() for prior in analysis.study.priors if prior is not group.prior and not prior.is_vague}
         priors = [each for each in candidates(group) if each.belief not in others]
-        judgements[group_name(group.group or "")] = _judged(group, _results(group, priors))
+        judgements[group_name(group.group)] = _judged(group, _results(group, priors))
     return max(judgements.items(), key=lambda item: item[1].shift)
 
 

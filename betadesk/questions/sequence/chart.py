@@ -4,21 +4,20 @@ import math
 from typing import Any
 
 import numpy as np
-from msgspec.structs import replace
 from scipy.special import logsumexp
 
 from betadesk.core import Distribution, sequences
 from betadesk.findings.finding import Finding
 from betadesk.findings.inputs import Action
 from betadesk.findings.shown_numbers import counted, fraction, sentences
-from betadesk.questions.common.basis import asides, filter_words, group_name, joined, scope
+from betadesk.questions.common.basis import data_words, filter_words, group_name, joined, scope
 from betadesk.questions.common.batches import Batches, Timeline, batches_of, rate_format
 from betadesk.questions.common.evidence import has_no_evidence
+from betadesk.questions.common.grouping import split_offers
 from betadesk.questions.sequence import baseline
 from betadesk.questions.sequence.baseline import Chart
 from betadesk.questions.sequence.chart_figure import MOST_DOTS, MOST_STRIPS, figure
 from betadesk.questions.sequence.chart_words import Telling, by_concern, state
-from betadesk.study import suggestions
 from betadesk.study.analysis import Analysis
 
 
@@ -32,14 +31,13 @@ def find(analysis: Analysis) -> Finding:
     is_thinned = any(len(each.batches.trials) > MOST_DOTS // len(drawn) for each in drawn)
     has_odd = any(each.batches.diagnosis.odd.any() for each in charts)
     where = f" in {len(charts):,} groups" if len(charts) > 1 else scope(analysis)
-    headline, suggested = telling.headline(), suggestions.offers(study.table, study.roles, study.trials.has_groups)
-    splits = tuple(replace(each, name="role group") for each in suggested if each.name == "group")
+    splits = split_offers(study, study.trials.has_groups)
     mixed = sentences(*(f"This mixes every “{study.table.column(each.value).name}”." for each in splits))
     only = f"{narrowed} are charted, so a shift elsewhere would not show." if (narrowed := filter_words(study)) else ""
     return Finding(
         sentences(telling.answer(), mixed),
         joined(
-            f"Data: {fraction(analysis.counts)}{where}{asides(analysis.trials)}",
+            data_words(analysis, f"{fraction(analysis.counts)}{where}"),
             filter_words(study),
             f"In the order of “{timeline.order.name}”" if timeline.order else "In the order of the rows",
             f"{counted(batched.undated, 'row')} without one put last" if batched.undated else "",
@@ -54,7 +52,7 @@ def find(analysis: Analysis) -> Finding:
         figure(drawn, timeline, study.outcomes.rate, digits, span),
         values=lambda: _values(analysis, charts, timeline),
         offers=splits + _baseline_offers(charts, timeline, has_baseline=span is not None),
-        headline=replace(headline, verdict=sentences(headline.verdict, mixed, only)),
+        headline=telling.headline().followed_by(mixed, only),
     )
 
 

@@ -117,7 +117,7 @@ def figure(charts: list[Chart], timeline: Timeline, rate: str, digits: RateForma
     if len(shown) == 1:
         y, marks = Axis(rate[0].upper() + rate[1:], low, high, "rate", (0, 1)), [*shown[0].marks(lambda rates: rates)]
     else:
-        y = names_axis([group_name(each.batches.group or "") for each in reversed(charts)])
+        y = names_axis([group_name(each.batches.group) for each in reversed(charts)])
         marks = [mark for strip, each in enumerate(reversed(shown)) for mark in each.marks(in_strip(strip))]
         rates = _round_rates(low, high, 3 if len(shown) == 2 else 2)
         ticks = (_strip_ticks(name, rates, in_strip(strip)(np.array(rates))) for strip, name in enumerate(y.names))
@@ -127,7 +127,7 @@ def figure(charts: list[Chart], timeline: Timeline, rate: str, digits: RateForma
 
     def nearest(each: _Shown, at: float) -> str:
         batches, index = each.chart.batches, int(abs(each.x - at).argmin())
-        whose = f"{group_name(batches.group or '')}, " if len(shown) > 1 else ""
+        whose = f"{group_name(batches.group)}, " if len(shown) > 1 else ""
         row, counts = int(batches.rows[each.at[index]]), batches.counts(int(each.at[index]))
         return f"{whose}{timeline.label(row)}: {fraction(counts)}, {digits.words(each.rates[index])}"
 

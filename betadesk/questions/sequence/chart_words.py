@@ -95,7 +95,7 @@ class Telling(NamedTuple):
     def table(self) -> Table:
         has_groups = len(self.charts) > 1
         rows = [
-            (group_name(chart.batches.group or ""), *row) if has_groups else row
+            (group_name(chart.batches.group), *row) if has_groups else row
             for chart in self.charts
             for row in self._rows(chart, max(_MOST_LISTED // len(self.charts), _MOST_NAMED))
         ]
@@ -126,7 +126,7 @@ class Telling(NamedTuple):
         return self.timeline.label(int(batches.rows[at]))
 
     def _when(self, batches: Batches, at: int) -> str:
-        return self.timeline.when(int(batches.rows[at])) or self.timeline.name_of(int(batches.rows[at]))
+        return self.timeline.when_or_name(int(batches.rows[at]))
 
     def _shifts_briefly(self, batches: Batches) -> Iterator[str]:
         diagnosis = batches.diagnosis

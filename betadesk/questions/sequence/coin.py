@@ -60,8 +60,7 @@ def find(analysis: Analysis) -> Finding:
     if rate is not None:
         side = f", {'inside' if summary.holds(rate) else 'outside'} the interval" if summary.pieces else ""
         truth = f"The coin's rate is {percent(rate)}{side}."
-        x = replace(figure.x, low=min(figure.x.low, rate), high=max(figure.x.high, rate))
-        figure = replace(figure, x=x, marks=(*figure.marks, Rule("The coin's rate", 1, rate)))
+        figure = replace(figure, x=figure.x.taking_in(rate), marks=(*figure.marks, Rule("The coin's rate", 1, rate)))
     return Finding(
         sentences(answer, truth),
         basis(analysis, summary_name(analysis)),

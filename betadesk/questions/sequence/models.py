@@ -12,7 +12,7 @@ from betadesk.findings.cells import Chance, Logarithm, Rate
 from betadesk.findings.figure import Axis, Curve, Figure
 from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.shown_numbers import RateFormat, chance_words, fraction, sentences
-from betadesk.questions.common.basis import asides, filter_words, group_name, joined, prior_words, scope
+from betadesk.questions.common.basis import data_words, filter_words, group_name, joined, prior_words
 from betadesk.questions.common.batches import Timeline
 from betadesk.questions.common.chances import honest, shares
 from betadesk.questions.common.evidence import need_prior_with_evidence
@@ -155,7 +155,7 @@ def _of_single_trials(analysis: Analysis) -> Finding:
             f"{digits.words(averaged)}.",
         ),
         joined(
-            f"Data: {fraction(analysis.counts)}{scope(analysis)}{asides(analysis.trials)}",
+            data_words(analysis),
             filter_words(analysis.study),
             f"Prior: {prior_words(analysis.study, last.prior)}",
             "Steady, changed and streaky are equally likely beforehand",

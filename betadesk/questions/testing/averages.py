@@ -44,7 +44,7 @@ def _with_dissent(analysis: Analysis, finding: Finding) -> Finding:
         return finding
     other = "below" if analysis.posterior.sf(tested) > 0.5 else "above"
     dissent = [
-        group_label(analysis.study, own.group or "")
+        group_label(analysis.study, own.group)
         for own in analysis.groups(names)
         if own.counts.trials and own.posterior.is_proper
         if (own.posterior.cdf if other == "below" else own.posterior.sf)(tested) > _CLEARLY
@@ -52,12 +52,7 @@ def _with_dissent(analysis: Analysis, finding: Finding) -> Finding:
     if not dissent:
         return finding
     said = f"But that is for all groups together. Taken apart, the rate is clearly {other} it in {listed(dissent)}."
-    return replace(
-        finding,
-        answer=sentences(finding.answer, said),
-        headline=replace(finding.headline, verdict=sentences(finding.headline.verdict, said)),
-        offers=(Action(TURN_TO, "Show each one", "test/each"),),
-    )
+    return finding.with_caution(said, Action(TURN_TO, "Show each one", "test/each"))
 
 
 def against_value(analysis: Analysis) -> Finding:

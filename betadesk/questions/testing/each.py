@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from betadesk.core import Counts, Interval, progress
+from betadesk.core.sampling.varying_rates import LEAST_UNITS
 from betadesk.findings.cells import Fraction, Rate, span
 from betadesk.findings.figure import Figure, Mark, Rule, Whiskers
 from betadesk.findings.finding import Finding, Headline, Row, Table
@@ -21,7 +22,6 @@ from betadesk.study.settings.shared import IntervalSettings
 _MOST_PLOTTED = 100
 _MOST_NAMED = 4
 _MOST_IN_A_VERDICT = 3
-_LEAST_POOLED = 3
 
 
 class _One(NamedTuple):
@@ -61,7 +61,7 @@ def find(analysis: Analysis) -> Finding:
     latest = shifts.latest_shifts(analysis)
     of_groups = {} if has_units else {each.group: each for each in latest if each.group is not None}
     # Pooling gives each group one steady rate, and has nothing to learn from only one other group.
-    if has_units or not (len(names) < _LEAST_POOLED or of_groups or any(own.varies for own in analysis.groups(names))):
+    if has_units or not (len(names) < LEAST_UNITS or of_groups or any(own.varies for own in analysis.groups(names))):
         pooled = analysis.pooled("unit" if has_units else "group")
         ones, noun, grounds = _pooled(pooled), pooled.sample.unit if has_units else group_noun(study), basis(pooled)
         how = "Each estimate is drawn towards the rest, so that none stands out by luck."

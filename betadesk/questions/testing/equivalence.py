@@ -12,7 +12,7 @@ from betadesk.findings.inputs import Input, moved_end, rounded, span_inputs
 from betadesk.findings.shown_numbers import chance_cell, chance_words, percent, sentences
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis, rate_name
-from betadesk.questions.common.chances import span_chances, sureness
+from betadesk.questions.common.chances import span_chances, span_values, sureness
 from betadesk.questions.common.question import need_posterior, need_trials
 from betadesk.questions.common.summary import Summary, interval_heading
 from betadesk.questions.testing import hypotheses, lot
@@ -61,8 +61,7 @@ def find(analysis: Analysis) -> Finding:
         posterior.pieces,
         f"The most plausible {percent(settings.level)}",
     )
-    x = densities.rate_axis(study.outcomes, posterior.belief)
-    x = replace(x, low=min(x.low, low), high=max(x.high, high))
+    x = densities.rate_axis(study.outcomes, posterior.belief).taking_in(low, high)
     return Finding(
         f"The chance that the {rate_name(analysis)} is within {names[1]} is {chance_words(chances['Posterior'][1])}. "
         f"Set against that region, the {interval_heading(settings)} {_VERDICTS[verdict]}.",
@@ -78,7 +77,7 @@ def find(analysis: Analysis) -> Finding:
             ),
         ),
         values=lambda: {
-            **dict(zip(("below", "inside", "above"), chances["Posterior"], strict=True)),
+            **span_values(chances["Posterior"]),
             "interval": posterior.pieces,
             "verdict": verdict,
         },

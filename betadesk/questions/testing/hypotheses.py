@@ -81,11 +81,15 @@ def null_and_alternative(analysis: Analysis) -> tuple[Hypothesis, Hypothesis]:
     return null_of(analysis), Hypothesis(SIDES[settings.side], belief, settings.side, analysis.prior.is_vague)
 
 
-def fits_badly(analysis: Analysis, hypothesis: Hypothesis) -> bool:
+def _fits_badly(analysis: Analysis, hypothesis: Hypothesis) -> bool:
     seen, value = analysis.posterior_under(JEFFREYS.belief()), analysis.study.settings.test.value
     if hypothesis.side != "either" and (seen.sf if hypothesis.side == "above" else seen.cdf)(value) < _BAD_FIT:
         return True
     return not hypothesis.is_open and analysis.conflicts_with(hypothesis.belief, _BAD_FIT)
+
+
+def neither_fits(analysis: Analysis, null: Hypothesis, alternative: Hypothesis) -> bool:
+    return _fits_badly(analysis, null) and _fits_badly(analysis, alternative)
 
 
 def no_winner(null: Hypothesis, alternative: Hypothesis) -> str:
@@ -98,7 +102,7 @@ def contest(analysis: Analysis, null: Hypothesis, alternative: Hypothesis) -> Co
         raise Needs("The data are impossible under both, so they cannot be compared.")
     log_factor, before = evidences[1] - evidences[0], math.log(analysis.study.settings.test.odds)
     after = before + log_factor
-    both_fit_badly = fits_badly(analysis, null) and fits_badly(analysis, alternative)
+    both_fit_badly = neither_fits(analysis, null, alternative)
     words = no_winner(null, alternative) if both_fit_badly else verdict(log_factor, null.words, alternative.words)
     shift = ""
     if before and not (both_fit_badly or math.isinf(log_factor) or factor_as_shown(log_factor) == 1):

@@ -14,7 +14,7 @@ from betadesk.findings.inputs import Action, Input, choice, rounded
 from betadesk.findings.shown_numbers import chance_cell, chance_words, percent, sentences
 from betadesk.questions.common import classical, lots
 from betadesk.questions.common.basis import basis
-from betadesk.questions.common.chances import sureness
+from betadesk.questions.common.chances import span_values, sureness
 from betadesk.questions.common.other_outcome import questioned
 from betadesk.questions.common.summary import interval_heading, lot_ends, summarise
 from betadesk.questions.testing import hypotheses
@@ -37,7 +37,7 @@ def against_value(analysis: Analysis) -> Finding:
     )
     rate = analysis.study.outcomes.rate
     rule = Rule(value, "guide", items_at(settings.value, lot.size))
-    headline = _headline(lot, chance, f"{side} {value}", said)
+    headline = _headline(chance, f"{side} {value}", said)
     finding = Finding(
         f"The chance that the lot's {rate} is {side} {value} is {chance_words(chance)}. {said}",
         basis(analysis),
@@ -71,16 +71,16 @@ def against_region(analysis: Analysis, region: Interval) -> Finding:
         basis(analysis, "Region of practical equivalence", "Central interval"),
         _table(analysis, lot, region),
         lots.figure(analysis, lot, f"Within {words}", (first, last), rules),
-        headline=_headline(lot, chances[1], f"within {words}", said),
+        headline=_headline(chances[1], f"within {words}", said),
         values=lambda: {
-            **dict(zip(("below", "inside", "above"), chances, strict=True)),
+            **span_values(chances),
             "interval": [(low / lot.size, high / lot.size)],
             "verdict": verdict,
         },
     )
 
 
-def _headline(lot: LotCount, chance: float, claim: str, said: str) -> Headline:
+def _headline(chance: float, claim: str, said: str) -> Headline:
     verdict = sentences(sureness(chance) if 0 < chance < 1 else "", said)
     return Headline(chance_cell(chance), f"chance that the lot is {claim}", verdict)
 

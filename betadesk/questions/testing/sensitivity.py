@@ -64,7 +64,7 @@ def over_trials(analysis: Analysis) -> Finding:
         first = f"The Bayes factor first reached {shown} at row {crossing:,}, in favour of {winner}."
     answer = sentences(first, verdict(at_end, null.words, alternative.words, "At the end, the data"))
     headline: Headline | None = _evidence_headline(analysis, at_end, threshold, crossing)
-    if all(hypotheses.fits_badly(analysis, each) for each in (null, alternative)):
+    if hypotheses.neither_fits(analysis, null, alternative):
         answer, headline = hypotheses.no_winner(null, alternative), None
     ends = {f"First crossing, row {crossing:,}": at_crossing} if crossing else {}
     ends[f"Last row, {last:,}"] = at_end
@@ -154,7 +154,7 @@ def over_widths(analysis: Analysis) -> Finding:
         f"({trials_worth(10 ** powers[most])})."
     )
     headline: Headline | None = _range_headline(logs[least], logs[most], percent(settings.value))
-    if all(hypotheses.fits_badly(analysis, each) for each in (null, best)):
+    if hypotheses.neither_fits(analysis, null, best):
         answer, headline = sentences(hypotheses.no_winner(null, best), answer), None
     return Finding(
         answer,

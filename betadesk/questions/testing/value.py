@@ -32,7 +32,7 @@ def find(analysis: Analysis) -> Finding:
     except Needs as need:
         if not analysis.posterior.is_proper:
             raise
-        return _with_remark(sides(analysis), str(need)) if weighs_exact(analysis) else sides(analysis)
+        return _with_verdict(sides(analysis), str(need)) if weighs_exact(analysis) else sides(analysis)
     plain, contest = sides(analysis), hypotheses.contest(analysis, null, alternative)
     support, under_prior = _support(analysis, alternative.belief), _log_factor_under_the_prior(analysis, null.belief)
     factors = {
@@ -51,7 +51,7 @@ def find(analysis: Analysis) -> Finding:
     estimate = summarise(analysis).beside([settings.value])
     interval = interval_heading(analysis.study.interval)
     bridge = reconciled(contest.log_factor, interval, percent(settings.value), estimate.holds(settings.value))
-    finding = _with_remark(finding, sentences(contest.words, "" if contest.both_fit_badly else bridge))
+    finding = _with_verdict(finding, sentences(contest.words, "" if contest.both_fit_badly else bridge))
     is_asked = settings.exact and not contest.both_fit_badly
     asked = hypotheses.exact_headline(analysis, contest.log_factor, contest.shift) if is_asked else None
     rows = *side_rows(analysis), *_factor_rows(analysis, contest, under_prior)
@@ -97,9 +97,9 @@ def side_rows(analysis: Analysis) -> tuple[tuple[str, Cell], ...]:
     return (*rows, named) if named else rows
 
 
-def _with_remark(finding: Finding, remark: str) -> Finding:
-    headline = finding.headline and replace(finding.headline, verdict=remark)
-    return replace(finding, answer=sentences(finding.answer, remark), headline=headline)
+def _with_verdict(finding: Finding, words: str) -> Finding:
+    headline = finding.headline and replace(finding.headline, verdict=words)
+    return replace(finding, answer=sentences(finding.answer, words), headline=headline)
 
 
 def _factor_rows(analysis: Analysis, contest: hypotheses.Contest, under_prior: float) -> Iterator[Row]:
@@ -136,8 +136,7 @@ def _side_figure(analysis: Analysis) -> Figure:
         *densities.belief_marks(densities.POSTERIOR, "posterior", posterior, *shade),
         Rule(percent(value), "guide", value),
     )
-    x = densities.rate_axis(analysis.study.outcomes, posterior)
-    x = replace(x, low=min(x.low, value), high=max(x.high, value))
+    x = densities.rate_axis(analysis.study.outcomes, posterior).taking_in(value)
     return Figure(x, densities.density_axis(densities.peak(posterior)), marks)
 
 
@@ -172,9 +171,9 @@ def _figure(analysis: Analysis, alternative: Distribution) -> Figure:
                     (),
                 )
             )
-    x = densities.rate_axis(analysis.study.outcomes, posterior)
+    x = densities.rate_axis(analysis.study.outcomes, posterior).taking_in(value)
     top = densities.shared_top([alternative, posterior])
-    return Figure(replace(x, low=min(x.low, value), high=max(x.high, value)), densities.density_axis(top), tuple(marks))
+    return Figure(x, densities.density_axis(top), tuple(marks))
 
 
 def inputs(analysis: Analysis) -> tuple[Input, ...]:

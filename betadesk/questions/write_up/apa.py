@@ -93,7 +93,7 @@ def _of_two(values: _Values, analysis: Analysis, pair: list[Analysis]) -> Iterat
     # These take their page's own explanation.
     if chances is None or values.keys() & {"reversed_within", "chance_by_margin"}:
         return
-    study, names = analysis.study, [f"“{group_name(each.group or '')}”" for each in pair]
+    study, names = analysis.study, [f"“{group_name(each.group)}”" for each in pair]
     settings, rate = study.interval.without_hdi, study.outcomes.rate
     if ratio := values.get("odds_ratio"):
         rarest = max(min(each, 1 - each) for each in values["rates"])

@@ -2,10 +2,7 @@
 
 from collections.abc import Callable
 
-from msgspec.structs import replace
-
 from betadesk.findings.finding import Finding
-from betadesk.findings.shown_numbers import sentences
 from betadesk.questions.common.question import View
 from betadesk.questions.plan.one_arm import design, monitoring, operating, rule_controls, unplanned
 from betadesk.questions.plan.one_arm.protocol import COMPARE
@@ -28,9 +25,7 @@ def _for_one_group(find: Callable[[Analysis], Finding]) -> Callable[[Analysis], 
         finding = find(analysis)
         if analysis.group is not None or not analysis.trials.has_groups or in_force(analysis.study):
             return finding
-        words = "This is for a study of one group, so it takes your groups together."
-        headline = finding.headline and replace(finding.headline, verdict=sentences(finding.headline.verdict, words))
-        return replace(finding, headline=headline, offers=(*finding.offers, COMPARE))
+        return finding.with_remark("This is for a study of one group, so it takes your groups together.", COMPARE)
 
     return with_signpost
 
