@@ -26,8 +26,6 @@ from betadesk.views.plot import still
 from betadesk.views.plot.choosing import chosen_figure, chosen_range
 from betadesk.views.window import MainWindow
 
-_USUAL = FigureChoices()
-
 
 def _numbers(figure: Figure, shown: Interval, choices: FigureChoices) -> bytes:
     table = numbers_of(chosen_figure(figure, choices), chosen_range(figure.x, choices.x, shown) or shown)
@@ -108,12 +106,12 @@ class Exporter:
             self._background.begin_file(path).write(path, content)
 
     def _choices(self) -> FigureChoices:
-        return dict(self._document.study.figures).get(self._questions.section.key, _USUAL)
+        return self._document.study.figure_choices(self._questions.section.key)
 
     def _keep(self, choices: FigureChoices) -> None:
         study = self._document.study
         figures = dict(study.figures) | {self._questions.section.key: choices}
-        changed = tuple(pair for pair in figures.items() if pair[1] != _USUAL)
+        changed = tuple(pair for pair in figures.items() if pair[1] != FigureChoices())
         report = added.with_figure(study, self._questions.section, choices)
         self._document.change(replace(study, figures=changed, report=report), "Change the Figure")
 

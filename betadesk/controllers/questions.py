@@ -17,7 +17,7 @@ from betadesk.questions.common.basis import filter_offers
 from betadesk.questions.common.question import CHOOSE_COLUMNS, EXAMPLE, NEW_GROUP, TURN_TO
 from betadesk.questions.lessons import LESSONS, teaching
 from betadesk.questions.pages import PAGES, Page
-from betadesk.questions.sections import SECTIONS, Section
+from betadesk.questions.sections import SECTIONS, Section, section_on_show
 from betadesk.questions.sequence import coin
 from betadesk.questions.sequence.steps import table_row
 from betadesk.study.keeping import without_report
@@ -110,11 +110,11 @@ class QuestionsController(QObject):
         return study.with_settings("viewpoint", question=self.question.key)
 
     def _bring_up(self, section: Section) -> None:
-        page, view = pages.page_of(section), section.question.views[section.view]
+        page, view = pages.page_of(section), section.definition
         self._on_show = self._last_seen[page] = section
         self._document.settings_seen.add(view.settings)
         keys = [each.key for each in page.choices]
-        views = [Option(None, own.title, own.explanation) for own in (q.views[key] for q, key in page.choices)]
+        views = [Option(None, each.definition.title, each.definition.explanation) for each in page.choices]
         self._window.question_list.show_question(len(PAGES) if self._window.is_reporting else PAGES.index(page))
         self.tab.presents_controls = page in pages.HEADINGS["Learn"]
         self.tab.details.add_to_report.setVisible(section.question is not LESSONS)
@@ -172,5 +172,4 @@ class QuestionsController(QObject):
     def _open_as_saved(self) -> None:
         self._window.show_report(False)
         self._last_seen, self._on_show, self._has_begun = {}, None, False
-        saved = self._document.study.viewpoint.question
-        self.question = next((each for each in QUESTIONS if each.key == saved), QUESTIONS[0])
+        self.question = section_on_show(self._document.study).question

@@ -10,6 +10,7 @@ from scipy.special import expit
 from betadesk.core import ABOVE_ZERO, BELOW_ONE, Counts, Distribution
 
 PPM_BELOW = 1e-3
+BETWEEN_ITEMS = "  ·  "
 _FINEST_DECIMALS = 15
 # Digits are added to tell a value from 0 or 1 down to this many decimals. Closer than that, a bound is given.
 _EDGE_DECIMALS = 6
@@ -220,3 +221,7 @@ def listed(items: list[str], last: str = "and") -> str:
 def sentences(*items: str) -> str:
     """Those that are not empty, as one text."""
     return " ".join(filter(None, items))
+
+
+def joined(*items: str) -> str:
+    return BETWEEN_ITEMS.join(filter(None, items))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from betadesk.findings.finding import Finding
 from betadesk.questions import QUESTIONS
-from betadesk.questions.common.question import Question
+from betadesk.questions.common.question import Question, View
 from betadesk.questions.lessons import LESSONS
 from betadesk.study.analysis import Analysis
 from betadesk.study.settings.questions import QuestionSettings
@@ -23,8 +23,12 @@ class Section(NamedTuple):
         return f"{self.question.key}/{self.view}".rstrip("/")
 
     @property
+    def definition(self) -> View:
+        return self.question.views[self.view]
+
+    @property
     def title(self) -> str:
-        return ": ".join(filter(None, (self.question.title, self.question.views[self.view].title)))
+        return ": ".join(filter(None, (self.question.title, self.definition.title)))
 
     def analysis(self, study: Study) -> Analysis:
         return self.question.analysis(self.question.turned_to(study, self.view))

@@ -15,7 +15,7 @@ from betadesk.study.study import Study
 
 def new_finding(study: Study, section: Section) -> SavedFinding:
     """Its figure does not take a title that was written for another finding."""
-    figure = dict(study.figures).get(section.key, FigureChoices())
+    figure = study.figure_choices(section.key)
     if any(each.question == section.key and each.figure.title == figure.title for each in study.report or ()):
         figure = replace(figure, title="")
     return replace(kept(section, study), figure=figure)
@@ -38,7 +38,7 @@ def is_on_show(saved: SavedFinding, section: Section, study: Study) -> bool:
 
 
 def _what_counts(section: Section, study: Study) -> tuple[object, ...]:
-    analysis, view = section.analysis(study), section.question.views[section.view]
+    analysis, view = section.analysis(study), section.definition
     own = view.pinned(analysis).settings_named(view.settings) if view.settings else None
     shared = study.interval, study.sampling, study.observing, study.groups
     return study.roles, analysis.group, study.prior.parts, own, *shared

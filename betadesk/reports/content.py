@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from betadesk import __version__
 from betadesk.files.characters import readable
 from betadesk.findings.finding import Table
-from betadesk.findings.shown_numbers import listed, sentences
+from betadesk.findings.shown_numbers import joined, listed, sentences
 from betadesk.questions.write_up.references import references
 from betadesk.questions.write_up.runs import Bold
 from betadesk.refusal import Refusal
@@ -127,10 +127,9 @@ def _byline(study: Study, file: str) -> str:
     names = list(dict.fromkeys(names))
     if len(names) > _MOST_NAMED_FILES:
         names[_MOST_NAMED_FILES - 1 :] = [f"{len(names) - _MOST_NAMED_FILES + 1:,} more files"]
-    parts = (
+    return joined(
         f"{today.day} {_MONTHS.split()[today.month - 1]} {today.year}",
         f"Data from {listed(names)}" if names else "",
         f"File: {readable(file)}" if file and file not in names else "",
         f"BetaDesk {__version__}",
     )
-    return "  ·  ".join(filter(None, parts))

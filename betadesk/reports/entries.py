@@ -51,7 +51,7 @@ def entries(study: Study, write: Callable[[Section, Restored], WriteUp] = write_
 
 
 def _figure(study: Study, saved: SavedFinding) -> FigureChoices:
-    shared = dict(study.figures).get(saved.question, FigureChoices())
+    shared = study.figure_choices(saved.question)
     if sum(each.question == saved.question for each in study.report or ()) < 2:
         return shared
     return replace(shared, title=saved.figure.title, x=saved.figure.x, y=saved.figure.y)

@@ -42,7 +42,7 @@ class Analysis:
 
     @property
     def trials(self) -> Trials:
-        return self.study.trials if self.group is None else self.study.trials.of_group(self.group)
+        return self.study.trials.of_group(self.group)
 
     @property
     def series(self) -> Trials:
@@ -182,7 +182,7 @@ class Analysis:
     def groups(self, names: list[str]) -> list["Analysis"]:
         """Each of these groups on its own rows."""
         samples, own = group_samples(self.study.dataset, self.study.sampling), dict(self.study.groups.priors)
-        return [Analysis(self.study, name, _group_prior(self.study, own.get(name)), samples[name]) for name in names]
+        return [Analysis(self.study, name, group_prior(self.study, own.get(name)), samples[name]) for name in names]
 
     def strata(self, pair: list["Analysis"]) -> Strata | None:
         """Those within which two groups have to be compared, if any."""
@@ -206,7 +206,7 @@ class Analysis:
 
 def analyse(study: Study, group: str | None = None) -> Analysis:
     """Quick: the slow work is left until a question asks for it."""
-    prior = study.prior if group is None else _group_prior(study, dict(study.groups.priors).get(group))
+    prior = study.prior if group is None else group_prior(study, dict(study.groups.priors).get(group))
     return Analysis(study, group, prior, sample_of(study.dataset, study.sampling, group))
 
 
@@ -216,7 +216,7 @@ def log_bf_different(groups: list[Analysis]) -> float:
     return VaryingRates(successes, trials).log_bayes_factor()
 
 
-def _group_prior(study: Study, own: int | None) -> Prior:
+def group_prior(study: Study, own: int | None) -> Prior:
     """A vague prior goes to every group. Any other, given to each, would be counted once for each."""
     return study.prior_with(own) or (study.prior if study.prior.is_vague else JEFFREYS)
 

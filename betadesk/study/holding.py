@@ -19,8 +19,7 @@ def with_suggestions_held(before: Study, after: Study, seen: Iterable[str]) -> S
     is_reread = bool(before.sources) and _fingerprints(before) != _fingerprints(after)
     if not (is_narrowed or is_reread) or _counts_something_else(before, after):
         return after
-    group = before.viewpoint.group
-    counts = (before.trials if group is None else before.trials.of_group(group)).counts
+    counts = before.trials.of_group(before.viewpoint.group).counts
     names = sorted(name for name in seen if name and counts.trials and held_counts(after, name) is None)
     held = *after.viewpoint.held, *((name, counts.successes, counts.trials) for name in names)
     return after.with_settings("viewpoint", held=held) if names else after

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from msgspec.structs import asdict, replace
 
 from betadesk.findings.shown_numbers import listed
+from betadesk.study.locked_outcome import in_force
 from betadesk.study.roles import TYPED_ROLES, Arm, Roles
 from betadesk.study.saved_findings import Choices, ReportOptions, SavedFinding
 from betadesk.study.study import Study
@@ -79,7 +80,7 @@ def report_after_renaming(study: Study, old: str, new: str) -> tuple[SavedFindin
 
 def _under_its_lock(kept: Study, study: Study) -> Study:
     """The lock on a design, and its recorded looks, hold for a kept rule only if that is the rule which was locked."""
-    if not study.adoptions or study.adoptions[-1].unlocked:
+    if not in_force(study):
         return kept
     own, locked = kept.settings.monitoring, study.settings.monitoring
     harm = {"harm": locked.harm, "harm_words": locked.harm_words, "harmless_words": locked.harmless_words}

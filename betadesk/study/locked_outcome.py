@@ -11,6 +11,10 @@ def in_force(study: Study) -> Adoption | None:
     return study.adoptions[-1] if study.adoptions and not study.adoptions[-1].unlocked else None
 
 
+def with_amended_lock(study: Study, adoption: Adoption) -> Study:
+    return replace(study, adoptions=(*study.adoptions[:-1], adoption))
+
+
 def endpoint_of(study: Study) -> Endpoint:
     column = study.table.column(study.roles.arms[0].columns[0])
     return Endpoint(study.outcomes.success, column.name, study.roles.meaning)
@@ -25,7 +29,7 @@ def recounted(before: Study, after: Study) -> Study:
         return after
     locked = adoption.endpoint or endpoint_of(before)
     noted = replace(adoption, endpoint=None if _is_counted(locked, after) else locked)
-    return replace(after, adoptions=(*after.adoptions[:-1], noted))
+    return with_amended_lock(after, noted)
 
 
 def abandoned_endpoint(study: Study) -> Endpoint | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from betadesk.findings.inputs import Action, Input, Text
+from betadesk.findings.shown_numbers import joined
 from betadesk.findings.typed_numbers import read_count
 from betadesk.refusal import Refusal
 from betadesk.study.accuracy import FORMS, accuracy_words
@@ -72,7 +73,7 @@ def circumstances(study: Study) -> list[Circumstance]:
 
 def summary(study: Study) -> str:
     """One line, which is empty if nothing is set."""
-    return "  ·  ".join(each.words(study.observing) for each in circumstances(study))
+    return joined(*(each.words(study.observing) for each in circumstances(study)))
 
 
 def inputs(study: Study) -> tuple[Input, ...]:

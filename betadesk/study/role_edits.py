@@ -85,7 +85,7 @@ def with_outcome_roles(study: Study, roles: Roles) -> Study:
         own_or_given = own
     edited = replace(study, roles=roles, outcomes=given.get(_name_key(roles, own), own_or_given))
     edited = recounted(study, edited)
-    return edited if roles.is_wide == study.roles.is_wide else _without_group_choices(edited)
+    return edited if roles.is_wide == study.roles.is_wide else edited.without_group_choices()
 
 
 def renamed(study: Study, outcomes: Outcomes) -> Study:
@@ -97,10 +97,6 @@ def _name_key(roles: Roles, own: Outcomes) -> str:
     return f"{roles.arms[0].columns[0]} {own.success}"
 
 
-def _without_group_choices(study: Study) -> Study:
-    return study.with_settings("viewpoint", group=None).with_settings("groups", priors=())
-
-
 def _grouped(study: Study, column: int | None) -> Study:
     if column == study.roles.group:
         return study
@@ -109,7 +105,7 @@ def _grouped(study: Study, column: int | None) -> Study:
     if column in study.roles.trial_columns:
         raise Refusal("The trials come from that column, so it cannot be the groups too.")
     freed = {name: None for name in ("unit", "within") if getattr(study.roles, name) == column}
-    return _without_group_choices(replace(study, roles=replace(study.roles, group=column, **freed)))
+    return replace(study, roles=replace(study.roles, group=column, **freed)).without_group_choices()
 
 
 def _spare_columns(table: Table, roles: Roles, kind: str | None = None) -> list[int]:

@@ -112,7 +112,7 @@ def _rows_can_vary(dataset: Dataset, sampling: SamplingSettings, rows: int, coun
 @table_cache(maxsize=3)
 def sample_of(dataset: Dataset, sampling: SamplingSettings, group: str | None) -> Sample:
     """The units are those that the table names, or else the groups if there are enough of them, or else the rows."""
-    trials = dataset.trials if group is None else dataset.trials.of_group(group)
+    trials = dataset.trials.of_group(group)
     by: By = "unit" if dataset.unit else "row"
     if by == "row" and sum(counted > 0 for _, counted in trials.groups.values()) >= LEAST_UNITS:
         by = "group"

@@ -113,6 +113,16 @@ class Study(Struct, frozen=True, forbid_unknown_fields=True):
             else replace(self, settings=replace(self.settings, **changed))
         )
 
+    def with_view(self, question: str, view: str) -> "Study":
+        return self.with_settings("viewpoint", views=tuple((dict(self.viewpoint.views) | {question: view}).items()))
+
+    def figure_choices(self, key: str) -> FigureChoices:
+        return dict(self.figures).get(key, FigureChoices())
+
+    def without_group_choices(self) -> "Study":
+        """For when the groups are no longer those that the choices were made for."""
+        return self.with_settings("viewpoint", group=None).with_settings("groups", priors=())
+
     def with_group_prior(self, group: str, id: int | None) -> "Study":
         priors = dict(self.groups.priors) | {group: id}
         return self.with_settings("groups", priors=tuple(pair for pair in priors.items() if pair[1] is not None))

@@ -42,8 +42,9 @@ class Trials:
         """The successes and trials of each group, in order of first appearance. Rows without one come under ""."""
         return _totals_of(self)
 
-    def of_group(self, name: str) -> "Trials":
-        return _group_trials(self, name)
+    def of_group(self, name: str | None) -> "Trials":
+        """None stands for all groups together."""
+        return self if name is None else _group_trials(self, name)
 
     def running_totals(self) -> tuple[Ints, Ints]:
         """The successes and the trials after 0, 1, 2 … rows."""

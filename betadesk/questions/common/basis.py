@@ -1,7 +1,7 @@
 """The phrases that say what an answer rests on: the data, the model and the prior."""
 
 from betadesk.findings.inputs import Action
-from betadesk.findings.shown_numbers import counted, fraction, listed
+from betadesk.findings.shown_numbers import counted, fraction, joined, listed
 from betadesk.study.analysis import Analysis
 from betadesk.study.observing import LOT, TEST
 from betadesk.study.priors.prior import DEFAULT_NAME, Prior
@@ -9,7 +9,6 @@ from betadesk.study.roles import Filter
 from betadesk.study.study import Study
 from betadesk.study.trials import Trials
 
-BETWEEN_ITEMS = "  ·  "
 _LONGEST_ON_A_BUTTON = 60
 ASSUME_ONE_RATE = Action("rates", "Assume one rate", "one", "Merges the trials, as if all had the same true rate")
 LET_RATES_VARY = Action("rates", "Let rates vary", "auto", "Allows for the differences that the data show")
@@ -93,10 +92,6 @@ def basis(analysis: Analysis, *others: str, prior: bool = True) -> str:
         f"Prior: {prior_words(analysis.study, analysis.prior)}" if prior else "",
         *others,
     )
-
-
-def joined(*items: str) -> str:
-    return BETWEEN_ITEMS.join(filter(None, items))
 
 
 def model_offers(*analyses: Analysis) -> tuple[Action, ...]:

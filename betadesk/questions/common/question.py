@@ -106,7 +106,7 @@ class Question(Struct, frozen=True):
         return self.views[self.view_key(study)]
 
     def turned_to(self, study: Study, view: str) -> Study:
-        return study.with_settings("viewpoint", views=tuple((dict(study.viewpoint.views) | {self.key: view}).items()))
+        return study.with_view(self.key, view)
 
     def analysis(self, study: Study) -> Analysis:
         analysis = analyse(study, None if self.compares_groups else study.viewpoint.group)

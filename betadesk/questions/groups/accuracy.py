@@ -12,8 +12,8 @@ from betadesk.core.groups.accuracy import DiagnosticAccuracy, Spread
 from betadesk.findings.cells import Cell, Quotient, Rate, text_of
 from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import INNER_RATE, Action, Input, Number, rounded_rate
-from betadesk.findings.shown_numbers import RateFormat, fraction, off_the_edges, percent, sentences
-from betadesk.questions.common.basis import data_words, filter_words, joined, model_offers
+from betadesk.findings.shown_numbers import RateFormat, fraction, joined, off_the_edges, percent, sentences
+from betadesk.questions.common.basis import data_words, filter_words, model_offers
 from betadesk.questions.common.bounds import interval_cell, span_heading
 from betadesk.questions.common.question import Needs, View
 from betadesk.questions.common.summary import interval_name

@@ -155,6 +155,5 @@ def inputs(analysis: Analysis) -> tuple[Input, ...]:
 def edit(analysis: Analysis, name: str, value: Any) -> Study | None:
     study = analysis.study
     if name == "with_control":
-        views = tuple((dict(study.viewpoint.views) | {"groups": "difference"}).items())
-        return study.with_settings("comparison", pair=value).with_settings("viewpoint", views=views)
+        return study.with_settings("comparison", pair=value).with_view("groups", "difference")
     return study.with_settings("groups", control=value) if name == "control" else None

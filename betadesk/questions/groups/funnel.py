@@ -12,8 +12,8 @@ from betadesk.findings.cells import Fraction, Rate, span
 from betadesk.findings.figure import Axis, Band, Dots, Figure, Mark, Rule, Style, line
 from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import Input
-from betadesk.findings.shown_numbers import RateFormat, fraction, listed, sentences
-from betadesk.questions.common.basis import data_words, filter_words, group_name, joined
+from betadesk.findings.shown_numbers import RateFormat, fraction, joined, listed, sentences
+from betadesk.questions.common.basis import data_words, filter_words, group_name
 from betadesk.questions.common.question import Needs
 from betadesk.questions.groups import members
 from betadesk.study.analysis import Analysis

@@ -11,9 +11,17 @@ from betadesk.findings.cells import Chance, Fraction, text_of
 from betadesk.findings.figure import Whiskers
 from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import Action, Input, choice
-from betadesk.findings.shown_numbers import chance_cell, chance_words, counted, fraction, off_the_edges, sentences
+from betadesk.findings.shown_numbers import (
+    chance_cell,
+    chance_words,
+    counted,
+    fraction,
+    joined,
+    off_the_edges,
+    sentences,
+)
 from betadesk.questions.common import densities
-from betadesk.questions.common.basis import data_words, filter_words, joined, model_offers, rate_name
+from betadesk.questions.common.basis import data_words, filter_words, model_offers, rate_name
 from betadesk.questions.common.chances import sureness
 from betadesk.questions.common.summary import interval_heading, interval_name, summarise
 from betadesk.questions.groups import members

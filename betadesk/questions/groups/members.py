@@ -3,14 +3,8 @@
 from betadesk.core import Distribution, progress
 from betadesk.core.sampling.varying_rates import LEAST_UNITS
 from betadesk.findings.inputs import Choice, Input, Option
-from betadesk.findings.shown_numbers import fraction, listed
-from betadesk.questions.common.basis import (
-    data_words,
-    filter_words,
-    group_name,
-    joined,
-    prior_words,
-)
+from betadesk.findings.shown_numbers import fraction, joined, listed
+from betadesk.questions.common.basis import data_words, filter_words, group_name, prior_words
 from betadesk.questions.common.control_group import better_input as better_input
 from betadesk.questions.common.control_group import direction as direction
 from betadesk.questions.common.control_group import group_names as group_names

@@ -178,5 +178,5 @@ def _with_cells(study: Study, found: int, missed: int, alarms: int, cleared: int
     study = replace(
         study, table=table, roles=TYPED_ROLES, outcomes=Outcomes("Positive", "Negative"), is_simulation=False
     )
-    study = study.with_settings("viewpoint", group=None).with_settings("groups", priors=())
+    study = study.without_group_choices()
     return study.with_settings("accuracy", condition=_TYPED_GROUPS[0], others=None, positive=None)

@@ -10,8 +10,8 @@ from betadesk.findings.cells import Chance, Rate
 from betadesk.findings.figure import Axis, Dots, Figure, Mark, Rule, line
 from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.inputs import COUNT, INNER_RATE, RATE, Action, Input, Number, choice, more_settings
-from betadesk.findings.shown_numbers import RateFormat, chance_words, counted, off_the_edges, percent, sentences
-from betadesk.questions.common.basis import data_words, filter_words, joined, model_offers, model_words, scope
+from betadesk.findings.shown_numbers import RateFormat, chance_words, counted, joined, off_the_edges, percent, sentences
+from betadesk.questions.common.basis import data_words, filter_words, model_offers, model_words, scope
 from betadesk.questions.common.control_group import direction
 from betadesk.questions.common.question import Needs
 from betadesk.questions.plan import goal

@@ -19,7 +19,7 @@ from betadesk.questions.common import control_group
 from betadesk.questions.common.basis import group_name
 from betadesk.questions.common.grouping import group_options
 from betadesk.refusal import Refusal
-from betadesk.study.analysis import Analysis
+from betadesk.study.analysis import Analysis, group_prior
 from betadesk.study.direction import Direction
 from betadesk.study.priors.prior import JEFFREYS, Prior
 from betadesk.study.study import Study
@@ -91,8 +91,7 @@ def _groups(study: Study) -> tuple[str, str] | None:
 def _prior(study: Study, groups: tuple[str, str] | None, arm: int) -> Prior:
     """The group's own, the one chosen for the arm, or a vague one. Any other, given to both, would count twice."""
     own = dict(study.groups.priors).get(groups[arm]) if groups else None
-    chosen = study.prior_with(own) or study.prior_with(study.settings.two_arms.priors[arm])
-    return chosen or (study.prior if study.prior.is_vague else JEFFREYS)
+    return study.prior_with(own) or group_prior(study, study.settings.two_arms.priors[arm])
 
 
 def _usual_rate(prior: Prior, seen: Counts) -> float:

@@ -18,11 +18,12 @@ from betadesk.findings.shown_numbers import (
     chance_words,
     counted,
     fraction,
+    joined,
     off_the_edges,
     percent,
     sentences,
 )
-from betadesk.questions.common.basis import asides, filter_words, group_name, joined, prior_words
+from betadesk.questions.common.basis import asides, filter_words, group_name, prior_words
 from betadesk.questions.common.question import Needs, need_one_rate
 from betadesk.questions.plan import goal
 from betadesk.questions.plan.arms import Arms, arms_of, hoped_rate

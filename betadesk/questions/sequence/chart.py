@@ -9,8 +9,8 @@ from scipy.special import logsumexp
 from betadesk.core import Distribution, sequences
 from betadesk.findings.finding import Finding
 from betadesk.findings.inputs import Action
-from betadesk.findings.shown_numbers import counted, fraction, sentences
-from betadesk.questions.common.basis import data_words, filter_words, group_name, joined, scope
+from betadesk.findings.shown_numbers import counted, fraction, joined, sentences
+from betadesk.questions.common.basis import data_words, filter_words, group_name, scope
 from betadesk.questions.common.batches import Batches, Timeline, batches_of, rate_format
 from betadesk.questions.common.evidence import has_no_evidence
 from betadesk.questions.common.grouping import split_offers

@@ -11,8 +11,8 @@ from betadesk.core import Counts, Distribution, Floats, Ints, progress, sequence
 from betadesk.findings.cells import Chance, Logarithm, Rate
 from betadesk.findings.figure import Axis, Curve, Figure
 from betadesk.findings.finding import Finding, Headline, Table
-from betadesk.findings.shown_numbers import RateFormat, chance_words, fraction, sentences
-from betadesk.questions.common.basis import data_words, filter_words, group_name, joined, prior_words
+from betadesk.findings.shown_numbers import RateFormat, chance_words, fraction, joined, sentences
+from betadesk.questions.common.basis import data_words, filter_words, group_name, prior_words
 from betadesk.questions.common.batches import Timeline
 from betadesk.questions.common.chances import honest, shares
 from betadesk.questions.common.evidence import need_prior_with_evidence

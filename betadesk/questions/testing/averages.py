@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import Action
-from betadesk.findings.shown_numbers import chance_cell, chance_words, fraction, listed, percent, sentences
+from betadesk.findings.shown_numbers import chance_cell, chance_words, fraction, joined, listed, percent, sentences
 from betadesk.questions.common import classical, shifts
-from betadesk.questions.common.basis import joined, rate_name
+from betadesk.questions.common.basis import rate_name
 from betadesk.questions.common.batches import group_label
 from betadesk.questions.common.question import TURN_TO
 from betadesk.questions.common.summary import summarise, sure_words

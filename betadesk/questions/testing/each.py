@@ -8,9 +8,9 @@ from betadesk.findings.cells import Fraction, Rate, span
 from betadesk.findings.figure import Figure, Mark, Rule, Whiskers
 from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.inputs import Input
-from betadesk.findings.shown_numbers import RateFormat, listed, off_the_edges, percent, sentences
+from betadesk.findings.shown_numbers import RateFormat, joined, listed, off_the_edges, percent, sentences
 from betadesk.questions.common import densities, shifts
-from betadesk.questions.common.basis import basis, group_name, joined, prior_words
+from betadesk.questions.common.basis import basis, group_name, prior_words
 from betadesk.questions.common.batches import group_label, group_noun
 from betadesk.questions.common.question import CHOOSE_COLUMNS, Needs, need_few_enough_units, need_posterior, need_trials
 from betadesk.questions.common.summary import Summary

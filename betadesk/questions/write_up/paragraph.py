@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from betadesk import __version__
 from betadesk.findings.finding import Finding
-from betadesk.findings.shown_numbers import sentences
-from betadesk.questions.common.basis import BETWEEN_ITEMS, filter_words, group_name, prior_words, rate_name
+from betadesk.findings.shown_numbers import BETWEEN_ITEMS, sentences
+from betadesk.questions.common.basis import filter_words, group_name, prior_words, rate_name
 from betadesk.questions.common.control_group import group_names
 from betadesk.questions.common.defaults import as_chosen
 from betadesk.questions.pages import page_of
@@ -63,14 +63,14 @@ class WriteUp(NamedTuple):
 
 def kept(section: Section, study: Study) -> SavedFinding:
     """With the defaults as they stand, since a tested value that followed the data would change the question."""
-    view = section.question.views[section.view]
+    view = section.definition
     settled = as_chosen(view.pinned(section.analysis(study)), view.settings)
     return SavedFinding(section.key, choices=choices_of(settled))
 
 
 def title_of(section: Section) -> str:
     page = page_of(section)
-    return f"{page.title} ({section.question.views[section.view].title})" if len(page.keys) > 1 else page.title
+    return f"{page.title} ({section.definition.title})" if len(page.keys) > 1 else page.title
 
 
 def write_up(section: Section, restored: Restored) -> WriteUp:

@@ -8,14 +8,13 @@ from betadesk.core.planning import Monitoring
 from betadesk.findings.cells import Amount, Cell, Chance, Count, Phrase
 from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.inputs import INNER_RATE, Action, Choice, Input, Number, Option, Text, choice, more_settings
-from betadesk.findings.shown_numbers import chance_words, fixed, listed, percent, sentences
+from betadesk.findings.shown_numbers import chance_words, fixed, joined, listed, percent, sentences
 from betadesk.findings.typed_numbers import read_count
-from betadesk.questions.common.basis import joined
 from betadesk.questions.plan.one_arm import design_figures, rule_controls
 from betadesk.questions.plan.one_arm.candidates import Candidate, search
 from betadesk.questions.plan.one_arm.performance import count_or_beyond, outlooks, stopping_table
 from betadesk.questions.plan.one_arm.protocol import Protocol, need_one_group, protocol_of
-from betadesk.questions.plan.one_arm.rule_controls import LOOKS_TIP, turned_to, unlock_inputs
+from betadesk.questions.plan.one_arm.rule_controls import LOOKS_TIP, unlock_inputs
 from betadesk.questions.plan.one_arm.statement import or_beyond, rules, statement
 from betadesk.questions.plan.one_arm.unplanned import BEGIN
 from betadesk.refusal import Refusal
@@ -232,4 +231,4 @@ def edit(analysis: Analysis, name: str, value: Any) -> Study | None:
         return None
     if in_force(study):
         raise Refusal("A design is locked. To use another, unlock it first, and say why.")
-    return turned_to(study.with_settings("monitoring", **value), "operating")
+    return study.with_settings("monitoring", **value).with_view("plan", "operating")

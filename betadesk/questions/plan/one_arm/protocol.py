@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from betadesk.core import Distribution
 from betadesk.core.planning import Look, Monitoring, plan_monitoring, posterior_monitoring
 from betadesk.findings.inputs import Action
-from betadesk.findings.shown_numbers import percent
-from betadesk.questions.common.basis import basis, joined, offers, prior_words
+from betadesk.findings.shown_numbers import joined, percent
+from betadesk.questions.common.basis import basis, offers, prior_words
 from betadesk.questions.common.question import TURN_TO, Needs, need_one_rate
 from betadesk.questions.plan import goal
 from betadesk.study.adoption import Adoption

@@ -12,7 +12,7 @@ from betadesk.questions.plan.one_arm.protocol import LOCK
 from betadesk.refusal import Refusal
 from betadesk.study.adoption import Adoption, TakenLook
 from betadesk.study.analysis import Analysis
-from betadesk.study.locked_outcome import in_force
+from betadesk.study.locked_outcome import in_force, with_amended_lock
 from betadesk.study.settings.plans import MonitoringSettings
 from betadesk.study.study import Study
 
@@ -103,9 +103,9 @@ def edit(analysis: Analysis, name: str, value: Any) -> Study | None:
         return harm.taught(study, *value)
     if adoption := in_force(study):
         if name == "record":
-            return _amended(study, replace(adoption, looks=_recorded(adoption.looks, value)))
+            return with_amended_lock(study, replace(adoption, looks=_recorded(adoption.looks, value)))
         if name == "unlock" and value.strip():
-            return _amended(study, replace(adoption, unlocked=_today(), reason=value.strip()))
+            return with_amended_lock(study, replace(adoption, unlocked=_today(), reason=value.strip()))
         if _is_locked(study, name):
             raise Refusal("The design is locked. To change it, unlock it first, and say why.")
     match name:
@@ -146,13 +146,5 @@ def _recorded(earlier: tuple[TakenLook, ...], taken: tuple[TakenLook, ...]) -> t
     return *earlier, *(replace(look, date=_today()) for look in taken if look.look > last)
 
 
-def _amended(study: Study, adoption: Adoption) -> Study:
-    return replace(study, adoptions=(*study.adoptions[:-1], adoption))
-
-
 def _today() -> str:
     return date.today().isoformat()
-
-
-def turned_to(study: Study, view: str) -> Study:
-    return study.with_settings("viewpoint", views=tuple((dict(study.viewpoint.views) | {"plan": view}).items()))
