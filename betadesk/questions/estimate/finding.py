@@ -1,29 +1,19 @@
-"""The estimate in words and in numbers."""
-
-from typing import Any
+"""The estimate as a finding, and its words."""
 
 from msgspec.structs import replace
 
-from betadesk.core import Distribution
-from betadesk.findings.cells import Cell, Chance, Logarithm, Rate
-from betadesk.findings.finding import Finding, Headline, Row, Table
+from betadesk.findings.finding import Finding, Headline
 from betadesk.findings.inputs import Action
 from betadesk.findings.shown_numbers import chance_words, fraction, listed, percent, sentences
 from betadesk.questions.common import classical, densities
-from betadesk.questions.common.assays import apparent_belief, apparent_words, main_modes
+from betadesk.questions.common.assays import apparent_belief, apparent_words
 from betadesk.questions.common.basis import basis, prior_words, rate_name
-from betadesk.questions.common.chances import honest, honest_chance, shares, span_chances, span_names, span_values
+from betadesk.questions.common.chances import span_chances
 from betadesk.questions.common.control_group import group_names
 from betadesk.questions.common.question import TURN_TO
-from betadesk.questions.common.summary import (
-    Summary,
-    estimate_headline,
-    estimate_sentences,
-    interval_heading,
-    summarise,
-    summary_name,
-)
+from betadesk.questions.common.summary import Summary, estimate_headline, estimate_sentences, summarise, summary_name
 from betadesk.questions.estimate import lot
+from betadesk.questions.estimate.table import belief_values, table
 from betadesk.questions.estimate.tested_lot import in_the_lot_values, in_the_lot_words
 from betadesk.questions.estimate.workings import formulas, workings
 from betadesk.study.analysis import Analysis
@@ -50,7 +40,7 @@ def find(analysis: Analysis) -> Finding:
             on_the_prior,
         ),
         basis(analysis, summary_name(analysis)),
-        _table(analysis, prior, posterior),
+        table(analysis, prior, posterior),
         replace(densities.bayes_figure(analysis, posterior), span=study.settings.estimate.span),
         headline=_headline(analysis, posterior, on_the_prior),
         offers=_offers(analysis),
@@ -62,8 +52,8 @@ def find(analysis: Analysis) -> Finding:
             "model": "varying rates" if analysis.varies else "one rate",
             "log_bf_varying": analysis.sample.log_bf_varying,
             **({"apparent": Summary.of(apparent_belief(analysis), study.interval).values()} if analysis.assay else {}),
-            "prior": _values(analysis, prior) | {"described": prior_words(study, analysis.prior)},
-            "posterior": _values(analysis, posterior),
+            "prior": belief_values(analysis, prior) | {"described": prior_words(study, analysis.prior)},
+            "posterior": belief_values(analysis, posterior),
             "classical": classical.rates(analysis),
             **in_the_lot_values(analysis, posterior),
         },
@@ -178,73 +168,3 @@ def _prior_sentence(analysis: Analysis) -> str:
     if analysis.prior.is_vague or not analysis.counts.trials or not analysis.conflicts_with(prior, _SURPRISING):
         return ""
     return "These data would have been very surprising under your prior."
-
-
-def _column(analysis: Analysis, summary: Summary) -> list[Cell]:
-    belief, digits, span = summary.belief, summary.format, analysis.study.settings.estimate.span
-    estimate, interval = summary.cells()
-    if not belief.is_proper:
-        return [estimate, *[None] * (7 if span else 4)]
-    is_corrected = analysis.assay and belief is not analysis.belief and not belief.atoms()
-    modes = [Rate(mode, digits) for mode in (main_modes(belief) if is_corrected else belief.modes())]
-    return [
-        Rate(honest(belief, belief.mean()), digits),
-        Rate(honest(belief, belief.median()), digits),
-        modes[0] if len(modes) == 1 else listed([mode.text() for mode in modes]) or "none (flat)",
-        Rate(belief.sd(), digits),
-        interval,
-        *(map(Chance, span_chances(belief, *span)) if span else ()),
-    ]
-
-
-def _table(analysis: Analysis, prior: Summary, posterior: Summary) -> Table:
-    counts, span = analysis.counts, analysis.study.settings.estimate.span
-    names = [
-        "Average (mean)",
-        "Middle (median)",
-        "Peak (mode)",
-        "Spread (SD)",
-        interval_heading(analysis.study.interval),
-    ]
-    if span:
-        names += span_names(*span)
-    summaries = (prior, posterior) if counts.trials else (prior,)
-    rows: list[Row] = list(zip(names, *(_column(analysis, summary) for summary in summaries), strict=True))
-    if named := classical.named_cell(analysis, posterior.format):
-        rows.insert(5, (named[0], "", named[1]))
-    rows += _weight_rows(analysis, [summary.belief for summary in summaries])
-    if not counts.trials:
-        return Table(("", densities.PRIOR), tuple(rows))
-    if (analysis.varies or analysis.sample.looks_uneven) and (log_factor := analysis.sample.log_bf_varying):
-        rows.append(("Bayes factor for varying rates", "", Logarithm(log_factor)))
-    observed = Rate(counts.successes / counts.trials, posterior.format)
-    return Table(
-        ("", densities.PRIOR, "After (posterior)", "Observed"),
-        ((*rows[0], observed), *((*row, "") for row in rows[1:])),
-    )
-
-
-def _weight_rows(analysis: Analysis, beliefs: list[Distribution]) -> list[Row]:
-    """What each part of a mixture, and each single value, weighs before and after the data."""
-    rows: list[Row] = []
-    if (prior := analysis.prior).is_mixed:
-        weights, parts = zip(*prior.weighted_parts(), strict=True)
-        columns = shares(weights), shares(weights, [analysis.log_evidence(part.belief()) for part in parts])
-        for index in range(len(parts)):
-            name = f"Weight of part {index + 1}" if index < len(prior.parts) else "Weight of “I may be wrong”"
-            rows.append((name, *(Chance(column[index]) for column in columns[: len(beliefs)])))
-    for value in beliefs[0].atoms():
-        chances = (honest_chance(each, each.mass_between(value, value), value, value, closed=True) for each in beliefs)
-        rows.append((f"Chance of exactly {percent(value)}", *map(Chance, chances)))
-    return rows
-
-
-def _values(analysis: Analysis, summary: Summary) -> dict[str, Any]:
-    belief = summary.belief
-    values = summary.values() | {"mean": summary.estimate}
-    if belief.is_proper:
-        mean = honest(belief, belief.mean())
-        values |= {"mean": mean, "median": belief.median(), "modes": belief.modes(), "sd": belief.sd()}
-        if span := analysis.study.settings.estimate.span:
-            values |= span_values(span_chances(belief, *span))
-    return values | dict(zip(("alpha", "beta"), belief.shapes or (), strict=False))

@@ -13,7 +13,7 @@ from betadesk.questions.common import control_group
 from betadesk.questions.common.bounds import interval_cell, span_heading
 from betadesk.questions.common.question import Needs
 from betadesk.questions.common.summary import summarise
-from betadesk.questions.groups import members, pair, strata_figures, stratified
+from betadesk.questions.groups import gaps, members, pair, strata_figures, stratified
 from betadesk.study.analysis import Analysis
 from betadesk.study.settings.shared import IntervalSettings
 from betadesk.study.strata import Strata
@@ -53,7 +53,7 @@ class Challenger(NamedTuple):
         return Lift(self.lifts[0], width / 10), interval_cell(self.settings, low, high)
 
     def gap_cell(self, digits: RateFormat) -> Value:
-        return interval_cell(self.settings, *(Gap(end, digits) for end in self.interval))
+        return gaps.gap_cell(self.interval, self.settings, digits)
 
     def values(self) -> dict[str, Any]:
         return {
@@ -80,7 +80,7 @@ def against(member: Analysis, control: Analysis, is_ranked: bool) -> Challenger:
     else:
         gap = Difference(*members.posteriors(both))
         centre = gap.median() if member.varies or control.varies else gap.mean()
-    interval = settings.ends(gap.central_interval(settings.central_level), -1.0, 1.0)
+    interval = gaps.gap_interval(gap, settings)
     if not is_ranked:
         return Challenger(member, centre, interval, None, None, strata)
     if not isinstance(gap, Difference):

@@ -11,7 +11,7 @@ from betadesk.questions.common import control_group
 from betadesk.questions.common.basis import model_offers
 from betadesk.questions.common.question import Needs
 from betadesk.questions.common.summary import interval_name
-from betadesk.questions.groups import many, members, stopping, strata_words, within
+from betadesk.questions.groups import many, members, reversals, stopping, strata_words
 from betadesk.questions.groups.challengers import Challenger, against, digits_for, figure, table
 from betadesk.questions.groups.strata_table import comparison_of
 from betadesk.study.analysis import Analysis
@@ -40,8 +40,8 @@ def find(analysis: Analysis) -> Finding:
     ranked = [each for each in challengers if each.chance is not None]
     best = max(ranked, key=lambda each: sign * each.difference, default=None)
     searched = [each for each in ranked[:_MOST_SEARCHED_FOR_REVERSALS] if not each.strata]
-    reversals = (within.reversal(analysis, [each.member, control]) for each in searched)
-    reversal = next((each for each in reversals if each.lead), within.Reversal())
+    found = (reversals.reversal(analysis, [each.member, control]) for each in searched)
+    reversal = next((each for each in found if each.lead), reversals.Reversal())
 
     advice = stopping.Advice("", "", {}, {})
     if best and stopping.applies(study) and not reversal.lead:

@@ -13,10 +13,10 @@ from betadesk.findings.inputs import Input
 from betadesk.findings.shown_numbers import RateFormat, chance_from_log_odds, chance_words, sentences
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import model_offers
-from betadesk.questions.common.bounds import interval_cell, span_heading
+from betadesk.questions.common.bounds import span_heading
 from betadesk.questions.common.evidence import reconciled, verdict
 from betadesk.questions.common.summary import interval_name, summarise
-from betadesk.questions.groups import members, pair, stratified, within
+from betadesk.questions.groups import gaps, members, pair, reversals, stratified
 from betadesk.study.analysis import Analysis, log_bf_different
 from betadesk.study.settings.shared import IntervalSettings
 
@@ -27,41 +27,41 @@ def find(analysis: Analysis) -> Finding:
     study, both = analysis.study, pair.chosen(analysis)
     if strata := analysis.strata(both):
         return stratified.find(analysis, both, strata, by_how_much=True)
-    reversal = within.reversal(analysis, both)
+    reversal = reversals.reversal(analysis, both)
     settings, names = study.interval.without_hdi, [f"“{members.name_of(each)}”" for each in both]
     first, second = members.posteriors(both)
     gap, small, varies = Difference(first, second), members.too_small(analysis, both), any(each.varies for each in both)
-    low, high = interval = settings.ends(gap.central_interval(settings.central_level), -1.0, 1.0)
+    low, high = interval = gaps.gap_interval(gap, settings)
     estimate, formats = gap.median() if varies else gap.mean(), [summarise(each).format for each in both]
     digits = RateFormat(min(each.decimals for each in formats), all(each.in_ppm for each in formats))
     digits = digits.telling_apart([end for end in interval if abs(end) > 1e-12], [0])
 
     def row(name: str, centre: float, ends: Interval) -> Row:
-        return name, Gap(round(centre, 14), digits), interval_cell(settings, *(Gap(end, digits) for end in ends))
+        return name, Gap(round(centre, 14), digits), gaps.gap_cell(ends, settings, digits)
 
     rows = [row(f"Difference ({'median' if varies else 'mean'})", estimate, interval)]
     if not any(edge in each.atoms() for edge in (0, 1) for each in (first, second)):
         rows += (
-            within.quotient_row("Ratio", Ratio(first, second), settings),
-            within.quotient_row("Odds ratio", OddsRatio(first, second), settings),
+            gaps.quotient_row("Ratio", Ratio(first, second), settings),
+            gaps.quotient_row("Odds ratio", OddsRatio(first, second), settings),
         )
     higher = pair.chance_ahead(first, second), pair.chance_ahead(second, first)
     leader, label = int(higher[1] > higher[0]), f"{names[0]} minus {names[1]}"
     if small:
         said = [
             members.too_small_words(analysis, small),
-            f"{label} is {within.gap_words(interval, settings, digits, unit=True)}.",
+            f"{label} is {gaps.gap_words(interval, settings, digits, unit=True)}.",
         ]
     else:
         said = [
             f"The chance that {names[leader]} has the higher {study.outcomes.rate} is {chance_words(higher[leader])}.",
-            f"{label} is about {digits.points(estimate)}, and {within.gap_words(interval, settings, digits)}.",
+            f"{label} is about {digits.points(estimate)}, and {gaps.gap_words(interval, settings, digits)}.",
         ]
 
     headline = (
         Headline("Too early to say", "", sentences(*said))
         if small
-        else within.gap_headline(names, estimate, interval, settings, digits)
+        else gaps.gap_headline(names, estimate, interval, settings, digits)
     )
     log_factor = None
     if varies:

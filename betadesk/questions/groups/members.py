@@ -1,6 +1,6 @@
 """The groups of a study, each analysed on its own, and what every comparison of them has to say."""
 
-from betadesk.core import Distribution, progress
+from betadesk.core import Counts, Distribution, progress
 from betadesk.core.sampling.varying_rates import LEAST_UNITS
 from betadesk.findings.inputs import Choice, Input, Option
 from betadesk.findings.shown_numbers import fraction, joined, listed
@@ -78,6 +78,12 @@ def too_small(analysis: Analysis, members: list[Analysis]) -> list[Analysis]:
         return member.prior.is_vague and not seen and rarer * counts.trials < max(whole.trials, 1)
 
     return list(filter(is_too_small, members))
+
+
+def too_small_on(pair: list[Analysis], first: Counts, second: Counts) -> list[Analysis]:
+    """The same for two groups, going by these of their trials alone."""
+    whole = Counts(first.successes + second.successes, first.trials + second.trials)
+    return too_small(pair[0].of_counts(whole), [pair[0].of_counts(first), pair[1].of_counts(second)])
 
 
 def too_small_words(analysis: Analysis, small: list[Analysis]) -> str:

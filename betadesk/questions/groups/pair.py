@@ -21,7 +21,7 @@ from betadesk.questions.common.basis import model_offers
 from betadesk.questions.common.chances import sureness
 from betadesk.questions.common.grouping import group_options
 from betadesk.questions.common.summary import Summary, interval_heading, interval_name, summarise
-from betadesk.questions.groups import members, stratified, within
+from betadesk.questions.groups import members, reversals, stratified
 from betadesk.study.analysis import Analysis
 from betadesk.study.study import Study
 
@@ -57,7 +57,7 @@ def find(analysis: Analysis) -> Finding:
     if strata := analysis.strata(pair):
         return stratified.find(analysis, pair, strata, by_how_much=False)
     names, posteriors = list(map(members.name_of, pair)), members.posteriors(pair)
-    reversal = within.reversal(analysis, pair)
+    reversal = reversals.reversal(analysis, pair)
     summaries, small = list(map(summarise, pair)), members.too_small(analysis, pair)
     estimates, intervals = zip(*(each.cells() for each in summaries), strict=True)
     rows: list[Row] = [("Estimate", *estimates), (interval_heading(study.interval), *intervals)]

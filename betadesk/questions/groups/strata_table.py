@@ -7,8 +7,8 @@ from betadesk.core.groups import Difference
 from betadesk.findings.cells import Cell, Chance, Fraction, Gap, Logarithm, Rate
 from betadesk.findings.finding import Row, Table
 from betadesk.findings.shown_numbers import PPM_BELOW, RateFormat, off_the_edges
-from betadesk.questions.common.bounds import interval_cell, span_heading
-from betadesk.questions.groups import members, within
+from betadesk.questions.common.bounds import span_heading
+from betadesk.questions.groups import gaps, members
 from betadesk.study.analysis import Analysis
 from betadesk.study.strata import Average, Strata
 from betadesk.study.study import Study
@@ -67,13 +67,10 @@ def _stratum(pair: list[Analysis], strata: Strata, at: int, is_estimated: bool) 
     k, n, other_k, other_n = (int(each[at]) for each in strata.counts)
     counts, settings = (Counts(k, n), Counts(other_k, other_n)), pair[0].study.interval
     observed = Stratum(strata.label(at), counts, k / n - other_k / other_n)
-    if not is_estimated:
+    if not is_estimated or members.too_small_on(pair, *counts):
         return observed
-    own = [member.of_counts(each) for member, each in zip(pair, counts, strict=True)]
-    if members.too_small(pair[0].of_counts(Counts(k + other_k, n + other_n)), own):
-        return observed
-    gap = Difference(own[0].posterior, own[1].posterior)
-    interval = settings.ends(gap.central_interval(settings.central_level), -1.0, 1.0)
+    gap = Difference(*(member.of_counts(each).posterior for member, each in zip(pair, counts, strict=True)))
+    interval = gaps.gap_interval(gap, settings)
     return Stratum(strata.label(at), counts, gap.mean(), interval, off_the_edges(gap.sf(0)))
 
 
@@ -83,11 +80,11 @@ def table(found: Comparison) -> Table:
     def gap_cells(difference: float, interval: Interval | None, chance: float | None) -> tuple[Cell, ...]:
         if interval is None or chance is None:
             return Gap(difference, digits), "", ""
-        return Gap(difference, digits), interval_cell(settings, *(Gap(end, digits) for end in interval)), Chance(chance)
+        return Gap(difference, digits), gaps.gap_cell(interval, settings, digits), Chance(chance)
 
     overall = gap_cells(average.estimate, found.interval, off_the_edges(average.gap.sf(0)))
     assuming = "" if average.model == "pairs" else ", if one effect for all"
-    _, *ratio = within.quotient_row("", odds, settings)
+    _, *ratio = gaps.quotient_row("", odds, settings)
     rows: list[Row] = [
         ("Average difference", *(Rate(rate, digits) for rate in average.rates), *overall),
         (f"Odds ratio{assuming}", "", "", *ratio, ""),

@@ -10,7 +10,7 @@ from betadesk.questions.common import control_group
 from betadesk.questions.common.chances import sureness
 from betadesk.questions.common.evidence import label, reconciled, verdict
 from betadesk.questions.common.question import Needs
-from betadesk.questions.groups import members, strata_figures, strata_words, within
+from betadesk.questions.groups import gaps, members, reversals, strata_figures, strata_words
 from betadesk.questions.groups.strata_table import Comparison, comparison_of, table
 from betadesk.study.analysis import Analysis
 from betadesk.study.strata import Strata
@@ -44,8 +44,7 @@ def too_small(pair: list[Analysis], strata: Strata) -> list[Analysis]:
     if strata.are_units:
         return []
     k, n, other_k, other_n = (int(each.sum()) for each in strata.counts)
-    own = [pair[0].of_counts(Counts(k, n)), pair[1].of_counts(Counts(other_k, other_n))]
-    return members.too_small(pair[0].of_counts(Counts(k + other_k, n + other_n)), own)
+    return members.too_small_on(pair, Counts(k, n), Counts(other_k, other_n))
 
 
 def find(analysis: Analysis, pair: list[Analysis], strata: Strata, by_how_much: bool) -> Finding:
@@ -60,7 +59,7 @@ def find(analysis: Analysis, pair: list[Analysis], strata: Strata, by_how_much: 
     rates = f"The {'' if average.model == 'pairs' else 'average '}{study.outcomes.rate} is {rates}."
     size = (
         f"{names[0]} minus {names[1]} is about {digits.points(average.estimate)}, "
-        f"and {within.gap_words(found.interval, study.interval, digits)}."
+        f"and {gaps.gap_words(found.interval, study.interval, digits)}."
     )
     chances = [
         f"{strata_words.opening(strata)}, the chance that {claims[0].words} is {chance_words(claims[0].chance)}."
@@ -68,7 +67,7 @@ def find(analysis: Analysis, pair: list[Analysis], strata: Strata, by_how_much: 
     chances += (f"The chance that {each.words} is {chance_words(each.chance)}." for each in claims[1:])
     cautions = sentences(_reversal_words(found), strata_words.uneven_words(strata))
     scope = "" if cautions else strata_words.scope(strata)
-    gap = within.gap_headline(names, average.estimate, found.interval, study.interval, digits)
+    gap = gaps.gap_headline(names, average.estimate, found.interval, study.interval, digits)
     if small := too_small(pair, strata):
         chances = [members.too_small_words(analysis, small)]
         headline = Headline("Too early to say", "", chances[0])
@@ -124,9 +123,9 @@ def _gap_words(found: Comparison) -> str:
 
 
 def _reversal_words(found: Comparison) -> str:
-    if found.strata.are_units or int(found.average.estimate < 0) == within.leader_in_totals(found.pair):
+    if found.strata.are_units or int(found.average.estimate < 0) == reversals.leader_in_totals(found.pair):
         return ""
-    totals = within.totals_words(found.pair)
+    totals = reversals.totals_words(found.pair)
     return f"The totals, {totals}, point the other way because the groups differ in {found.strata.name}."
 
 
@@ -143,7 +142,7 @@ def _evidence_words(found: Comparison) -> str:
 
 def _values(found: Comparison, is_ranked: bool) -> dict[str, Any]:
     odds, average, margin = found.strata.odds_ratio, found.average, found.study.settings.comparison.margin
-    median, low, high = within.quotient_cells(odds, found.study.interval)
+    median, low, high = gaps.quotient_cells(odds, found.study.interval)
     values = {
         "groups": list(map(members.name_of, found.pair)),
         "averaged_over": average.model,

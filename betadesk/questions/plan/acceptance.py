@@ -1,39 +1,26 @@
-"""An acceptance plan, its operating curve, and its verdict on the lot."""
+"""An acceptance plan, and its verdict on the lot."""
 
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import Any
 
 from betadesk.core.distributions.beta_binomial import TIE
 from betadesk.core.quality.acceptance import MOST_ALLOWED, Plan, Quality, qualities, smallest_plan
-from betadesk.findings.cells import Chance, Rate
-from betadesk.findings.figure import Axis, Dots, Figure, Mark, Rule, line
-from betadesk.findings.finding import Finding, Headline, Row, Table
+from betadesk.findings.finding import Finding, Headline
 from betadesk.findings.inputs import COUNT, INNER_RATE, RATE, Action, Input, Number, choice, more_settings
 from betadesk.findings.shown_numbers import RateFormat, chance_words, counted, joined, off_the_edges, percent, sentences
 from betadesk.questions.common.basis import data_words, filter_words, model_offers, model_words, scope
 from betadesk.questions.common.control_group import direction
 from betadesk.questions.common.question import Needs
-from betadesk.questions.plan import goal
+from betadesk.questions.plan import acceptance_curve
+from betadesk.questions.plan.acceptance_curve import Terms
 from betadesk.questions.plan.lot_verdict import Verdict, judge
 from betadesk.study import observing
 from betadesk.study.analysis import Analysis
 from betadesk.study.settings.plans import LARGEST_SAMPLE, AcceptanceSettings
 from betadesk.study.study import Study
 
-_POINTS = 80
 _USUAL = AcceptanceSettings()
 _FIND = Action("trials", "Find the plan for me", None, "The fewest items that meet both risks")
 _TYPE = Action("type_plan", "Type in a plan", True, "Such as one from a standard or a contract")
-
-
-class _Terms(NamedTuple):
-    """The good and the bad lot, by their rates of defects."""
-
-    good: Quality
-    bad: Quality
-    counts_failures: bool
-    defect: str
 
 
 def _counts_failures(study: Study) -> bool:
@@ -50,7 +37,7 @@ def _is_no_inspection(study: Study) -> bool:
     return is_untouched and direction(study) == "neither"
 
 
-def _terms(study: Study) -> _Terms:
+def _terms(study: Study) -> Terms:
     """A good rate above the bad one is that of the sound items."""
     settings, counts_failures = study.settings.acceptance, _counts_failures(study)
     rates = settings.good, settings.bad
@@ -59,10 +46,10 @@ def _terms(study: Study) -> _Terms:
     good, bad = rates if settings.good < settings.bad else (round(1 - rate, 14) for rate in rates)
     defect = f"“{study.outcomes.failure if counts_failures else study.outcomes.success}”"
     lots = qualities(good, bad, study.observing.population)
-    return _Terms(*lots, counts_failures, "faulty" if _is_no_inspection(study) else defect)
+    return Terms(*lots, counts_failures, "faulty" if _is_no_inspection(study) else defect)
 
 
-def _plan(study: Study, terms: _Terms) -> Plan:
+def _plan(study: Study, terms: Terms) -> Plan:
     settings, lot = study.settings.acceptance, study.observing.population
     if settings.trials is not None:
         if lot and settings.trials > lot:
@@ -123,7 +110,7 @@ def find(analysis: Analysis) -> Finding:
     opening = (
         {"accept": "Accept the lot.", "reject": "Reject the lot.", "go on": ""}[verdict.decision] if verdict else ""
     )
-    rates, chances = _curve(plan, terms)
+    rates, chances = acceptance_curve.curve(plan, terms)
     digits = RateFormat.around(bad.rate, (bad.rate - good.rate) / 4)
     usual = "That plan is for the usual rates of a good and a bad lot, below." if verdict and settings == _USUAL else ""
     headline = _headline(plan, rule, verdict, sentences(doubts, *missed, unjudged, usual))
@@ -147,8 +134,8 @@ def find(analysis: Analysis) -> Finding:
             f"From a lot of {lot:,} (hypergeometric)" if lot else "From a large lot (binomial)",
             "No prior enters",
         ),
-        _table(plan, terms, digits),
-        _figure(terms, rates, chances, defects / counts.trials if verdict else None, digits),
+        acceptance_curve.table(plan, terms, digits),
+        acceptance_curve.figure(terms, rates, chances, defects / counts.trials if verdict else None, digits),
         values=lambda: {
             "trials": plan.trials,
             "allowed": plan.allowed,
@@ -170,45 +157,6 @@ def _headline(plan: Plan, rule: str, verdict: Verdict | None, cautions: str) -> 
     if verdict.decision == "go on":
         return Headline(f"{verdict.further:,} more", "to inspect", sentences(verdict.words, cautions))
     return Headline(verdict.decision.capitalize(), "the lot", sentences(verdict.words, cautions))
-
-
-def _curve(plan: Plan, terms: _Terms) -> tuple[list[float], list[float]]:
-    """From no defects to where next to no lot is accepted. In a lot, only whole numbers of defects."""
-    middle, lot = (plan.allowed + 1) / plan.trials, terms.bad.lot
-    reach = 4 * middle / (plan.allowed + 1) ** 0.5
-    rates = np.append(np.linspace(0, max(middle + reach, 1.2 * terms.bad.rate), _POINTS // 2), terms.good.rate)
-    rates = np.clip([*rates, terms.bad.rate, *np.linspace(middle - reach, middle + reach, _POINTS // 2)], 0, 1)
-    listed: list[float] = np.unique((rates * lot).round() / lot if lot else rates).tolist()
-    return listed, [Quality(rate, lot).accepted(plan) for rate in listed]
-
-
-def _table(plan: Plan, terms: _Terms, digits: RateFormat) -> Table:
-    good, bad, lot = terms.good.rate, terms.bad.rate, terms.bad.lot
-    others = [rate for rate in (good / 2, (good + bad) / 2, 1.5 * bad, 2 * bad) if rate <= 1]
-    names = {round(rate * lot) / lot if lot else rate: "" for rate in others} | {good: "Good lot", bad: "Bad lot"}
-    rows: list[Row] = []
-    for rate, name in sorted(names.items()):
-        chances = Quality(rate, lot).accepted(plan), Quality(rate, lot).rejected(plan)
-        honest = chances if lot or rate in (0, 1) else map(off_the_edges, chances)
-        rows.append((name, Rate(rate, digits), *map(Chance, honest)))
-    return Table(("Lot", f"Rate of {terms.defect}", "Accepted", "Rejected"), tuple(rows))
-
-
-def _figure(terms: _Terms, rates: list[float], chances: list[float], seen: float | None, digits: RateFormat) -> Figure:
-    marks: list[Mark] = [line("Accepted (operating curve)", "posterior", np.array(rates), np.array(chances))]
-    for label, style, quality in (("Good lot", 7, terms.good), ("Bad lot", 8, terms.bad)):
-        marks.append(Dots(label, style, np.array([quality.rate]), np.interp([quality.rate], rates, chances)))
-    if seen is not None and seen <= rates[-1]:
-        marks.append(Rule("Your sample", "guide", seen))
-
-    def readout(rate: float) -> str:
-        at = int(abs(np.array(rates) - rate).argmin())
-        return (
-            f"A lot with {digits.words(rates[at])} {terms.defect} is accepted {chance_words(chances[at])} of the time"
-        )
-
-    x = Axis(f"How much of the lot is really {terms.defect}", 0, rates[-1], "rate", (0, rates[-1]))
-    return Figure(x, goal.chance_axis("Chance of accepting it"), tuple(marks), readout=readout)
 
 
 def inputs(analysis: Analysis) -> tuple[Input, ...]:

@@ -9,13 +9,7 @@ from betadesk.findings.cells import Amount, Chance, Count, Rate
 from betadesk.findings.figure import Axis, Bars, Curve, Figure, Mark, Rule, Style
 from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import Action
-from betadesk.findings.shown_numbers import (
-    RateFormat,
-    chance_words,
-    counted,
-    off_the_edges,
-    percent,
-)
+from betadesk.findings.shown_numbers import RateFormat, chance_words, counted, off_the_edges, percent
 from betadesk.questions.common.basis import basis
 from betadesk.questions.common.bounds import interval_cell
 from betadesk.questions.common.chances import honest

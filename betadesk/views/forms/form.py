@@ -10,6 +10,7 @@ from betadesk.views.forms import controls
 from betadesk.views.forms.chips import ChipsControl
 from betadesk.views.forms.column_controls import ColumnChoiceControl, TicksControl
 from betadesk.views.forms.flow_layout import FlowLayout
+from betadesk.views.forms.pairs import PairsControl
 from betadesk.views.forms.player import StepsControl
 from betadesk.views.text import Problem
 
@@ -25,7 +26,7 @@ _CONTROLS: dict[type[inputs.Input], type[controls.Control]] = {
     inputs.Ticks: TicksControl,
     inputs.BriefChoice: controls.BriefChoiceControl,
     inputs.LongText: controls.LongTextControl,
-    inputs.Pairs: controls.PairsControl,
+    inputs.Pairs: PairsControl,
     inputs.Chips: ChipsControl,
     inputs.Steps: StepsControl,
 }

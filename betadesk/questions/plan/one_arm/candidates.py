@@ -10,13 +10,7 @@ from scipy.special import ndtri
 from betadesk.core import BELOW_ONE, progress
 from betadesk.core.limits import MAX_DESIGNED
 from betadesk.core.planning import Monitoring
-from betadesk.core.planning.one_arm import (
-    Design,
-    Requirements,
-    best_bounds,
-    first_workable,
-    simon_designs,
-)
+from betadesk.core.planning.one_arm import Design, Requirements, best_bounds, first_workable, simon_designs
 from betadesk.findings.inputs import Action, rounded_rate
 from betadesk.findings.shown_numbers import percent
 from betadesk.questions.common.question import Needs
