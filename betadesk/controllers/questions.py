@@ -14,7 +14,8 @@ from betadesk.findings.inputs import Option
 from betadesk.models.document import Document
 from betadesk.questions import QUESTIONS, pages
 from betadesk.questions.common.basis import filter_offers
-from betadesk.questions.common.question import CHOOSE_COLUMNS, EXAMPLE, NEW_GROUP, TURN_TO
+from betadesk.questions.common.needs import CHOOSE_COLUMNS, EXAMPLE, NEW_GROUP
+from betadesk.questions.common.question import TURN_TO
 from betadesk.questions.lessons import LESSONS, teaching
 from betadesk.questions.pages import PAGES, Page
 from betadesk.questions.sections import SECTIONS, Section, section_on_show

@@ -37,7 +37,7 @@ from betadesk.models.document import Document
 from betadesk.models.trials_model import TrialsModel
 from betadesk.questions import QUESTIONS, pages
 from betadesk.questions.carrying import next_study
-from betadesk.questions.common.question import CHOOSE_COLUMNS, EXAMPLE, NEW_GROUP
+from betadesk.questions.common.needs import CHOOSE_COLUMNS, EXAMPLE, NEW_GROUP
 from betadesk.questions.lessons import teaching
 from betadesk.questions.sections import SECTIONS, section_on_show
 from betadesk.questions.sequence import coin

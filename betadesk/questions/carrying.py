@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from betadesk.core import ContradictionError
-from betadesk.questions.common.question import Needs, Question, need_support
+from betadesk.questions.common.needs import Needs
+from betadesk.questions.common.question import Question, need_support
 from betadesk.refusal import Refusal
 from betadesk.study.outcomes import LONGEST_NAME
 from betadesk.study.priors.carried import prior_from

@@ -12,7 +12,7 @@ from betadesk.core.quality.stability import SHORTEST_STRETCH, Diagnosis, diagnos
 from betadesk.findings.dates import date_words
 from betadesk.findings.shown_numbers import RateFormat
 from betadesk.questions.common.basis import group_name
-from betadesk.questions.common.question import CHOOSE_COLUMNS, Needs
+from betadesk.questions.common.needs import CHOOSE_COLUMNS, Needs
 from betadesk.study.analysis import Analysis
 from betadesk.study.dataset import Dataset
 from betadesk.study.study import Study

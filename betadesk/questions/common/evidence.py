@@ -5,7 +5,7 @@ import math
 from betadesk.core import Distribution
 from betadesk.findings.finding import Headline
 from betadesk.findings.shown_numbers import factor_as_shown, from_log, sentences
-from betadesk.questions.common.question import Needs
+from betadesk.questions.common.needs import Needs
 
 # The conventional labels, after Jeffreys (1961), each with the Bayes factor at which it ends.
 _LABELS = {3: "anecdotal", 10: "moderate", 30: "strong", 100: "very strong"}

@@ -12,7 +12,7 @@ from betadesk.questions.common.bounds import interval_cell
 from betadesk.questions.common.classical import limits
 from betadesk.questions.common.count_bars import MOST_BARS, CountBars
 from betadesk.questions.common.densities import density_axis
-from betadesk.questions.common.question import Needs, need_posterior
+from betadesk.questions.common.needs import Needs, need_posterior
 from betadesk.study.analysis import Analysis
 from betadesk.study.observing import LOT
 

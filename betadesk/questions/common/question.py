@@ -1,3 +1,5 @@
+"""A question, its views, and how it is asked and edited."""
+
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -8,8 +10,9 @@ from betadesk.core import ContradictionError, Distribution
 from betadesk.findings.finding import Finding
 from betadesk.findings.inputs import Action, Input
 from betadesk.findings.shown_numbers import sentences
-from betadesk.questions.common.basis import ASSUME_ONE_RATE, basis, offers
+from betadesk.questions.common.basis import basis, offers
 from betadesk.questions.common.defaults import as_chosen, with_defaults
+from betadesk.questions.common.needs import ADD_PRIOR, Needs, need_assay_alone, need_one_lot
 from betadesk.study import observing, role_edits
 from betadesk.study.analysis import Analysis, analyse
 from betadesk.study.priors.basic import GuessAndWorth
@@ -28,11 +31,6 @@ SHARED_CONTROLS = {
     **dict.fromkeys(ObservingSettings.__struct_fields__, "observing"),
 }
 """The controls that mean the same on every page, and the settings that hold each."""
-ADD_PRIOR = Action("add_prior", "Add a second prior", None, "A best guess of 50%, which you can then change")
-CHOOSE_COLUMNS = Action("choose_columns", "Choose a column…", None)
-EXAMPLE = Action("example", "Show an example", None)
-NEW_GROUP = Action("new_group", "Start a group…", None)
-MOST_LISTED_UNITS = 50_000
 SINCE = "since"
 TURN_TO = "turn_to"
 """Names a button that turns to any view. Its value is the view's key, such as "groups/control"."""
@@ -41,14 +39,6 @@ TURN_TO = "turn_to"
 class Caution(NamedTuple):
     words: str = ""
     offers: tuple[Action, ...] = ()
-
-
-class Needs(Exception):
-    """A question cannot be answered yet. The message says what it needs, and the buttons supply it."""
-
-    def __init__(self, message: str, *remedies: Action) -> None:
-        super().__init__(message)
-        self.remedies = remedies
 
 
 def _next_rate(analysis: Analysis) -> dict[str, Distribution]:
@@ -177,65 +167,4 @@ def need_support(view: View, analysis: Analysis) -> None:
     if analysis.assay and observing.TEST in view.supports:
         need_assay_alone(analysis)
     if (size := analysis.study.observing.population) and not view.has_own_models:
-        _need_one_lot(analysis, size)
-
-
-def _need_one_lot(analysis: Analysis, size: int) -> None:
-    """The trials have to be one random sample of the whole lot."""
-    clear = observing.LOT.remedy
-    if analysis.group is not None:
-        together = Action("group", "Show all groups together", None)
-        raise Needs("The lot size is that of all groups together, so it says nothing about one group.", together, clear)
-    if (analysis.trials_left or 0) < 0:
-        overdrawn = observing.overdrawn_words(analysis.counts.trials, size, analysis.study.observing.pool)
-        raise Needs(f"{overdrawn} Correct the size or the trials.", clear)
-    if analysis.varies and analysis.counts.trials < size:
-        raise Needs(
-            f"The rate varies {analysis.sample.between}, so these trials are not one random sample of one lot.",
-            *offers(analysis),
-            clear,
-        )
-
-
-def need_assay_alone(analysis: Analysis) -> None:
-    """What the model of an imperfect test cannot be combined with."""
-    test, plain = observing.TEST.noun, observing.TEST.remedy
-    if analysis.varies:
-        raise Needs(
-            f"The rate varies {analysis.sample.between}, and that cannot be combined with {test}. "
-            "Look at one of them at a time, or assume one rate, which gives too narrow an interval.",
-            ASSUME_ONE_RATE,
-            plain,
-        )
-    if not analysis.belief.is_proper:
-        raise Needs(f"The Haldane prior gives no answer for {test}.", Action("jeffreys", "Use Jeffreys' prior", True))
-
-
-def need_trials(analysis: Analysis) -> None:
-    if not analysis.counts.trials:
-        raise Needs("This needs some trials. Enter them on the right, or drop a file here.")
-
-
-def need_posterior(analysis: Analysis) -> Distribution:
-    if not analysis.posterior.is_proper:
-        raise Needs("Under the Haldane prior this needs a success and a failure. Enter them, or choose another prior.")
-    return analysis.posterior
-
-
-def need_few_enough_units(pooled: Analysis) -> None:
-    """For a view with a row for each. Half a million would take a minute and a gigabyte."""
-    if (count := len(pooled.sample.units.trials)) > MOST_LISTED_UNITS:
-        raise Needs(
-            f"This gives each {pooled.sample.unit} an estimate of its own, for up to {MOST_LISTED_UNITS:,} of them, "
-            f"and here there are {count:,}. Keep only some of the rows, or choose another column.",
-            CHOOSE_COLUMNS,
-        )
-
-
-def need_one_rate(analysis: Analysis) -> None:
-    if analysis.varies:
-        raise Needs(
-            f"This is worked out for one steady rate, but here the rate varies {analysis.sample.between}. "
-            "Treating it as one rate would promise too much.",
-            *offers(analysis),
-        )
+        need_one_lot(analysis, size)

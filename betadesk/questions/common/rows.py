@@ -7,7 +7,7 @@ import numpy as np
 from betadesk.core import Ints
 from betadesk.findings.figure import Axis
 from betadesk.findings.finding import Finding
-from betadesk.questions.common.question import EXAMPLE
+from betadesk.questions.common.needs import EXAMPLE
 from betadesk.study.analysis import Analysis
 
 MOST_POINTS = 300

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from betadesk.findings.inputs import Action
 from betadesk.findings.shown_numbers import sentences
 from betadesk.questions.common.batches import Timeline, batches_of, group_label, rate_format
-from betadesk.questions.common.question import SINCE, Needs
+from betadesk.questions.common.needs import Needs
+from betadesk.questions.common.question import SINCE
 from betadesk.study.analysis import Analysis
 
 _MOST_ROWS = 100_000

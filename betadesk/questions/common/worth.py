@@ -4,7 +4,7 @@ import math
 
 from betadesk.core import Distribution, Floats
 from betadesk.findings.figure import Axis, Mark, Rule
-from betadesk.questions.common.question import Needs
+from betadesk.questions.common.needs import Needs
 
 
 def steady_mean(prior: Distribution) -> float:

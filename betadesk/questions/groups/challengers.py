@@ -11,7 +11,7 @@ from betadesk.findings.finding import Row, Table
 from betadesk.findings.shown_numbers import RateFormat, off_the_edges
 from betadesk.questions.common import control_group
 from betadesk.questions.common.bounds import interval_cell, span_heading
-from betadesk.questions.common.question import Needs
+from betadesk.questions.common.needs import Needs
 from betadesk.questions.common.summary import summarise
 from betadesk.questions.groups import gaps, members, pair, strata_figures, stratified
 from betadesk.study.analysis import Analysis

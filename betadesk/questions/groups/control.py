@@ -9,7 +9,7 @@ from betadesk.findings.inputs import Action, Input, more_settings
 from betadesk.findings.shown_numbers import RateFormat, chance_cell, chance_words, percent, sentences
 from betadesk.questions.common import control_group
 from betadesk.questions.common.basis import model_offers
-from betadesk.questions.common.question import Needs
+from betadesk.questions.common.needs import Needs
 from betadesk.questions.common.summary import interval_name
 from betadesk.questions.groups import many, members, reversals, stopping, strata_words
 from betadesk.questions.groups.challengers import Challenger, against, digits_for, figure, table

@@ -14,7 +14,7 @@ from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import Input
 from betadesk.findings.shown_numbers import RateFormat, fraction, joined, listed, sentences
 from betadesk.questions.common.basis import data_words, filter_words, group_name
-from betadesk.questions.common.question import Needs
+from betadesk.questions.common.needs import Needs
 from betadesk.questions.groups import members
 from betadesk.study.analysis import Analysis
 from betadesk.study.dataset import Split

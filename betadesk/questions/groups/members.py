@@ -9,7 +9,7 @@ from betadesk.questions.common.control_group import better_input as better_input
 from betadesk.questions.common.control_group import direction as direction
 from betadesk.questions.common.control_group import group_names as group_names
 from betadesk.questions.common.grouping import group_options, split_offers
-from betadesk.questions.common.question import CHOOSE_COLUMNS, NEW_GROUP, Needs, need_trials
+from betadesk.questions.common.needs import CHOOSE_COLUMNS, NEW_GROUP, Needs, need_trials
 from betadesk.study.analysis import Analysis
 from betadesk.study.dataset import By
 from betadesk.study.roles import TYPED_ROLES

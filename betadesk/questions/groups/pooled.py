@@ -15,7 +15,8 @@ from betadesk.questions.common import densities
 from betadesk.questions.common.basis import group_name, prior_words
 from betadesk.questions.common.bounds import interval_cell, span_heading
 from betadesk.questions.common.evidence import is_telling
-from betadesk.questions.common.question import TURN_TO, need_few_enough_units, need_posterior
+from betadesk.questions.common.needs import need_few_enough_units, need_posterior
+from betadesk.questions.common.question import TURN_TO
 from betadesk.questions.common.summary import Summary, interval_name
 from betadesk.questions.groups import many, members, strata_words
 from betadesk.study.analysis import Analysis

@@ -9,7 +9,7 @@ from betadesk.findings.shown_numbers import chance_cell, chance_words, counted, 
 from betadesk.questions.common import control_group
 from betadesk.questions.common.chances import sureness
 from betadesk.questions.common.evidence import label, reconciled, verdict
-from betadesk.questions.common.question import Needs
+from betadesk.questions.common.needs import Needs
 from betadesk.questions.groups import gaps, members, reversals, strata_figures, strata_words
 from betadesk.questions.groups.strata_table import Comparison, comparison_of, table
 from betadesk.study.analysis import Analysis

@@ -10,7 +10,7 @@ from betadesk.core import MAX_TRIALS, Counts
 from betadesk.findings.inputs import COUNT, Action, Input, Number, choice
 from betadesk.findings.shown_numbers import listed
 from betadesk.questions.common.basis import group_name
-from betadesk.questions.common.question import Needs
+from betadesk.questions.common.needs import Needs
 from betadesk.questions.groups.members import group_names
 from betadesk.refusal import Refusal
 from betadesk.study.analysis import Analysis

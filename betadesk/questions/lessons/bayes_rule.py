@@ -11,7 +11,7 @@ from betadesk.findings.finding import Table
 from betadesk.findings.inputs import Input, choice
 from betadesk.findings.shown_numbers import plain
 from betadesk.questions.common.basis import group_name
-from betadesk.questions.common.question import Needs
+from betadesk.questions.common.needs import Needs
 from betadesk.questions.lessons.bayes_tables import TwoWay, chances
 from betadesk.questions.lessons.lesson import RESTORE, Exercise, Lesson, Scene, Slide, Step, place_of, study_for
 from betadesk.study.analysis import Analysis

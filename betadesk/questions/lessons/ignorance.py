@@ -13,7 +13,7 @@ from betadesk.findings.finding import Table
 from betadesk.findings.inputs import Input, choice
 from betadesk.findings.shown_numbers import fraction, listed, percent, plain
 from betadesk.questions.common import densities
-from betadesk.questions.common.question import Needs
+from betadesk.questions.common.needs import Needs
 from betadesk.questions.lessons.lesson import RESTORE, Exercise, Lesson, Scene, Slide, Step, place_of
 from betadesk.study.analysis import Analysis
 from betadesk.study.lesson_place import Scale

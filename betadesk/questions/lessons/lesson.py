@@ -9,7 +9,7 @@ from betadesk.findings.figure import Figure
 from betadesk.findings.finding import Table
 from betadesk.findings.inputs import INNER_RATE, Action, Input, Number
 from betadesk.questions.common.beta_formulas import Shapes as ShapePair
-from betadesk.questions.common.question import Needs
+from betadesk.questions.common.needs import Needs
 from betadesk.study.analysis import Analysis
 from betadesk.study.entering import with_trials
 from betadesk.study.lesson_place import LessonPlace

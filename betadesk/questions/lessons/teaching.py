@@ -10,7 +10,8 @@ from betadesk.findings.finding import Finding, Headline
 from betadesk.findings.formulas import spoken
 from betadesk.findings.inputs import Action, Input, Toggle, choice
 from betadesk.findings.shown_numbers import sentences
-from betadesk.questions.common.question import View, need_one_rate
+from betadesk.questions.common.needs import need_one_rate
+from betadesk.questions.common.question import View
 from betadesk.questions.lessons.lesson import RESTORE, Lesson, place_of, study_for
 from betadesk.study.analysis import Analysis, analyse
 from betadesk.study.lesson_place import LessonPlace

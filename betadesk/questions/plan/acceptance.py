@@ -9,7 +9,7 @@ from betadesk.findings.inputs import COUNT, INNER_RATE, RATE, Action, Input, Num
 from betadesk.findings.shown_numbers import RateFormat, chance_words, counted, joined, off_the_edges, percent, sentences
 from betadesk.questions.common.basis import data_words, filter_words, model_offers, model_words, scope
 from betadesk.questions.common.control_group import direction
-from betadesk.questions.common.question import Needs
+from betadesk.questions.common.needs import Needs
 from betadesk.questions.plan import acceptance_curve
 from betadesk.questions.plan.acceptance_curve import Terms
 from betadesk.questions.plan.lot_verdict import Verdict, judge

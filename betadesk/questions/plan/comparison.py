@@ -24,7 +24,7 @@ from betadesk.findings.shown_numbers import (
     sentences,
 )
 from betadesk.questions.common.basis import asides, filter_words, group_name, prior_words
-from betadesk.questions.common.question import Needs, need_one_rate
+from betadesk.questions.common.needs import Needs, need_one_rate
 from betadesk.questions.plan import goal
 from betadesk.questions.plan.arms import Arms, arms_of, hoped_rate
 from betadesk.questions.plan.arms_so_far import Standing, claim, standing_of

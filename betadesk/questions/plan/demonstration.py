@@ -14,8 +14,9 @@ from betadesk.findings.inputs import COUNT, Action, Input, Number, more_settings
 from betadesk.findings.shown_numbers import chance_words, off_the_edges, percent, sentences
 from betadesk.questions.common.basis import basis
 from betadesk.questions.common.lots import need_unseen_items
+from betadesk.questions.common.needs import Needs, need_one_rate, need_posterior
 from betadesk.questions.common.other_outcome import questioned
-from betadesk.questions.common.question import TURN_TO, Needs, need_one_rate, need_posterior
+from betadesk.questions.common.question import TURN_TO
 from betadesk.questions.plan import goal, sample
 from betadesk.study.analysis import Analysis
 from betadesk.study.observing import TEST

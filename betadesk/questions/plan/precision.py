@@ -10,7 +10,7 @@ from betadesk.findings.shown_numbers import off_the_edges, percent
 from betadesk.questions.common.basis import basis
 from betadesk.questions.common.control_group import points
 from betadesk.questions.common.lots import need_unseen_items
-from betadesk.questions.common.question import Needs, need_one_rate, need_posterior
+from betadesk.questions.common.needs import Needs, need_one_rate, need_posterior
 from betadesk.questions.plan import assay_precision, sample
 from betadesk.questions.plan.goal import chance_axis
 from betadesk.study.analysis import Analysis

@@ -14,7 +14,7 @@ from betadesk.questions.common.basis import basis
 from betadesk.questions.common.bounds import interval_cell
 from betadesk.questions.common.chances import honest
 from betadesk.questions.common.count_bars import CountBars
-from betadesk.questions.common.question import Needs, need_posterior
+from betadesk.questions.common.needs import Needs, need_posterior
 from betadesk.questions.common.summary import interval_name
 from betadesk.study.analysis import Analysis
 from betadesk.study.observing import LOT

@@ -14,7 +14,7 @@ from betadesk.findings.shown_numbers import listed, rough_chance
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis
 from betadesk.questions.common.chances import shares
-from betadesk.questions.common.question import ADD_PRIOR, Needs, need_trials
+from betadesk.questions.common.needs import ADD_PRIOR, Needs, need_trials
 from betadesk.questions.common.summary import estimate_headline, estimate_sentences, summarise, summary_name
 from betadesk.study.analysis import Analysis
 from betadesk.study.priors.prior import Prior

@@ -9,7 +9,7 @@ from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.shown_numbers import RateFormat
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis, group_name
-from betadesk.questions.common.question import need_trials
+from betadesk.questions.common.needs import need_trials
 from betadesk.questions.common.summary import Summary, interval_heading, interval_settings, summarise, summary_name
 from betadesk.study.analysis import Analysis
 from betadesk.study.priors.basic import Standard

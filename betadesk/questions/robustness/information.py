@@ -12,7 +12,7 @@ from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.shown_numbers import counted, fixed, plain
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis
-from betadesk.questions.common.question import need_one_rate, need_trials
+from betadesk.questions.common.needs import need_one_rate, need_trials
 from betadesk.questions.common.summary import summarise
 from betadesk.questions.robustness.comparison import candidates
 from betadesk.study.analysis import Analysis

@@ -15,7 +15,7 @@ from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import INNER_RATE, Input, Number, choice
 from betadesk.findings.shown_numbers import chance_words, off_the_edges, percent, trials_worth
 from betadesk.questions.common.basis import basis, rate_name
-from betadesk.questions.common.question import need_trials
+from betadesk.questions.common.needs import need_trials
 from betadesk.questions.common.worth import worth_axis
 from betadesk.study.analysis import Analysis
 

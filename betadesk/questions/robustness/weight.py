@@ -10,7 +10,7 @@ from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.shown_numbers import percent, trials_worth
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis
-from betadesk.questions.common.question import need_trials
+from betadesk.questions.common.needs import need_trials
 from betadesk.questions.common.summary import Summary, interval_heading, interval_name, summarise
 from betadesk.questions.common.worth import steady_mean, worth_axis, worth_rule
 from betadesk.study.analysis import Analysis

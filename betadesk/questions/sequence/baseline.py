@@ -15,7 +15,7 @@ from betadesk.findings.typed_numbers import read_number
 from betadesk.questions.common.basis import filter_words, group_name
 from betadesk.questions.common.batches import Batches, Timeline, are_single, can_be_gathered
 from betadesk.questions.common.grouping import group_options
-from betadesk.questions.common.question import Needs
+from betadesk.questions.common.needs import Needs
 from betadesk.refusal import Refusal
 from betadesk.study.analysis import Analysis
 from betadesk.study.study import Study

@@ -12,7 +12,7 @@ from betadesk.findings.inputs import COUNT, RATE, Action, Input, Number
 from betadesk.findings.shown_numbers import percent, sentences
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis
-from betadesk.questions.common.question import Needs
+from betadesk.questions.common.needs import Needs
 from betadesk.questions.common.summary import (
     estimate_headline,
     estimate_sentences,

@@ -16,7 +16,7 @@ from betadesk.questions.common.basis import data_words, filter_words, group_name
 from betadesk.questions.common.batches import Timeline
 from betadesk.questions.common.chances import honest, shares
 from betadesk.questions.common.evidence import need_prior_with_evidence
-from betadesk.questions.common.question import Needs, need_posterior, need_trials
+from betadesk.questions.common.needs import Needs, need_posterior, need_trials
 from betadesk.questions.common.rows import row_axis
 from betadesk.questions.sequence import baseline, chart
 from betadesk.study.analysis import Analysis

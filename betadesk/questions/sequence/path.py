@@ -11,7 +11,7 @@ from betadesk.findings.figure import Band, Curve, Figure, Mark, Rule
 from betadesk.findings.finding import Finding
 from betadesk.findings.shown_numbers import fraction
 from betadesk.questions.common import densities
-from betadesk.questions.common.question import need_one_rate, need_posterior, need_trials
+from betadesk.questions.common.needs import need_one_rate, need_posterior, need_trials
 from betadesk.questions.common.rows import MOST_POINTS, row_axis, spread_steps, steps_in_view
 from betadesk.questions.common.summary import interval_name, summarise
 from betadesk.questions.sequence import steps

@@ -10,7 +10,7 @@ from betadesk.findings.inputs import Input, Steps, Toggle
 from betadesk.findings.shown_numbers import counted, fraction, sentences
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis
-from betadesk.questions.common.question import need_trials
+from betadesk.questions.common.needs import need_trials
 from betadesk.questions.common.rows import with_single_batch_words
 from betadesk.questions.common.summary import (
     estimate_headline,

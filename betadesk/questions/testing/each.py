@@ -12,7 +12,7 @@ from betadesk.findings.shown_numbers import RateFormat, joined, listed, off_the_
 from betadesk.questions.common import densities, shifts
 from betadesk.questions.common.basis import basis, group_name, prior_words
 from betadesk.questions.common.batches import group_label, group_noun
-from betadesk.questions.common.question import CHOOSE_COLUMNS, Needs, need_few_enough_units, need_posterior, need_trials
+from betadesk.questions.common.needs import CHOOSE_COLUMNS, Needs, need_few_enough_units, need_posterior, need_trials
 from betadesk.questions.common.summary import Summary
 from betadesk.questions.testing import hypotheses
 from betadesk.study.analysis import Analysis, analyse

@@ -13,7 +13,7 @@ from betadesk.findings.shown_numbers import chance_cell, chance_words, percent, 
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis, rate_name
 from betadesk.questions.common.chances import span_chances, span_values, sureness
-from betadesk.questions.common.question import need_posterior, need_trials
+from betadesk.questions.common.needs import need_posterior, need_trials
 from betadesk.questions.common.summary import Summary, interval_heading
 from betadesk.questions.testing import hypotheses, lot
 from betadesk.study.analysis import Analysis

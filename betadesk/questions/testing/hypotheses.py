@@ -17,7 +17,7 @@ from betadesk.findings.shown_numbers import (
     sentences,
 )
 from betadesk.questions.common.evidence import has_no_evidence, label, need_prior_with_evidence, verdict
-from betadesk.questions.common.question import Needs, need_trials
+from betadesk.questions.common.needs import Needs, need_trials
 from betadesk.study.analysis import Analysis
 from betadesk.study.priors.basic import Standard
 from betadesk.study.priors.prior import JEFFREYS, Part, Prior

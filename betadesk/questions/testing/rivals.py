@@ -9,7 +9,7 @@ from betadesk.findings.inputs import Input, choice
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis
 from betadesk.questions.common.evidence import factor_headline, need_prior_with_evidence
-from betadesk.questions.common.question import ADD_PRIOR, Needs, need_trials
+from betadesk.questions.common.needs import ADD_PRIOR, Needs, need_trials
 from betadesk.questions.testing import hypotheses
 from betadesk.study.analysis import Analysis
 from betadesk.study.priors.prior import Prior

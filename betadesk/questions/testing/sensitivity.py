@@ -16,7 +16,7 @@ from betadesk.findings.inputs import SIZE, Input, Number, more_settings
 from betadesk.findings.shown_numbers import from_log, percent, plain, sentences, trials_worth
 from betadesk.questions.common.basis import basis
 from betadesk.questions.common.evidence import is_telling, label, verdict
-from betadesk.questions.common.question import need_one_rate, need_trials
+from betadesk.questions.common.needs import need_one_rate, need_trials
 from betadesk.questions.common.rows import MOST_POINTS, row_axis, spread_steps, steps_in_view, with_single_batch_words
 from betadesk.questions.common.worth import steady_mean, worth_axis, worth_rule
 from betadesk.questions.testing import hypotheses

@@ -15,7 +15,7 @@ from betadesk.questions.common import classical, densities
 from betadesk.questions.common.basis import basis, rate_name
 from betadesk.questions.common.chances import span_chances, sureness
 from betadesk.questions.common.evidence import reconciled
-from betadesk.questions.common.question import Needs, need_trials
+from betadesk.questions.common.needs import Needs, need_trials
 from betadesk.questions.common.summary import estimate_sentences, interval_heading, summarise, sure_words
 from betadesk.questions.testing import hypotheses, lot
 from betadesk.study.analysis import Analysis

@@ -13,7 +13,7 @@ from betadesk.core.planning import Monitoring
 from betadesk.core.planning.one_arm import Design, Requirements, best_bounds, first_workable, simon_designs
 from betadesk.findings.inputs import Action, rounded_rate
 from betadesk.findings.shown_numbers import percent
-from betadesk.questions.common.question import Needs
+from betadesk.questions.common.needs import Needs
 from betadesk.study.looks import Schedule, read_schedule
 from betadesk.study.outcomes import Outcomes
 from betadesk.study.settings.plans import DESIGN_NAMES, DesignSettings

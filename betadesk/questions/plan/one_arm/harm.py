@@ -6,7 +6,7 @@ import numpy as np
 
 from betadesk.core import Ints
 from betadesk.findings.inputs import Action
-from betadesk.questions.common.question import Needs
+from betadesk.questions.common.needs import Needs
 from betadesk.study.analysis import Analysis
 from betadesk.study.outcome_words import FAMILIES, MISSING
 from betadesk.study.rows import BLANK, UNREADABLE

@@ -7,7 +7,7 @@ import numpy as np
 from betadesk.findings.figure import Figure, Mark, Rule, line
 from betadesk.findings.finding import Finding, Headline
 from betadesk.findings.shown_numbers import chance_words, fixed, percent, sentences
-from betadesk.questions.common.question import Needs
+from betadesk.questions.common.needs import Needs
 from betadesk.questions.plan import goal
 from betadesk.questions.plan.one_arm import performance
 from betadesk.questions.plan.one_arm.harm import harm_offer

@@ -10,7 +10,8 @@ from betadesk.core.planning import Look, Monitoring, plan_monitoring, posterior_
 from betadesk.findings.inputs import Action
 from betadesk.findings.shown_numbers import joined, percent
 from betadesk.questions.common.basis import basis, offers, prior_words
-from betadesk.questions.common.question import TURN_TO, Needs, need_one_rate
+from betadesk.questions.common.needs import Needs, need_one_rate
+from betadesk.questions.common.question import TURN_TO
 from betadesk.questions.plan import goal
 from betadesk.study.adoption import Adoption
 from betadesk.study.analysis import Analysis, analyse

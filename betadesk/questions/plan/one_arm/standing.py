@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from betadesk.core import Ints
 from betadesk.core.limits import MAX_MONITORED
 from betadesk.core.planning import Look
-from betadesk.questions.common.question import Needs
+from betadesk.questions.common.needs import Needs
 from betadesk.questions.plan.one_arm.harm import harm_totals
 from betadesk.questions.plan.one_arm.protocol import Protocol
 from betadesk.study.adoption import TakenLook, Verdict
