@@ -16,6 +16,7 @@ from betadesk.refusal import Refusal
 from betadesk.study.role_edits import with_meaning
 from betadesk.study.sources import SourceFile
 from betadesk.study.study import Study
+from betadesk.views.text import without_mnemonics
 from betadesk.views.window import MainWindow
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ class Refresher(QObject):
         if value:
             meanings = {"success": study.outcomes.success, "failure": study.outcomes.failure}
             for side, name in meanings.items():
-                offers[f"Count as “{name[:20]}”".replace("&", "&&")] = partial(count, value, side)
+                offers[without_mnemonics(f"Count as “{name[:20]}”")] = partial(count, value, side)
         self._window.banner.say(result.news, result.has_problem, dict(offers))
 
     def _look_for_changes(self) -> None:

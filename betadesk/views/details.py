@@ -1,32 +1,29 @@
 """What lies under an answer: its meaning, its numbers and its working."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QStackedLayout, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QStackedLayout, QTabBar, QVBoxLayout, QWidget
 
 from betadesk.findings.finding import Finding, Table
 from betadesk.views import theme
 from betadesk.views.focus import order_by_layout
 from betadesk.views.formulas import FormulaView
 from betadesk.views.numbers_table import NumbersTable
+from betadesk.views.scrolling import scrolling
 from betadesk.views.text import LiveText, named, tool_button
 
 _NO_TABLE = Table((), ())
 MEANING, NUMBERS, WORKING = range(3)
 
 
-def _scrolling(*widgets: QWidget) -> tuple[QScrollArea, QVBoxLayout]:
-    area, content = QScrollArea(widgetResizable=True), QWidget()
-    area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setBackgroundRole(theme.PAGE)
+def _pane(*widgets: QWidget) -> tuple[QScrollArea, QVBoxLayout]:
+    content = QWidget()
     column = QVBoxLayout(content)
     column.setContentsMargins(0, 2, 0, 0)
     column.setSpacing(4)
     for widget in widgets:
         column.addWidget(widget, 1000)
     column.addStretch(1)
-    area.setWidget(content)
+    area = scrolling(content)
+    area.setBackgroundRole(theme.PAGE)
     return area, column
 
 
@@ -43,10 +40,10 @@ class Details(QWidget):
         self.numbers, self.workings = NumbersTable(most_rows=100), named(NumbersTable(most_rows=100), "Working")
         self.formulas = FormulaView()
         self._is_beside = False
-        meaning, self._meaning_column = _scrolling(self.meaning, self.basis)
-        numbers, self._numbers_column = _scrolling(self.numbers)
+        meaning, self._meaning_column = _pane(self.meaning, self.basis)
+        numbers, self._numbers_column = _pane(self.numbers)
         self._parts = QStackedLayout()
-        for part in (meaning, numbers, _scrolling(self.formulas, self.in_full, self.workings)[0]):
+        for part in (meaning, numbers, _pane(self.formulas, self.in_full, self.workings)[0]):
             self._parts.addWidget(part)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)

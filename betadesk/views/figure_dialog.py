@@ -7,11 +7,9 @@ from PySide6.QtGui import QKeyEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QFrame,
     QHBoxLayout,
     QLabel,
     QLineEdit,
-    QScrollArea,
     QVBoxLayout,
     QWidget,
 )
@@ -28,20 +26,12 @@ from betadesk.views.focus_ring import FocusRing
 from betadesk.views.forms.fields import NumberField
 from betadesk.views.forms.form import Form
 from betadesk.views.plot import choosing, still
+from betadesk.views.scrolling import scrolling
 from betadesk.views.text import Note, named, short_name
 
 _Role = QDialogButtonBox.ButtonRole
 # In lines of text.
 _FORM_WIDTH, _SIZE = 19, QSize(62, 38)
-
-
-def _scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setWidget(content)
-    return area
 
 
 class FigureDialog(QDialog):
@@ -57,7 +47,7 @@ class FigureDialog(QDialog):
         self.curves.change_requested.connect(self._tick)
         self.preview = named(QLabel(alignment=Qt.AlignmentFlag.AlignCenter), "Preview")
         self.size_note = Note(colour=theme.quiet_text)
-        self._preview_area, form_area = _scrolling(self.preview), _scrolling(fields := QWidget())
+        self._preview_area, form_area = scrolling(self.preview), scrolling(fields := QWidget())
         self._redraw = QTimer(self, singleShot=True, interval=30)
         self._redraw.timeout.connect(self._draw)
 

@@ -1,13 +1,10 @@
 """The one dialog for a file that is not evident: a preview, the best guess, and the live result."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QFrame,
     QGridLayout,
-    QScrollArea,
     QSizePolicy,
     QVBoxLayout,
     QWidget,
@@ -20,6 +17,7 @@ from betadesk.views.focus_ring import FocusRing
 from betadesk.views.fold import FoldButton
 from betadesk.views.forms.form import Form
 from betadesk.views.numbers_table import NumbersTable
+from betadesk.views.scrolling import scrolling
 from betadesk.views.text import Note, Problem, named, tab_stop
 
 
@@ -47,10 +45,7 @@ class ImportDialog(QDialog):
         for widget in (self.form, self.further_button, self.further):
             column.addWidget(widget)
         column.addStretch()
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setFrameShape(QFrame.Shape.NoFrame)
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroller.setWidget(choices)
+        scroller = scrolling(choices, sideways=True)
         scroller.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 44)
         grid = QGridLayout(self)
         grid.addWidget(scroller, 0, 0)

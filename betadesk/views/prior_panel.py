@@ -1,12 +1,13 @@
 """The content of the Prior dock."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QScrollArea, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QVBoxLayout, QWidget
 
 from betadesk.views import theme
 from betadesk.views.fold import FoldButton
 from betadesk.views.forms.fields import DropDown
 from betadesk.views.forms.form import Form
+from betadesk.views.scrolling import scrolling
 from betadesk.views.text import LiveText, Problem, tool_button
 
 
@@ -44,11 +45,8 @@ class PriorPanel(QWidget):
         for widget in (self.form, self.problem, self.feedback, self.further_button, more):
             column.addWidget(widget)
         column.addStretch()
-        self._scrolling = QScrollArea(widgetResizable=True)
-        self._scrolling.setFrameShape(QFrame.Shape.NoFrame)
-        self._scrolling.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scrolling = scrolling(content, sideways=True)
         self._scrolling.setMinimumHeight(1)
-        self._scrolling.setWidget(content)
         whole = QVBoxLayout(self)
         whole.setContentsMargins(6, 4, 6, 6)
         whole.addWidget(self._scrolling, 1)

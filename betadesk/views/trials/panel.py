@@ -2,11 +2,9 @@
 
 from PySide6.QtCore import QAbstractItemModel, Qt, Signal
 from PySide6.QtWidgets import (
-    QFrame,
     QGridLayout,
     QHBoxLayout,
     QPushButton,
-    QScrollArea,
     QSizePolicy,
     QToolButton,
     QVBoxLayout,
@@ -21,6 +19,7 @@ from betadesk.views.fold import FoldButton
 from betadesk.views.forms.fields import TextField
 from betadesk.views.forms.form import Form
 from betadesk.views.icons import set_icon
+from betadesk.views.scrolling import scrolling
 from betadesk.views.text import LiveText, Problem, as_tooltip, named, tool_button, without_mnemonics
 from betadesk.views.trials.grid import TrialsGrid
 
@@ -68,11 +67,7 @@ class TrialsPanel(QWidget):
         self.rename_button = _icon_toggle(
             "pencil", "Rename the outcomes", "Give the two outcomes, and the trials, your own words"
         )
-        roles = QScrollArea(widgetResizable=True)
-        roles.setFrameShape(QFrame.Shape.NoFrame)
-        roles.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        roles.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        roles.setWidget(self.roles_form)
+        roles = scrolling(self.roles_form)
         foot = QHBoxLayout()
         foot.setSpacing(0)
         foot.addWidget(self.totals, 1)
