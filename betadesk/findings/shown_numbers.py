@@ -130,6 +130,10 @@ def from_log(log_value: float) -> str:
     return f"{10 ** (power - exponent):.2f} × {_ten_to(exponent)}"
 
 
+def count_from_log(log_count: float) -> str:
+    return from_log(log_count).removesuffix(".00")
+
+
 def factor_as_shown(log_factor: float) -> float:
     """The larger of a Bayes factor and its inverse, rounded as `from_log` prints it, for a verdict to go by."""
     return round(math.exp(min(abs(log_factor), 700)), 2)

@@ -25,6 +25,11 @@ def direction(study: Study) -> Direction:
     return study.groups.better or direction_of(study.outcomes)
 
 
+def better_sign(study: Study) -> int:
+    """−1 where a lower rate is better, and otherwise 1."""
+    return -1 if direction(study) == "lower" else 1
+
+
 def better_input(study: Study, may_be_neither: bool = True) -> Input:
     labels = {"higher": "Higher is better", "lower": "Lower is better"}
     if may_be_neither:
@@ -54,7 +59,7 @@ def control_among(study: Study, names: list[str]) -> str:
 
 def leader_against(study: Study, names: list[str], control: str) -> str:
     """The other group that looks best. Each is drawn towards the overall rate, so a lucky few trials do not win."""
-    counts, sign = study.counts, -1 if direction(study) == "lower" else 1
+    counts, sign = study.counts, better_sign(study)
     overall, worth = counts.successes / max(counts.trials, 1), max(counts.trials / len(names) / 10, 1)
 
     def merit(name: str) -> tuple[bool, float]:

@@ -6,7 +6,7 @@ from betadesk.core import Distribution, Point
 from betadesk.core.sequences import log_orders
 from betadesk.findings.cells import Chance, Logarithm
 from betadesk.findings.finding import Row, Table
-from betadesk.findings.shown_numbers import RateFormat, fraction, from_log, percent, plain, shape
+from betadesk.findings.shown_numbers import RateFormat, count_from_log, fraction, percent, plain, shape
 from betadesk.questions.common import beta_formulas
 from betadesk.questions.common.chances import shares
 from betadesk.study.analysis import Analysis
@@ -64,7 +64,7 @@ def _one_rate_steps(analysis: Analysis) -> list[Row]:
         any_order, orders = analysis.log_evidence(prior), log_orders(counts)
         rows += (
             ("Evidence", "average likelihood, this sequence", Logarithm(any_order - orders)),
-            ("", f"in any order: × {from_log(orders).removesuffix('.00')}", Logarithm(any_order)),
+            ("", f"in any order: × {count_from_log(orders)}", Logarithm(any_order)),
         )
     rows.append(("Posterior", "prior × likelihood ÷ evidence", _name(posterior)))
     worth = sum(prior.shapes or ())

@@ -1,13 +1,13 @@
 """Which group is better?"""
 
-from betadesk.questions.common import cautions
+from betadesk.questions.common import cautions, control_group
 from betadesk.questions.common.question import Question, View
 from betadesk.questions.groups import accuracy, control, difference, funnel, many, members, pair, pooled
 from betadesk.study.study import Study
 
 
 def _first_view(study: Study) -> str:
-    groups = len(members.group_names(study))
+    groups = len(control_group.group_names(study))
     return "pair" if groups == 2 else "pooled" if groups < 2 and study.roles.unit is not None else "all"
 
 

@@ -66,7 +66,7 @@ class Challenger(NamedTuple):
 
 def against(member: Analysis, control: Analysis, is_ranked: bool) -> Challenger:
     study, settings, both = member.study, member.study.interval, [member, control]
-    margin, is_lower = study.settings.comparison.margin, members.direction(study) == "lower"
+    margin, is_lower = study.settings.comparison.margin, control_group.direction(study) == "lower"
     gap: Difference | MeanDifference | PairedDifference
     if strata := member.strata(both):
         stratified.need_support(both, strata)
@@ -110,7 +110,7 @@ def table(
     study: Study, control: Analysis, challengers: list[Challenger], digits: RateFormat, losses: dict[str, float]
 ) -> Table:
     interval, finer = span_heading(study.interval), digits._replace(decimals=digits.decimals + 1)
-    claim = control_group.margin_words(study.settings.comparison.margin, members.direction(study))
+    claim = control_group.margin_words(study.settings.comparison.margin, control_group.direction(study))
     headings = "Group", "Data", "Difference", interval, "Lift", interval, claim.capitalize()
     rows: list[Row] = [(members.name_of(control), Fraction(control.counts), "the control", "", "", "", "")]
     rows += (

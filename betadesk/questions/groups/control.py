@@ -36,7 +36,7 @@ def find(analysis: Analysis) -> Finding:
     for at, member in enumerate(others):
         with progress.stage(0.5 * at / len(others), 0.5 * (at + 1) / len(others)):
             challengers.append(against(member, control, is_ranked=not unranked & {member.group, control.group}))
-    sign = -1 if members.direction(study) == "lower" else 1
+    sign = control_group.better_sign(study)
     ranked = [each for each in challengers if each.chance is not None]
     best = max(ranked, key=lambda each: sign * each.difference, default=None)
     searched = [each for each in ranked[:_MOST_SEARCHED_FOR_REVERSALS] if not each.strata]
@@ -93,7 +93,7 @@ def find(analysis: Analysis) -> Finding:
             **advice.values,
             **reversal.values,
         },
-        offers=offers + _SET_DIRECTION if best and members.direction(study) == "neither" else offers,
+        offers=offers + _SET_DIRECTION if best and control_group.direction(study) == "neither" else offers,
         headline=reversal.headline or headline,
         method=method,
     )
@@ -123,7 +123,7 @@ def _advice(control: Analysis, ranked: list[Challenger], is_complete: bool) -> s
 
 def _told(study: Study, best: Challenger, control: str, digits: RateFormat, remarks: str) -> tuple[str, Headline]:
     margin, level, chance = study.settings.comparison.margin, percent(study.interval.level), best.chance or 0.0
-    claim = f"“{best.name}” is {control_group.margin_words(margin, members.direction(study))} than “{control}”"
+    claim = f"“{best.name}” is {control_group.margin_words(margin, control_group.direction(study))} than “{control}”"
     gap = f"{Gap(abs(best.difference), digits).text()} {'lower' if best.difference < 0 else 'higher'}"
     size = f"Its {study.outcomes.rate} is about {gap} ({level} sure: {best.gap_cell(digits).text()})."
     opening = f"{strata_words.opening(best.strata)}, the" if best.strata else "The"

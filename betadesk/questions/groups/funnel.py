@@ -13,6 +13,7 @@ from betadesk.findings.figure import Axis, Band, Dots, Figure, Mark, Rule, Style
 from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import Input
 from betadesk.findings.shown_numbers import RateFormat, fraction, joined, listed, sentences
+from betadesk.questions.common import control_group
 from betadesk.questions.common.basis import data_words, filter_words, group_name
 from betadesk.questions.common.needs import Needs
 from betadesk.questions.groups import members
@@ -43,7 +44,7 @@ def find(analysis: Analysis) -> Finding:
     study, (units, first_rows) = analysis.study, _units(analysis)
     k, n, names = units.successes, units.trials, list(map(group_name, units.names()))
     expected, sides = funnel(k, n)
-    words = dict(zip((1, -1), _COMPARED[members.direction(study)], strict=True))
+    words = dict(zip((1, -1), _COMPARED[control_group.direction(study)], strict=True))
     lead = -1 if words[-1] == "worse" else 1
     # Each rate is drawn towards the typical one, so that 3 of 3 is not the best.
     worth = expected.a + expected.b if expected.varies else np.median(n)
@@ -152,4 +153,4 @@ def _limits(expected: Expectation, trials: Ints) -> list[Mark]:
 
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
     study = analysis.study
-    return (members.better_input(study),) if study.trials.has_groups or study.roles.unit is not None else ()
+    return (control_group.better_input(study),) if study.trials.has_groups or study.roles.unit is not None else ()

@@ -20,7 +20,7 @@ from betadesk.findings.shown_numbers import (
     off_the_edges,
     sentences,
 )
-from betadesk.questions.common import densities
+from betadesk.questions.common import control_group, densities
 from betadesk.questions.common.basis import data_words, filter_words, model_offers, rate_name
 from betadesk.questions.common.chances import sureness
 from betadesk.questions.common.summary import interval_heading, interval_name, summarise
@@ -41,7 +41,7 @@ def order(study: Study, names: list[str], counts: list[Counts], estimates: Seque
             # Padding the numbers puts "Site 2" before "Site 10".
             keys = [re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold()) for name in names]
         case "estimate":
-            keys = estimates if members.direction(study) == "lower" else [-each for each in estimates]
+            keys = estimates if control_group.direction(study) == "lower" else [-each for each in estimates]
         case "trials":
             keys = [-each.trials for each in counts]
     return sorted(range(len(names)), key=keys.__getitem__)
@@ -58,7 +58,7 @@ def basis(analysis: Analysis, groups: int, *others: str, among: str = "") -> str
 
 
 def find(analysis: Analysis) -> Finding:
-    study, direction = analysis.study, members.direction(analysis.study)
+    study, direction = analysis.study, control_group.direction(analysis.study)
     groups = analysis.groups(members.need_groups(study))
     beliefs, summaries = members.posteriors(groups), []
     for member in groups:
@@ -90,7 +90,7 @@ def find(analysis: Analysis) -> Finding:
             + ("." if direction == "neither" else f", and {direction} is better."),
         )
 
-        sign = -1 if direction == "lower" else 1
+        sign = control_group.better_sign(study)
         runner_up = max((at for at in ranked if at != leader), key=lambda at: sign * beliefs[at].median())
         ends = (
             f"“{members.name_of(groups[at])}”, with a rate of {summaries[at].estimate_words()}"
@@ -140,11 +140,11 @@ def result(analysis: Analysis) -> dict[str, Distribution]:
 
 def order_inputs(analysis: Analysis) -> tuple[Input, ...]:
     study = analysis.study
-    first = "highest first" if members.direction(study) == "neither" else "best first"
+    first = "highest first" if control_group.direction(study) == "neither" else "best first"
     orders = {"table": "as in the table", "name": "by name", "estimate": first, "trials": "most trials first"}
     return (
         (choice("order", "Sort", study.viewpoint.order, orders),)
-        if len(members.group_names(study)) > 1 or study.roles.unit is not None
+        if len(control_group.group_names(study)) > 1 or study.roles.unit is not None
         else ()
     )
 
@@ -152,7 +152,7 @@ def order_inputs(analysis: Analysis) -> tuple[Input, ...]:
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
     study = analysis.study
     return (
-        (members.better_input(study), *own, *members.prior_inputs(study))
+        (control_group.better_input(study), *own, *members.prior_inputs(study))
         if (own := order_inputs(analysis)) and study.trials.has_groups
         else ()
     )

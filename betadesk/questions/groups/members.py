@@ -5,9 +5,7 @@ from betadesk.core.sampling.varying_rates import LEAST_UNITS
 from betadesk.findings.inputs import Choice, Input, Option
 from betadesk.findings.shown_numbers import fraction, joined, listed
 from betadesk.questions.common.basis import data_words, filter_words, group_name, prior_words
-from betadesk.questions.common.control_group import better_input as better_input
-from betadesk.questions.common.control_group import direction as direction
-from betadesk.questions.common.control_group import group_names as group_names
+from betadesk.questions.common.control_group import group_names
 from betadesk.questions.common.grouping import group_options, split_offers
 from betadesk.questions.common.needs import CHOOSE_COLUMNS, NEW_GROUP, Needs, need_trials
 from betadesk.study.analysis import Analysis

@@ -29,7 +29,7 @@ _ROUNDING = 1e-15
 
 
 def _chosen_names(study: Study) -> tuple[str, str]:
-    names, (first, second) = members.group_names(study), study.settings.comparison.pair
+    names, (first, second) = control_group.group_names(study), study.settings.comparison.pair
     if first != second and first in names and second in names:
         return first, second
     if len(names) > 2 and (control := control_group.named_control(study, names, by_letter=False)) is not None:
@@ -100,7 +100,7 @@ def _ranked(
     study: Study, names: list[str], summaries: list[Summary], rows: list[Row], values: dict[str, Any]
 ) -> tuple[str, Headline]:
     """The answer. The numbers behind it are added to `rows` and `values`."""
-    direction, margin, rate = members.direction(study), study.settings.comparison.margin, study.outcomes.rate
+    direction, margin, rate = control_group.direction(study), study.settings.comparison.margin, study.outcomes.rate
     # From here on, the first is better when the gap is positive.
     ahead, behind = (each.belief for each in (summaries[::-1] if direction == "lower" else summaries))
     gap, better = Difference(ahead, behind), [chance_ahead(ahead, behind), chance_ahead(behind, ahead)]
@@ -151,7 +151,7 @@ def result(analysis: Analysis) -> dict[str, Distribution]:
 
 
 def pickers(study: Study) -> tuple[Input, ...]:
-    if len(names := members.group_names(study)) < 2:
+    if len(names := control_group.group_names(study)) < 2:
         return ()
     (first, second), options = _chosen_names(study), group_options(tuple(names))
     return (
@@ -163,7 +163,11 @@ def pickers(study: Study) -> tuple[Input, ...]:
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
     study = analysis.study
     margin = control_group.margin_input(study.settings.comparison.margin)
-    return (*own, members.better_input(study), margin, *members.prior_inputs(study)) if (own := pickers(study)) else ()
+    return (
+        (*own, control_group.better_input(study), margin, *members.prior_inputs(study))
+        if (own := pickers(study))
+        else ()
+    )
 
 
 def edit(analysis: Analysis, name: str, value: Any) -> Study | None:

@@ -11,7 +11,7 @@ from betadesk.findings.figure import Mark, Rule, Whiskers
 from betadesk.findings.finding import Finding, Headline, Row, Table
 from betadesk.findings.inputs import Action, Input
 from betadesk.findings.shown_numbers import RateFormat, off_the_edges, percent, sentences
-from betadesk.questions.common import densities
+from betadesk.questions.common import control_group, densities
 from betadesk.questions.common.basis import group_name, prior_words
 from betadesk.questions.common.bounds import interval_cell, span_heading
 from betadesk.questions.common.evidence import is_telling
@@ -71,13 +71,16 @@ def find(analysis: Analysis) -> Finding:
         rows.append((names[at], Fraction(counts[at]), observed, *_cells(settings, median, interval)))
     prior = f"Prior for the mean: {prior_words(study, analysis.prior)}"
     among = strata_words.count_words(len(names), unit) if pooled.sample.by == "unit" else ""
-    has_two = len(members.group_names(study)) == 2
+    has_two = len(control_group.group_names(study)) == 2
     together = "This takes both groups together." if has_two else ""
     finding = Finding(
-        f"{_difference_words(pooled)} "
-        f"Over every {unit} like these, the mean {study.outcomes.rate} is {population.estimate_words()} "
-        f"({population.interval_words()}). In a new {unit}, expect {new_group.estimate_words()} "
-        f"({new_group.interval_words()}). {together}".rstrip(),
+        sentences(
+            _difference_words(pooled),
+            f"Over every {unit} like these, the mean {study.outcomes.rate} is {population.estimate_words()} "
+            f"({population.interval_words()}). In a new {unit}, expect {new_group.estimate_words()} "
+            f"({new_group.interval_words()}).",
+            together,
+        ),
         many.basis(analysis, len(names), prior, f"Medians and {interval_name(settings)}s", among=among),
         Table(("Group", "Data", "Observed", "Pooled estimate", span_heading(settings)), tuple(rows)),
         densities.forest(study.outcomes, [*(names[at] for at in plotted), f"A new {unit}"], marks),
@@ -126,7 +129,9 @@ def _headline(pooled: Analysis, medians: list[float], mean: Summary, new: Summar
 
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
     study = analysis.study
-    return () if len(members.group_names(study)) == 2 and study.roles.unit is None else many.order_inputs(analysis)
+    return (
+        () if len(control_group.group_names(study)) == 2 and study.roles.unit is None else many.order_inputs(analysis)
+    )
 
 
 def result(analysis: Analysis) -> dict[str, Distribution]:

@@ -84,8 +84,8 @@ def advise(ranked: list[Analysis], beliefs: Sequence[Distribution], is_complete:
         "expected_loss": loss,
         "bearable_loss": bearable,
         "more_trials": 0 if may_stop else further,
+        "verdict": "stop" if may_stop else "go on",
     }
-    values["verdict"] = "stop" if may_stop else "go on"
     said = sentences(advice, reason, "" if may_stop else outlook, "" if is_own or not reason else _DEFAULT_LIMIT)
     return Advice(said, sentences(advice, outlook), losses, values)
 
@@ -93,9 +93,8 @@ def advise(ranked: list[Analysis], beliefs: Sequence[Distribution], is_complete:
 def _unbeaten(study: Study, beliefs: dict[str, Distribution], losses: dict[str, float]) -> str | None:
     """The control, or else the runner-up, if its interval against the leader would take in no difference."""
     leader, runner_up, *_ = sorted(losses, key=losses.__getitem__)
-    step = 1 if control_group.direction(study) == "higher" else -1
     for rival in (next(iter(beliefs)), runner_up):
-        ahead, behind = (beliefs[leader], beliefs[rival])[::step]
+        ahead, behind = (beliefs[leader], beliefs[rival])[:: control_group.better_sign(study)]
         if rival != leader and pair.chance_ahead(ahead, behind) < (1 + study.interval.central_level) / 2:
             return rival
     return None

@@ -7,6 +7,7 @@ from betadesk.core.groups import Difference
 from betadesk.findings.cells import Cell, Chance, Fraction, Gap, Logarithm, Rate
 from betadesk.findings.finding import Row, Table
 from betadesk.findings.shown_numbers import PPM_BELOW, RateFormat, off_the_edges
+from betadesk.questions.common import control_group
 from betadesk.questions.common.bounds import span_heading
 from betadesk.questions.groups import gaps, members
 from betadesk.study.analysis import Analysis
@@ -48,7 +49,7 @@ class Comparison(NamedTuple):
     def chances_better(self, margin: float = 0.0) -> list[float]:
         """For each group, that it leads by more than the margin."""
         higher = [off_the_edges(self.average.gap.sf(margin)), off_the_edges(self.average.gap.cdf(-margin))]
-        return higher[::-1] if members.direction(self.study) == "lower" else higher
+        return higher[::-1] if control_group.direction(self.study) == "lower" else higher
 
 
 def comparison_of(pair: list[Analysis], strata: Strata) -> Comparison:

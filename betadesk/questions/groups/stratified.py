@@ -100,7 +100,7 @@ def find(analysis: Analysis, pair: list[Analysis], strata: Strata, by_how_much: 
 def _claims(found: Comparison, with_margin: bool) -> list[_Claim]:
     """That one is ahead, and any that the margin makes. The one to lead with comes first."""
     study, names = found.study, found.names
-    direction, margin = members.direction(study), study.settings.comparison.margin
+    direction, margin = control_group.direction(study), study.settings.comparison.margin
 
     def claim(side: int, margin: float) -> _Claim:
         words = f"{names[side]} is {control_group.margin_words(margin, direction)} than {names[1 - side]}"

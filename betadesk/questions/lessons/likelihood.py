@@ -9,7 +9,7 @@ from betadesk.core.sequences import log_orders
 from betadesk.findings.cells import Logarithm
 from betadesk.findings.figure import Axis, Bars, Dots, Figure, Mark, Rule
 from betadesk.findings.finding import Table
-from betadesk.findings.shown_numbers import fraction, from_log, percent, plain
+from betadesk.findings.shown_numbers import count_from_log, fraction, from_log, percent, plain
 from betadesk.questions.common.beta_formulas import powers
 from betadesk.questions.lessons import curves
 from betadesk.questions.lessons.lesson import (
@@ -31,10 +31,6 @@ _FIVE, _NINE = (Scene(COIN, (("", heads, 10),)) for heads in (5, 9))
 
 def _table(logs: dict[str, float]) -> Table:
     return Table(("", "Value"), tuple((name, Logarithm(log)) for name, log in logs.items()))
-
-
-def _whole(log: float) -> str:
-    return from_log(log).removesuffix(".00")
 
 
 def _over_the_counts(analysis: Analysis, rate: float, *others: Mark) -> Figure:
@@ -64,7 +60,7 @@ def _probability(analysis: Analysis) -> Slide:
         "up to 1.",
         _over_the_counts(analysis, rate),
         _table({"Probability": log}),
-        f"P(k of n | x) = [[n! // k! (n − k)!]] x^{{k}} (1 − x)^{{n − k}} = {_whole(log_orders(counts))} × "
+        f"P(k of n | x) = [[n! // k! (n − k)!]] x^{{k}} (1 − x)^{{n − k}} = {count_from_log(log_orders(counts))} × "
         f"{plain(rate)}^{{{counts.successes}}} × {plain(1 - rate)}^{{{counts.failures}}}",
         prompt="Move the slider to try another coin.",
     )
@@ -80,11 +76,11 @@ def _one_sequence(analysis: Analysis) -> Slide:
         from_log(log - orders),
         "for one exact sequence",
         f"Name every flip in its order, and the chance is that of a dot. A bar is taller by the number of orders with "
-        f"its count: {_whole(orders)} for {fraction(counts)}. That number is the same for every coin, so it says "
+        f"its count: {count_from_log(orders)} for {fraction(counts)}. That number is the same for every coin, so it says "
         "nothing about the rate.",
         _over_the_counts(analysis, rate, dots),
         _table({"One sequence": log - orders, "Orders": orders, "Any order": log}),
-        f"any order = orders × one sequence = {_whole(orders)} × {from_log(log - orders)} = {from_log(log)}",
+        f"any order = orders × one sequence = {count_from_log(orders)} × {from_log(log - orders)} = {from_log(log)}",
     )
 
 
@@ -106,7 +102,7 @@ def _likelihood(analysis: Analysis) -> Slide:
         f"this curve is not a probability of rates: its area is {plain(area, 3)}, not 1.",
         _over_the_rates(analysis, [rate], f"An area of {plain(area, 3)}"),
         _table({"Likelihood": log, "Area under the curve": math.log(area)}),
-        f"L(x) = {_whole(log_orders(counts))} {powers(counts.successes, counts.failures)}",
+        f"L(x) = {count_from_log(log_orders(counts))} {powers(counts.successes, counts.failures)}",
     )
 
 

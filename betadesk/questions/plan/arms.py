@@ -67,7 +67,7 @@ class Arms(NamedTuple):
 
 def arms_of(study: Study) -> Arms:
     settings, groups = study.settings.two_arms, _groups(study)
-    sign = -1 if control_group.direction(study) == "lower" else 1
+    sign = control_group.better_sign(study)
     treated, control = (Counts(*study.trials.groups[name]) for name in groups) if groups else (Counts(0, 0),) * 2
     priors = _prior(study, groups, 0), _prior(study, groups, 1)
     rates = settings.true_rates

@@ -75,7 +75,8 @@ def find(analysis: Analysis) -> Finding:
         else f"The plan has {size}. Before any results, the chance of success (the power) was {shown}, {supposed}."
     )
     risk = "" if error is None else f"Luck alone would give success {_words(error)} of the time (a false positive)."
-    remarks = sentences(standing.said, _inflation_words(settings, arms, errors), _unused_prior_words(study, arms))
+    unused = _unused_prior_words(study, arms)
+    remarks = sentences(standing.said, _inflation_words(settings, arms, errors), unused)
     enough = "Both groups have that many trials already." if standing.is_over else ""
 
     cells: dict[str, Cell] = {"Power": _cell(power), "False positive": None if error is None else _cell(error)}
@@ -83,7 +84,7 @@ def find(analysis: Analysis) -> Finding:
     if standing.chance is not None:
         cells["Success from here"] = Chance(standing.chance) if standing.is_over else _cell(standing.chance)
     offers = standing.offers
-    if _unused_prior_words(study, arms):
+    if unused:
         offers += (Action("control_prior", "Use my prior for the control", study.prior.id),)
     offers += (_FIND_SIZES if settings.sizes else Action("sizes", "Type my own sizes", sizes, _FIXING_TIP),)
     return Finding(

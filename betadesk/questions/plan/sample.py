@@ -1,7 +1,6 @@
 """The sample that a plan is for: the rest of the one in the table, or a new one."""
 
 from betadesk.findings.inputs import Input, Toggle
-from betadesk.findings.shown_numbers import counted
 from betadesk.study import observing
 from betadesk.study.analysis import Analysis
 
@@ -16,12 +15,13 @@ def fresh_words(analysis: Analysis, is_fresh: bool) -> str:
 
 def size_words(further: int, seen: int, noun: str = "trial") -> str:
     """As in "1 more trial (91 in all)"."""
-    return f"{counted(further, f'more {noun}')} ({seen + further:,} in all)" if seen else counted(further, noun)
+    return f"{further:,} {size_unit(further, seen, noun)}"
 
 
 def size_unit(further: int, seen: int, noun: str = "trial") -> str:
     """The same without its leading number, to follow a headline's."""
-    return size_words(further, seen, noun).partition(" ")[2]
+    unit = noun if further == 1 else f"{noun}s"
+    return f"more {unit} ({seen + further:,} in all)" if seen else unit
 
 
 def inputs(analysis: Analysis, is_fresh: bool) -> tuple[Input, ...]:
