@@ -2,7 +2,7 @@
 
 from betadesk.questions.common import cautions, control_group
 from betadesk.questions.common.question import Question, View
-from betadesk.questions.groups import accuracy, control, difference, funnel, many, members, pair, pooled
+from betadesk.questions.groups import accuracy, control, difference, funnel, many, pair, pooled
 from betadesk.study.study import Study
 
 

@@ -10,8 +10,8 @@ from betadesk.core import MAX_TRIALS, Counts
 from betadesk.findings.inputs import COUNT, Action, Input, Number, choice
 from betadesk.findings.shown_numbers import listed
 from betadesk.questions.common.basis import group_name
+from betadesk.questions.common.control_group import group_names
 from betadesk.questions.common.needs import Needs
-from betadesk.questions.groups.members import group_names
 from betadesk.refusal import Refusal
 from betadesk.study.analysis import Analysis
 from betadesk.study.outcomes import Outcomes

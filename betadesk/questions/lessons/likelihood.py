@@ -60,7 +60,8 @@ def _probability(analysis: Analysis) -> Slide:
         "up to 1.",
         _over_the_counts(analysis, rate),
         _table({"Probability": log}),
-        f"P(k of n | x) = [[n! // k! (n − k)!]] x^{{k}} (1 − x)^{{n − k}} = {count_from_log(log_orders(counts))} × "
+        f"P(k of n | x) = [[n! // k! (n − k)!]] x^{{k}} (1 − x)^{{n − k}} = "
+        f"{count_from_log(log_orders(counts))} × "
         f"{plain(rate)}^{{{counts.successes}}} × {plain(1 - rate)}^{{{counts.failures}}}",
         prompt="Move the slider to try another coin.",
     )
@@ -76,8 +77,8 @@ def _one_sequence(analysis: Analysis) -> Slide:
         from_log(log - orders),
         "for one exact sequence",
         f"Name every flip in its order, and the chance is that of a dot. A bar is taller by the number of orders with "
-        f"its count: {count_from_log(orders)} for {fraction(counts)}. That number is the same for every coin, so it says "
-        "nothing about the rate.",
+        f"its count: {count_from_log(orders)} for {fraction(counts)}. That number is the same for every coin, so it "
+        "says nothing about the rate.",
         _over_the_counts(analysis, rate, dots),
         _table({"One sequence": log - orders, "Orders": orders, "Any order": log}),
         f"any order = orders × one sequence = {count_from_log(orders)} × {from_log(log - orders)} = {from_log(log)}",
