@@ -1,16 +1,14 @@
 """A study with two arms: its size for a power, or its power for a size, and its chance of success from here."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
-from betadesk.core import Distribution, Floats, progress
+from betadesk.core import Distribution, progress
 from betadesk.core.limits import MAX_ARM
 from betadesk.core.planning.count_blocks import Arm
 from betadesk.core.planning.two_arms import MOST_SCANNED, TwoArms, size_for_power
 from betadesk.findings.cells import Cell, Chance, Count
-from betadesk.findings.figure import Axis, Figure, Mark, Rule, line
 from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import Action
 from betadesk.findings.shown_numbers import (
@@ -25,30 +23,18 @@ from betadesk.findings.shown_numbers import (
 )
 from betadesk.questions.common.basis import asides, filter_words, group_name, prior_words
 from betadesk.questions.common.needs import Needs, need_one_rate
-from betadesk.questions.plan import goal
+from betadesk.questions.plan import power_curves
 from betadesk.questions.plan.arms import Arms, arms_of, hoped_rate
 from betadesk.questions.plan.arms_so_far import Standing, claim, standing_of
+from betadesk.questions.plan.power_curves import ROUNDING, PowerCurve
 from betadesk.study.analysis import Analysis
 from betadesk.study.settings.plans import TwoArmSettings
 from betadesk.study.study import Study
 
-_POINTS = 41
-_WIDEST_REACH, _REACH_IN_SDS = 0.25, 20
 # Whole counts alone take the false-positive rate somewhat past what the certainty leaves.
 _INFLATED = 1.6
-_ROUNDING = 1e-12
 _FIND_SIZES = Action("sizes", "Find the sizes for a power", None)
 _FIXING_TIP = "Keeps these sizes, or others that you type, and gives their power"
-
-
-class _Curve(NamedTuple):
-    """The chance of success over the control's true rate, with the treated rate a fixed gap away."""
-
-    rates: Floats
-    chances: Floats
-
-    def at(self, rate: float) -> float | None:
-        return next(iter(self.chances[self.rates == rate].tolist()), None)
 
 
 def find(analysis: Analysis) -> Finding:
@@ -61,8 +47,10 @@ def find(analysis: Analysis) -> Finding:
         plan = _plan(settings, arms, claim(study, arms))
     sizes, (treated, usual) = arms.ahead_first(plan.first.size, plan.second.size), arms.rates
     with progress.stage(0.4, 0.7):
-        rates = _control_rates(usual, sizes[1])
-        powers, errors = (_curve(plan, arms, rates, gap) for gap in (treated - usual, arms.sign * settings.margin))
+        rates = power_curves.control_rates(usual, sizes[1])
+        powers, errors = (
+            power_curves.curve(plan, arms, rates, gap) for gap in (treated - usual, arms.sign * settings.margin)
+        )
     with progress.stage(0.7, 1):
         standing = standing_of(analysis, members, arms, plan)
 
@@ -91,7 +79,7 @@ def find(analysis: Analysis) -> Finding:
         sentences(_aim(study, arms), promise, risk, enough, remarks),
         _basis(analysis, arms, is_rough=not settings.sizes and min(sizes) > MOST_SCANNED),
         Table(("", *arms.labels, *cells), (("Plan", *map(Count, sizes), *cells.values()),)),
-        _figure(study, arms, rates, powers, errors),
+        power_curves.figure(study, arms, rates, powers, errors),
         values=lambda: {
             "sizes": sizes,
             "true_rates": arms.rates,
@@ -171,7 +159,7 @@ def _plan(settings: TwoArmSettings, arms: Arms, wanted: str) -> TwoArms:
     if settings.sizes:
         first, second = map(Arm, beliefs, arms.ahead_first(*settings.sizes))
         return _two_arms(first, second, settings.margin, settings.certainty)
-    if rates[0] - rates[1] <= settings.margin + _ROUNDING:
+    if rates[0] - rates[1] <= settings.margin + ROUNDING:
         hoped = hoped_rate(arms.rates[1], settings.margin, arms.sign)
         remedies = [Action("treated_rate", f"Hope for {percent(hoped)}", hoped)] if hoped != arms.rates[0] else []
         raise Needs(
@@ -201,22 +189,7 @@ def _sized(
     return size_for_power(beliefs, rates, *goal_and_ratio)
 
 
-def _control_rates(usual: float, size: int) -> Floats:
-    reach = min(_REACH_IN_SDS * np.sqrt((usual * (1 - usual) + 1 / size) / size), _WIDEST_REACH)
-    return np.union1d(np.linspace(max(usual - reach, 0), min(usual + reach, 1), _POINTS), [usual])
-
-
-def _curve(plan: TwoArms, arms: Arms, rates: Floats, gap: float) -> _Curve:
-    rates = rates[np.abs(rates + gap - 0.5) <= 0.5 + _ROUNDING]
-    pairs = np.column_stack((np.clip(rates + gap, 0, 1), rates)).tolist()
-    chances = []
-    for at, pair in enumerate(pairs):
-        with progress.stage(at / len(pairs), (at + 1) / len(pairs)):
-            chances.append(plan.power(*arms.ahead_first(*pair)))
-    return _Curve(rates, np.array(chances))
-
-
-def _inflation_words(settings: TwoArmSettings, arms: Arms, errors: _Curve) -> str:
+def _inflation_words(settings: TwoArmSettings, arms: Arms, errors: PowerCurve) -> str:
     if not len(errors.rates) or errors.chances.max() <= _INFLATED * (1 - settings.certainty):
         return ""
     worst = int(errors.chances.argmax())
@@ -245,12 +218,3 @@ def _basis(analysis: Analysis, arms: Arms, is_rough: bool) -> str:
         else f"Priors: for {arms.names[0]}, {treated}; for {arms.names[1]}, {control}",
         "Counts are whole, so a slightly smaller study may have the power too" if is_rough else "",
     )
-
-
-def _figure(study: Study, arms: Arms, rates: Floats, powers: _Curve, errors: _Curve) -> Figure:
-    ends = float(rates[0]), float(rates[-1])
-    marks: list[Mark] = [Rule("Expected", "guide", arms.rates[1]), line("If it works (power)", "posterior", *powers)]
-    if len(errors.rates):
-        marks.append(line("If not (false positive)", 1, *errors))
-    x = Axis(f"True {study.outcomes.rate} for {arms.names[1]}", *ends, "rate", ends)
-    return Figure(x, goal.chance_axis("Chance of showing it"), tuple(marks))
