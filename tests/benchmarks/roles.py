@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from betadesk.questions.sections import SECTIONS
 from betadesk.study.roles import Arm, Meaning, Roles
 from betadesk.study.sheet import Sort
 from betadesk.study.study import Study
@@ -66,6 +67,9 @@ def measure():
                 column = study.table.named(value) if isinstance(value, str) else None
                 change = partial(panel.roles_form.change_requested.emit, name, column.id if column else value, False)
                 yield watched(bench, f"A million rows of ten columns: {what}", change)
+                # Choosing groups turns to their comparison.
+                bench.questions.show_section(SECTIONS[key])
+                settle(bench)
         for name in ("time", "order"):
             sort = Sort(study.table.named(name).id, False)
             yield watched(bench, f"The same, sorted by {name}", partial(bench.trials.sorting.sort_by, sort))

@@ -10,9 +10,11 @@ import numpy as np
 from betadesk.core import Counts, Floats, Ints, progress
 from betadesk.core.quality.stability import SHORTEST_STRETCH, Diagnosis, diagnose
 from betadesk.findings.dates import date_words
+from betadesk.findings.inputs import Action
 from betadesk.findings.shown_numbers import RateFormat
 from betadesk.questions.common.basis import group_name
 from betadesk.questions.common.needs import CHOOSE_COLUMNS, Needs
+from betadesk.questions.common.question import TURN_TO
 from betadesk.study.analysis import Analysis
 from betadesk.study.dataset import Dataset
 from betadesk.study.study import Study
@@ -180,8 +182,8 @@ def _batches(dataset: Dataset, group: str | None, gathers: bool) -> Batched:
     if not long:
         if len(parts) > 1:
             raise Needs(
-                f"This needs at least {SHORTEST_STRETCH} batches from one group, in the order in which they came. "
-                "The funnel plot shows which groups stand out from the rest."
+                f"This needs at least {SHORTEST_STRETCH} batches from one group, in the order in which they came.",
+                Action(TURN_TO, "Show which groups stand out", "groups/funnel"),
             )
         raise Needs(f"This needs at least {SHORTEST_STRETCH} batches, in order. Enter each as a row, like “4 of 200”.")
     if len(long) > MOST_GROUPS:

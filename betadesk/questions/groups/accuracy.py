@@ -16,7 +16,7 @@ from betadesk.findings.shown_numbers import RateFormat, fraction, joined, off_th
 from betadesk.questions.common.basis import data_words, filter_words, model_offers
 from betadesk.questions.common.bounds import interval_cell, span_heading
 from betadesk.questions.common.needs import Needs
-from betadesk.questions.common.question import View
+from betadesk.questions.common.question import EXAMPLE, View
 from betadesk.questions.common.summary import interval_name
 from betadesk.questions.groups import members, two_by_two
 from betadesk.questions.groups.predictive_values import figure, frequency_table, frequency_words, natural_frequencies
@@ -118,7 +118,7 @@ def find(analysis: Analysis) -> Finding:
         finding,
         answer=sentences(finding.answer, doubt),
         headline=Headline("Is this a test?", "", sentences(purpose, doubt)),
-        offers=(Action("condition", "Yes, that is right", table.groups[0]), *finding.offers),
+        offers=(Action("condition", "Yes, that is right", table.groups[0]), EXAMPLE, *finding.offers),
     )
 
 

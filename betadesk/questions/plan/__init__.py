@@ -28,7 +28,7 @@ _VIEWS = {
         explanation="The trials needed if none, one or a few go the wrong way",
         supports=(observing.LOT, observing.TEST),
         pinned=demonstration.pinned,
-        until_set="This target is only a suggestion, until you set your own below.",
+        until_set="The target below is only a suggestion, until you set your own.",
         meaning=(
             "This is the shortest run of trials that would show the target to be met; each slip that you allow makes "
             "it longer. Failing does not show that the target is missed, only that it has not been shown to be met."

@@ -173,7 +173,7 @@ def _words(analysis: Analysis, plans: _Plans, plan: Demonstration, is_likely_eno
     passing = _passing(plan, settings.true_rate)
     long_shot = (
         f"But that would be lucky: at a rate of {percent(settings.true_rate)}, its chance is {chance_words(passing)}. "
-        "Allowing more slips takes longer, and is likelier to work."
+        f"Allowing more {contrary} takes longer, and is likelier to work."
         if seen and passing < _LONG_SHOT
         else ""
     )

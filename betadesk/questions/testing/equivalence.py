@@ -27,7 +27,7 @@ _VERDICTS = {
 _PLAIN_VERDICTS = {
     "equal": "Close enough: you can be {} sure that the rate is in that range.",
     "different": "Not close enough: you can be {} sure that the rate is outside that range.",
-    "undecided": "It is not settled: the most plausible {} of rates, filled in under the curve, cross its edge.",
+    "undecided": "It is not settled: the most plausible {} of rates (filled in) lie partly in that range.",
 }
 
 

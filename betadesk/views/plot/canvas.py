@@ -196,8 +196,10 @@ class Canvas(pg.ViewBox):  # type: ignore[misc]
         metrics = painter.fontMetrics()
         if text and self.pixel_y(0) - self.pixel_y(1) > metrics.height() + 12:
             width = metrics.horizontalAdvance(text)
+            left = min(max(x - width / 2, 2), self.width() - width - 2)
+            painter.fillRect(QRectF(left, y - 8 - metrics.ascent(), width, metrics.height()), self.colours.base())
             painter.setPen(self.colours.text().color())
-            painter.drawText(QPointF(min(max(x - width / 2, 2), self.width() - width - 2), y - 8), text)
+            painter.drawText(QPointF(left, y - 8), text)
 
     def _places(self, dots: Dots) -> list[complex]:
         """In pixels. Of many dots, one stands for all those near it."""

@@ -47,7 +47,7 @@ def before_following(_: Analysis, plan: Finding) -> Finding:
 
 
 def _no_plan(plan: Finding, does: str) -> Finding:
-    said = f"Once you have made a plan to beat a target, this {does}. The plot shows a sample plan."
+    said = f"Once you have made a plan and pressed “Use this plan”, this {does}. The plot shows a sample plan."
     return replace(plan, headline=Headline("No plan yet", "", said), offers=(FIND_A_DESIGN, *_signposts(plan)))
 
 
