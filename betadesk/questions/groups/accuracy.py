@@ -15,8 +15,8 @@ from betadesk.findings.inputs import INNER_RATE, Action, Input, Number, rounded_
 from betadesk.findings.shown_numbers import RateFormat, fraction, joined, off_the_edges, percent, sentences
 from betadesk.questions.common.basis import data_words, filter_words, model_offers
 from betadesk.questions.common.bounds import interval_cell, span_heading
-from betadesk.questions.common.needs import Needs
-from betadesk.questions.common.question import EXAMPLE, View
+from betadesk.questions.common.needs import EXAMPLE, Needs
+from betadesk.questions.common.question import View
 from betadesk.questions.common.summary import interval_name
 from betadesk.questions.groups import members, two_by_two
 from betadesk.questions.groups.predictive_values import figure, frequency_table, frequency_words, natural_frequencies
