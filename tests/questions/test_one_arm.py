@@ -49,9 +49,9 @@ def test_the_designs_stand_side_by_side_and_an_open_maximum_is_found():
     )
     # Simon (1989), Table 1: 4/18 and 10/33.
     minimax = ask(DESIGN, Study(), shown="simon_minimax").headline
-    assert (minimax.number, minimax.words) == ("After 33", "trials, or after 18 if it goes badly")
+    assert (minimax.number, minimax.words) == ("After 33", "trials at the latest, and sooner if it goes badly")
     assert "11 or more “Yes” in 33" in minimax.verdict
-    assert "4 or fewer in the first 18" in minimax.verdict
+    assert "at most 4 of 18." in minimax.verdict
     assert finding.values()["simon_optimal"]["alpha_ignoring_stops"] == pytest.approx(stats.binom.sf(12, 43, 0.2))
 
 

@@ -72,7 +72,8 @@ def test_a_bayesian_protocol_names_its_prior_and_every_rule():
 
 def test_the_locked_design_is_the_only_one_put_forward(locked):
     finding = ask(DESIGN, locked, shown="best")
-    assert finding.headline.words == "trials, or after 13 if it goes badly"
+    assert finding.headline.words == "trials at the latest, and sooner if it goes badly"
+    assert "at most 3 of 13." in finding.headline.verdict
     assert "Simon's optimal (locked)" in finding.table.headings
     by_hand = press(CHECK, set_for(CHECK, Study(), **SIMON | {"bounds": "1/9, 7/24"}), "Adopt")
     assert ask(DESIGN, by_hand).headline.number == "After 24"

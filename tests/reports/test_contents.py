@@ -163,3 +163,9 @@ def test_a_view_that_is_added_twice_has_a_title_for_each_figure():
     study = with_added(replace(titled(with_added(SITES), "All"), roles=NORTH.roles))
     assert [entry.figure.title for entry in entries(study)] == ["All", ""]
     assert [entry.figure.title for entry in entries(titled(study, "North"))] == ["All", "North"]
+
+
+@pytest.mark.parametrize("key", ["estimate", "groups/pair"])
+def test_an_apa_paragraph_gives_no_rate_a_second_time_as_a_percentage(key):
+    text = in_apa_style(key, study_of(New=(7, 20), Usual=(2, 9)))
+    assert "%" not in text.replace("95% CrI", "")

@@ -99,7 +99,7 @@ def test_steps_select_their_rows_and_can_be_pinned_and_played(desk, qtbot):
     assert desk.grid.selected_rows() == [range(1, 2)]
     assert desk.number("Row 2", "Estimate") == "0.527"
     desk.click("Play")
-    qtbot.waitUntil(lambda: "After row 3" in desk.answer)
+    qtbot.waitUntil(lambda: "(row 3 of" in desk.answer)
     labels = [mark.label for mark in desk.tab.finding.figure.marks if isinstance(mark, Curve)]
     assert labels == ["Prior", "After 14 of 26", "After 113 of 213", "After 1,130 of 2,130"]
 

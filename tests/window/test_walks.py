@@ -25,7 +25,7 @@ def test_a_lesson(desk, qtbot):
     desk.click("Flip")
     desk.show("sequence/replay")
     desk.click("Play")
-    qtbot.waitUntil(lambda: "After row 3 " in desk.answer)
+    qtbot.waitUntil(lambda: "(row 3 of" in desk.answer)
     desk.click("Play")
     desk.command("Copy the Figure")
     assert "50 rows simulated" in desk.tab.basis.text()

@@ -143,7 +143,9 @@ def _ranked(
         headline = Headline(chance_cell(clearly[doubted]), f"chance that {claim}", said)
         return f"The chance that {claim} is {chance_words(clearly[doubted])}. {lead}{answer}", headline
     said = f"{sureness(better[winner])} The {rate} is {rates}.{answer}"
-    return lead + answer, Headline(chance_cell(better[winner]), f"chance that {first} is {word}", said)
+    return f"{lead}{answer} The {rate} is {rates}.", Headline(
+        chance_cell(better[winner]), f"chance that {first} is {word}", said
+    )
 
 
 def result(analysis: Analysis) -> dict[str, Distribution]:

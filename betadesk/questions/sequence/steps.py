@@ -47,7 +47,7 @@ def finding(analysis: Analysis, figure: Figure) -> Finding:
     step = current_step(analysis)
     listed = {each: analysis.after_row(each) for each in sorted({0, step, analysis.steps, *pins(analysis)})}
     summaries = {each: summarise(so_far) for each, so_far in listed.items()}
-    when = f"After row {step:,} ({fraction(listed[step].counts)})" if step else "Before any trials"
+    when = f"After {fraction(listed[step].counts)} (row {step:,} of the table)" if step else "Before any trials"
     start = f"Before any trials it was {summaries[0].interval_words()}." if step and summaries[0].pieces else ""
     rows = tuple(
         (f"Row {each:,}" if each else "Prior", Fraction(so_far.counts), *summaries[each].cells())

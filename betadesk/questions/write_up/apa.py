@@ -23,7 +23,8 @@ _PEOPLE = re.compile("participant|subject|patient|student|respondent|volunteer|o
 # The sentences of an answer whose numbers the paragraph gives in its own form. Any other may be a caution, and stays.
 _RESTATED = re.compile(
     r"^The data are .* as likely|^The odds in|^With .*% probability it is|, and with .*% probability|\(between "
-    r"|^The (\w+ )?rate of .* is about [^ ]+( ppm\.)?$|[Tt]he chance that (the|“)"
+    r"|^(The|Taking all groups together, the) (\w+ )?rate of .* is about ([^ ]+( ppm\.)?$|.* in “)"
+    r"|[Tt]he chance that (the|“)|^The count was "
     r"|^The (?!totals).* in “.*” against "
 )
 

@@ -37,6 +37,7 @@ _KINDS = (
     Option("simon_minimax", "Simon's minimax", "One early check, with the lowest maximum"),
 )
 _FIGURES = {"rule": "the rule", "trials": "average size", "success": "chance of success"}
+_MOST_STOPS_TOLD = 8
 _OPEN = "open"
 _USUAL = DesignSettings()
 
@@ -59,6 +60,7 @@ def find(analysis: Analysis) -> Finding:
     leader = min(facts, key=lambda key: (key != settings.shown, round(facts[key]["en0"], 6)))
     best, plan, null = facts[leader], result.found[leader].plan, percent(settings.null)
     headline = _headline(plan, settings.null, outcomes, "of a new study" if analysis.counts.trials else "")
+    hope = f"If the true rate is {percent(settings.hoped)}, it succeeds {chance_words(best['power'])} of the time."
     unproven = "With so many looks, a slightly better design may exist." if not best["proven"] else ""
     return Finding(
         sentences(
@@ -81,7 +83,7 @@ def find(analysis: Analysis) -> Finding:
         else design_figures.compared(settings, result.found, outcomes),
         values=values,
         offers=(*result.remedies, _use(settings, leader, plan)),
-        headline=replace(headline, verdict=sentences(result.lack, headline.verdict, unproven)),
+        headline=replace(headline, verdict=sentences(result.lack, headline.verdict, hope, unproven)),
     )
 
 
@@ -122,13 +124,12 @@ def _headline(plan: Monitoring, null: float, outcomes: Outcomes, of: str = "") -
     if not (stops := [look for look in plan.looks if look.futility is not None]):
         can_win = any(look.success is not None for look in plan.looks)
         return Headline(number, f"{trials}, {'or sooner if it goes well' if can_win else 'with no early stop'}", said)
-    first, later = stops[0], " Later checks are in the plot." if len(stops) > 1 else ""
-    few = or_beyond(first.futility or 0, not plan.above)
-    return Headline(
-        number,
-        f"{trials}, or after {first.trials:,} if it goes badly",
-        f"{said} Give up early with {few} in the first {first.trials:,}.{later}",
+    counts = [f"{look.futility:,} of {look.trials:,}" for look in stops]
+    shown = counts if len(counts) <= _MOST_STOPS_TOLD else [*counts[:3], "as in the table after that"]
+    giving_up = (
+        f"It gives up early if the count so far is at {'most' if plan.above else 'least'} {listed(shown, 'or')}."
     )
+    return Headline(number, f"{trials} at the latest, and sooner if it goes badly", sentences(said, giving_up))
 
 
 def _side(settings: DesignSettings) -> str:

@@ -36,6 +36,7 @@ def find(analysis: Analysis) -> Finding:
         f"{'more' if plan.above else 'fewer'} in {plan.total:,}."
     )
     story = sentences(f"{action}: {words}.", reason, progress.enrolment(protocol), *needs, end, prediction)
+    so_far = f"It now stands at {fraction(protocol.analysis.counts)}." if reason and needs else ""
     due = standing.unrecorded if protocol.adoption else ()
     return Finding(
         sentences(story, *cautions, f"There is no record yet of {_looks(due)}." if due else ""),
@@ -44,7 +45,7 @@ def find(analysis: Analysis) -> Finding:
         path.figure(protocol, standing, upcoming),
         values=lambda: _values(protocol, standing, upcoming, chance),
         offers=_offers(protocol, standing),
-        headline=Headline(action, words, sentences(reason, *(needs[:1] if reason else needs), *cautions)),
+        headline=Headline(action, words, sentences(reason, so_far, *(needs[:1] if reason else needs), *cautions)),
     )
 
 
