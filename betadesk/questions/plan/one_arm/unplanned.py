@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from betadesk.findings.finding import Finding, Headline
+from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import Action
 from betadesk.findings.shown_numbers import percent, sentences
 from betadesk.questions.common import densities
 from betadesk.questions.common.basis import basis
 from betadesk.questions.common.question import TURN_TO
-from betadesk.questions.common.summary import summarise
+from betadesk.questions.common.summary import interval_heading, summarise
 from betadesk.questions.plan.one_arm.protocol import FIND_A_DESIGN
 from betadesk.study.analysis import Analysis
 
@@ -32,7 +32,7 @@ def for_an_estimate(analysis: Analysis, plan: Finding) -> Finding:
         headline=Headline("Now", "if the answer is precise enough for you", said),
         figure=densities.bayes_figure(analysis, summary).without_handle(),
         basis=basis(analysis),
-        table=None,
+        table=Table(("", "Estimate", interval_heading(summary.settings)), (("So far", *summary.cells()),)),
         offers=(_HOW_MANY_MORE, BEGIN, *_signposts(plan)),
     )
 
