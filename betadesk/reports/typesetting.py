@@ -122,7 +122,8 @@ def _picture(picture: Picture, room: QSizeF) -> Strip:
         width = height * image.width() / image.height()
         painter.drawImage(QRectF((room.width() - width) / 2, 0, width, height), image)
 
-    image = QImage.fromData(picture.png)
+    # Left to guess the format, Qt connects signals, which off the window's thread can deadlock with it.
+    image = QImage.fromData(picture.png, "PNG")  # type: ignore[arg-type]  # the stub wants bytes
     least = _LEAST_PART if picture.choices.y.scale == "names" else _LEAST_PICTURE
     most = QSizeF(min(paper.PICTURE_WIDTH * PER_POINT, room.width()), 0.72 * room.height())
     height = QSizeF(image.size()).scaled(most, Qt.AspectRatioMode.KeepAspectRatio).height()
