@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import bdtr, gammaln
@@ -98,7 +99,7 @@ class Monitoring:
         if not ((rates >= 0) & (rates <= 1)).all():
             raise ValueError("A true rate lies between 0 and 1.")
         with progress.stage(0, 0.8):
-            trials, successes, shares, wins = self._endings(counts)
+            trials, successes, shares, wins = _endings(self, counts)
         harm = np.zeros(self.total + 1) if harm is None else harm
         ends = counts.trials + trials.astype(int)
         harmed, harmed_after = harm.cumsum()[ends], (harm * np.arange(self.total + 1)).cumsum()[ends]
@@ -113,46 +114,49 @@ class Monitoring:
 
     def crossings(self, rate: float) -> Floats:
         """The chance of first reaching the boundary called `success` after 0, 1 … `total` trials."""
-        trials, successes, shares, wins = self._endings(_NONE_SEEN)
+        trials, successes, shares, wins = _endings(self, _NONE_SEEN)
         chances = shares * wins * binomial_chances(successes, trials, np.array([rate]))[:, 0]
         return np.asarray(np.bincount(trials.astype(int), chances, self.total + 1), float)
 
-    def _endings(self, counts: Counts) -> Floats:
-        """Rows of further trials, further successes, the share of orderings that end there, and whether they win."""
-        left, looks = trials_left(counts, self.total), {look.trials - counts.trials: look for look in self.looks}
-        ramp = np.arange(left + 2.0)
-        # Only low ≤ k < high can still be running, and the shares outside are 0.
-        shares, low, high = np.zeros(left + 2), 0, 1
-        shares[0] = 1.0
-        endings: list[tuple[int, int, float, bool]] = []
 
-        def end(n: int, start: int, stop: int, wins: bool) -> None:
-            endings.extend((n, k, share, wins) for k, share in enumerate(shares[start:stop].tolist(), start))
-            shares[start:stop] = 0
+# A page weights one table's endings by several sets of rates.
+@lru_cache(maxsize=4)
+def _endings(plan: Monitoring, counts: Counts) -> Floats:
+    """Rows of further trials, further successes, the share of orderings that end there, and whether they win."""
+    left, looks = trials_left(counts, plan.total), {look.trials - counts.trials: look for look in plan.looks}
+    ramp = np.arange(left + 2.0)
+    # Only low ≤ k < high can still be running, and the shares outside are 0.
+    shares, low, high = np.zeros(left + 2), 0, 1
+    shares[0] = 1.0
+    endings: list[tuple[int, int, float, bool]] = []
 
-        for n in progress.each(range(left + 1)):
-            if n:
-                # The last of n trials was a success in k/n of the orderings.
-                steps = shares[low:high] - shares[low + 1 : high + 1]
-                shares[low] *= 1 - low / n
-                steps *= ramp[low + 1 : high + 1]
-                steps /= n
-                shares[low + 1 : high + 1] += steps
-                high += 1
-            look = looks.get(n) if n < left else self.last_look
-            if look:
-                lower, upper = (look.futility, look.success) if self.above else (look.success, look.futility)
-                if lower is not None and (cut := min(lower - counts.successes + 1, high)) > low:
-                    end(n, low, cut, not self.above)
-                    low = cut
-                if upper is not None and (cut := max(upper - counts.successes, low)) < high:
-                    end(n, cut, high, self.above)
-                    high = cut
-                if low == high:
-                    break
-        with progress.stage(1, 1):
-            parts = [np.array(endings[block], dtype=float) for block in progress.blocks(len(endings), 8)]
-        return np.concatenate(parts).T
+    def end(n: int, start: int, stop: int, wins: bool) -> None:
+        endings.extend((n, k, share, wins) for k, share in enumerate(shares[start:stop].tolist(), start))
+        shares[start:stop] = 0
+
+    for n in progress.each(range(left + 1)):
+        if n:
+            # The last of n trials was a success in k/n of the orderings.
+            steps = shares[low:high] - shares[low + 1 : high + 1]
+            shares[low] *= 1 - low / n
+            steps *= ramp[low + 1 : high + 1]
+            steps /= n
+            shares[low + 1 : high + 1] += steps
+            high += 1
+        look = looks.get(n) if n < left else plan.last_look
+        if look:
+            lower, upper = (look.futility, look.success) if plan.above else (look.success, look.futility)
+            if lower is not None and (cut := min(lower - counts.successes + 1, high)) > low:
+                end(n, low, cut, not plan.above)
+                low = cut
+            if upper is not None and (cut := max(upper - counts.successes, low)) < high:
+                end(n, cut, high, plan.above)
+                high = cut
+            if low == high:
+                break
+    with progress.stage(1, 1):
+        parts = [np.array(endings[block], dtype=float) for block in progress.blocks(len(endings), 8)]
+    return np.concatenate(parts).T
 
 
 def binomial_chances(successes: Floats, trials: Floats, rates: Floats) -> Floats:
