@@ -218,10 +218,13 @@ class Desk:
         timer = QTimer(interval=5)
         timer.timeout.connect(reply)
         timer.start()
-        act()
-        self.qtbot.waitUntil(lambda: not waiting, timeout=20_000)
-        self.settle()
-        timer.stop()
+        try:
+            act()
+            self.qtbot.waitUntil(lambda: not waiting, timeout=20_000)
+            self.settle()
+        finally:
+            # Left running after a failure, it would dismiss the dialogs of later tests.
+            timer.stop()
         assert not unexpected
         self.activate()
 

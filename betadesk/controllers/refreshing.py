@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,6 +23,12 @@ from betadesk.views.window import MainWindow
 if TYPE_CHECKING:
     from betadesk.files.import_attempt import Attempt
     from betadesk.files.refreshing import Refreshed
+
+
+def _quotes_numbers(study: Study) -> bool:
+    summary = study.notes if study.report_options.prints_notes else ""
+    words = summary, *(f"{each.caption} {each.comment}" for each in study.report or () if each.is_included)
+    return any(letter.isdigit() for text in words for letter in text)
 
 
 class Refresher(QObject):
@@ -50,13 +57,13 @@ class Refresher(QObject):
                 )
             else:
                 self._document.change(result.study, "Refresh")
-                self._announce(result)
+                self._announce(result, study)
 
         study = self._document.study
         self.worker.cancel()
         self.worker.run(partial(refreshed, study, settled), finish, self._refuse)
 
-    def _announce(self, result: Refreshed) -> None:
+    def _announce(self, result: Refreshed, before: Study) -> None:
         def count(value: str, side: str) -> None:
             self._window.banner.hide()
             if self._document.study.roles.meaning == study.roles.meaning:
@@ -64,12 +71,17 @@ class Refresher(QObject):
             # There may be further values to ask about.
             self.refresh()
 
-        study, value, offers = result.study, result.unread, {}
+        study, value = result.study, result.unread
+        offers: dict[str, Callable[[], object]] = {}
         if value:
             meanings = {"success": study.outcomes.success, "failure": study.outcomes.failure}
             for side, name in meanings.items():
                 offers[without_mnemonics(f"Count as “{name[:20]}”")] = partial(count, value, side)
-        self._window.banner.say(result.news, result.has_problem, dict(offers))
+        news = result.news
+        if study.counts != before.counts and _quotes_numbers(study):
+            news += " Your own words in the report do not follow the data: check the numbers in them."
+            offers["Edit the summary"] = self._window.report_page.notes.click
+        self._window.banner.say(news, result.has_problem, offers)
 
     def _look_for_changes(self) -> None:
         def offer(changed: list[SourceFile]) -> None:

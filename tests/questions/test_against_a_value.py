@@ -103,7 +103,28 @@ def test_a_group_with_uneven_batches_has_the_interval_of_its_own_page():
 def test_a_pass_for_all_groups_names_the_one_that_fails():
     finding = ask("test/value", study_of(A=(100, 20_000), B=(90, 3000)), value=0.02)
     assert finding.headline.words == "chance that it is below 2%"
-    assert finding.headline.verdict.endswith("clearly above it in “B”.")
+    assert finding.headline.verdict.endswith("clearly above it in “B”, and clearly below it in “A”.")
+
+
+def test_a_fail_for_all_groups_does_not_name_only_the_one_that_passes():
+    verdict = ask("test/value", study_of(A=(190, 17_000), B=(580, 18_000)), value=0.02).headline.verdict
+    assert verdict.endswith("clearly below it in “A”, and clearly above it in “B”.")
+
+
+@pytest.mark.parametrize("view", ["pair", "difference", "all", "control"])
+def test_a_comparison_says_that_one_of_its_groups_has_shifted(view):
+    finding = ask(f"groups/{view}", two_lines())
+    for words in (finding.headline.verdict, finding.answer):
+        assert "“Line” B shifted around 25 Mar 2026, from 1.0% to 4.0%" in words
+    assert ("since", "2026-03-25") in [(each.name, each.value) for each in finding.offers]
+    assert "shifted" not in ask(f"groups/{view}", two_lines(b=(5,) * 30)).answer
+
+
+def test_a_chart_of_several_lines_names_the_recent_batches_outside_the_limits():
+    answer = ask("sequence/models", two_lines(b=(5,) * 22 + (15, 16, 15, 14, 15, 21, 15, 14))).answer
+    # The limit for 500 at the line's 235 in 15,000 lies between those counts.
+    assert stats.binom.sf(20, 500, 235 / 15_000) < 0.00135 < stats.binom.sf(15, 500, 235 / 15_000)
+    assert "within its control limits. Shortly before it, outside the limits: 28 Mar 2026 (row 58) at 4.2%." in answer
 
 
 def test_a_shift_has_the_same_rates_on_every_page_despite_a_bad_lot():
@@ -122,7 +143,7 @@ def test_the_charts_paragraph_serves_a_weekly_report():
     study = set_for("sequence/models", two_lines(), baseline_to="2026-03-24")
     text = written("sequence/models", study)
     assert "60 batches, from 1 Mar 2026 to 30 Mar 2026" in text
-    assert "The latest batch, 30 Mar 2026 (row 60), had 20 of 500, or 4.0%: above its limits" in text
+    assert "The latest batch, 30 Mar 2026 (row 60), had 20 of 500, or 4.0%: above its control limits" in text
     assert "Settings: Baseline to" in text
 
 

@@ -36,7 +36,7 @@ def test_the_verdict_says_when_only_one_of_the_two_clears_the_value(size, side, 
         study = study_of((1 if side == "below" else trials - 1, trials), shapes)
         finding = ask("test/value", study, population=size, side=side, value=0.05 if side == "below" else 0.95)
         differ = (chance >= 0.95) != (risk <= 0.05)
-        ending = "and is met." if risk <= 0.05 else "and is not met."
+        ending = "and is met:" if risk <= 0.05 else "and is not met:"
         assert (ending in finding.answer) == differ
         # Without a lot, choosing a side asks for the Bayes factor, which then is the verdict.
         assert not size or (ending in finding.headline.verdict) == differ

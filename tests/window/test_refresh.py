@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
@@ -56,6 +57,22 @@ def test_a_weekly_sheet_is_refreshed_twice_across_launches(launch, sheet, tmp_pa
     assert texts(desk.study.table)["Note"] == ["", "", "gauge broken", "", ""]
     desk.undo()
     assert (counts(desk), desk.window.isWindowModified()) == ((4, 100), False)
+
+
+@pytest.mark.parametrize(("summary", "is_stale"), [("The rate is 7%.", True), ("Weekly check.", False)])
+def test_a_refresh_says_when_the_users_own_words_quote_numbers(desk, sheet, summary, is_stale):
+    desk.open(sheet(*WEEKS[:2]))
+    desk.bench.document.change(replace(desk.study, notes=summary), "Edit Notes")
+    sheet(*WEEKS[:3])
+    desk.command("Refresh")
+    assert ("do not follow the data" in desk.banner) == is_stale
+    if is_stale:
+        shown = []
+        desk.answering(
+            lambda: desk.click("Edit the summary"),
+            lambda dialog: (shown.append(dialog.notes.toPlainText()), dialog.reject()),
+        )
+        assert shown == [summary]
 
 
 def test_a_new_outcome_waits_for_its_meaning(desk, sheet):

@@ -13,15 +13,12 @@ from betadesk.study.analysis import Analysis
 _MANY_PENDING = 0.1
 _LEAST_PENDING = 5
 _LEAST_REPEATING = 5
-_MOST_GROUPS_NAMED = 4
+_MOST_GROUPS_NAMED, _MOST_GROUPS_SEARCHED = 4, 20
 _SEE_THE_SHIFT = Action(TURN_TO, "Show the shift", "sequence/models")
 
 
 def of_one_rate(analysis: Analysis) -> Caution:
-    latest = shifts.latest_shifts(analysis)
-    mixed = f"{shifts.words(latest, 2)} This mixes old and new." if latest else ""
-    offers = (*shifts.offers(analysis, latest), _SEE_THE_SHIFT) if latest else ()
-    return Caution(sentences(mixed, besides_a_shift(analysis).words), offers)
+    return _after_any_shift(analysis, "This mixes old and new.", besides_a_shift(analysis).words)
 
 
 def besides_a_shift(analysis: Analysis) -> Caution:
@@ -29,11 +26,25 @@ def besides_a_shift(analysis: Analysis) -> Caution:
 
 
 def of_groups(analysis: Analysis) -> Caution:
+    pending = _pending_in_groups(analysis)
+    if len(analysis.trials.groups) > _MOST_GROUPS_SEARCHED:
+        return Caution(pending)
+    return _after_any_shift(analysis, "A comparison over all rows mixes old and new.", pending)
+
+
+def _after_any_shift(analysis: Analysis, consequence: str, words: str) -> Caution:
+    if not (latest := shifts.latest_shifts(analysis)):
+        return Caution(words)
+    offers = *shifts.offers(analysis, latest), _SEE_THE_SHIFT
+    return Caution(sentences(shifts.words(latest, 2), consequence, words), offers)
+
+
+def _pending_in_groups(analysis: Analysis) -> str:
     trials = analysis.trials
     if not _has_many_pending(analysis) or not 2 <= len(trials.groups) <= _MOST_GROUPS_NAMED:
-        return Caution(_pending(analysis))
+        return _pending(analysis)
     each = [f"{trials.of_group(name).tally.pending:,} in “{group_name(name)}”" for name in trials.groups]
-    return Caution(f"Many have no outcome, {listed(each)}. If they are unlike the rest, that could reverse this.")
+    return f"Many have no outcome, {listed(each)}. If they are unlike the rest, that could reverse this."
 
 
 def _rate(counts: Counts) -> str:

@@ -75,11 +75,12 @@ def disagreement(analysis: Analysis, value: float, side: str, chance: float, dig
     clears = not math.isclose(end, value, rel_tol=1e-14) and (end < value) == is_below
     if clears == (chance * TIE >= level):
         return ""
-    bound = f"the classical {sure} bound is {_bound(analysis, end, digits, [value])}"
-    standard = f"A standard that asks for “{sure} confidence” means that bound"
-    if clears:
-        return f"That is short of {sure}, but {bound}, which is {side} {percent(value)}. {standard}, and is met."
-    return f"But {bound}, which is not {side} {percent(value)}. {standard}, and is not met."
+    lacking = "" if clears else "not "
+    return (
+        f"If an audit or a standard asks you for “{sure} confidence”, {'another' if clears else 'a stricter'} rule "
+        f"applies, and is {lacking}met: the classical bound, {_bound(analysis, end, digits, [value])}, is "
+        f"{lacking}{side} {percent(value)}."
+    )
 
 
 def _bound(analysis: Analysis, end: float, digits: RateFormat, marks: Iterable[float]) -> str:

@@ -176,7 +176,8 @@ def bayes_figure(analysis: Analysis, posterior: Summary) -> Figure:
         beliefs |= {"Likelihood": analysis.likelihood, "Posterior": posterior.belief}
         counts = analysis.counts
         # Otherwise it would only double the posterior's line.
-        if not analysis.prior.is_vague or min(counts.successes, counts.failures) < 10:
+        is_apart = not analysis.prior.is_vague or min(counts.successes, counts.failures) < 10
+        if is_apart and prior.plain_shapes != (1, 1):
             marks += belief_marks(LIKELIHOOD, "likelihood", analysis.likelihood)
         if posterior.belief.is_proper:
             marks += belief_marks(POSTERIOR, "posterior", posterior.belief, *shade)

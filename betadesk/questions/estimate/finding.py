@@ -158,7 +158,8 @@ def _span_sentence(analysis: Analysis, posterior: Summary, briefly: bool = False
     below, inside, above = map(chance_words, span_chances(posterior.belief, *span))
     sides = [f"{chance} {side}" for chance, side, end in ((below, "below", 0), (above, "above", 1)) if span[end] != end]
     rest = f" That leaves {listed(sides)}." if sides and not briefly else ""
-    return f"The chance that it is {percent(span[0])} to {percent(span[1])} is {inside}.{rest}"
+    within = f"{percent(span[0])} to {percent(span[1])}" if span[0] else f"at most {percent(span[1])}"
+    return f"The chance that it is {within} is {inside}.{rest}"
 
 
 def _prior_sentence(analysis: Analysis) -> str:

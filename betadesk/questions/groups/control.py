@@ -6,7 +6,7 @@ from betadesk.core import progress
 from betadesk.findings.cells import Gap, Lift
 from betadesk.findings.finding import Finding, Headline
 from betadesk.findings.inputs import Action, Input, more_settings
-from betadesk.findings.shown_numbers import RateFormat, chance_cell, chance_words, percent, sentences
+from betadesk.findings.shown_numbers import RateFormat, chance_cell, chance_words, fraction, percent, sentences
 from betadesk.questions.common import control_group
 from betadesk.questions.common.basis import model_offers
 from betadesk.questions.common.needs import Needs
@@ -60,6 +60,8 @@ def find(analysis: Analysis) -> Finding:
     said, headline = "", Headline("Too early to say", "", cautions)
     if best:
         said, headline = _told(study, best, members.name_of(control), digits, sentences(advice.briefly, cautions))
+    if best and not best.strata:
+        said += f" The counts were {fraction(best.member.counts)} against {fraction(control.counts)}."
     if len(ranked) > 1 and best:
         said = f"“{best.name}” does best against the control. {said}"
     offers = reversal.offers + (() if strata else model_offers(*groups))
@@ -131,7 +133,10 @@ def _told(study: Study, best: Challenger, control: str, digits: RateFormat, rema
     if isinstance(lift, Lift) and lifts and not isinstance(lifts, str):
         said += f" That is a lift of {lift.text()} ({lifts.text()})."
         if not margin:
-            size = f"Its {study.outcomes.rate} is about {gap}, which is {lift.text()} in proportion (the lift)."
+            size = (
+                f"Its {study.outcomes.rate} is about {gap}, which is {lift.text()} in proportion (the lift; {level} "
+                f"sure: {lifts.text()})."
+            )
     if best.strata:
         uneven = strata_words.uneven_words(best.strata)
         said, size = sentences(said, uneven), sentences(size, strata_words.scope(best.strata), uneven)

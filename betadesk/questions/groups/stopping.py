@@ -68,10 +68,9 @@ def advise(ranked: list[Analysis], beliefs: Sequence[Distribution], is_complete:
     elif loss <= bearable:
         advice = f"Keep collecting: “{leader}” leads, but not every group can be ranked yet."
     else:
-        advice, reason = (
-            f"Keep collecting, as it is too early to choose “{leader}”.",
-            f"Choosing it now {cost}, more than {limit}.",
-        )
+        runner_up = sorted(losses, key=losses.__getitem__)[1]
+        advice = f"Keep collecting, as it is too early to choose “{leader}”: “{runner_up}” may yet be better."
+        reason = f"Choosing “{leader}” now {cost}, more than {limit}."
         if varying := [each for each in ranked if each.varies]:
             outlook = f"As rates vary {varying[0].sample.between}, the number of trials cannot tell how long it takes."
         else:
@@ -110,6 +109,7 @@ def _loss_words(loss: float, bearable: float) -> str:
 
 def loss_input(study: Study) -> Input:
     tip = (
-        "How much of the rate, in percentage points, you would give up on average to stop now. It starts as a default."
+        "How much of the rate, in percentage points, you would give up on average to stop now. Until you set it, "
+        "it is about a hundredth of the control's rate in the rows that are shown."
     )
     return Number("bearable_loss", "Loss I can bear", bearable_loss(study), tip, quantity=POINTS)

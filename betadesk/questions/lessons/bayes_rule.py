@@ -153,7 +153,8 @@ def _turned_round(analysis: Analysis) -> Slide:
     return _given_the_column(
         cell,
         f"Turn the question round. The part is the same {cell.part:,} people, but the whole is now the "
-        f"{cell.in_column:,} under “{cell.column}”. Bayes' rule gets from one direction to the other.",
+        f"{cell.in_column:,} under “{cell.column}”. Bayes' rule gets from one direction to the other, through the "
+        f"row's share of everyone: {cell.in_row:,} of {cell.table.total:,}.",
     )
 
 

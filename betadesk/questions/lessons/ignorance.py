@@ -130,8 +130,8 @@ def _exercises() -> tuple[Exercise, ...]:
 LESSON = Lesson(
     "5 Knowing nothing",
     "Three ways of knowing nothing",
-    "A prior is flat only on one axis, so every way of knowing nothing assumes something. That does not make the "
-    "answer arbitrary: after a few of each outcome they nearly agree. Haldane's height is arbitrary.",
+    "“No idea” can be drawn in several ways, and each assumes a little. With very few trials the choice matters, but "
+    "after a few of each outcome they nearly agree. Only the shape of Haldane's curve counts, not its height.",
     (
         _priors_on(
             "rate",

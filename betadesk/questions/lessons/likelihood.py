@@ -56,8 +56,9 @@ def _probability(analysis: Analysis) -> Slide:
         from_log(log),
         f"is the probability of {fraction(counts)}",
         f"A coin that lands heads {percent(rate)} of the time gives exactly {fraction(counts)} in about "
-        f"{percent(math.exp(log), 2)} of tries. Each bar is one possible count, and one has to happen, so the bars add "
-        "up to 1.",
+        f"{percent(math.exp(log), 2)} of tries. Each bar is a possible count, so the bars add up to 1. In the "
+        "formula, x is the coin's rate, and the fraction counts the orders in which k heads can fall in n flips (4! "
+        "means 4 × 3 × 2 × 1).",
         _over_the_counts(analysis, rate),
         _table({"Probability": log}),
         f"P(k of n | x) = [[n! // k! (n − k)!]] x^{{k}} (1 − x)^{{n − k}} = "

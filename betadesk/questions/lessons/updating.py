@@ -70,11 +70,11 @@ def _figure(analysis: Analysis, *marks: Mark, has_posterior: bool = False) -> Fi
 def _prior(analysis: Analysis) -> Slide:
     parts = _parts(analysis)
     return Slide(
-        beta_name(parts.before),
-        "names this curve: your belief beforehand (prior)",
-        f"What share x of a packet of seeds will sprout? Before planting you expect {_mean(analysis.belief)}, but you "
-        "are unsure. The curve is high over the rates that you find plausible, and α and β set its shape. Read ∝ as "
-        "“in proportion to”.",
+        _mean(analysis.belief),
+        "is what you expect beforehand (prior)",
+        "What share x of a packet of seeds will sprout? The curve is high over the rates that you find plausible. It "
+        f"is called {beta_name(parts.before)}: you are as sure as if you had already seen α = {shape(parts.before[0])} "
+        f"seeds sprout and β = {shape(parts.before[1])} fail. Read ∝ as “in proportion to”.",
         _figure(analysis, parts.prior),
         parts.table,
         f"prior(x) ∝ x^{{α − 1}} (1 − x)^{{β − 1}} = {kernel(parts.before)}",

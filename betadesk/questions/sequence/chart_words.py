@@ -16,6 +16,7 @@ from betadesk.questions.sequence.baseline import Chart
 from betadesk.study.study import Study
 
 _MOST_NAMED = 4
+_RECENT = 6
 _MOST_GROUPS_TOLD = 8
 _MOST_LISTED = 200
 
@@ -53,9 +54,9 @@ class Telling(NamedTuple):
     def answer(self) -> str:
         told = by_concern(self.charts)[:_MOST_GROUPS_TOLD]
         said = [self._period()]
-        said += [sentences(self._state(each.batches), self._odd(each), self._latest(each)) for each in told]
-        # Among several groups, those that chance or a shift puts outside are left to the table.
-        said += [self._outside(told[0])] if len(self.charts) == 1 else []
+        # Among several groups, older batches that chance or a shift puts outside are left to the table.
+        outside = self._outside if len(self.charts) == 1 else self._recent
+        said += [sentences(self._state(c.batches), self._odd(c), self._latest(c), outside(c)) for c in told]
         if rest := by_concern(self.charts)[_MOST_GROUPS_TOLD:]:
             said += [sentences(*self._shifts_briefly(each.batches), self._odd(each)) for each in rest]
             steady = sum(state(each.batches) == "steady" for each in rest)
@@ -116,8 +117,15 @@ class Telling(NamedTuple):
         counts = batches.counts(last)
         return (
             f"The latest batch, {self._label(batches, last)}, had {fraction(counts)}, or "
-            f"{self.digits.words(counts.successes / counts.trials)}: {side} its limits."
+            f"{self.digits.words(counts.successes / counts.trials)}: {side} its control limits."
         )
+
+    def _recent(self, chart: Chart) -> str:
+        """The news of a chart that is refreshed. The latest batch, and those that stand out, are told anyway."""
+        outside = np.flatnonzero((chart.sides != 0) & (chart.batches.diagnosis.odd == 0))
+        recent = outside[(outside >= len(chart.sides) - 1 - _RECENT) & (outside < len(chart.sides) - 1)]
+        named = self._named(chart, recent, _MOST_NAMED, with_data=False)
+        return f"Shortly before it, outside the limits: {named}." if named else ""
 
     def _where(self, batches: Batches) -> str:
         return f" in {group_label(self.study, batches.group)}" if batches.group is not None else ""

@@ -38,20 +38,21 @@ def withholding(find: Callable[[Analysis], Finding]) -> Callable[[Analysis], Fin
 
 
 def _with_dissent(analysis: Analysis, finding: Finding) -> Finding:
-    """Names any of a few groups that is clearly on the other side than all of them together."""
+    """If any of a few groups is clearly on the other side than all of them together, names those of both sides."""
     names, tested = list(analysis.trials.groups), analysis.study.settings.test.value
     if analysis.lot_size or not finding.headline or not 2 <= len(names) <= _MOST_GROUPS_CHECKED:
         return finding
-    other = "below" if analysis.posterior.sf(tested) > 0.5 else "above"
-    dissent = [
-        group_label(analysis.study, own.group)
-        for own in analysis.groups(names)
-        if own.counts.trials and own.posterior.is_proper
-        if (own.posterior.cdf if other == "below" else own.posterior.sf)(tested) > _CLEARLY
-    ]
+    groups = [own for own in analysis.groups(names) if own.counts.trials and own.posterior.is_proper]
+
+    def clearly(side: str) -> str:
+        tails = ((own, own.posterior.cdf if side == "below" else own.posterior.sf) for own in groups)
+        named = [group_label(analysis.study, own.group) for own, tail in tails if tail(tested) > _CLEARLY]
+        return f"clearly {side} it in {listed(named)}" if named else ""
+
+    dissent, assent = map(clearly, ("below", "above") if analysis.posterior.sf(tested) > 0.5 else ("above", "below"))
     if not dissent:
         return finding
-    said = f"But that is for all groups together. Taken apart, the rate is clearly {other} it in {listed(dissent)}."
+    said = f"But that is for all groups together. Taken apart, the rate is {dissent}{assent and f', and {assent}'}."
     return finding.with_caution(said, Action(TURN_TO, "Show each one", "test/each"))
 
 

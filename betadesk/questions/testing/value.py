@@ -79,7 +79,7 @@ def sides(analysis: Analysis) -> Finding:
         basis(analysis),
         Table(_HEADINGS, side_rows(analysis)),
         _side_figure(analysis),
-        headline=Headline(chance_cell(chance), f"chance that it {claim}", doubt or sentences(sureness(chance), where)),
+        headline=Headline(chance_cell(chance), f"chance that it {claim}", sentences(sureness(chance), doubt or where)),
         values=lambda: {"chance_below": below, "chance_above": above, "posterior": estimate.values()},
     )
 

@@ -26,7 +26,7 @@ FIND_A_DESIGN = Action("view", "Make a plan", "design", "Searches for the rule t
 LOCK = Action("lock", "Adopt and lock", None, "Fixes this rule, and any prior that it uses, with today's date")
 COMPARE = Action(TURN_TO, "Compare the groups", "groups/control", "Which is best, and whether you can stop")
 _ORIGINS = {
-    DESIGN_NAMES["best"]: "the design with the least expected sample size on its looks",
+    DESIGN_NAMES["best"]: "the design that is smallest on average for its looks",
     DESIGN_NAMES["simon_optimal"]: "Simon's optimal two-stage design",
     DESIGN_NAMES["simon_minimax"]: "Simon's minimax two-stage design",
 }
