@@ -5,10 +5,12 @@ from datetime import date
 from itertools import count, pairwise
 from pathlib import PureWindowsPath
 
+import numpy as np
 from msgspec.structs import replace
 
 from betadesk import __version__
 from betadesk.files.characters import readable
+from betadesk.findings.dates import DAY, date_words
 from betadesk.findings.finding import Table
 from betadesk.findings.shown_numbers import joined, listed, sentences
 from betadesk.questions.write_up.references import references
@@ -130,6 +132,17 @@ def _byline(study: Study, file: str) -> str:
     return joined(
         f"{today.day} {_MONTHS.split()[today.month - 1]} {today.year}",
         f"Data from {listed(names)}" if names else "",
+        _period(study),
         f"File: {readable(file)}" if file and file not in names else "",
         f"BetaDesk {__version__}",
     )
+
+
+def _period(study: Study) -> str:
+    """Of the whole table, whatever a finding's filter."""
+    order = study.roles.order
+    if order is None or study.table.column(order).kind != "date":
+        return ""
+    seconds = study.table.values(order)
+    days = seconds[np.isfinite(seconds)] // DAY * DAY
+    return f"Rows from {date_words(days.min())} to {date_words(days.max())}" if len(days) else ""

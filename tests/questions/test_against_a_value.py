@@ -8,6 +8,7 @@ from scipy import integrate, stats
 
 from betadesk.core import Point
 from betadesk.findings.figure import Dots
+from betadesk.reports.content import blocks
 from betadesk.study import role_edits
 from betadesk.study.analysis import analyse
 from betadesk.study.outcomes import Outcomes
@@ -125,6 +126,16 @@ def test_a_chart_of_several_lines_names_the_recent_batches_outside_the_limits():
     # The limit for 500 at the line's 235 in 15,000 lies between those counts.
     assert stats.binom.sf(20, 500, 235 / 15_000) < 0.00135 < stats.binom.sf(15, 500, 235 / 15_000)
     assert "within its control limits. Shortly before it, outside the limits: 28 Mar 2026 (row 58) at 4.2%." in answer
+
+
+def test_a_report_gives_the_period_of_its_rows():
+    (byline,) = (each.text for each in blocks(two_lines(), "Lines") if getattr(each, "style", "") == "byline")
+    assert "Rows from 1 Mar 2026 to 30 Mar 2026" in byline
+
+
+def test_against_a_half_no_standard_is_brought_up():
+    assert stats.beta.cdf(0.5, 17.5, 28.5) > 0.95 > stats.binom.sf(17, 45, 0.5)
+    assert "standard" not in ask("test/value", study_of((17, 45))).headline.verdict
 
 
 def test_a_shift_has_the_same_rates_on_every_page_despite_a_bad_lot():

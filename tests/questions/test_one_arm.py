@@ -204,3 +204,8 @@ def test_the_first_rule_on_show_suits_the_data(counts, outcomes):
     study = study_of([counts], outcomes=outcomes)
     assert ask(CHECK, study).values()["success"] > 0.6
     assert 20 < ask(DESIGN, study).values()["best"]["looks"][-1] < 70
+
+
+@pytest.mark.parametrize("successes", range(10, 30))
+def test_trials_without_a_plan_get_none_even_if_the_suggested_rates_are_the_usual_ones(successes):
+    assert ask("plan/design", study_of((successes, 45))).headline.number == "Now"

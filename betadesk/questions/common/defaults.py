@@ -22,13 +22,17 @@ _FEW = 50
 _MOST_SUGGESTED_FOR = 4000
 
 
-def with_defaults(study: Study, name: str, counts: Counts) -> Study:
+def is_suggested(study: Study, name: str, counts: Counts) -> bool:
     """`name` is that of the question's settings."""
+    if name not in _SUGGESTIONS or name in study.settings.chosen or not (held_counts(study, name) or counts).trials:
+        return False
+    return bool(study.settings_named(name) == getattr(_UNTOUCHED, name))
+
+
+def with_defaults(study: Study, name: str, counts: Counts) -> Study:
+    if not is_suggested(study, name, counts):
+        return study
     counts = held_counts(study, name) or counts
-    if name not in _SUGGESTIONS or not counts.trials or name in study.settings.chosen:
-        return study
-    if study.settings_named(name) != getattr(_UNTOUCHED, name):
-        return study
     rate = (counts.successes + 0.5) / (counts.trials + 1)
     error = math.sqrt(rate * (1 - rate) / counts.trials)
     if assay := study.observing.assay:

@@ -11,7 +11,7 @@ from betadesk.findings.finding import Finding
 from betadesk.findings.inputs import Action, Input
 from betadesk.findings.shown_numbers import sentences
 from betadesk.questions.common.basis import basis, offers
-from betadesk.questions.common.defaults import as_chosen, with_defaults
+from betadesk.questions.common.defaults import as_chosen, is_suggested, with_defaults
 from betadesk.questions.common.needs import ADD_PRIOR, Needs, need_assay_alone, need_one_lot
 from betadesk.study import observing, role_edits
 from betadesk.study.analysis import Analysis, analyse
@@ -123,12 +123,11 @@ class Question(Struct, frozen=True):
             return Finding(reason, basis(analysis), is_answered=False)
         if caution.words:
             finding = finding.with_caution(caution.words, *caution.offers)
-        if analysis.study.settings != study.settings and finding.headline and not study.adoptions:
-            if isinstance(until_set := view.until_set, str):
-                verdict = sentences(until_set, finding.headline.verdict)
-                finding = replace(finding, headline=replace(finding.headline, verdict=verdict))
-            else:
+        if is_suggested(study, view.settings, analysis.counts) and (lead := finding.headline) and not study.adoptions:
+            if not isinstance(until_set := view.until_set, str):
                 finding = until_set(analysis, finding)
+            elif analysis.study.settings != study.settings:
+                finding = replace(finding, headline=replace(lead, verdict=sentences(until_set, lead.verdict)))
         return finding if view.has_own_models else replace(finding, offers=finding.offers + offers(analysis))
 
     def inputs(self, study: Study) -> tuple[Input, ...]:

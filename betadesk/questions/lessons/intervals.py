@@ -103,8 +103,8 @@ def _confidence(analysis: Analysis) -> Slide:
         number,
         "confidence intervals hold the true rate",
         f"Fix the true rate at {percent(rate)}, and repeat the {counted(trials, 'flip')} many times. Whatever that "
-        f"rate is, at least 95% of the intervals will hold it in the long run: here {chance_words(coverage)}. The "
-        "promise is about the method, not about any one interval.",
+        f"rate is, at least 95% of the intervals hold it in the long run (at this rate, {chance_words(coverage)}), "
+        f"though a run of {_REPEATS} may get more or fewer. The promise is about the method, not any one interval.",
         _repeats(analysis, counts, every[counts], holds, Rule("The true rate", "guide", rate)),
         table,
     )

@@ -81,6 +81,8 @@ def _cautions(protocol: Protocol, standing: Standing, shown: Analysis) -> list[s
     study, adoption, found = shown.study, protocol.adoption, []
     if not adoption:
         found.append("This rule is only a draft until it is locked.")
+        if protocol.analysis.counts.trials:
+            found.append(f"It takes the {study.outcomes.trials} in your table as the study's own.")
     if changed_outcome := _changed_outcome(study):
         found.append(changed_outcome)
     if adoption and adoption.group == shown.group and adoption.prior.parts != shown.prior.parts:
