@@ -180,7 +180,7 @@ class Workbench:
 
     def show_coin(self) -> None:
         """In a study of its own, unless this one has no trials to mix its flips with."""
-        if self.document.study.has_real_rows:
+        if coin.needs_own_study(self.document.study):
             self.files.start(coin.own_study(), "Hidden coin")
         else:
             self.questions.show_section(SECTIONS["sequence/coin"])

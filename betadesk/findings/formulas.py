@@ -6,6 +6,7 @@ A formula is text in which x^{2} is a power and [[a // b]] a fraction. Single le
 import re
 from html import escape
 
+_LONGEST_TERM = 16
 _FRACTION = re.compile(r"\[\[(.+?) // (.+?)\]\]")
 _POWER = re.compile(r"\^\{(.+?)\}")
 _VARIABLE = re.compile(r"\b([xknαβ])\b")
@@ -23,6 +24,11 @@ def typeset(formula: str, ink: str = "#000") -> str:
     )
     lower = "".join(f'<td align="center">{piece}</td>' for piece in pieces[2::3])
     return f'<table cellspacing="0" style="border-collapse: collapse"><tr>{upper}</tr><tr>{lower}</tr></table>'
+
+
+def term(name: str) -> str:
+    """A user's name, short enough for a formula and without the signs that build one."""
+    return " ".join(re.sub(r"[\[\]/^]", " ", name).split())[:_LONGEST_TERM]
 
 
 def spoken(formula: str) -> str:

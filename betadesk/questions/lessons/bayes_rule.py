@@ -8,8 +8,9 @@ import numpy as np
 from betadesk.findings.cells import Count
 from betadesk.findings.figure import Axis, Bars, Figure, Style
 from betadesk.findings.finding import Table
+from betadesk.findings.formulas import term
 from betadesk.findings.inputs import Input, choice
-from betadesk.findings.shown_numbers import plain
+from betadesk.findings.shown_numbers import percent, plain
 from betadesk.questions.common.basis import group_name
 from betadesk.questions.common.needs import Needs
 from betadesk.questions.lessons.bayes_tables import TwoWay, chances
@@ -88,7 +89,7 @@ def _slide(cell: _Cell, name: str, part: int, whole: int, words: str, text: str,
     share = plain(part / whole, 3)
     return Slide(
         share,
-        words,
+        f"or {percent(part / whole, 3)}, {words}",
         text,
         figure,
         _with_totals(cell.table),
@@ -101,10 +102,12 @@ def _joint(analysis: Analysis) -> Slide:
     table, at, row, column, count, _, _ = cell = _cell(analysis)
     text = (
         f"Here are {table.total:,} people, counted by education and by sex. Pick one at random. A chance is a part "
-        f"over a whole: {count:,} of them are both “{row}” and “{column}”."
+        f"over a whole: {count:,} of them are both “{row}” and “{column}”. P(…) is short for “the chance of”."
     )
     figure = _figure(table, lambda *place: place == (at, 0), lambda *_: True)
-    slide = _slide(cell, "P(row and column)", count, table.total, "for both at once (joint)", text, figure)
+    slide = _slide(
+        cell, f"P({term(row)} and {term(column)})", count, table.total, "for both at once (joint)", text, figure
+    )
     return slide._replace(prompt="The table is under Numbers.")
 
 
@@ -115,13 +118,15 @@ def _marginal(analysis: Analysis) -> Slide:
         f"{in_column:,}. Such a total stands in the table's margin, which gives this chance its name."
     )
     figure = _figure(table, lambda _, own: own == 0, lambda *_: True)
-    return _slide(cell, "P(column)", in_column, table.total, f"for “{column}”, in any row (marginal)", text, figure)
+    return _slide(
+        cell, f"P({term(column)})", in_column, table.total, f"for “{column}”, in any row (marginal)", text, figure
+    )
 
 
 def _given_the_row(cell: _Cell, text: str) -> Slide:
     figure = _figure(cell.table, lambda *place: place == (cell.at, 0), lambda own, _: own == cell.at)
     words = f"for “{cell.column}”, given “{cell.row}” (conditional)"
-    return _slide(cell, "P(column | row)", cell.part, cell.in_row, words, text, figure)
+    return _slide(cell, f"P({term(cell.column)} | {term(cell.row)})", cell.part, cell.in_row, words, text, figure)
 
 
 def _given_the_column(cell: _Cell, text: str) -> Slide:
@@ -133,10 +138,13 @@ def _given_the_column(cell: _Cell, text: str) -> Slide:
     given, before, marginal = (
         plain(each, 3) for each in (count / in_row, in_row / table.total, in_column / table.total)
     )
+    cause, clue = term(row), term(column)
     formula = (
-        f"P(row | column) = [[P(column | row) × P(row) // P(column)]] = [[{given} × {before} // {marginal}]] = {share}"
+        f"P({cause} | {clue}) = [[P({clue} | {cause}) × P({cause}) // P({clue})]] = "
+        f"[[{given} × {before} // {marginal}]] = {share}"
     )
-    return Slide(share, f"for “{row}”, given “{column}”", text, figure, _with_totals(table), formula, chances(table))
+    words = f"or {percent(count / in_column, 3)}, for “{row}”, given “{column}”"
+    return Slide(share, words, text, figure, _with_totals(table), formula, chances(table))
 
 
 def _conditional(analysis: Analysis) -> Slide:

@@ -56,7 +56,7 @@ def _figure(analysis: Analysis, beliefs: _Beliefs, scale: Scale) -> Figure:
     # The ends are left out, where a curve may rise without limit.
     top = max(sample(belief, x.low, x.high)[1][8:-8].max() for belief in beliefs.values())
     marks = tuple(
-        Curve(name if belief.is_proper else f"{name} (infinite area)", 2 * series, partial(sample, belief))
+        Curve(name if belief.is_proper else f"{name} (shape only)", 2 * series, partial(sample, belief))
         for series, (name, belief) in enumerate(beliefs.items())
     )
     return Figure(x, densities.density_axis(top), marks, prefers_legend=True)
@@ -92,9 +92,9 @@ def _three_say_no(analysis: Analysis) -> Slide:
     return Slide(
         ", ".join(means[:3]),
         f"after {fraction(analysis.counts)}: {listed(list(posteriors)[:3])}",
-        "You ask three people, and all say no. With so few answers, the way of knowing nothing matters. Haldane "
+        "You ask three people, and all say no. So: with few answers the way of knowing nothing matters. Haldane "
         "repeats the observed rate, and gives no interval until it has heard both answers. BetaDesk starts from "
-        "Jeffreys, which lies between the other two.",
+        "Jeffreys, whose rule gives the same belief on whichever axis you start.",
         _figure(analysis, posteriors, place_of(analysis).scale or "rate"),
         _table(posteriors),
         "uniform: [[k + 1 // n + 2]]      Jeffreys: [[k + ½ // n + 1]]      Haldane: [[k // n]]",
@@ -144,17 +144,19 @@ LESSON = Lesson(
         _priors_on(
             "log",
             "Not flat",
-            "on a log axis",
-            "These are the same priors. But now you ask: is it about 1 in 10, 1 in 100 or 1 in 1,000? The uniform "
-            "prior turns out to have a strong opinion. It is 90% sure of a rate above 10%.",
+            "if you ask how rare it is (log axis)",
+            "These are the same priors, but each step along the axis now makes the rate ten times as large. Is it "
+            "about 1 in 1,000, 1 in 100 or 1 in 10? The uniform prior turns out to have a strong opinion: it is 90% "
+            "sure of a rate above 10%.",
             "height on a log axis ∝ height on the rate × x",
         ),
         _priors_on(
             "log odds",
             "Haldane",
-            "is flat on the log odds",
-            "This axis stretches both ends without limit. Here the uniform prior is a hill around 50%. Jeffreys' is "
-            "flat on none of the three, but its rule gives the same belief on whichever axis you start.",
+            "is flat if you think in odds (log odds)",
+            "Odds are yes to no. On this axis, 1 to 100, 1 to 10, evens, 10 to 1 and 100 to 1 are equal steps apart. "
+            "Now Haldane's prior looks like “no idea”, and the uniform one favours 50%. So which looks neutral "
+            "depends on how you ask. Jeffreys' lies between them.",
             "log odds = ln [[x // 1 − x]]      height = height on the rate × x (1 − x)",
         ),
         Step(_NOTHING._replace(batches=(("", 0, 3),)), _three_say_no, _axis_input),

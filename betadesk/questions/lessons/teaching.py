@@ -34,7 +34,8 @@ def view_of(lesson: Lesson) -> View:
 
 def invitation(lesson: Lesson) -> Finding:
     text = (
-        f"{len(lesson.steps)} short steps around a live figure, and then a question for you. It opens as a new study."
+        f"{len(lesson.steps)} short steps around a live figure, and then a question for you. It opens as a new study. "
+        "Each lesson builds on those before it. You can skip the formulas: the words say the same."
     )
     headline = Headline(f"Lesson {lesson.tab.split()[0]}", lesson.title, text)
     return Finding(f"{lesson.title}. {text}", is_answered=False, offers=(START, WORKSHEET, KEY), headline=headline)

@@ -87,7 +87,7 @@ def _product(analysis: Analysis) -> Slide:
     return Slide(
         fraction(counts),
         "sprout: multiply the prior by the likelihood",
-        "The likelihood says how well each rate predicts these data. At every rate, multiply the two heights. The "
+        "The likelihood is the chance of this result if the rate were x. At every rate, multiply the two heights. The "
         "product is large only where a rate was plausible beforehand and also fits what happened.",
         _figure(analysis, parts.prior, parts.likelihood, replace(parts.product, shaded=(), shade_label="")),
         parts.table,
@@ -100,8 +100,9 @@ def _evidence(analysis: Analysis) -> Slide:
     return Slide(
         from_log(parts.log_evidence),
         "is the area under the product (evidence)",
-        f"The product has the right shape, but too small an area to be a belief. That area is the chance that the "
-        f"prior gave to {fraction(analysis.counts)}: the likelihood, averaged over all the rates.",
+        "Some rate has to be the true one, so the area under a belief's curve is 1, or 100%. The product has the "
+        f"right shape, but an area of only {percent(math.exp(parts.log_evidence), 2)}: the chance that you gave "
+        f"beforehand to {fraction(analysis.counts)}. Read ∫ … dx as “the area under”.",
         curves.over_all_rates(
             analysis,
             _HEIGHT,
@@ -133,10 +134,10 @@ def _conjugate(analysis: Analysis) -> Slide:
     parts, counts = _parts(analysis), analysis.counts
     return Slide(
         beta_name(parts.after),
-        "is a Beta again (conjugate)",
-        "The prior and the likelihood are both powers of x and of 1 − x, and multiplying only adds the powers. So "
-        f"updating is counting: α gains the successes, {shape(parts.before[0])} + {counts.successes:,}, and β the "
-        f"failures, {shape(parts.before[1])} + {counts.failures:,}.",
+        "is the same kind of curve as before (conjugate)",
+        f"There is a short cut: just count. α gains the successes, {shape(parts.before[0])} + {counts.successes:,}, "
+        f"and β the failures, {shape(parts.before[1])} + {counts.failures:,}. It works because both curves are powers "
+        "of x and of 1 − x, and multiplying only adds the powers.",
         _figure(analysis, parts.prior, parts.posterior, has_posterior=True),
         parts.table,
         beta_formulas.conjugacy(parts.before, counts),

@@ -44,13 +44,14 @@ def own_study() -> Study:
     )
 
 
+def needs_own_study(study: Study) -> bool:
+    return study.has_real_rows or study.viewpoint.lesson is not None
+
+
 def find(analysis: Analysis) -> Finding:
     study, settings = analysis.study, analysis.study.settings.coin
-    if study.has_real_rows:
-        raise Needs(
-            f"{_GAME} {_APART}",
-            START,
-        )
+    if needs_own_study(study):
+        raise Needs(f"{_GAME} {_APART}", START)
     rate = None if settings.is_secret or not len(study.trials) else settings.coin_rate
     summary = summarise(analysis).beside([] if rate is None else [rate])
     figure, answer = densities.bayes_figure(analysis, summary), "Flip the coin, and see whether you can tell its rate."
@@ -76,7 +77,7 @@ def find(analysis: Analysis) -> Finding:
 
 
 def inputs(analysis: Analysis) -> tuple[Input, ...]:
-    if analysis.study.has_real_rows:
+    if needs_own_study(analysis.study):
         return ()
     settings = analysis.study.settings.coin
     flip = Action("flip", "Flip", None), Number("flips", "", settings.flips, "Number of flips", quantity=COUNT)
@@ -92,7 +93,7 @@ def edit(analysis: Analysis, name: str, _: Any) -> Study | None:
     if name not in ("flip", "reveal", "new_coin"):
         return None
     study, random = analysis.study, np.random.default_rng()
-    if study.has_real_rows:
+    if needs_own_study(study):
         raise Refusal(_APART)
     if name == "new_coin":
         return replace(study, table=study.table.spliced(0, len(study.table)), is_simulation=False).with_settings(
