@@ -138,6 +138,14 @@ def test_against_a_half_no_standard_is_brought_up():
     assert "standard" not in ask("test/value", study_of((17, 45))).headline.verdict
 
 
+@pytest.mark.parametrize("counts", [(31, 52), (17, 45), (26, 52), (1, 2)])
+@pytest.mark.parametrize("key", ["test/value", "test/sequence"])
+def test_evidence_for_an_exact_value_names_a_side_only_if_that_is_likely(key, counts):
+    above = stats.beta.sf(0.5, counts[0] + 0.5, counts[1] - counts[0] + 0.5)
+    verdict = ask(key, study_of(counts), value=0.5, exact=True).headline.verdict
+    assert ("probably above" in verdict, "probably below" in verdict) == (above > 0.8, above < 0.2)
+
+
 def test_a_shift_has_the_same_rates_on_every_page_despite_a_bad_lot():
     study = two_lines(b=(5,) * 10 + (60,) + (5,) * 13 + (20,) * 6)
     assert ask("sequence/models", study).headline.number == "1.0% → 4.0%"

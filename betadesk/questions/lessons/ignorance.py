@@ -23,7 +23,7 @@ _PRIORS = ("Uniform", Standard("uniform")), ("Jeffreys", Standard("jeffreys")), 
 _NOTHING = Scene(("Yes", "No"), (), _PRIORS)
 _SCALES: dict[Scale, str] = {"rate": "Rate", "log": "Log of the rate", "log odds": "Log odds"}
 _LOG_AXIS = Axis("Rate, in steps of ten times (log scale)", -4, 0, "log", (-4, 0))
-_LOG_ODDS_AXIS = Axis("Log odds (0 is 50%, −4.6 is 1%, 4.6 is 99%)", -8, 8, limits=(-8, 8))
+_LOG_ODDS_AXIS = Axis("Log odds (−4.6 is 1 to 100, 0 is evens, 4.6 is 100 to 1)", -8, 8, limits=(-8, 8))
 # A curve of infinite area has no true height. This one fits among the others.
 _IMPROPER_HEIGHT = 0.08
 _POINTS = 400
@@ -94,7 +94,7 @@ def _three_say_no(analysis: Analysis) -> Slide:
         f"after {fraction(analysis.counts)}: {listed(list(posteriors)[:3])}",
         "You ask three people, and all say no. So: with few answers the way of knowing nothing matters. Haldane "
         "repeats the observed rate, and gives no interval until it has heard both answers. BetaDesk starts from "
-        "Jeffreys, whose rule gives the same belief on whichever axis you start.",
+        "Jeffreys, which lies between the other two, and whose recipe does not depend on the axis.",
         _figure(analysis, posteriors, place_of(analysis).scale or "rate"),
         _table(posteriors),
         "uniform: [[k + 1 // n + 2]]      Jeffreys: [[k + ½ // n + 1]]      Haldane: [[k // n]]",
@@ -114,6 +114,7 @@ def _exercises() -> tuple[Exercise, ...]:
             "You go on asking, and in the end 30 of 100 people say yes. What do the uniform, Jeffreys and Haldane "
             "priors estimate? Does the choice still matter?",
             f"{means(Counts(30, 100))}. Hardly: none of these priors is worth more than 2 trials.",
+            scene=_NOTHING._replace(batches=(("", 30, 100),)),
         ),
         Exercise(
             "Under the uniform prior, how much more probable is a rate from 10% to 100% than one from 1% to 10%?",
@@ -147,7 +148,7 @@ LESSON = Lesson(
             "if you ask how rare it is (log axis)",
             "These are the same priors, but each step along the axis now makes the rate ten times as large. Is it "
             "about 1 in 1,000, 1 in 100 or 1 in 10? The uniform prior turns out to have a strong opinion: it is 90% "
-            "sure of a rate above 10%.",
+            "sure of a rate above 10%. Where the axis is stretched, the same belief is spread thinner.",
             "height on a log axis ∝ height on the rate × x",
         ),
         _priors_on(

@@ -120,8 +120,9 @@ def _credible(analysis: Analysis) -> Slide:
     return Slide(
         number,
         "credible intervals hold their own rate",
-        "Now each experiment gets a new coin, drawn from the prior. In the long run exactly 95% hold, even among "
-        "those with the count that you saw. So this promise is about your interval, but only if the prior is right.",
+        "Now each experiment takes a new coin from a bag of coins that matches your prior. In the long run 95% hold, "
+        "and so do 95% of those that gave the very same count as yours. So you may say “95% sure” of your own "
+        "interval, if the prior is right. A confidence interval promises that only of all experiments together.",
         _repeats(analysis, counts, intervals, holds, Dots("Its true rate", 5, rates, np.arange(float(_REPEATS)))),
         table,
     )

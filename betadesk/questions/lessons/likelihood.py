@@ -77,7 +77,7 @@ def _one_sequence(analysis: Analysis) -> Slide:
     return Slide(
         from_log(log - orders),
         "for one exact sequence",
-        f"Name every flip in its order, and the chance is that of a dot. A bar is taller by the number of orders with "
+        f"A dot is the chance of one exact order of heads and tails. A bar is taller by the number of orders with "
         f"its count: {count_from_log(orders)} for {fraction(counts)}. That number is the same for every coin, so it "
         "says nothing about the rate.",
         _over_the_counts(analysis, rate, dots),

@@ -16,6 +16,7 @@ from betadesk.findings.shown_numbers import (
     percent,
     sentences,
 )
+from betadesk.questions.common.chances import span_chances
 from betadesk.questions.common.evidence import has_no_evidence, label, need_prior_with_evidence, verdict
 from betadesk.questions.common.needs import Needs, need_trials
 from betadesk.study.analysis import Analysis
@@ -23,6 +24,7 @@ from betadesk.study.priors.basic import Standard
 from betadesk.study.priors.prior import JEFFREYS, Part, Prior
 from betadesk.study.study import Study
 
+_LIKELY = 0.8
 SIDES = {"either": "a different rate", "above": "a higher rate", "below": "a lower rate"}
 # A hypothesis fits badly if it gave data so far out less than this chance.
 _BAD_FIT = 0.025
@@ -128,19 +130,23 @@ def exact_headline(analysis: Analysis, log_factor: float, remark: str = "") -> H
     if math.isinf(log_factor) or not posterior.is_proper:
         return None
     words, times = f"that it is exactly {percent(value)}", from_log(abs(log_factor))
+    reason = special_reason_words(analysis, log_factor)
     if label(log_factor) == "anecdotal":
-        return Headline("Not ruled out", words, sentences(special_reason_words(analysis, log_factor), remark))
+        return Headline("Not ruled out", words, sentences(reason, remark))
     fit = f"other rates {times} times as well" if log_factor > 0 else f"it {times} times as well as other rates"
     said = f"Your trials fit {fit} (the Bayes factor): {label(log_factor)} evidence."
-    return Headline("Doubtful" if log_factor > 0 else "Plausible", words, sentences(said, remark))
+    return Headline("Doubtful" if log_factor > 0 else "Plausible", words, sentences(said, reason, remark))
 
 
 def special_reason_words(analysis: Analysis, log_factor: float) -> str:
-    """Why weak evidence about an exact value does not contradict a good chance of being to one side of it."""
-    if label(log_factor) != "anecdotal":
+    """Why evidence that spares an exact value does not contradict a good chance of being to one side of it."""
+    value, is_weak = analysis.study.settings.test.value, label(log_factor) == "anecdotal"
+    if log_factor > 0 and not is_weak:
         return ""
-    value = analysis.study.settings.test.value
-    side = "above" if analysis.posterior.sf(value) > 0.5 else "below"
+    below, _, above = span_chances(analysis.posterior, value, value)
+    if max(below, above) < _LIKELY:
+        return "It is also still open on which side it would lie." if is_weak else ""
+    side = "above" if above > below else "below"
     return (
         f"The rate is probably {side} {percent(value)}, but someone with a special reason to expect exactly that, as "
         "with a coin, need not give it up yet."

@@ -97,7 +97,7 @@ def _curves(protocol: Protocol) -> Figure:
         Rule("The rate to beat", "guide", settings.target),
         line(f"Ends in {protocol.win}", "posterior", rates, curves.success),
         line("Stops early", 1, rates, curves.early_stop),
-        line("Share of the maximum used", 2, rates, curves.expected_trials / plan.total),
+        line("Average size ÷ maximum", 2, rates, curves.expected_trials / plan.total),
     ]
     if protocol.harm:
         marks.append(line("Stops for harm", 3, rates, curves.harm))
