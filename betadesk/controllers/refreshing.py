@@ -26,8 +26,7 @@ if TYPE_CHECKING:
 
 
 def _quotes_numbers(study: Study) -> bool:
-    summary = study.notes if study.report_options.prints_notes else ""
-    words = summary, *(f"{each.caption} {each.comment}" for each in study.report or () if each.is_included)
+    words = study.summary, *(f"{each.caption} {each.comment}" for each in study.report or () if each.is_included)
     return any(letter.isdigit() for text in words for letter in text)
 
 
@@ -78,7 +77,7 @@ class Refresher(QObject):
             for side, name in meanings.items():
                 offers[without_mnemonics(f"Count as “{name[:20]}”")] = partial(count, value, side)
         news = result.news
-        if study.counts != before.counts and _quotes_numbers(study):
+        if _quotes_numbers(study) and study.counts != before.counts:
             news += " Your own words in the report do not follow the data: check the numbers in them."
             offers["Edit the summary"] = self._window.report_page.notes.click
         self._window.banner.say(news, result.has_problem, offers)

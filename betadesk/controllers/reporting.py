@@ -55,7 +55,7 @@ class Reporter:
 
     def edit_notes(self) -> None:
         study, options = self._document.study, self._document.study.report_options
-        dialog = NotesDialog(self._window, study.title, options.purpose, study.notes if options.prints_notes else "")
+        dialog = NotesDialog(self._window, study.title, options.purpose, study.summary)
         if dialogs.accepted(dialog):
             # An example keeps its tips until the user writes a summary in their place.
             summary = dialog.notes.toPlainText()

@@ -63,7 +63,7 @@ def _opening(study: Study, answered: list[Entry]) -> Iterator[Block]:
     """The user's own words come first."""
     options = study.report_options
     purpose = with_full_stop(options.purpose.strip())
-    summary = _paragraphs(study.notes) if options.prints_notes else []
+    summary = _paragraphs(study.summary)
     if summary or (purpose and options.apa):
         yield Heading("Summary")
         yield from _paragraphs(purpose) + summary

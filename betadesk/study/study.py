@@ -89,6 +89,11 @@ class Study(Struct, frozen=True, forbid_unknown_fields=True):
         return self.trials.counts
 
     @property
+    def summary(self) -> str:
+        """The notes as a report prints them. An example's tips are no summary."""
+        return self.notes if self.report_options.prints_notes else ""
+
+    @property
     def has_real_rows(self) -> bool:
         return not all(piece.simulated.all() for piece in self.table.pieces)
 

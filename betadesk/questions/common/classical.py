@@ -69,7 +69,7 @@ def bound_words(analysis: Analysis, digits: RateFormat) -> str:
 def disagreement(analysis: Analysis, value: float, side: str, chance: float, digits: RateFormat) -> str:
     """Where only one of the `chance` of that `side` and the classical bound clears the value, at the study's level.
 
-    No audit or standard sets its limit at a half, so there the classical interval is left to the table.
+    An audit's limit is seldom a half, so there the classical interval is left to the table.
     """
     if value == 0.5:
         return ""

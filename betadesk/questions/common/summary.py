@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from betadesk.core import Distribution, Interval
 from betadesk.core.lots import LotCount
 from betadesk.findings.cells import Cell, Ranges, Rate
-from betadesk.findings.figure import Mark, Style, Whiskers
+from betadesk.findings.figure import Style, Whiskers
 from betadesk.findings.finding import Headline
 from betadesk.findings.shown_numbers import RateFormat, listed, percent, sentences
 from betadesk.questions.common.basis import rate_name
@@ -51,7 +51,7 @@ class Summary(NamedTuple):
         """With the digits to show on which side of each mark the interval ends."""
         return self._replace(format=self.format.telling_apart(self.ends, marks))
 
-    def whiskers(self, style: Style, y: float, label: str = "") -> list[Mark]:
+    def whiskers(self, style: Style, y: float, label: str = "") -> list[Whiskers]:
         return [] if self.estimate is None else [Whiskers(label, style, y, self.estimate, self.pieces)]
 
     def flags(self) -> tuple[tuple[float, str], ...]:

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from betadesk.core import Counts, Distribution, progress
 from betadesk.core.groups import chances_of_best
 from betadesk.findings.cells import Chance, Fraction, text_of
-from betadesk.findings.figure import Mark, Whiskers
 from betadesk.findings.finding import Finding, Headline, Table
 from betadesk.findings.inputs import Action, Input, choice
 from betadesk.findings.shown_numbers import (
@@ -104,7 +103,9 @@ def find(analysis: Analysis) -> Finding:
         listed.sort(key=lambda at: groups[at].group in unranked)
     plotted = listed[:MOST_PLOTTED]
     marks = [
-        _labelled(mark, text_of(summaries[at].cells()[0]), groups[at].group not in unranked)
+        replace(mark, text="too few to rank", hollow=True)
+        if groups[at].group in unranked
+        else replace(mark, text=text_of(summaries[at].cells()[0]))
         for row, at in enumerate(reversed(plotted))
         for mark in summaries[at].whiskers("posterior", row)
     ]
@@ -132,12 +133,6 @@ def find(analysis: Analysis) -> Finding:
         offers=offers,
         method=method,
     )
-
-
-def _labelled(mark: Mark, estimate: str, is_ranked: bool) -> Mark:
-    if not isinstance(mark, Whiskers):
-        return mark
-    return replace(mark, text=estimate if is_ranked else "too few to rank", hollow=not is_ranked)
 
 
 def result(analysis: Analysis) -> dict[str, Distribution]:

@@ -46,7 +46,8 @@ def advise(ranked: list[Analysis], beliefs: Sequence[Distribution], is_complete:
     higher = control_group.direction(study) == "higher"
     with progress.stage(0, 0.1):
         losses = dict(zip(names, expected_losses(beliefs, higher).tolist(), strict=True))
-    leader, bearable = min(losses, key=losses.__getitem__), bearable_loss(study)
+    leader, runner_up, *_ = sorted(losses, key=losses.__getitem__)
+    bearable = bearable_loss(study)
     loss, further = losses[leader], None
     may_stop = is_complete and loss <= bearable
     cost = f"would cost {_loss_words(loss, bearable)} on average (expected loss)"
@@ -56,7 +57,7 @@ def advise(ranked: list[Analysis], beliefs: Sequence[Distribution], is_complete:
     reason, outlook = "", ""
     if may_stop:
         advice, reason = f"You can stop and choose “{leader}”.", f"That {cost}, within {limit}."
-        if rival := _unbeaten(study, dict(zip(names, beliefs, strict=True)), losses):
+        if rival := _unbeaten(study, dict(zip(names, beliefs, strict=True)), leader, runner_up):
             outlook = (
                 f"It is not proven better than “{rival}”, but if it is worse, then probably by little: the average "
                 f"cost is within {limit}."
@@ -68,7 +69,6 @@ def advise(ranked: list[Analysis], beliefs: Sequence[Distribution], is_complete:
     elif loss <= bearable:
         advice = f"Keep collecting: “{leader}” leads, but not every group can be ranked yet."
     else:
-        runner_up = sorted(losses, key=losses.__getitem__)[1]
         advice = f"Keep collecting, as it is too early to choose “{leader}”: “{runner_up}” may yet be better."
         reason = f"Choosing “{leader}” now {cost}, more than {limit}."
         if varying := [each for each in ranked if each.varies]:
@@ -89,9 +89,8 @@ def advise(ranked: list[Analysis], beliefs: Sequence[Distribution], is_complete:
     return Advice(said, sentences(advice, outlook), losses, values)
 
 
-def _unbeaten(study: Study, beliefs: dict[str, Distribution], losses: dict[str, float]) -> str | None:
+def _unbeaten(study: Study, beliefs: dict[str, Distribution], leader: str, runner_up: str) -> str | None:
     """The control, or else the runner-up, if its interval against the leader would take in no difference."""
-    leader, runner_up, *_ = sorted(losses, key=losses.__getitem__)
     for rival in (next(iter(beliefs)), runner_up):
         ahead, behind = (beliefs[leader], beliefs[rival])[:: control_group.better_sign(study)]
         if rival != leader and pair.chance_ahead(ahead, behind) < (1 + study.interval.central_level) / 2:

@@ -131,20 +131,17 @@ def _given_the_row(cell: _Cell, text: str) -> Slide:
 
 def _given_the_column(cell: _Cell, text: str) -> Slide:
     table, at, row, column, count, in_row, in_column = cell
-    figure, share = (
-        _figure(table, lambda *place: place == (at, 0), lambda _, own: own == 0),
-        plain(count / in_column, 3),
-    )
+    figure = _figure(table, lambda *place: place == (at, 0), lambda _, own: own == 0)
+    slide = _slide(cell, "", count, in_column, f"for “{row}”, given “{column}”", text, figure)
     given, before, marginal = (
         plain(each, 3) for each in (count / in_row, in_row / table.total, in_column / table.total)
     )
     cause, clue = term(row), term(column)
     formula = (
         f"P({cause} | {clue}) = [[P({clue} | {cause}) × P({cause}) // P({clue})]] = "
-        f"[[{given} × {before} // {marginal}]] = {share}"
+        f"[[{given} × {before} // {marginal}]] = {slide.number}"
     )
-    words = f"or {percent(count / in_column, 3)}, for “{row}”, given “{column}”"
-    return Slide(share, words, text, figure, _with_totals(table), formula, chances(table))
+    return slide._replace(formula=formula)
 
 
 def _conditional(analysis: Analysis) -> Slide:

@@ -40,6 +40,11 @@ def _batches(count: int) -> str:
     return "1 batch" if count == 1 else f"{count:,} batches"
 
 
+def _merely_outside(chart: Chart) -> Ints:
+    """The batches that are outside their limits, but do not stand out from their neighbours."""
+    return np.flatnonzero((chart.sides != 0) & (chart.batches.diagnosis.odd == 0))
+
+
 def _worst_first(batches: Batches, which: Ints, centre: float) -> Ints:
     k, n = batches.successes[which], batches.trials[which]
     return which[np.argsort(-abs(k - n * centre) / np.sqrt(n), kind="stable")]
@@ -122,7 +127,7 @@ class Telling(NamedTuple):
 
     def _recent(self, chart: Chart) -> str:
         """The news of a chart that is refreshed. The latest batch, and those that stand out, are told anyway."""
-        outside = np.flatnonzero((chart.sides != 0) & (chart.batches.diagnosis.odd == 0))
+        outside = _merely_outside(chart)
         recent = outside[(outside >= len(chart.sides) - 1 - _RECENT) & (outside < len(chart.sides) - 1)]
         named = self._named(chart, recent, _MOST_NAMED, with_data=False)
         return f"Shortly before it, outside the limits: {named}." if named else ""
@@ -183,7 +188,7 @@ class Telling(NamedTuple):
 
     def _outside(self, chart: Chart) -> str:
         diagnosis = chart.batches.diagnosis
-        others = np.flatnonzero((chart.sides != 0) & (diagnosis.odd == 0))
+        others = _merely_outside(chart)
         if not len(others):
             return "" if diagnosis.shifts or diagnosis.odd.any() else "Every batch is within its limits."
         also = "Also outside" if diagnosis.odd.any() else "Outside"
@@ -202,7 +207,7 @@ class Telling(NamedTuple):
             what = f"{'After' if index else 'Before'} the shift: {kind}" if diagnosis.shifts else kind.capitalize()
             when = f"{self._when(batches, own.start)} to {self._when(batches, own.stop - 1)}"
             yield what, when, Fraction(stretch.counts), Rate(stretch.rate, self.digits), ""
-        odd, others = np.flatnonzero(diagnosis.odd), np.flatnonzero((chart.sides != 0) & (diagnosis.odd == 0))
+        odd, others = np.flatnonzero(diagnosis.odd), _merely_outside(chart)
         worst = [np.sort(_worst_first(batches, each, chart.centre)[:most]) for each in (odd, others)]
         which = np.concatenate(worst)
         for at, *limits in zip(which.tolist(), *binomial_limits(batches.trials[which], chart.centre), strict=True):
