@@ -26,7 +26,11 @@ if TYPE_CHECKING:
 
 
 def _quotes_numbers(study: Study) -> bool:
-    words = study.summary, *(f"{each.caption} {each.comment}" for each in study.report or () if each.is_included)
+    words = (
+        study.summary,
+        study.report_options.purpose,
+        *(f"{each.caption} {each.comment}" for each in study.report or () if each.is_included),
+    )
     return any(letter.isdigit() for text in words for letter in text)
 
 

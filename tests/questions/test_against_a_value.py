@@ -121,6 +121,25 @@ def test_a_comparison_says_that_one_of_its_groups_has_shifted(view):
     assert "shifted" not in ask(f"groups/{view}", two_lines(b=(5,) * 30)).answer
 
 
+@pytest.mark.parametrize("view", ["pair", "difference", "all", "control"])
+def test_a_line_that_leads_only_by_its_past_is_not_called_better(view):
+    overtaken = two_lines(a=(10,) * 30, b=(2,) * 24 + (30,) * 6)
+    finding = ask(f"groups/{view}", overtaken)
+    assert finding.headline.number == "No verdict"
+    for words in (finding.headline.verdict, finding.answer):
+        assert words.startswith("Since 25 Mar 2026, “B” has clearly had a higher rate of “Defective” than “A”")
+    assert "posterior probability" not in written(f"groups/{view}", overtaken)
+    # Both lines rise together, and B stays ahead.
+    alike = two_lines(a=(10,) * 24 + (40,) * 6, b=(5,) * 24 + (20,) * 6)
+    assert ask(f"groups/{view}", alike).headline.number != "No verdict"
+
+
+def test_a_line_that_stopped_before_the_shift_is_still_compared():
+    study = two_lines(a=(2,) * 30)
+    stopped = replace(study, table=study.table.spliced(20, 30))
+    assert ask("groups/pair", stopped).headline.words == "chance that “A” is better"
+
+
 def test_a_chart_of_several_lines_names_the_recent_batches_outside_the_limits():
     answer = ask("sequence/models", two_lines(b=(5,) * 22 + (15, 16, 15, 14, 15, 21, 15, 14))).answer
     # The limit for 500 at the line's 235 in 15,000 lies between those counts.

@@ -13,12 +13,13 @@ from betadesk.study.analysis import Analysis
 _MANY_PENDING = 0.1
 _LEAST_PENDING = 5
 _LEAST_REPEATING = 5
-_MOST_GROUPS_NAMED, _MOST_GROUPS_SEARCHED = 4, 20
+_MOST_GROUPS_NAMED = 4
 _SEE_THE_SHIFT = Action(TURN_TO, "Show the shift", "sequence/models")
 
 
 def of_one_rate(analysis: Analysis) -> Caution:
-    return _after_any_shift(analysis, "This mixes old and new.", besides_a_shift(analysis).words)
+    latest = shifts.latest_shifts(analysis)
+    return _after_any_shift(analysis, latest, "This mixes old and new.", besides_a_shift(analysis).words)
 
 
 def besides_a_shift(analysis: Analysis) -> Caution:
@@ -26,14 +27,12 @@ def besides_a_shift(analysis: Analysis) -> Caution:
 
 
 def of_groups(analysis: Analysis) -> Caution:
-    pending = _pending_in_groups(analysis)
-    if len(analysis.trials.groups) > _MOST_GROUPS_SEARCHED:
-        return Caution(pending)
-    return _after_any_shift(analysis, "A comparison over all rows mixes old and new.", pending)
+    latest, pending = shifts.among_groups(analysis), _pending_in_groups(analysis)
+    return _after_any_shift(analysis, latest, "A comparison over all rows mixes old and new.", pending)
 
 
-def _after_any_shift(analysis: Analysis, consequence: str, words: str) -> Caution:
-    if not (latest := shifts.latest_shifts(analysis)):
+def _after_any_shift(analysis: Analysis, latest: list[shifts.Shifted], consequence: str, words: str) -> Caution:
+    if not latest:
         return Caution(words)
     offers = *shifts.offers(analysis, latest), _SEE_THE_SHIFT
     return Caution(sentences(shifts.words(latest, 2), consequence, words), offers)

@@ -9,7 +9,7 @@ from betadesk.questions.common.needs import Needs
 from betadesk.questions.common.question import SINCE
 from betadesk.study.analysis import Analysis
 
-_MOST_ROWS = 100_000
+_MOST_ROWS, _MOST_GROUPS = 100_000, 20
 _MOST_TOLD = 3
 
 
@@ -44,6 +44,11 @@ def latest_shifts(analysis: Analysis) -> list[Shifted]:
         rates = (digits.words(each.rate) for each in batches.diagnosis.stretches[-2:])
         found.append(Shifted(batches.group, where, row, timeline.when_or_name(row), *rates))
     return found
+
+
+def among_groups(analysis: Analysis) -> list[Shifted]:
+    """For a comparison, in which many groups would take too long to search."""
+    return latest_shifts(analysis) if len(analysis.trials.groups) <= _MOST_GROUPS else []
 
 
 def since(analysis: Analysis, shift: Shifted) -> Analysis:

@@ -3,6 +3,7 @@
 from betadesk.questions.common import cautions, control_group
 from betadesk.questions.common.question import Question, View
 from betadesk.questions.groups import accuracy, control, difference, funnel, many, pair, pooled
+from betadesk.questions.groups.overtaking import every_group, withholding
 from betadesk.study.study import Study
 
 
@@ -14,7 +15,7 @@ def _first_view(study: Study) -> str:
 _VIEWS = {
     "pair": View(
         "Two groups",
-        pair.find,
+        withholding(pair.find, pair.chosen),
         pair.inputs,
         "comparison",
         pair.edit,
@@ -28,7 +29,7 @@ _VIEWS = {
     ),
     "difference": View(
         "Their difference",
-        difference.find,
+        withholding(difference.find, pair.chosen),
         difference.inputs,
         "comparison",
         pair.edit,
@@ -42,7 +43,7 @@ _VIEWS = {
     ),
     "all": View(
         "All groups",
-        many.find,
+        withholding(many.find, every_group),
         many.inputs,
         result=many.result,
         explanation="Each group on its own, and its chance of being the best",
@@ -54,7 +55,7 @@ _VIEWS = {
     ),
     "control": View(
         "Against a control",
-        control.find,
+        withholding(control.find, every_group),
         control.inputs,
         "comparison",
         control.edit,

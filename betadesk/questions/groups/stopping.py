@@ -109,6 +109,6 @@ def _loss_words(loss: float, bearable: float) -> str:
 def loss_input(study: Study) -> Input:
     tip = (
         "How much of the rate, in percentage points, you would give up on average to stop now. Until you set it, "
-        "it is about a hundredth of the control's rate in the rows that are shown."
+        "it is about a hundredth of the control's rate of the rarer outcome, in the rows that are shown."
     )
     return Number("bearable_loss", "Loss I can bear", bearable_loss(study), tip, quantity=POINTS)

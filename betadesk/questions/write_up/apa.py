@@ -92,7 +92,7 @@ def _of_one(values: _Values, analysis: Analysis) -> Iterator[Runs]:
 def _of_two(values: _Values, analysis: Analysis, pair: list[Analysis]) -> Iterator[Runs]:
     chances = values.get("chance_better", values.get("first_higher"))
     # These take their page's own explanation.
-    if chances is None or values.keys() & {"reversed_within", "chance_by_margin"}:
+    if chances is None or values.keys() & {"reversed_within", "chance_by_margin", "since_shift"}:
         return
     study, names = analysis.study, [f"“{group_name(each.group)}”" for each in pair]
     settings, rate = study.interval.without_hdi, study.outcomes.rate
